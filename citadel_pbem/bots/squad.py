@@ -1,0 +1,80 @@
+"""The orders that a practice player is putting together. They are legal at every step."""
+
+from collections.abc import Iterable, Sequence
+
+from ..rules.movement import Ground
+from ..rules.orders import Action, Move, Orders
+from ..rules.position import Position
+from ..rules.units import Unit
+from ..rules.values import Side
+
+FAR = 10_000
+
+
+class Squad:
+    def __init__(self, position: Position, side: Side, entering: Sequence[Unit] = ()) -> None:
+        self.position = position.copy()
+        self.side = side
+        self.entering = tuple(hero.id for hero in entering)
+        for hero in entering:
+            self.position.put(hero.at(position.layout.main_entrance))
+        self.ground = Ground(self.position, side)
+        self.idle = {unit.id: unit for unit in self.position.on_board(side)}
+        self._paths = {unit.id: self.ground.paths(unit.square) for unit in self.idle.values()}
+        self._moves: list[Move] = []
+        self.actions: dict[str, Action] = {}
+
+    def in_reach(self, unit: Unit, squares: Iterable[str] | None = None) -> list[str]:
+        """Those of the squares on which the unit could end its move, nearest first."""
+        paths, gates = self._paths[unit.id], self.position.found.gates
+        taken = {friend.square for friend in self.position.units(self.side).values() if friend.id != unit.id}
+        free = [
+            square
+            for square in (paths if squares is None else squares)
+            if square in paths and (square in gates or square not in taken)
+        ]
+        return sorted(free, key=lambda square: len(paths[square]))
+
+    def beside(self, unit: Unit, square: str) -> list[str]:
+        return self.in_reach(unit, self.ground.floor[square])
+
+    def gang(self, units: Iterable[Unit], square: str) -> list[tuple[Unit, str]]:
+        """Those of the units that can all stand beside the square at once, and where."""
+        placed: list[tuple[Unit, str]] = []
+        for unit in units:
+            used = {spot for _, spot in placed} - self.position.found.gates
+            if spots := [spot for spot in self.beside(unit, square) if spot not in used]:
+                placed.append((unit, spots[0]))
+        return placed
+
+    def hold(self, unit: Unit) -> None:
+        """The unit may still act, but only from where it stands."""
+        self._paths[unit.id] = {unit.square: ()}
+
+    def move(self, unit: Unit, square: str) -> None:
+        del self.idle[unit.id]
+        if square != unit.square:
+            self._moves.append(Move(unit.id, self._paths[unit.id][square]))
+            self.position.put(unit.at(square))
+            self.position.pick_up_talisman([])
+
+    def approach(self, unit: Unit, steps_to_goal: dict[str, int]) -> bool:
+        """Go as near as it can, and say whether there is a way at all."""
+        best = min(self.in_reach(unit), key=lambda square: steps_to_goal.get(square, FAR))
+        if best in steps_to_goal:
+            self.move(unit, best)
+        return best in steps_to_goal
+
+    def steps_to_sides_of(self, squares: Iterable[str]) -> dict[str, int]:
+        return self.ground.steps_to(side for square in squares for side in self.ground.floor[square])
+
+    def act(self, gang: Sequence[tuple[Unit, str]], target: str, break_off: int = 0) -> None:
+        """Search a square or attack a unit, joining any who already do."""
+        for unit, spot in gang:
+            self.move(unit, spot)
+        by = (*(self.actions[target].by if target in self.actions else ()), *(unit.id for unit, _ in gang))
+        self.actions[target] = Action.against(target, by, break_off)
+
+    def orders(self) -> Orders:
+        actions = () if self.position.talisman_is_out() else tuple(self.actions.values())
+        return Orders(self.entering, tuple(self._moves), actions)

@@ -1,0 +1,191 @@
+"""A checked game, and the one gate through which a turn joins it."""
+
+from collections.abc import Iterable
+from hashlib import sha256
+from typing import Literal
+
+import msgspec
+from msgspec import UNSET
+
+from ..rules.cards import Cards
+from ..rules.events import Ended, Event
+from ..rules.layout import checked_layout
+from ..rules.outcome import resolve
+from ..rules.position import Position
+from ..rules.refusal import Damaged, Illegal
+from ..rules.setup import Setup, check_setup
+from ..rules.terms import DEFAULT_TERMS, check_terms
+from ..rules.turn import give_orders, resign
+from ..rules.values import Side, other
+from ..rules.view import Chapter, View
+from .dice import commit_to, dice_for
+from .keys import PublicKey, signed_bytes
+from .sealing import open_all, open_revealed
+from .turns import Citadel, Player, SignedTurn, Turn
+
+Stage = Literal["invitation", "setup", "roster", "play", "over"]
+
+
+class Game:
+    """Every turn in here has passed `add`, which checks, in this order:
+
+    1. its place: the number, and the hash of the turn before (else Damaged);
+    2. its signature, under the key in its side's first turn (else Damaged);
+    3. that it is this side's move, with just the parts that are due (else Illegal, as is the rest);
+    4. the dice secret and card keys, against the promises made for them;
+    5. the rules: the terms, the maps, the opened cards, the roster, the orders and the audit.
+
+    A turn that is refused changes nothing.
+    """
+
+    def __init__(self, turns: Iterable[SignedTurn] = ()) -> None:
+        self.turns: list[SignedTurn] = []
+        self.hashes: list[str] = []
+        self.chapters: list[Chapter] = []
+        self.players: dict[Side, Player] = {}
+        self.terms = DEFAULT_TERMS
+        self.citadel: Citadel | None = None
+        self.audit: Cards = {}
+        self._keys: dict[Side, PublicKey] = {}
+        for signed in turns:
+            self.add(signed)
+
+    @property
+    def id(self) -> str:
+        return self.hashes[0]
+
+    @property
+    def position(self) -> Position | None:
+        return self.chapters[-1].position if self.chapters else None
+
+    @property
+    def ending(self) -> Ended | None:
+        return self.position.ending if self.position else None
+
+    @property
+    def to_move(self) -> Side | None:
+        return None if self.audit else other(self.turns[-1].turn.side)
+
+    @property
+    def stage(self) -> Stage:
+        """What the next turn is for."""
+        position = self.position
+        if position is None:
+            return "setup" if self.turns else "invitation"
+        return "over" if self.audit else "play" if position.heroes else "roster"
+
+    def side_of(self, key: str) -> Side | None:
+        return next((side for side, player in self.players.items() if player.key == key), None)
+
+    def public_view(self) -> View:
+        names = {side: player.name for side, player in self.players.items()}
+        return View(self.terms, names, list(self.chapters), self.audit, bool(self.audit))
+
+    def last_resolved(self, secret: bytes, revealed: Cards) -> Chapter:
+        """The last chapter, once its actions are resolved."""
+        last = self.chapters[-1]
+        assert last.position
+        position, outcome = resolve(last.position, last.side, revealed, dice_for(self.hashes[-1], secret))
+        return msgspec.structs.replace(last, position=position, outcome=outcome) if outcome else last
+
+    def add(self, signed: SignedTurn) -> None:
+        turn = signed.turn
+        message = signed_bytes(turn)
+        key = self._check_genuine(signed, message)
+        stage = self.stage
+        self._check_parts(turn, stage)
+
+        terms = turn.terms or self.terms
+        position, resolved = self.position, None
+        events: list[Event] = []
+        if turn.terms:
+            check_terms(terms)
+        if turn.player and self.side_of(turn.player.key):
+            raise Illegal("same-key", "Both sides are signed with one key.")
+        if turn.citadel:
+            squares = [marker.square for marker in turn.citadel.markers]
+            layout = checked_layout(turn.citadel.levels, turn.citadel.main_entrance, squares)
+            position = Position.start(terms, layout)
+        if turn.secret:
+            secret = bytes.fromhex(turn.secret)
+            if commit_to(secret) != self.turns[-2].turn.commit:
+                raise Illegal("false-secret", f"{turn.side.title()}'s dice secret is not the one promised.")
+            if stage == "play":
+                resolved = self.last_resolved(secret, self._revealed(turn))
+                position = resolved.position
+        if position and stage in ("roster", "play"):
+            position, events = _play(position, turn)
+        audit = self._audit(turn, position)
+
+        if resolved:
+            self.chapters[-1] = resolved
+        self.chapters.append(Chapter(turn.number, turn.side, turn.comment or "", events, position))
+        self.turns.append(signed)
+        self.hashes.append(sha256(message).hexdigest())
+        self.terms, self.citadel, self.audit = terms, turn.citadel or self.citadel, audit
+        if turn.player:
+            self.players[turn.side], self._keys[turn.side] = turn.player, key
+
+    def _check_genuine(self, signed: SignedTurn, message: bytes) -> PublicKey:
+        turn, place = signed.turn, len(self.turns) + 1
+        if turn.number != place:
+            raise Damaged("wrong-number", f"Turn {turn.number} stands where turn {place} should be.", place)
+        if turn.previous != (self.hashes[-1] if self.hashes else UNSET):
+            raise Damaged("broken-chain", f"Turn {place} does not follow on from what is before it.", place)
+        key = self._keys.get(turn.side)
+        if key is None:
+            if not turn.player:
+                raise Damaged("no-key", f"There is no key with which to check turn {place}.", place)
+            key = PublicKey(turn.player.key)
+        if not key.signed(message, signed.signature):
+            raise Damaged("bad-signature", f"Turn {place} is not what was signed.", place)
+        return key
+
+    def _check_parts(self, turn: Turn, stage: Stage) -> None:
+        if stage == "over":
+            raise Illegal("after-audit", "The game had already ended with the audit.")
+        if self.turns and turn.side == self.turns[-1].turn.side:
+            raise Illegal("out-of-turn", f"{turn.side.title()} played twice in a row.")
+        position = self.position
+        _expect(turn, "secret", turn.number >= 3)
+        _expect(turn, "terms", turn.number == 1)
+        _expect(turn, "player", turn.number <= 2)
+        _expect(turn, "citadel", turn.side == "evil" and position is None)
+        _expect(turn, "heroes", stage == "roster")
+        _expect(turn, "reveals", position is not None and any(action.search for action in position.pending))
+        if stage != "play":
+            _expect(turn, "orders", stage == "roster")
+            _expect(turn, "resign", False)
+
+    def _revealed(self, turn: Turn) -> Cards:
+        if turn.reveals is UNSET:
+            return {}
+        assert self.citadel and self.position
+        return open_revealed(self.citadel, self.position, turn.reveals)
+
+    def _audit(self, turn: Turn, position: Position | None) -> Cards:
+        _expect(turn, "audit", turn.side == "evil" and position is not None and position.ending is not None)
+        if not turn.audit:
+            return {}
+        assert self.citadel
+        cards = open_all(self.citadel, bytes.fromhex(turn.audit))
+        check_setup(Setup(self.citadel.levels, self.citadel.main_entrance, cards), self.terms)
+        return cards
+
+
+def _play(position: Position, turn: Turn) -> tuple[Position, list[Event]]:
+    if turn.heroes is not UNSET:
+        position = position.with_roster(turn.heroes)
+    if position.ending:
+        _expect(turn, "orders", False)
+        _expect(turn, "resign", False)
+        return position, []
+    _expect(turn, "orders", not turn.resign)
+    return give_orders(position, turn.side, turn.orders) if turn.orders else resign(position, turn.side)
+
+
+def _expect(turn: Turn, part: str, due: bool) -> None:
+    if (getattr(turn, part) is UNSET) is due:
+        if due:
+            raise Illegal(f"missing-{part}", f"{turn.side.title()} left out the {part}, which this turn needs.")
+        raise Illegal(f"unexpected-{part}", f"{turn.side.title()} gave {part} in a turn that must have none.")

@@ -1,0 +1,81 @@
+"""The objects of a version 1 turn file. Reading, writing and the schema all come from these types."""
+
+from datetime import datetime
+from typing import Annotated, Literal
+
+from msgspec import UNSET, Meta, UnsetType
+
+from ..rules.levels import Level
+from ..rules.orders import Orders
+from ..rules.terms import Terms
+from ..rules.units import Hero
+from ..rules.values import FEW, ONE_LINE, Count, Record, Side, Square, whole
+
+FORMAT = "citadel-pbem"
+MAX_BYTES = 20 * 1024 * 1024
+MAX_TURNS = 5000
+MAX_COMMENT = 2000
+
+Hex32 = Annotated[str, whole("[0-9a-f]{64}")]
+Hex64 = Annotated[str, whole("[0-9a-f]{128}")]
+Hex80 = Annotated[str, whole("[0-9a-f]{160}")]
+Time = Annotated[str, whole("[0-9]{4}-[0-9]{2}-[0-9]{2}T([01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9]Z")]
+Comment = Annotated[str, Meta(max_length=MAX_COMMENT), whole(r"[^\u0000-\u0009\u000b-\u001f\u007f-\u009f]*")]
+
+
+class Player(Record, frozen=True):
+    name: Annotated[str, Meta(min_length=1, max_length=60), ONE_LINE]
+    key: Hex32
+    salt: Hex32
+    email: Annotated[str, Meta(max_length=254), ONE_LINE] | UnsetType = UNSET
+
+
+class Marker(Record, frozen=True):
+    square: Square
+    lock: Hex32
+    sealed: Hex80
+
+
+class Citadel(Record, frozen=True):
+    levels: Annotated[tuple[Level, ...], FEW]
+    main_entrance: Square
+    markers: Annotated[tuple[Marker, ...], FEW]
+
+
+class Reveal(Record, frozen=True):
+    square: Square
+    key: Hex32
+
+
+class Turn(Record, frozen=True):
+    number: Count
+    side: Side
+    time: Time
+    commit: Hex32
+    comment: Comment | UnsetType = UNSET
+    previous: Hex32 | UnsetType = UNSET
+    secret: Hex32 | UnsetType = UNSET
+    terms: Terms | UnsetType = UNSET
+    player: Player | UnsetType = UNSET
+    citadel: Citadel | UnsetType = UNSET
+    heroes: Annotated[tuple[Hero, ...], FEW] | UnsetType = UNSET
+    reveals: Annotated[tuple[Reveal, ...], FEW] | UnsetType = UNSET
+    orders: Orders | UnsetType = UNSET
+    resign: bool | UnsetType = UNSET
+    audit: Hex32 | UnsetType = UNSET
+
+    def __post_init__(self) -> None:
+        if self.resign is False:
+            raise ValueError("`resign` can only be true")
+        datetime.fromisoformat(self.time)  # The pattern lets 30 February by.
+
+
+class SignedTurn(Record, frozen=True):
+    turn: Turn
+    signature: Hex64
+
+
+class TurnFile(Record, frozen=True):
+    format: Literal["citadel-pbem"]
+    version: Literal[1]
+    turns: Annotated[tuple[SignedTurn, ...], Meta(min_length=1, max_length=MAX_TURNS)]

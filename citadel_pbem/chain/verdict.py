@@ -1,0 +1,93 @@
+"""Replaying a file from turn 1, with no key, to one of four verdicts."""
+
+from collections.abc import Iterable
+from typing import Any, Literal, NamedTuple
+
+from ..rules.refusal import Damaged, Illegal, Newer
+from ..rules.story import tell_ending
+from ..rules.values import Side
+from .form import read_turns, salvage
+from .game import Game
+from .keys import fingerprint
+from .turns import SignedTurn
+
+Kind = Literal["valid", "illegal", "damaged", "newer"]
+
+
+class Verdict(NamedTuple):
+    kind: Kind
+    message: str
+    game: Game  # as far as it replayed
+    code: str | None = None
+    turn: int | None = None
+    blame: Side | None = None
+    fingerprint: str | None = None
+    data: bytes = b""  # the turn file that was judged
+
+    def report(self) -> dict[str, Any]:
+        """The documented JSON keys."""
+        report: dict[str, Any] = {"verdict": self.kind, "message": self.message}
+        if self.kind == "valid":
+            return report | progress(self.game)
+        fault = {"code": self.code, "turn": self.turn, "blame": self.blame, "fingerprint": self.fingerprint}
+        return report | {key: value for key, value in fault.items() if value is not None}
+
+    def last_good(self) -> Game:
+        """The game up to the fault, even where the file as a whole cannot be read."""
+        return self.game if self.game.turns or self.kind != "damaged" else replay(salvage(self.data)).game
+
+
+def progress(game: Game) -> dict[str, Any]:
+    return {
+        "game": game.id,
+        "turns": len(game.turns),
+        "to_move": game.to_move,
+        "winner": game.ending.winner if game.ending else None,
+        "audited": bool(game.audit),
+    }
+
+
+def check(data: bytes) -> Verdict:
+    try:
+        verdict = replay(read_turns(data))
+    except Newer as newer:
+        verdict = Verdict("newer", newer.message, Game(), newer.code)
+    except Damaged as damage:
+        verdict = damaged(damage)
+    return verdict._replace(data=data)
+
+
+def damaged(damage: Damaged, game: Game | None = None) -> Verdict:
+    message = (
+        f"This file is damaged. {damage.message} "
+        "That can happen on the way, so nobody is to blame. Ask for the turn to be sent again."
+    )
+    return Verdict("damaged", message, game or Game(), damage.code, damage.turn)
+
+
+def replay(turns: Iterable[SignedTurn]) -> Verdict:
+    game = Game()
+    for signed in turns:
+        try:
+            game.add(signed)
+        except Damaged as damage:
+            return damaged(damage, game)
+        except Illegal as illegal:
+            turn = signed.turn
+            player = game.players.get(turn.side) or turn.player
+            assert player
+            message = f"Turn {turn.number} is illegal: {illegal.message}"
+            return Verdict("illegal", message, game, illegal.code, turn.number, turn.side, fingerprint(player.key))
+    if not game.turns:
+        return damaged(Damaged("wrong-form", "It holds no turn."))
+    return Verdict("valid", f"Turn {len(game.turns)} is genuine and legal. {standing(game)}", game)
+
+
+def standing(game: Game) -> str:
+    if not game.ending:
+        return f"It is {str(game.to_move).title()}'s move."
+    if game.audit:
+        return f"{tell_ending(game.ending)} The audit shows a legal set-up."
+    if game.ending.winner == "good":
+        return f"{tell_ending(game.ending)} Evil has yet to show the set-up."
+    return f"{tell_ending(game.ending)} That is unconfirmed until Evil shows the set-up."

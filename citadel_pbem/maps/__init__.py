@@ -1,0 +1,54 @@
+"""Internal. The twelve standard maps, and the text in which a map is written."""
+
+import unicodedata
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+
+from ..rules.levels import Level, map_fault
+from ..rules.refusal import Refusal
+from ..rules.words import plain
+
+
+def read_map(text: str, name: str = "Own map") -> Level:
+    """Lines of words, of which the first is the name, and then the rows."""
+    words: list[str] = []
+    rows: list[str] = []
+    for line in filter(None, map(plain, text.splitlines())):
+        # Word processors turn three dots into one character.
+        row = unicodedata.normalize("NFKC", line).replace(" ", "")
+        if rows or sum(map(row.count, "#.")) * 2 > len(row):
+            rows.append(row)
+        else:
+            words.append(line)
+    level = Level(plain(words[0].lstrip("# ") if words else name)[:40] or "Own map", tuple(rows))
+    if fault := map_fault(level):
+        raise Refusal(
+            "bad-map", f"This map {fault}. A map is a name, and then rows of # for wall and . for floor."
+        )
+    return level
+
+
+@cache
+def sheets() -> tuple[tuple[Level, Level], ...]:
+    """The front and back of each of the six sheets."""
+
+    def face(file: str) -> Level:
+        return read_map(Path(__file__).with_name(file).read_text(encoding="utf-8"))
+
+    return tuple((face(f"{number}-front.txt"), face(f"{number}-back.txt")) for number in range(1, 7))
+
+
+def standard_maps() -> list[Level]:
+    return [level for sheet in sheets() for level in sheet]
+
+
+def are_standard(levels: Sequence[Level]) -> bool:
+    """One face of each sheet, in any order."""
+    return all(any(level in sheet for level in levels) for sheet in sheets())
+
+
+def maps_notice(levels: Sequence[Level]) -> str:
+    if are_standard(levels):
+        return "The maps are the standard sheets."
+    return "The maps are not the six standard sheets: Evil has chosen others."

@@ -1,0 +1,32 @@
+"""The ways in which the program says no."""
+
+
+class Refusal(Exception):
+    """A stable code for programs, and a sentence for players. Raised as it is for wrong use."""
+
+    def __init__(self, code: str, message: str) -> None:
+        super().__init__(message)
+        self.code = code
+        self.message = message
+
+
+class Illegal(Refusal):
+    """It can be read, and it breaks a rule."""
+
+
+class Damaged(Refusal):
+    """It cannot be read, or is not what was signed. Nobody is to blame."""
+
+    def __init__(self, code: str, message: str, turn: int | None = None) -> None:
+        super().__init__(code, message)
+        self.turn = turn
+
+
+class Newer(Refusal):
+    """A later version of the program wrote it."""
+
+    def __init__(self, what: str) -> None:
+        super().__init__(
+            "newer-version",
+            f"{what} was made by a newer version of Citadel by email. Update the program, and try again.",
+        )
