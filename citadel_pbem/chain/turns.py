@@ -13,6 +13,7 @@ from ..rules.values import FEW, ONE_LINE, Count, Record, Side, Square, whole
 
 FORMAT = "citadel-pbem"
 MAX_BYTES = 20 * 1024 * 1024
+MAX_ARRIVAL = 50 * 1024 * 1024  # an email or zip around it
 MAX_TURNS = 5000
 MAX_COMMENT = 2000
 

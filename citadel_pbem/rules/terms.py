@@ -67,3 +67,13 @@ def check_terms(terms: Terms) -> None:
             raise Illegal(
                 "term-out-of-range", f"The term {name} is {value}, and it must be {term.least} to {term.most}."
             )
+
+
+def terms_text(terms: Terms) -> str:
+    """For someone who is invited: the points, and whatever else differs from the defaults."""
+    shown = [
+        f"{term.label}: {value}" + (f" (the default is {term.default})" if value != term.default else "")
+        for name, term in TERMS.items()
+        if (value := getattr(terms, name)) != term.default or name.endswith("_points")
+    ]
+    return ". ".join(shown) + "."

@@ -1,0 +1,108 @@
+"""The commands that need a passphrase or a password: backups and the mail account."""
+
+import getpass
+import os
+import sys
+from argparse import Namespace
+from collections.abc import Iterator
+from pathlib import Path
+
+from ..chain.keys import fingerprint
+from ..mail import account as accounts
+from ..play.sending import check_destination, save_outside
+from ..profile.backup import make_backup, restore_backup
+from ..profile.home import Profile
+from ..rules.refusal import Refusal
+from .output import Result, read_input
+
+_PASSPHRASE = "CITADEL_PBEM_PASSPHRASE"
+_PASSWORD = "CITADEL_PBEM_MAIL_PASSWORD"
+
+
+def _ask(variable: str, what: str, twice: bool = False) -> str:
+    if (given := os.environ.get(variable)) is not None:
+        return given
+    missing = Refusal("no-passphrase", f"This needs your {what}. Run it in a terminal, or set {variable}.")
+    if not sys.stdin or not sys.stdin.isatty():
+        raise missing
+    try:
+        answer = getpass.getpass(f"{what.capitalize()}: ")
+        if twice and getpass.getpass("Once more: ") != answer:
+            raise Refusal("passphrases-differ", "The two passphrases differ, so nothing was written. Try again.")
+    except EOFError:
+        raise missing from None
+    return answer
+
+
+def backup(args: Namespace) -> Iterator[Result]:
+    profile = Profile(args.home)
+    check_destination(profile, Path(args.out))
+    save_outside(profile, Path(args.out), make_backup(profile, _ask(_PASSPHRASE, "passphrase", twice=True)), True)
+    profile.change_settings(backup_offered=True)
+    yield Result(
+        f"The backup is saved as {args.out}. Keep it away from this computer. "
+        "With its passphrase and a game's newest email, it restores any of your games, future ones too.",
+        {"file": args.out},
+    )
+
+
+def restore(args: Namespace) -> Iterator[Result]:
+    data = read_input(args.file)
+    own = fingerprint(restore_backup(Profile(args.home), data, _ask(_PASSPHRASE, "passphrase")).key)
+    yield Result(
+        f"Your secret is restored, with the fingerprint {own}. Now open each game's newest email, sent or received.",
+        {"fingerprint": own},
+    )
+
+
+def _account(profile: Profile) -> accounts.Account:
+    if stored := accounts.stored_account(profile):
+        return stored
+    raise Refusal("no-account", "No mail account is set up. Add one with: citadel-pbem account --address ADDRESS")
+
+
+def _password(own: accounts.Account) -> str:
+    return os.environ.get(_PASSWORD) or accounts.stored_password(own) or _ask(_PASSWORD, "mail password")
+
+
+def account(args: Namespace) -> Iterator[Result]:
+    from ..mail.servers import try_account
+
+    profile = Profile(args.home)
+    if args.remove:
+        accounts.store_account(profile, None)
+        yield Result("The mail account is removed from this profile.", {"address": None})
+        return
+    if args.address:
+        certificates = args.certificates and os.path.abspath(args.certificates)
+        own = accounts.make_account(args.address, args.smtp, args.imap, args.user, certificates)
+        password = _ask(_PASSWORD, "mail password")
+    else:
+        own = _account(profile)
+        password = _password(own) if args.test else ""
+    lines = [f"The mail account is {own.address}, with SMTP at {own.smtp} and IMAP at {own.imap}."]
+    if args.test:
+        try_account(own, password)
+        lines.append("Both servers accept it.")
+    if args.address:
+        accounts.store_account(profile, own)
+        if accounts.store_password(own, password):
+            lines.append("The password is in the system's key store.")
+        else:
+            lines.append(f"There is no key store here, so `mail` will ask for the password, or read {_PASSWORD}.")
+    yield Result(" ".join(lines), {"address": own.address})
+
+
+def mail(args: Namespace) -> Iterator[Result]:
+    from ..play.post import mail_round
+
+    profile = Profile(args.home)
+    own = _account(profile)
+    done = mail_round(profile, own, _password(own), lambda _: None)
+    keys = {
+        "received": [receipt.report() for receipt in done.received],
+        "answered": done.answered,
+        "sent": done.sent,
+        "problems": [{"code": problem.code, "message": problem.message} for problem in done.problems],
+    }
+    yield Result("\n".join(done.lines()), keys, 2 if done.problems else 0)

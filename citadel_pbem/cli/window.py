@@ -1,0 +1,78 @@
+"""The two commands that open the window: none at all, and `demo`."""
+
+import tempfile
+from argparse import Namespace
+from collections.abc import Iterator
+from pathlib import Path
+
+from ..mail.intake import judge
+from ..profile.home import Profile
+from ..rules.refusal import Refusal
+from .arguments import command_list
+from .output import Result, read_input
+
+
+def _open_window(home: str | Path | None, data: bytes | Refusal | None, first_start: bool = True) -> None:
+    try:
+        from ..window.start import run
+    except ImportError as error:
+        if "tk" not in f"{error.name} {error}".lower():
+            raise
+        raise Refusal("no-window", "This Python has no Tk. On Debian or Ubuntu, install python3-tk.") from None
+    run(home, data, first_start)
+
+
+def window(args: Namespace) -> Iterator[Result]:
+    data: bytes | Refusal | None
+    try:
+        data = read_input(args.file) if args.file else None
+    except Refusal as unreadable:
+        data = unreadable  # With no console, only the window can say so.
+    try:
+        _open_window(args.home, data)
+    except Refusal as refusal:
+        if refusal.code != "no-window":
+            raise
+        message = f"The window cannot open. {refusal.message} These commands work without it:\n{command_list()}"
+        raise Refusal(refusal.code, message) from None
+    if args.json:
+        yield Result("The window is closed.", {})
+
+
+def demo(args: Namespace) -> Iterator[Result]:
+    from ..picture.poster import poster_png
+    from ..play import desk, sending
+    from ..play.practice import chosen_by, invite
+    from ..play.receive import receive
+    from ..profile.disk import make_folder, write_file
+    from ..rules.story import as_text, tell
+    from ..rules.terms import DEFAULT_TERMS
+
+    out = Path(args.out)
+    make_folder(out)
+    file, picture = out / "demo-game.json", out / "demo-board.png"
+    with tempfile.TemporaryDirectory() as temporary:
+        sender, reader = Profile(Path(temporary, "evil")), Profile(Path(temporary, "good"))
+        reader.change_settings(name="Dawn Company")
+        kept = invite(sender, "evil", DEFAULT_TERMS, "easy", "The Warlock")
+        while True:
+            sending.export(sender, kept, file)
+            verdict = judge(read_input(str(file)))
+            arrived = receive(reader, verdict).kept
+            assert arrived
+            if not arrived.due:
+                break
+            kept = desk.sign(reader, arrived.game, chosen_by("strong", arrived))
+            sender, reader = reader, sender
+
+        view = verdict.game.public_view()
+        write_file(picture, poster_png(view), private=False)
+        yield Result(
+            f"{as_text(tell(view))}\n\n{verdict.message}\nThe game is in {file}, and its picture in {picture}.",
+            verdict.report() | {"file": str(file), "picture": str(picture)},
+        )
+        try:
+            if not args.json:
+                _open_window(Path(temporary, "watcher"), verdict.data, first_start=False)
+        except Refusal as refusal:
+            yield Result(f"The window stays shut. {refusal.message}", {})

@@ -1,0 +1,156 @@
+"""The optional mail account: its servers, and its password in the system's key store."""
+
+from contextlib import suppress
+from typing import TYPE_CHECKING, Annotated, Literal, NamedTuple
+
+import msgspec
+
+from ..profile.disk import read_record, write_record
+from ..profile.home import Profile
+from ..rules.refusal import Refusal
+from ..rules.words import quoted
+from .address import checked_address
+
+if TYPE_CHECKING:
+    from keyring.backend import KeyringBackend
+
+_SERVICE = "citadel-pbem"
+
+
+class Server(msgspec.Struct, frozen=True):
+    host: str
+    port: Annotated[int, msgspec.Meta(ge=1, le=65535)]
+    security: Literal["tls", "starttls"] = "tls"  # There is no way to say "none".
+
+    def __str__(self) -> str:
+        return f"{self.host}:{self.port}:{self.security}"
+
+
+class Account(msgspec.Struct, frozen=True):
+    address: str
+    smtp: Server
+    imap: Server
+    user: str = ""
+    certificates: str = ""  # a file of more authorities to trust, for a server of one's own
+
+    def login(self, server: Server) -> str:
+        if not self.user and server.host == "imap.mail.me.com":
+            return self.address.partition("@")[0]
+        return self.user or self.address
+
+
+class Provider(NamedTuple):
+    domains: tuple[str, ...]
+    smtp: Server | None
+    imap: Server | None
+    advice: str
+
+
+PROVIDERS = {
+    "Gmail": Provider(
+        ("gmail.com", "googlemail.com"),
+        Server("smtp.gmail.com", 465),
+        Server("imap.gmail.com", 993),
+        "Turn on 2-Step Verification, then make an app password at myaccount.google.com/apppasswords.",
+    ),
+    "iCloud": Provider(
+        ("icloud.com", "me.com", "mac.com"),
+        Server("smtp.mail.me.com", 587, "starttls"),
+        Server("imap.mail.me.com", 993),
+        "Make an app-specific password in your Apple account, under Sign-In and Security.",
+    ),
+    "Yahoo": Provider(
+        ("yahoo.", "ymail.com", "rocketmail.com"),
+        Server("smtp.mail.yahoo.com", 465),
+        Server("imap.mail.yahoo.com", 993),
+        "Make an app password on Yahoo's account security page.",
+    ),
+    "Fastmail": Provider(
+        ("fastmail.",),
+        Server("smtp.fastmail.com", 465),
+        Server("imap.fastmail.com", 993),
+        "Make an app password with mail access in Fastmail's settings, under Privacy & Security.",
+    ),
+    "Outlook": Provider(
+        ("outlook.", "hotmail.", "live.", "msn.com"),
+        None,
+        None,
+        "Outlook and Hotmail allow only OAuth sign-in, which this program does not have. You can still play: "
+        "after signing, choose the Outlook compose page, your mail program, a saved file, or text to paste.",
+    ),
+}
+
+
+def provider_of(address: str) -> str | None:
+    domain = address.strip().lower().rpartition("@")[2]
+    return next((name for name, provider in PROVIDERS.items() if domain.startswith(provider.domains)), None)
+
+
+def make_account(address: str, smtp: str = "", imap: str = "", user: str = "", certificates: str = "") -> Account:
+    """Servers that are left out come from the address's provider."""
+    address = checked_address(address)
+    if not address:
+        raise Refusal("bad-address", "A mail account needs your email address.")
+    if smtp and imap:
+        return Account(address, _server(smtp, 465, (25, 587)), _server(imap, 993, (143,)), user, certificates)
+    provider = PROVIDERS.get(provider_of(address) or "")
+    if provider is None or smtp or imap:
+        raise Refusal("unknown-provider", "Give both servers, SMTP and IMAP. Your provider's help pages name them.")
+    if not provider.smtp or not provider.imap:
+        raise Refusal("oauth-only", provider.advice)
+    return Account(address, provider.smtp, provider.imap, user, certificates)
+
+
+def _server(text: str, usual_port: int, starttls_ports: tuple[int, ...]) -> Server:
+    host, port, security = (*text.strip().split(":", 2), "", "")[:3]
+    try:
+        number = int(port or usual_port)
+        security = security or ("starttls" if number in starttls_ports else "tls")
+        if host.encode("idna") and host.isprintable():
+            return msgspec.convert({"host": host, "port": number, "security": security}, Server)
+    except (ValueError, msgspec.ValidationError):
+        pass
+    raise Refusal("bad-server", f"{quoted(text)} is not a server. Write HOST, HOST:PORT or HOST:PORT:starttls.")
+
+
+def stored_account(profile: Profile) -> Account | None:
+    return read_record(profile.home / "account.json", Account | None)  # type: ignore[arg-type]
+
+
+def store_account(profile: Profile, account: Account | None) -> None:
+    old = stored_account(profile)
+    write_record(profile.home / "account.json", account)
+    if old and (not account or _entry(account) != _entry(old)) and (store := _key_store()):
+        with suppress(Exception):
+            store.delete_password(_SERVICE, _entry(old))
+
+
+# Key stores fail in their own ways: locked, cancelled, or with no session bus. Each means "ask the player".
+def stored_password(account: Account) -> str | None:
+    with suppress(Exception):
+        if store := _key_store():
+            return store.get_password(_SERVICE, _entry(account))
+    return None
+
+
+def store_password(account: Account, password: str) -> bool:
+    with suppress(Exception):
+        if store := _key_store():
+            store.set_password(_SERVICE, _entry(account), password)
+            return True
+    return False
+
+
+def _entry(account: Account) -> str:
+    """With the hosts in it, a password is never offered to a server that it was not meant for."""
+    return f"{account.address} {account.smtp.host} {account.imap.host}"
+
+
+def _key_store() -> "KeyringBackend | None":
+    """Stores with a priority below 1 are not recommended, and some of them write a plain file."""
+    import keyring
+
+    with suppress(Exception):
+        chosen = keyring.get_keyring()
+        return next((store for store in getattr(chosen, "backends", [chosen]) if store.priority >= 1), None)
+    return None

@@ -1,0 +1,75 @@
+"""Turn files inside running text: pasted, quoted, wrapped, or turned into HTML."""
+
+import json
+import re
+from collections.abc import Iterator
+
+# Each clean-up costs time for every match, so text with more than this many is left as it is.
+_MOST_MATCHES = 200_000
+_MOST_PASTED_JSON = 4 * 1024 * 1024
+
+_MARKUP = re.compile(rb"<(?:html|body|div|p|br|pre|span|font|table|w:p)[\s>/]", re.IGNORECASE)
+_BREAK = re.compile(rb"</?(?:div|p|br|pre|tr|li|blockquote|w:p|w:br)\b[^<>]{0,2000}+>", re.IGNORECASE)
+_TAG = re.compile(rb"<[/!?]?[A-Za-z][^<>]{0,2000}+>")
+_RTF_WORD = re.compile(rb"\\([{}\\])|\\'[0-9a-f]{2}|\\[a-z]+-?[0-9]* ?|\\")
+_INITIALS = re.compile(rb"(?m)^[ >]{0,20}+[A-Za-z]{1,4}>")
+_QUOTING = re.compile(r"(?m)^[ \t]*+(?:[>|][ \t]*+)++")
+_START = re.compile(r'(?<![^\s>:`])\{[\s>|]{0,200}+["“](?:format|version|turns)["”]')
+_HEX = re.compile(r'"(?:signature|sealed|lock|key|salt|commit|previous|secret|audit)"\s*+:\s*+"[0-9a-f ]++"')
+
+
+def is_markup(text: bytes) -> bool:
+    return bool(_MARKUP.search(text, 0, 100_000))
+
+
+def without_markup(text: bytes) -> bytes:
+    if b"CITADEL" not in text and b"citadel-pbem" not in text:
+        return b""
+    if text.startswith(b"{\\rtf") and text.count(b"\\") < _MOST_MATCHES:
+        return _RTF_WORD.sub(lambda word: word[1] or b"", text)
+    if is_markup(text) and text.count(b"<") + text.count(b"&") < _MOST_MATCHES and len(text) < 2**24:
+        import html
+
+        bare = _TAG.sub(b"", _BREAK.sub(b"\n", text)).decode(errors="replace")
+        return html.unescape(re.sub(r"&#[0-9]{9}", "", bare)).encode(errors="replace")
+    return text
+
+
+def without_initials(text: bytes) -> bytes:
+    """Some mail programs quote with the writer's initials, as in `AB> `."""
+    return _INITIALS.sub(b">", text) if b">" in text and text.count(b"\n") < _MOST_MATCHES else text
+
+
+def json_in(data: bytes) -> Iterator[list[bytes]]:
+    """Each turn file that was pasted as JSON, in all the ways that it might be read. The signatures choose."""
+    first = data.find(b"citadel-pbem")
+    if first < 0:
+        return
+    text = data[max(0, first - _MOST_PASTED_JSON) :][:_MOST_PASTED_JSON].decode(errors="replace")
+    if text.count("\n") > _MOST_MATCHES:
+        return
+    starts = [start.start() for start in _START.finditer(text)][:50]
+    for start, end in zip(starts, [*starts[1:], len(text)], strict=False):
+        raw = text[start:end]
+        unquoted = _QUOTING.sub("", raw.replace("\xa0", " ").replace("\r", ""))
+        if '"format"' not in unquoted:
+            unquoted = unquoted.replace("“", '"').replace("”", '"')
+        unwrapped = " ".join(line.strip(" \t") for line in unquoted.split("\n"))
+        readings = [
+            _object_in(raw, alone=True),
+            _object_in(unquoted, alone=True),
+            # Wrapped at spaces, with long runs of hex broken too; or wrapped anywhere.
+            _object_in(_HEX.sub(lambda value: value[0].replace(" ", ""), unwrapped), alone="\n" not in raw.strip()),
+            _object_in(unquoted.replace("\n", ""), alone="\n" not in raw.strip()),
+        ]
+        if "citadel-pbem" in raw:
+            yield list(dict.fromkeys(filter(None, readings))) or [unwrapped.encode()]
+
+
+def _object_in(text: str, alone: bool) -> bytes:
+    """The JSON object at the start. With `alone`, nothing may touch its closing brace."""
+    try:
+        _, end = json.JSONDecoder().raw_decode(text)
+    except (ValueError, RecursionError):
+        return b""
+    return b"" if alone and text[end : end + 1].strip().strip("`") else text[:end].encode()

@@ -1,0 +1,50 @@
+"""Files that hold no turn: what they are, and what to do instead."""
+
+from ..rules.refusal import Damaged
+
+_ASK = "Look for the attachment whose name ends in .json, or ask for the turn as text to paste."
+
+# The most telling come first. An email with a winmail.dat and a logo is about the winmail.dat.
+STRANGERS = {
+    "winmail": "This is Outlook's winmail.dat, which has the attachment locked inside. "
+    "Ask the sender to send the turn again in a plain-text email, or as text to paste.",
+    "outlook-msg": "This is an Outlook .msg file or an old Office document. "
+    "Open it in Outlook, save the attachment whose name ends in .json, and open that.",
+    "backup-file": "This is a backup of a player's secret, not a turn. Use Restore for it, and never send it.",
+    "setup-file": "This is Evil's secret set-up, not a turn. Load it when you set up, and never send it.",
+    "orders-file": "These are orders, not a turn. Give them to: citadel-pbem play --orders FILE",
+    "no-turn-in-email": "This email holds no turn: the attachment may have been left off. Ask for it again.",
+    "no-turn-in-zip": f"This zip file holds no turn. {_ASK}",
+    "locked-zip": "This zip file is damaged, or locked, or packed in a rare way. Unpack it, and open the turn.",
+    "web-page": "This is a web page, saved in place of the attachment. "
+    "Go back to the email, use the attachment's own download button, and open that file.",
+    "picture": f"This is a picture, not a turn. {_ASK}",
+    "empty-file": "This file is empty. The download may not have finished. Save the attachment again.",
+    "not-a-turn-file": f"This is not a Citadel turn. {_ASK}",
+}
+
+_STARTS = {
+    "winmail": (b"\x78\x9f\x3e\x22",),
+    "outlook-msg": (b"\xd0\xcf\x11\xe0",),
+    "picture": (b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"RIFF", b"II*\0", b"MM\0*"),
+}
+
+
+def binary_kind(data: bytes) -> str | None:
+    return next((code for code, starts in _STARTS.items() if data.startswith(starts)), None)
+
+
+def json_kind(data: bytes) -> str | None:
+    """For our own other files."""
+    if b'"citadel-pbem-backup"' in data[:4000] and b'"turns"' not in data:
+        return "backup-file"
+    if b'"format"' in data or b'"signature"' in data:
+        return None
+    if b'"levels"' in data:
+        return "setup-file"
+    return "orders-file" if any(key in data for key in (b'"moves"', b'"enter"', b'"actions"')) else None
+
+
+def stranger(codes: set[str]) -> Damaged:
+    code = next((code for code in STRANGERS if code in codes), "not-a-turn-file")
+    return Damaged(code, STRANGERS[code])

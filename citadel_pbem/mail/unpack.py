@@ -1,0 +1,138 @@
+"""Searching whatever arrived for turn files, within fixed limits of work."""
+
+import io
+import re
+from typing import TYPE_CHECKING, NamedTuple
+
+from ..chain.turns import MAX_ARRIVAL, MAX_BYTES
+from ..rules.refusal import Damaged
+from ..typed.text import as_utf8
+from . import prose
+from .paste import pastes_in
+from .strangers import binary_kind, json_kind
+
+if TYPE_CHECKING:
+    from .mime import Part
+
+_MOST_PARTS = 1000
+_MOST_DEPTH = 24
+_MOST_UNPACKED = 3 * MAX_ARRIVAL  # counts a byte again at each layer that it is taken out of
+
+_EMAIL = re.compile(
+    rb"(?i)(?:>?From [^\n]*+\n)?(?:[!-9;-z]++:[^\n]*+\n(?:[ \t][^\n]*+\n)*+)*?"
+    rb"(?:content-type|mime-version|from|received|message-id|subject):"
+)
+_NEXT_IN_MBOX = re.compile(rb"\nFrom [^\n]{1,200}\n(?=[!-9;-z]{1,80}:)")
+_SIGNATURE = re.compile(rb'"signature"\s{0,200}:\s{0,200}"([0-9a-f]{16})')
+
+
+class Find(NamedTuple):
+    readings: list[bytes] | Damaged
+    turns: int  # how many it claims to hold
+    game: bytes | None  # the start of its first signature
+    attached: bool
+
+
+class Search:
+    def __init__(self, data: bytes) -> None:
+        self.finds: list[Find] = []
+        self.strangers: set[str] = set()
+        self.message_id = ""
+        self._parts = self._unpacked = 0
+        self._look(data, "", 0)
+
+    def _spend(self, size: int, depth: int) -> None:
+        self._parts += 1
+        self._unpacked += size
+        if self._parts > _MOST_PARTS or depth > _MOST_DEPTH or self._unpacked > _MOST_UNPACKED:
+            raise Damaged("too-large", "There is too much packed in it. Save the turn by itself, and open that.")
+
+    def _look(self, data: bytes, name: str, depth: int, charset: str = "cp1252") -> None:
+        self._spend(len(data) if depth else 0, depth)
+        if kind := binary_kind(data):
+            self.strangers.add(kind)
+        elif data.startswith((b"PK\x03\x04", b"PK\x05\x06")):
+            self._in_zip(data, depth)
+        else:
+            text = data if _EMAIL.match(data, 0, 100_000) else as_utf8(data, charset)
+            start = text.removeprefix(b"\xef\xbb\xbf").lstrip()
+            if not start:
+                self.strangers.add("empty-file")
+            elif start.startswith(b"{") and not start.startswith(b"{\\rtf"):
+                self._in_json(text, name, attached=bool(name) or not depth)
+            elif _EMAIL.match(start, 0, 100_000):
+                self._in_email(start, depth)
+            else:
+                self._in_text(start if not start.startswith(b"\xef\xbb\xbf") else text)
+
+    def _in_json(self, text: bytes, name: str, attached: bool) -> None:
+        if len(text) <= MAX_BYTES and (kind := json_kind(text)):
+            self.strangers.add(kind)
+        elif b"citadel-pbem" in text or b'"signature"' in text or len(text) > MAX_BYTES:
+            # It is taken as it stands first. The other readings serve a paste with text after it.
+            start = text.removeprefix(b"\xef\xbb\xbf")
+            mended = [] if len(text) > MAX_BYTES else next(prose.json_in(start), [])
+            numbered = re.search(r"turn-([0-9]{1,4})\b", name)
+            self._found([text, *mended], int(numbered[1]) if numbered else 0, attached)
+        else:
+            self._in_text(text)
+
+    def _in_text(self, text: bytes) -> None:
+        count = len(self.finds)
+        bare = prose.without_initials(prose.without_markup(text))
+        for turns, pasted in pastes_in(bare):
+            if isinstance(pasted, Damaged):
+                self._spend(MAX_BYTES if pasted.code == "too-large" else 0, 0)
+                self.finds.append(Find(pasted, turns, None, False))
+            else:
+                self._spend(len(pasted), 0)
+                self._found([pasted], turns, False)
+        for readings in prose.json_in(bare):
+            self._found(readings, 0, False)
+        if len(self.finds) == count and prose.is_markup(text):
+            self.strangers.add("web-page")
+
+    def _found(self, readings: list[bytes], turns: int, attached: bool) -> None:
+        signature = _SIGNATURE.search(readings[-1])
+        turns = max(turns, *(reading.count(b'"signature"') for reading in readings))
+        self.finds.append(Find(readings, turns, signature[1] if signature else None, attached))
+
+    def _in_email(self, data: bytes, depth: int) -> None:
+        from .mime import Part
+
+        self.strangers.add("no-turn-in-email")
+        count = len(self.finds)
+        for message in _NEXT_IN_MBOX.split(data, _MOST_PARTS) if data.startswith(b"From ") else [data]:
+            part = Part.of(message)
+            self.message_id = self.message_id or str(part.headers.get("message-id", "")).strip()
+            self._in_part(part, depth + 1)
+        if len(self.finds) == count and len(data) <= MAX_BYTES:
+            self._in_text(data)  # Copied from a web page, with no blank line after the headers.
+
+    def _in_part(self, part: "Part", depth: int) -> None:
+        if part.boundary:
+            self._spend(len(part.body) // 4, depth)
+            for child in part.children(_MOST_PARTS):
+                self._in_part(child, depth + 1)
+        else:
+            self._look(part.content(), part.file_name, depth, part.charset)
+
+    def _in_zip(self, data: bytes, depth: int) -> None:
+        import zipfile
+        import zlib
+
+        if data.count(b"PK\x01\x02") > _MOST_PARTS:
+            self._spend(0, _MOST_DEPTH + 1)
+        try:
+            with zipfile.ZipFile(io.BytesIO(data)) as archive:
+                for entry in archive.infolist():
+                    if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+                        raise NotImplementedError  # The others are unpacked with no bound on their size.
+                    if not entry.is_dir() and not entry.filename.startswith("__MACOSX/"):
+                        with archive.open(entry) as file:
+                            content = file.read(MAX_ARRIVAL + 1)
+                        self._spend(_MOST_UNPACKED * (len(content) > MAX_ARRIVAL) + 1, depth)
+                        self._look(content, entry.filename, depth + 1)
+            self.strangers.add("no-turn-in-zip")
+        except (zipfile.BadZipFile, zlib.error, RuntimeError, ValueError, EOFError, OSError, OverflowError):
+            self.strangers.add("locked-zip")

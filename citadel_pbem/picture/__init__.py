@@ -1,0 +1,1 @@
+"""Internal. A view in, a Pillow image or text out."""

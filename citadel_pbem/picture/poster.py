@@ -1,0 +1,82 @@
+"""All six levels in one picture, with a legend."""
+
+import io
+
+from PIL import Image, ImageDraw
+
+from ..rules.story import tell_ending
+from ..rules.view import View
+from ..rules.words import counted, plain
+from . import counters
+from .level import draw_level, size_of
+from .scene import Face, scene_of_view
+from .style import GOLD, IVORY, MIST, NIGHT, can_draw, font
+
+_LEGEND = (
+    (Face("face-down"), "Face-down"),
+    (Face("main"), "Main Entrance"),
+    (Face("two-way", "2C7"), "Two-way to"),
+    (Face("one-way", "2C7"), "One-way to"),
+    (Face("arrival"), "Arriving end"),
+    (Face("pitfall"), "Pitfall"),
+    (Face("sinkhole"), "Sinkhole"),
+    (Face("talisman"), "Talisman"),
+)
+
+
+def legend(cell: int, hidden: str = "") -> list[tuple[Image.Image, str]]:
+    """`hidden` names the cards that the viewer sees although they are face-down, if there are any."""
+    return [
+        (counters.counter("H1", 40, 5, False, cell), "Hero"),
+        (counters.counter("M1", 35, 6, False, cell), "Minion"),
+        *((counters.marker(face, cell), name) for face, name in _LEGEND),
+        *([(counters.marker(Face("minion", "40", hidden=True), cell), hidden)] if hidden else []),
+    ]
+
+
+def poster(view: View, cell: int = 36) -> Image.Image:
+    gap = cell // 2
+    if view.position is None:
+        image = Image.new("RGB", (20 * cell, 4 * cell), NIGHT)
+        _title(ImageDraw.Draw(image), cell, "Evil has not set up the citadel yet.")
+        return image
+    scene = scene_of_view(view)
+    width = max(17 * cell, *(size_of(level, cell)[0] for level in scene.levels)) + gap
+    height = max(size_of(level, cell)[1] for level in scene.levels) + cell + gap
+    image = Image.new("RGB", (3 * width + gap, 2 * height + 4 * cell), NIGHT)
+    draw = ImageDraw.Draw(image)
+
+    position, last = view.position, view.chapters[-1]
+    facts = [f"Turn {last.number}, by {last.side.title()}"]
+    if position.ending:
+        facts.append(tell_ending(position.ending))
+    elif position.heroes:
+        facts.append(f"{counted(len(position.reserve()), 'hero', 'heroes')} in reserve")
+        facts.append(f"Good has had {position.good_turns} of {counted(view.terms.turn_limit, 'turn')}")
+    _title(draw, cell, "   ·   ".join(facts))
+
+    for index, level in enumerate(scene.levels):
+        left, top = gap + index % 3 * width, 2 * cell + index // 3 * height
+        name = plain(level.name) if can_draw(level.name) else ""
+        draw.text((left, top + cell * 0.72), str(index + 1), GOLD, font(round(cell * 0.7)), "ls")
+        draw.text((left + cell * 0.6, top + cell * 0.72), name[:30], IVORY, font(round(cell * 0.56), "Semibold"), "ls")
+        image.paste(draw_level(scene, index + 1, cell), (left, top + cell))
+
+    left, top, words = gap, image.height - round(cell * 1.6), font(round(cell * 0.46), "Regular")
+    for sprite, name in legend(cell, "Never opened" if view.cards else ""):
+        image.paste(sprite, (left, top), sprite)
+        draw.text((left + cell * 1.2, top + cell / 2), name, IVORY, words, "lm")
+        left += round(cell * 1.8 + words.getlength(name))
+    draw.text((image.width - gap, top + cell / 2), "Counters: strength, and a pip for each wound point", MIST, words, "rm")
+    return image
+
+
+def _title(draw: ImageDraw.ImageDraw, cell: int, facts: str) -> None:
+    draw.text((cell // 2, cell * 1.45), "CITADEL", GOLD, font(round(cell * 1.2), "Black"), "ls")
+    draw.text((cell * 5.7, cell * 1.45), facts, IVORY, font(round(cell * 0.6), "Regular"), "ls")
+
+
+def poster_png(view: View, cell: int = 36) -> bytes:
+    file = io.BytesIO()
+    poster(view, cell).save(file, "PNG")
+    return file.getvalue()

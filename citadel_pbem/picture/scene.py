@@ -1,0 +1,105 @@
+"""What lies on the table, ready to be drawn or described."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from ..rules.cards import Card, Cards, far_end, runs_both_ways
+from ..rules.events import Event, Moved
+from ..rules.levels import Level
+from ..rules.position import Position
+from ..rules.setup import Setup
+from ..rules.units import Unit, full_wounds
+from ..rules.view import View
+from ..rules.words import quoted
+
+
+class Face(NamedTuple):
+    """How a marker looks. `kind` is a card's kind, main, face-down, two-way, one-way or arrival."""
+
+    kind: str
+    label: str = ""
+    hidden: bool = False  # known to this viewer, and never opened
+
+
+class Scene(NamedTuple):
+    levels: Sequence[Level]
+    faces: dict[str, Face]
+    units: Sequence[Unit] = ()
+    carrier: str = ""
+    dropped_at: str = ""
+    trails: Sequence[Sequence[str]] = ()  # moves, each from its starting square
+    aims: Sequence[tuple[str, str]] = ()  # pending actions, from a unit's square to its target's
+
+    def describe(self, square: str) -> str:
+        parts = [describe_unit(unit, self.carrier) for unit in self.units if unit.square == square]
+        if square == self.dropped_at:
+            parts.append("The Talisman lies here")
+        if face := self.faces.get(square):
+            parts.append(describe_face(face))
+        return f"{square}: {'. '.join(parts)}." if parts else square
+
+
+def describe_unit(unit: Unit, carrier: str = "") -> str:
+    name = Card("minion", unit.points).name if unit.id[0] == "M" else unit.name and quoted(unit.name)
+    who = f"{unit.id} {name}".strip()
+    if not unit.wounds_left:
+        return f"{who}, dead"
+    return (
+        f"{who}, strength {unit.strength}{' (halved)' * unit.halved}, "
+        f"{unit.wounds_left} of {full_wounds(unit.points)} wound points"
+        f"{', carries the Talisman' * (unit.id == carrier)}"
+    )
+
+
+def describe_face(face: Face) -> str:
+    words = {
+        "main": "The Main Entrance",
+        "face-down": "A face-down marker",
+        "talisman": "The Talisman",
+        "pitfall": "A pitfall",
+        "sinkhole": "A sinkhole, which nobody can cross",
+        "two-way": f"A two-way doorway to {face.label}",
+        "one-way": f"A one-way doorway to {face.label}" if face.label else "An Exit with no Entrance yet",
+        "arrival": f"A one-way doorway arrives here{f' from {face.label}' * bool(face.label)}",
+    }
+    text = words.get(face.kind) or f"A {Card('minion', int(face.label)).name}, strength {face.label}"
+    return text + " (face-down)" * face.hidden
+
+
+def face_of(cards: Cards, square: str, hidden: bool = False) -> Face:
+    card = cards[square]
+    if not card.is_doorway:
+        return Face(card.kind, str(card.points or ""), hidden)
+    kind = "two-way" if runs_both_ways(cards, square) else "one-way" if card.kind == "exit" else "arrival"
+    return Face(kind, far_end(cards, square) or "", hidden)
+
+
+def scene_of(position: Position, cards: Cards, events: Iterable[Event] = ()) -> Scene:
+    """`cards` are the unopened ones that the viewer may know."""
+    found = position.found
+    known = cards or found.cards
+    faces = {position.layout.main_entrance: Face("main")}
+    for square in position.layout.markers:
+        if square in found.unopened:
+            faces[square] = face_of(cards, square, hidden=True) if square in cards else Face("face-down")
+        elif square in found.gates or square in found.blocked:
+            faces[square] = face_of(known, square)
+    return Scene(
+        position.layout.levels,
+        faces,
+        position.on_board("good") + position.on_board("evil"),
+        position.carrier,
+        position.dropped_at,
+        [(event.start, *event.path) for event in events if isinstance(event, Moved)],
+        [(position.unit(id).square, position.target_square(it)) for it in position.pending for id in it.by],
+    )
+
+
+def scene_of_view(view: View) -> Scene:
+    assert view.position
+    return scene_of(view.position, view.cards, view.chapters[-1].events)
+
+
+def scene_of_setup(setup: Setup) -> Scene:
+    faces = {square: face_of(setup.cards, square) for square in setup.cards}
+    return Scene(setup.levels, faces | ({setup.main_entrance: Face("main")} if setup.main_entrance else {}))

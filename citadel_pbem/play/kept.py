@@ -1,0 +1,107 @@
+"""A game as a profile holds it: the replayed chain, and this player's part in it."""
+
+from functools import cached_property
+
+from ..chain.game import Game
+from ..chain.keys import PlayerSecret, fingerprint, turn_hash
+from ..chain.seat import Due, Seat
+from ..chain.turns import MAX_BYTES, Player
+from ..chain.verdict import Verdict, check, standing
+from ..mail.address import usable_address
+from ..profile.disk import read_file
+from ..profile.folder import GameFolder, this_computer
+from ..rules.values import SIDES, Side, other
+from ..rules.view import View
+from ..rules.words import quoted
+
+# Stands in for a secret that is not made yet. It signs nothing, and unlocks nothing.
+_NOBODY = PlayerSecret(bytes(32))
+
+
+class Kept:
+    def __init__(self, folder: GameFolder, game: Game, secret: PlayerSecret | None) -> None:
+        self.folder = folder
+        self.game = game
+        self.state = folder.state()
+        own = game.side_of(secret.key) if secret else None
+        self.invited = own is None and len(game.turns) == 1
+        self.side: Side | None = game.to_move if self.invited else own
+        self._seat = Seat(game, self.side, secret or _NOBODY) if self.side else None
+
+    @cached_property
+    def view(self) -> View:
+        return self._seat.view() if self._seat else self.game.public_view()
+
+    @cached_property
+    def due(self) -> Due | None:
+        return self._seat.due() if self._seat else None
+
+    @cached_property
+    def forfeit(self) -> Verdict | None:
+        """The illegal turn that ended the game. A legal turn in its place lifts it."""
+        for path in self.folder.evidence_of(f"illegal-{len(self.game.turns) + 1}"):
+            verdict = check(read_file(path, MAX_BYTES))
+            if verdict.kind == "illegal" and verdict.game.hashes == self.game.hashes and not self.game.audit:
+                return verdict
+        return None
+
+    @property
+    def winner(self) -> Side | None:
+        if self.forfeit and self.forfeit.blame:
+            return other(self.forfeit.blame)
+        return self.game.ending.winner if self.game.ending else None
+
+    @property
+    def opponent(self) -> Player | None:
+        return self.game.players.get(other(self.side)) if self.side else None
+
+    @property
+    def address(self) -> str:
+        """The address on record: the one that the player typed, or else the one that the opponent signed."""
+        return usable_address(self.state.address or (self.opponent and self.opponent.email) or "")
+
+    @property
+    def last_own(self) -> int:
+        """The number of this player's newest turn, or 0."""
+        if self.invited or not self.side:
+            return 0
+        return len(self.game.turns) - (self.game.turns[-1].turn.side != self.side)
+
+    @property
+    def last_is_own(self) -> bool:
+        return self.last_own == len(self.game.turns)
+
+    @property
+    def from_elsewhere(self) -> bool:
+        """This player's newest turn was not signed by this profile on this computer."""
+        if not self.last_own:
+            return False
+        signed = self.folder.last_signed()
+        here = signed and signed.computer == this_computer()
+        return not (signed and here and turn_hash(signed.turn.turn) == self.game.hashes[self.last_own - 1])
+
+    @property
+    def unsent(self) -> bool:
+        state = self.state
+        waiting = self.last_is_own and max(state.sent, state.handed_over) < self.last_own
+        return waiting and not self.from_elsewhere and not self.forfeit
+
+    def standing(self) -> str:
+        """Where the game stands for this player, who may already know how the last actions came out."""
+        if self.forfeit:
+            return f"{str(self.forfeit.blame).title()} has forfeited the game with an illegal turn."
+        if self.invited:
+            return f"It invites you to play {str(self.side).title()}."
+        if self.due == "closing":
+            return "The game is decided, and your closing turn is due."
+        return "Your move." if self.due else standing(self.game)
+
+    def title(self) -> str:
+        if self.opponent:
+            return quoted(self.opponent.name)
+        if self.side:
+            return "nobody yet"
+        return " and ".join(quoted(self.game.players[side].name) for side in SIDES)
+
+    def opponent_fingerprint(self) -> str:
+        return fingerprint(self.opponent.key) if self.opponent else ""

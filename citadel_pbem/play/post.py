@@ -1,0 +1,105 @@
+"""A round of the mail account: fetch new turns, answer where that is wanted, and empty the outbox."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from ..chain.seat import Decision
+from ..mail import servers
+from ..mail.account import Account
+from ..mail.intake import judge_arrival
+from ..mail.strangers import STRANGERS
+from ..profile.disk import read_record, write_record
+from ..profile.home import Profile
+from ..rules.refusal import Refusal
+from .desk import change_state, load, sign
+from .kept import Kept
+from .listing import summaries
+from .receive import Receipt, receive
+from .sending import letter_for
+
+
+@dataclass
+class Round:
+    received: list[Receipt] = field(default_factory=list)
+    answered: list[str] = field(default_factory=list)
+    sent: list[str] = field(default_factory=list)
+    problems: list[Refusal] = field(default_factory=list)
+
+    def lines(self) -> list[str]:
+        return [
+            *(f"Game {it.kept.game.id[:8]}: {it.message}" if it.kept else it.message for it in self.received),
+            *(f"Game {game[:8]}: there was nothing to decide, so your reply is signed." for game in self.answered),
+            *(f"Game {game[:8]}: your turn is sent." for game in self.sent),
+            *dict.fromkeys(problem.message for problem in self.problems),
+        ] or ["There is no new turn, and nothing to send."]
+
+
+def send_turn(profile: Profile, account: Account, password: str, kept: Kept) -> None:
+    """Sends the game as it stands. After a send that went well, it goes as a reminder."""
+    game_id, number = kept.game.id, len(kept.game.turns)
+    kept.state = kept.folder.state()
+    try:
+        if not kept.address:
+            raise Refusal("no-address", f"Game {game_id[:8]} has no address for your opponent. Add one.")
+        letter = letter_for(profile, kept)._replace(sender=account.address)
+        if kept.state.sent >= number:
+            letter = letter._replace(reminder=kept.state.reminders + 1)
+        servers.send(account, password, letter.email(), kept.address)
+    except Refusal as refusal:
+        change_state(profile, game_id, send_error=refusal.message, handed_over=0)
+        raise
+    change_state(profile, game_id, sent=number, send_error="", reminders=letter.reminder)
+
+
+def mail_round(profile: Profile, account: Account, password: str, progress: Callable[[str], None]) -> Round:
+    done = Round()
+    with profile.locked("mail", wait=0):
+        try:
+            _fetch(profile, account, password, progress, done)
+        except Refusal as refusal:
+            done.problems.append(refusal)
+            if refusal.code == "wrong-password":  # Trying again and again gets an account locked.
+                return done
+        for summary in summaries(profile):
+            if summary.status != "unsent" and not (summary.auto_reply and summary.status == "your-move"):
+                continue
+            try:
+                kept = load(profile, summary.game)
+                if _may_answer(kept):
+                    kept = sign(profile, kept.game, Decision())
+                    done.answered.append(summary.game)
+                if kept.unsent and not kept.state.put_away:
+                    progress(f"Sending game {summary.game[:8]}…")
+                    send_turn(profile, account, password, kept)
+                    done.sent.append(summary.game)
+            except Refusal as refusal:
+                done.problems.append(refusal)
+    return done
+
+
+def _fetch(profile: Profile, account: Account, password: str, progress: Callable[[str], None], done: Round) -> None:
+    progress("Looking for new turns…")
+    path = profile.home / "mailbox.json"
+    emails = servers.fetch(account, password, read_record(path, servers.Cursor) or servers.Cursor())
+    for count, (cursor, data) in enumerate(emails, 1):
+        progress(f"Reading email {count}…")
+        verdict, message_id = judge_arrival(data)
+        if verdict.code not in STRANGERS or verdict.code == "winmail":
+            receipt = receive(profile, verdict, message_id)
+            if receipt.relation == "new":
+                change_state(profile, verdict.game.id, fetched=verdict.game.hashes[-1])
+            if receipt.relation != "known":
+                done.received.append(receipt)
+        write_record(path, cursor)
+
+
+def _may_answer(kept: Kept) -> bool:
+    return (
+        kept.state.auto_reply
+        and kept.due in ("reply", "closing")
+        and kept.state.fetched == kept.game.hashes[-1]
+        and bool(kept.address)
+        and not kept.from_elsewhere
+        and not kept.forfeit
+        and not kept.folder.evidence_of(f"fork-{len(kept.game.turns)}")
+    )

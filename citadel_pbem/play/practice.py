@@ -1,0 +1,54 @@
+"""Games against the computer. Each side has a profile of its own, and real turn files pass between them."""
+
+from random import SystemRandom
+
+from .. import bots
+from ..chain.form import write_turns
+from ..chain.seat import Decision
+from ..chain.verdict import check
+from ..profile.home import Profile
+from ..rules.terms import Terms
+from ..rules.values import Side, other
+from . import desk
+from .kept import Kept
+from .receive import receive
+
+
+def chosen_by(skill: bots.Skill, kept: Kept) -> Decision:
+    assert kept.side and kept.due
+    return bots.decide(skill, kept.view, kept.side, kept.due, SystemRandom())
+
+
+def invite(profile: Profile, side: Side, terms: Terms, skill: bots.Skill, name: str) -> Kept:
+    setup = bots.make_setup(skill, terms, SystemRandom()) if side == "evil" else None
+    return desk.start(profile, side, Decision(terms=terms, setup=setup, name=name))
+
+
+def hand_over(kept: Kept, to: Profile) -> Kept:
+    arrived = receive(to, check(write_turns(kept.game.turns))).kept
+    assert arrived
+    return arrived
+
+
+class Practice:
+    """Apart from the real profile, so that practising makes no secret that would block a restore."""
+
+    def __init__(self, profile: Profile) -> None:
+        self.player = Profile(profile.home / "practice" / "player")
+        self._computer = Profile(profile.home / "practice" / "computer")
+
+    def start(self, side: Side, terms: Terms, skill: bots.Skill, name: str) -> Kept:
+        self.player.change_settings(name=name)
+        invitation = invite(self._computer, other(side), terms, skill, f"Computer ({skill})")
+        game_id = hand_over(invitation, self.player).game.id
+        desk.change_state(self.player, game_id, practice=skill)
+        return desk.load(self.player, game_id)
+
+    def answer(self, kept: Kept) -> Kept:
+        """It is safe to call this again after a crash: a turn that is signed already is only handed over."""
+        theirs = hand_over(kept, self._computer)
+        desk.change_state(self.player, kept.game.id, sent=kept.last_own)
+        if theirs.due:
+            skill: bots.Skill = "strong" if kept.state.practice == "strong" else "easy"
+            theirs = desk.sign(self._computer, theirs.game, chosen_by(skill, theirs), newest=True)
+        return hand_over(theirs, self.player)

@@ -1,0 +1,52 @@
+"""Getting a signed turn out of the profile: as a file, an email or text."""
+
+import os
+from pathlib import Path
+
+from ..mail.letter import Letter
+from ..profile.disk import write_file
+from ..profile.home import Profile
+from ..rules.refusal import Refusal
+from .kept import Kept
+
+
+def letter_for(profile: Profile, kept: Kept, to: str = "") -> Letter:
+    settings = profile.settings()
+    own = kept.game.players.get(kept.side) if kept.side else None
+    return Letter(
+        kept.game,
+        to=to or kept.address,
+        sender=(own and own.email) or settings.email,
+        sender_name=own.name if own else settings.name,
+        reply_to=kept.state.reply_to,
+        reminder=kept.state.reminders if kept.state.sent >= len(kept.game.turns) else 0,
+        app_link=settings.app_link,
+    )
+
+
+def check_destination(profile: Profile, path: Path) -> None:
+    """Before signing, so that a slip in the name costs nothing."""
+    if profile.owns(path):
+        raise Refusal("cannot-write", f"{path} is a part of your profile. Choose another place.")
+    if os.path.isdir(path):
+        raise Refusal("cannot-write", f"Cannot write {path}. It is a folder. Name a file.")
+    if not os.path.isdir(path.parent):
+        raise Refusal("cannot-write", f"Cannot write {path}. There is no such folder. Check the name.")
+
+
+def save_outside(profile: Profile, path: Path, data: bytes, private: bool = False) -> None:
+    check_destination(profile, path)
+    write_file(path, data, private)
+
+
+def export(profile: Profile, kept: Kept, path: Path, to: str = "") -> None:
+    """The name's ending chooses the form."""
+    letter = letter_for(profile, kept, to)
+    match path.suffix.lower():
+        case ".eml":
+            data = letter.email(unsent=True).as_bytes()
+        case ".txt":
+            data = letter.paste().encode()
+        case _:
+            data = letter.turn_file()
+    save_outside(profile, path, data)

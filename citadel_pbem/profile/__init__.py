@@ -1,0 +1,1 @@
+"""Internal. The player's secret, games, drafts, notes and backups on disk."""

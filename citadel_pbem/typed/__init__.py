@@ -1,0 +1,1 @@
+"""Internal. Files that a person types: set-ups, orders and maps."""
