@@ -121,9 +121,7 @@ class Builder:
 
         exits, entrances = loose_ends("exit"), loose_ends("entrance")
         needed = max(len(exits), len(entrances))
-        room = self.terms.max_doorways - sum(
-            card.kind == "exit" and bool(card.to) for card in self.cards.values()
-        )
+        room = self.terms.max_doorways - sum(card.kind == "exit" and bool(card.to) for card in self.cards.values())
         count = self.rng.randint(needed, max(needed, min(room, needed + 6))) if more else needed
         for _ in range(500):
             padded = [ends + self.rng.choices("123456", k=count - len(ends)) for ends in (exits, entrances)]

@@ -5,20 +5,23 @@ from itertools import pairwise
 from random import Random
 
 from ..rules.cards import GREAT_MONSTER, MONSTER, PITFALL, SINKHOLE, TALISMAN, Card, doorway
+from ..rules.levels import Level
 from ..rules.setup import Setup, setup_faults
-from ..rules.squares import LEVELS, level_of, spread
+from ..rules.squares import LEVELS, spread
 from ..rules.terms import Terms
 from .builder import Builder, NoRoom, fill_in, random_levels
 
 _END = Card("entrance")
 
 
-def planned_setup(terms: Terms, rng: Random) -> Setup:
-    while True:
+def planned_setup(terms: Terms, rng: Random, levels: tuple[Level, ...] = ()) -> Setup:
+    start = Setup(levels or random_levels(rng), None, {})
+    for _ in range(20):
         with suppress(NoRoom):
-            setup = _Planner(Setup(random_levels(rng), None, {}), terms, rng).plan()
+            setup = _Planner(start, terms, rng).plan()
             if not setup_faults(setup, terms):
                 return fill_in(setup, terms, rng)  # spends the change
+    return fill_in(start, terms, rng)  # These maps have no room for a plan.
 
 
 class _Planner(Builder):
@@ -74,5 +77,4 @@ class _Planner(Builder):
         for late, early in detours:
             decoy = [MONSTER] if rng.random() < 0.1 else []
             exit = self.guarded(route[late], _END, decoy)
-            assert level_of(exit) != route[early]
             self.cards.update(doorway(exit, self.place(route[early]), two_way=False))

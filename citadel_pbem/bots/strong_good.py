@@ -148,5 +148,6 @@ def _depths(position: Position) -> dict[str, int]:
     """How many known doorways lie between the Main Entrance and each level."""
     doorways = position.found.doorways
     return spread(
-        [position.layout.main_entrance[0]], lambda level: [end[0] for at, end in doorways.items() if at[0] == level]
+        [position.layout.main_entrance[0]],
+        lambda level: [end[0] for at, end in doorways.items() if at[0] == level],
     )

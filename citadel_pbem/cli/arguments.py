@@ -36,7 +36,8 @@ class _Parser(argparse.ArgumentParser):
 def parse(words: list[str]) -> argparse.Namespace:
     """The command is the first word that is not a flag. With none, the window opens."""
     place = next(
-        (at for at, word in enumerate(words) if word[:1] != "-" and words[at - 1 : at] != ["--home"]), len(words)
+        (at for at, word in enumerate(words) if word[:1] != "-" and words[at - 1 : at] != ["--home"]),
+        len(words),
     )
     command = words[place] if place < len(words) and words[place] in COMMANDS else ""
     parser = _Parser(
@@ -61,7 +62,12 @@ def parse(words: list[str]) -> argparse.Namespace:
 def _add_flags(parser: argparse.ArgumentParser, command: str) -> None:
     add = parser.add_argument
     if command in ("play", "export", "game"):
-        add("game", nargs="?", metavar="GAME", help="a game id or its start; not needed with one unfinished game")
+        add(
+            "game",
+            nargs="?",
+            metavar="GAME",
+            help="a game id or its start; not needed with one unfinished game",
+        )
     if command in ("show", "open", "restore"):
         add("file", metavar="FILE", help="- reads standard input")
     if command in ("new", "play", "export", "backup"):
@@ -78,7 +84,12 @@ def _add_flags(parser: argparse.ArgumentParser, command: str) -> None:
             add("file", nargs="?", metavar="FILE", help="a turn to open")
             add("--version", action="version", version=__version__)
         case "demo":
-            add("--out", default="citadel-demo", metavar="DIR", help="where to keep the last file and the picture")
+            add(
+                "--out",
+                default="citadel-demo",
+                metavar="DIR",
+                help="where to keep the last file and the picture",
+            )
         case "verify":
             add("files", nargs="+", metavar="FILE", help="- reads standard input")
         case "show":
@@ -88,7 +99,14 @@ def _add_flags(parser: argparse.ArgumentParser, command: str) -> None:
         case "new":
             add("--side", required=True, choices=["good", "evil"])
             add("--preset", default="standard", choices=["standard", "blow-by-blow", "race"])
-            add("--terms", nargs="+", action="extend", default=[], metavar="KEY=VALUE", help="such as good_points=350")
+            add(
+                "--terms",
+                nargs="+",
+                action="extend",
+                default=[],
+                metavar="KEY=VALUE",
+                help="such as good_points=350",
+            )
         case "open":
             add("--switch", action="store_true", help="after a fork, take this version in place of your copy")
         case "play":
@@ -97,9 +115,17 @@ def _add_flags(parser: argparse.ArgumentParser, command: str) -> None:
             choose("--auto", action="store_true", help="let the practice player choose")
             choose("--resign", action="store_true")
             add("--skill", default="strong", choices=["easy", "strong"], help="the practice player for --auto")
-            add("--newest", action="store_true", help="after a move or restore: this is the newest turn that I sent")
+            add(
+                "--newest",
+                action="store_true",
+                help="after a move or restore: this is the newest turn that I sent",
+            )
         case "game":
-            add("--auto-reply", choices=["on", "off"], help="let `mail` answer when there is nothing to decide")
+            add(
+                "--auto-reply",
+                choices=["on", "off"],
+                help="let `mail` answer when there is nothing to decide",
+            )
             add("--put-away", choices=["on", "off"])
         case "account":
             add("--address", help="your email address; known providers need nothing more")

@@ -47,7 +47,9 @@ def new(args: Namespace) -> Iterator[Result]:
     if args.side == "evil" and not setup:
         setup = bots.make_setup("strong", terms, SystemRandom())
     warning = layout_warning(profile, setup) if setup else ""
-    kept = desk.start(profile, args.side, Decision(terms, setup, comment=args.comment, name=args.name, email=args.email))
+    kept = desk.start(
+        profile, args.side, Decision(terms, setup, comment=args.comment, name=args.name, email=args.email)
+    )
     yield _signed(profile, kept, args.out, warning, to)
 
 
@@ -79,7 +81,9 @@ def open_turn(args: Namespace) -> Iterator[Result]:
         parts.append("To switch, open it again with --switch.")
     if kept and receipt.relation == "new":
         if kept.opponent and len(kept.game.turns) <= 2:
-            parts.append(f"Your opponent's fingerprint is {kept.opponent_fingerprint()}. {acquaintance(profile, kept)[0]}")
+            parts.append(
+                f"Your opponent's fingerprint is {kept.opponent_fingerprint()}. {acquaintance(profile, kept)[0]}"
+            )
             position = kept.game.position
             parts.append(f"{terms_text(kept.game.terms)} {maps_notice(position.layout.levels) if position else ''}")
         parts.append(as_text(tell(kept.view, since=kept.last_own - kept.last_is_own)))
@@ -147,7 +151,9 @@ def export(args: Namespace) -> Iterator[Result]:
     profile = Profile(args.home)
     kept = desk.load(profile, find_game(profile, args.game))
     sending.export(profile, kept, Path(args.out), checked_address(args.to or ""))
-    message = f"Game {kept.game.id[:8]}, up to turn {len(kept.game.turns)}, is saved as {args.out}. {standing(kept.game)}"
+    message = (
+        f"Game {kept.game.id[:8]}, up to turn {len(kept.game.turns)}, is saved as {args.out}. {standing(kept.game)}"
+    )
     yield Result(message, progress(kept.game) | {"file": args.out})
 
 
@@ -161,7 +167,10 @@ def games(args: Namespace) -> Iterator[Result]:
     keys = ("game", "side", "opponent", "turns", "to_move", "winner", "status", "put_away")
     yield Result(
         "\n".join(lines) or "There are no games yet. Open a turn, or start one with the new command.",
-        {"message": f"Games in this profile: {len(found)}.", "games": [{key: getattr(it, key) for key in keys} for it in found]},
+        {
+            "message": f"Games in this profile: {len(found)}.",
+            "games": [{key: getattr(it, key) for key in keys} for it in found],
+        },
     )
 
 
@@ -176,5 +185,10 @@ def game(args: Namespace) -> Iterator[Result]:
     yield Result(
         f"Game {game_id[:8]}: your opponent's address is {kept.address or 'not known'}, "
         f"and answering by itself is {'on' if kept.state.auto_reply else 'off'}.",
-        {"game": game_id, "address": kept.address, "auto_reply": kept.state.auto_reply, "put_away": kept.state.put_away},
+        {
+            "game": game_id,
+            "address": kept.address,
+            "auto_reply": kept.state.auto_reply,
+            "put_away": kept.state.put_away,
+        },
     )

@@ -63,7 +63,12 @@ def show(args: Namespace) -> Iterator[Result]:
 
 def _board_keys(view: View) -> dict[str, Any]:
     def keys(unit: Unit) -> dict[str, Any]:
-        return {"id": unit.id, "square": unit.square or None, "wounds_left": unit.wounds_left, "strength": unit.strength}
+        return {
+            "id": unit.id,
+            "square": unit.square or None,
+            "wounds_left": unit.wounds_left,
+            "strength": unit.strength,
+        }
 
     position = view.position
     if position is None:

@@ -42,7 +42,10 @@ def pastes_in(text: bytes) -> Iterator[tuple[int, bytes | Damaged]]:
         if end := _END.search(text, start.end(), limit):
             yield int(start[1]), _unpack(text[start.end() : end.start()])
         else:
-            yield int(start[1]), Damaged("cut-off", f"The pasted text was cut off before its last line. {_ADVICE}")
+            yield (
+                int(start[1]),
+                Damaged("cut-off", f"The pasted text was cut off before its last line. {_ADVICE}"),
+            )
 
 
 def _unpack(block: bytes) -> bytes | Damaged:

@@ -72,7 +72,9 @@ def _smtp(account: Account, password: str) -> Iterator[smtplib.SMTP]:
     greeting = "[127.0.0.1]"  # Looking up our own name can hang, and it is nobody's business.
     with _explained(server):
         if server.security == "tls":
-            smtp: smtplib.SMTP = smtplib.SMTP_SSL(server.host, server.port, greeting, timeout=_PATIENCE, context=context)
+            smtp: smtplib.SMTP = smtplib.SMTP_SSL(
+                server.host, server.port, greeting, timeout=_PATIENCE, context=context
+            )
         else:
             smtp = smtplib.SMTP(server.host, server.port, greeting, _PATIENCE)
         try:
@@ -90,7 +92,9 @@ def _smtp(account: Account, password: str) -> Iterator[smtplib.SMTP]:
 def _inbox(account: Account, password: str) -> Iterator[tuple[Any, str]]:
     server, context = account.imap, _tls(account)
     with _explained(server):
-        imap = IMAPClient(server.host, server.port, ssl=server.security == "tls", ssl_context=context, timeout=_PATIENCE)
+        imap = IMAPClient(
+            server.host, server.port, ssl=server.security == "tls", ssl_context=context, timeout=_PATIENCE
+        )
         try:
             if server.security == "starttls":
                 imap.starttls(context)
@@ -117,7 +121,9 @@ def send(account: Account, password: str, message: EmailMessage, to: str) -> Non
         except smtplib.SMTPRecipientsRefused:
             raise Refusal("address-refused", f"The server refused the address {to}. Check it.") from None
         except smtplib.SMTPResponseException as error:
-            raise Refusal("send-refused", f"The server refused the email (code {error.smtp_code}). Try later.") from None
+            raise Refusal(
+                "send-refused", f"The server refused the email (code {error.smtp_code}). Try later."
+            ) from None
         except OSError:
             raise Refusal(
                 "send-doubtful",

@@ -23,9 +23,7 @@ def read_map(text: str, name: str = "Own map") -> Level:
             words.append(line)
     level = Level(plain(words[0].lstrip("# ") if words else name)[:40] or "Own map", tuple(rows))
     if fault := map_fault(level):
-        raise Refusal(
-            "bad-map", f"This map {fault}. A map is a name, and then rows of # for wall and . for floor."
-        )
+        raise Refusal("bad-map", f"This map {fault}. A map is a name, and then rows of # for wall and . for floor.")
     return level
 
 

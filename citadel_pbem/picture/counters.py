@@ -52,7 +52,11 @@ class _Pen:
 
     def star(self, x: float, y: float, radius: float) -> None:
         reaches = [radius, radius * 0.55] * 8
-        self.shape([(x + r * sin(k * pi / 8), y - r * cos(k * pi / 8)) for k, r in enumerate(reaches)], GOLD, "#6b4500")
+        self.shape(
+            [(x + r * sin(k * pi / 8), y - r * cos(k * pi / 8)) for k, r in enumerate(reaches)],
+            GOLD,
+            "#6b4500",
+        )
         self.disc(x, y, radius * 0.3, MINION, IVORY, radius / 14)
 
     def arch(self, fill: str) -> None:
@@ -118,8 +122,13 @@ def _doorway(pen: _Pen, face: Face, words: bool) -> None:
         pen.shape([(60, y - 16), (60, y + 16), (82, y)], colour)
         if face.kind == "two-way":
             pen.shape([(40, y - 16), (40, y + 16), (18, y)], colour)
-    if words:
-        pen.text(50, 74, face.label, 37 if len(face.label) < 4 else 33, colour)
+    if words and face.label:
+        # The level stands apart, or 2O7 would read as a number.
+        size = 36 if len(face.label) < 4 else 31
+        level, rest = (font(100).getlength(part) * size / 100 for part in (face.label[0], face.label[1:]))
+        left = 50 - (level + 5 + rest) / 2
+        pen.text(left + level / 2, 74, face.label[0], size, "#8a4b00" if arrival else "#ffd873")
+        pen.text(left + level + 5 + rest / 2, 74, face.label[1:], size, colour)
 
 
 def _hidden(face: Face, cell: int) -> Image.Image:

@@ -4,12 +4,14 @@ import io
 
 from PIL import Image, ImageDraw
 
+from ..rules.levels import Level
 from ..rules.story import tell_ending
+from ..rules.units import Unit
 from ..rules.view import View
 from ..rules.words import counted, plain
 from . import counters
-from .level import draw_level, size_of
-from .scene import Face, scene_of_view
+from .level import draw_level, margin_for, size_of
+from .scene import Face, Scene, scene_of_view
 from .style import GOLD, IVORY, MIST, NIGHT, can_draw, font
 
 _LEGEND = (
@@ -59,7 +61,13 @@ def poster(view: View, cell: int = 36) -> Image.Image:
         left, top = gap + index % 3 * width, 2 * cell + index // 3 * height
         name = plain(level.name) if can_draw(level.name) else ""
         draw.text((left, top + cell * 0.72), str(index + 1), GOLD, font(round(cell * 0.7)), "ls")
-        draw.text((left + cell * 0.6, top + cell * 0.72), name[:30], IVORY, font(round(cell * 0.56), "Semibold"), "ls")
+        draw.text(
+            (left + cell * 0.6, top + cell * 0.72),
+            name[:30],
+            IVORY,
+            font(round(cell * 0.56), "Semibold"),
+            "ls",
+        )
         image.paste(draw_level(scene, index + 1, cell), (left, top + cell))
 
     left, top, words = gap, image.height - round(cell * 1.6), font(round(cell * 0.46), "Regular")
@@ -67,7 +75,13 @@ def poster(view: View, cell: int = 36) -> Image.Image:
         image.paste(sprite, (left, top), sprite)
         draw.text((left + cell * 1.2, top + cell / 2), name, IVORY, words, "lm")
         left += round(cell * 1.8 + words.getlength(name))
-    draw.text((image.width - gap, top + cell / 2), "Counters: strength, and a pip for each wound point", MIST, words, "rm")
+    draw.text(
+        (image.width - gap, top + cell / 2),
+        "Counters: strength, and a pip for each wound point",
+        MIST,
+        words,
+        "rm",
+    )
     return image
 
 
@@ -80,3 +94,21 @@ def poster_png(view: View, cell: int = 36) -> bytes:
     file = io.BytesIO()
     poster(view, cell).save(file, "PNG")
     return file.getvalue()
+
+
+def emblem(cell: int) -> Image.Image:
+    """The title, over a corner of a citadel."""
+    corner = Level("", ("..#...#", ".......", "..#.#.#", "#.#.#.#"))
+    faces = {"1A1": Face("main"), "1F4": Face("talisman"), "1D4": Face("face-down"), "1E1": Face("face-down")}
+    units = [Unit("H1", 50, 8, "1E2"), Unit("H2", 40, 5, "1B3"), Unit("M1", 40, 6, "1F3")]
+    picture = draw_level(Scene([corner], faces, units, trails=[("1B1", "1B2", "1C2", "1D2", "1E2")]), 1, cell)
+    rim = margin_for(cell)
+    picture = picture.crop(
+        (rim - cell // 6, rim - cell // 6, picture.width - rim + cell // 6, picture.height - rim + cell // 6)
+    )
+    image = Image.new("RGB", (picture.width, picture.height + round(cell * 2.5)), NIGHT)
+    image.paste(picture, (0, image.height - picture.height))
+    draw = ImageDraw.Draw(image)
+    draw.text((image.width / 2, cell * 1.25), "CITADEL", GOLD, font(round(cell * 1.6), "Black"), "ms")
+    draw.text((image.width / 2, cell * 1.95), "b y   e m a i l", MIST, font(round(cell * 0.5), "Semibold"), "ms")
+    return image

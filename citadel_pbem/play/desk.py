@@ -54,9 +54,7 @@ def sign(profile: Profile, answering: Game, decision: Decision, newest: bool = F
 def check_may_sign(kept: Kept, newest: bool) -> Side:
     game, number = kept.game, len(kept.game.turns) + 1
     if kept.side is None:
-        raise Illegal(
-            "not-your-game", "You are only watching this game. If it is yours, restore your backup first."
-        )
+        raise Illegal("not-your-game", "You are only watching this game. If it is yours, restore your backup first.")
     if game.audit:
         raise Illegal("game-over", "This game is over, and no turn follows the audit.")
     if kept.forfeit and kept.forfeit.blame != kept.side and game.to_move != kept.side:

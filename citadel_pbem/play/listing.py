@@ -19,7 +19,15 @@ from ..rules.words import listed, plain, quoted
 from .kept import Kept
 
 Status = Literal["unsent", "your-move", "invited", "damaged", "waiting", "watching", "finished"]
-_URGENCY = {"unsent": 0, "your-move": 0, "invited": 0, "damaged": 1, "waiting": 2, "watching": 3, "finished": 4}
+_URGENCY = {
+    "unsent": 0,
+    "your-move": 0,
+    "invited": 0,
+    "damaged": 1,
+    "waiting": 2,
+    "watching": 3,
+    "finished": 4,
+}
 
 
 class Summary(msgspec.Struct, frozen=True):

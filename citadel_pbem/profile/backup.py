@@ -58,7 +58,9 @@ def restore_backup(profile: Profile, data: bytes, passphrase: str) -> PlayerSecr
             raise Newer("This backup")
         backup = msgspec.json.decode(text, type=_Backup)
     except (ValueError, msgspec.DecodeError, RecursionError):
-        raise Damaged("not-a-backup", "That is not a whole Citadel backup. Choose the file that Backup wrote.") from None
+        raise Damaged(
+            "not-a-backup", "That is not a whole Citadel backup. Choose the file that Backup wrote."
+        ) from None
     try:
         cipher = _cipher(passphrase, bytes.fromhex(backup.salt))
         opened = cipher.decrypt(_NONCE, bytes.fromhex(backup.sealed), label("backup"))

@@ -80,7 +80,8 @@ def _excess(cards: Cards, terms: Terms) -> Iterator[Fault]:
     cost = sum(card.cost for card in cards.values())
     if cost > terms.evil_points:
         yield Fault(
-            "over-budget", f"Evil's minions and traps cost {cost} points, and the limit is {terms.evil_points}."
+            "over-budget",
+            f"Evil's minions and traps cost {cost} points, and the limit is {terms.evil_points}.",
         )
     for limited, most in MOST_ALLOWED.items():
         squares = [square for square, card in cards.items() if card == limited]

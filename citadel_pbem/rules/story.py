@@ -51,6 +51,15 @@ def tell_chapter(view: View, chapter: Chapter) -> list[Line]:
     ]
 
 
+def tell_orders(events: Iterable[happened.Event], actions: Iterable[Action]) -> list[Line]:
+    """Orders that are not signed yet."""
+    lines = list(_events(events))
+    for action in actions:
+        limit = f" They break off at {action.break_off} or fewer wound points." if action.break_off else ""
+        lines.append(Line("event", tell_action(action) + limit))
+    return lines
+
+
 def tell_action(action: Action) -> str:
     verb = ("search", "searches") if action.search else ("attack", "attacks")
     return f"{listed(action.by)} {verb[len(action.by) == 1]} {action.target}."

@@ -55,7 +55,8 @@ PRESETS = {
     "Standard": Preset(DEFAULT_TERMS, "The full game. A whole fight takes one email."),
     "Blow by blow": Preset(terms_with(fight_rounds=1), "One round of a fight in each email. Slow and tense."),
     "Race": Preset(
-        terms_with(hero_move=24, turn_limit=12), "Fast heroes against the clock. Over in 26 emails at most."
+        terms_with(evil_points=100, hero_move=30, turn_limit=12),
+        "Fast heroes against the clock. Over in 26 emails at most.",
     ),
 }
 
@@ -65,7 +66,8 @@ def check_terms(terms: Terms) -> None:
         value = getattr(terms, name)
         if not term.least <= value <= term.most:
             raise Illegal(
-                "term-out-of-range", f"The term {name} is {value}, and it must be {term.least} to {term.most}."
+                "term-out-of-range",
+                f"The term {name} is {value}, and it must be {term.least} to {term.most}.",
             )
 
 

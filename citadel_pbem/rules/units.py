@@ -64,6 +64,4 @@ def check_roster(heroes: Sequence[Hero], terms: Terms) -> None:
         raise Illegal("too-many-champions", "Only one hero may cost 50.")
     cost = sum(hero.points for hero in heroes)
     if cost > terms.good_points:
-        raise Illegal(
-            "roster-over-budget", f"Good's heroes cost {cost} points, and the limit is {terms.good_points}."
-        )
+        raise Illegal("roster-over-budget", f"Good's heroes cost {cost} points, and the limit is {terms.good_points}.")

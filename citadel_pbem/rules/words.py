@@ -48,7 +48,5 @@ def comment_lines(comment: str) -> list[str]:
     import textwrap
 
     return [
-        "| " + plain(part)
-        for line in comment.strip().splitlines()
-        for part in textwrap.wrap(plain(line), 70) or [""]
+        "| " + plain(part) for line in comment.strip().splitlines() for part in textwrap.wrap(plain(line), 70) or [""]
     ]

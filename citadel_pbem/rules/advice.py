@@ -1,0 +1,90 @@
+"""What a player should know before signing: odds, warnings and first hints."""
+
+from collections.abc import Sequence
+
+from .cards import GREAT_MONSTER, MONSTER
+from .odds import chance_to_wound
+from .orders import Action
+from .outcome import target_sum
+from .plan import Plan
+from .story import tell_action
+from .units import Hero, Unit
+from .words import listed
+
+
+def percent(chance: float) -> str:
+    """Never rounds a possibility into a certainty."""
+    return "under 1%" if 0 < chance < 0.005 else "over 99%" if 0.995 <= chance < 1 - 1e-12 else f"{chance:.0%}"
+
+
+def blow_text(striker: Unit, target: Unit) -> str:
+    chance = chance_to_wound(striker.strength, target.strength)
+    wound = f"{percent(chance)} to wound" if chance else "cannot wound"
+    return f"sum {target_sum(striker.strength, target.strength)}, {wound}"
+
+
+def fight_preview(plan: Plan, action: Action) -> list[str]:
+    """A search might find anything, so it is weighed against a monster."""
+    enemy = plan.after.unit(action.attack) if action.attack else Unit("it", MONSTER.points, 6)
+    attackers = [plan.after.unit(id) for id in action.by]
+    odds, victim = plan.odds(action, enemy), min(attackers, key=lambda unit: unit.wounds_left)
+    alike: dict[str, list[str]] = {}
+    for unit in attackers:
+        alike.setdefault(blow_text(unit, enemy), []).append(unit.id)
+    return [
+        tell_action(action) + (" If it is a monster (40):" if action.search else ""),
+        *(f"{listed(ids)}: {text}" for text, ids in alike.items()),
+        f"Back at {victim.id}: {blow_text(enemy, victim)}",
+        f"Whole fight: {enemy.id} dies {percent(odds.kill)}, you lose one {percent(odds.loss)}",
+        f"On average: {odds.wounds_dealt:.1f} wounds dealt, {odds.wounds_taken:.1f} taken",
+    ]
+
+
+def order_text(plan: Plan, id: str) -> str:
+    move, action = plan.move_of(id), plan.action_of(id)
+    if action:
+        return f"{'search' if action.search else 'attack'} {action.target}"
+    return f"go to {move.path[-1]}" if move else "enter" if id in plan.orders.enter else ""
+
+
+def warnings(plan: Plan) -> list[str]:
+    found = []
+    if idle := plan.forgotten():
+        found.append(f"{listed(idle)} {'has' if len(idle) == 1 else 'have'} nothing to do.")
+    if plan.may_enter() and not plan.after.ending:
+        found.append("There is room inside for another hero from your reserve.")
+    for action in plan.orders.actions:
+        if action.attack and not plan.odds(action, plan.after.unit(action.attack)).wounds_dealt:
+            found.append(f"{listed(action.by)} cannot wound {action.attack}.")
+    return found
+
+
+def roster_warning(heroes: Sequence[Hero]) -> str:
+    best = max((chance_to_wound(hero.points, GREAT_MONSTER.points) for hero in heroes), default=1)
+    if best >= 0.1:
+        return ""
+    how = f"wounds it with only {percent(best)} of blows" if best else "cannot wound it at all"
+    return f"A great monster may guard the Talisman, and your best hero {how}. Add a hero of 40 or 50."
+
+
+def hint(plan: Plan, selected: str) -> str:
+    position = plan.after
+    if position.ending:
+        return "The Talisman is at the Main Entrance. Sign the turn, and you have won."
+    if selected and not plan.has_orders(selected):
+        if selected == position.carrier:
+            return f"{selected} has the Talisman. Follow the gold diamonds to the Main Entrance."
+        if plan.side == "evil":
+            return f"Click a hero for {selected} to attack, or a blue square to move there."
+        if position.dropped_at:
+            return f"The Talisman lies at {position.dropped_at}. A hero who stops there picks it up."
+        if any(minion.square in plan.targets(selected) for minion in position.on_board("evil")):
+            return "Click a minion to attack it. It strikes back at only one hero, so gang up."
+        if plan.targets(selected):
+            return f"Click a framed ? marker, and {selected} walks up and searches it. One hides the Talisman."
+        return f"No marker is in reach. Click a blue square to walk {selected} closer, through known doorways too."
+    if idle := plan.forgotten():
+        return f"Now click {idle[0]}, on the board or in the list. Several units may join in on one target."
+    if plan.may_enter():
+        return "Up to five heroes may be inside. Use Send in to bring another."
+    return "When you are happy, sign the turn. Until then, Undo takes anything back."

@@ -1,0 +1,71 @@
+"""Backing up and restoring the player's secret."""
+
+from tkinter import filedialog
+from typing import TYPE_CHECKING
+
+from ..chain.turns import MAX_ARRIVAL
+from ..play.sending import save_outside
+from ..profile.backup import make_backup, restore_backup
+from ..profile.disk import read_file
+from ..rules.refusal import Refusal
+from .dialog import Dialog, notice
+from .jobs import Progress
+from .screen import Banner
+from .widgets import Command, field
+
+if TYPE_CHECKING:
+    from .app import App
+
+
+def ask_backup(app: "App", then: Command = lambda: None) -> None:
+    dialog = Dialog(
+        app,
+        "Back up, once",
+        "One small file protects all your games, future ones too. With its passphrase and a game's newest email, "
+        "you can play on from any computer. Nobody can recover a lost passphrase.",
+    )
+    first = field(dialog.body, app.theme, "Passphrase: several unrelated words make a good one", secret=True)
+    second = field(dialog.body, app.theme, "Once more", secret=True)
+
+    def save() -> None:
+        passphrase = first.get()
+        if passphrase != second.get() or not passphrase.strip():
+            raise Refusal("passphrases-differ", "Type the same passphrase in both boxes.")
+        path = app.ask_where("Save the backup", "citadel-backup.json")
+        if path is None:
+            return
+
+        def work(_: Progress) -> None:
+            save_outside(app.profile, path, make_backup(app.profile, passphrase), private=True)
+            app.profile.change_settings(backup_offered=True)
+
+        def saved(_: None) -> None:
+            dialog.close()
+            then()
+            notice(app, "The backup is saved", f"It is {path}. Keep a copy away from this computer.")
+
+        app.jobs.run("Locking the backup…", work, saved)
+
+    dialog.add("Save the backup…", save, main=True, stay=True)
+    dialog.add("Cancel")
+    first.focus_set()
+
+
+def ask_restore(app: "App") -> None:
+    name = filedialog.askopenfilename(title="Choose your backup")
+    if not name:
+        return
+    dialog = Dialog(app, "Restore", "From now on, play these games from this computer only.")
+    entry = field(dialog.body, app.theme, "The backup's passphrase", secret=True)
+
+    def restored(_: object) -> None:
+        dialog.close()
+        app.home(Banner("Your secret is restored. Now open each game's newest email, whether you sent or received it."))
+
+    def restore() -> None:
+        data, passphrase = read_file(name, MAX_ARRIVAL), entry.get()
+        app.jobs.run("Unlocking the backup…", lambda _: restore_backup(app.profile, data, passphrase), restored)
+
+    dialog.add("Restore", restore, main=True, stay=True)
+    dialog.add("Cancel")
+    entry.focus_set()

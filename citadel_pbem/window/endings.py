@@ -1,0 +1,86 @@
+"""Turns with nothing to decide, resigning, and the end of a game."""
+
+import tkinter as tk
+from typing import TYPE_CHECKING
+
+from ..chain.seat import Decision
+from ..chain.verdict import standing
+from ..play.kept import Kept
+from ..rules.story import tell_ending
+from ..rules.values import other
+from . import routes
+from .dialog import confirm
+from .new_game import invite, start_practice
+from .widgets import button, field, label, row
+
+if TYPE_CHECKING:
+    from .game import GameScreen
+
+
+def _result(screen: "GameScreen", parent: tk.Misc, kept: Kept) -> None:
+    ending = kept.view.position.ending if kept.view.position else None
+    winner = kept.winner or (ending.winner if ending else None)
+    title = f"{str(winner).title()} wins" if not kept.side else "You win" if winner == kept.side else "You lose"
+    label(parent, title, "Title.TLabel", pady=(screen.px(8), 0))
+    if kept.forfeit:
+        label(parent, f"{kept.standing()} A legal turn in its place would let you play on.")
+    elif ending:
+        label(parent, standing(kept.game) if kept.game.ending else tell_ending(ending))
+
+
+def reply_panel(screen: "GameScreen", parent: tk.Misc, kept: Kept) -> None:
+    px, drafts = screen.px, routes.drafts_of(screen.profile, kept)
+    if kept.due == "closing":
+        _result(screen, parent, kept)
+        what = (
+            "Your closing turn shows Good the whole citadel."
+            if kept.side == "evil"
+            else "Your closing turn asks Evil to show the citadel."
+        )
+        label(parent, what, "Quiet.TLabel", pady=(px(4), 0))
+    else:
+        label(parent, "Nothing to decide", "Heading.TLabel", pady=(px(8), 0))
+        label(parent, "You have no face-up minion. Your reply shows Good what any search has found.")
+        screen.hint("Minions take orders only once a hero has found them. Until then, just reply.")
+    comment = field(parent, screen.theme, "A comment (optional)", drafts.draft.comment)
+    comment.bind("<KeyRelease>", lambda _: drafts.change(comment=comment.get()))
+
+    def sign() -> None:
+        routes.sign(screen.app, screen.profile, kept, Decision(comment=comment.get()))
+
+    turn = "the closing turn" if kept.due == "closing" else "the reply"
+    button(
+        parent,
+        f"{routes.sign_label(screen.app, screen.profile)} {turn}",
+        sign,
+        "Main.TButton",
+        fill="x",
+        pady=(px(8), 0),
+    )
+    screen.commands["Sign…"] = sign
+
+
+def end_panel(screen: "GameScreen", parent: tk.Misc, kept: Kept) -> None:
+    _result(screen, parent, kept)
+    if not kept.side:
+        return
+    app, side, terms = screen.app, other(kept.side), kept.game.terms
+
+    def rematch() -> None:
+        if screen.practice:
+            start_practice(app, side, terms, kept.state.practice)
+        else:
+            invite(app, side, terms, kept.address)
+
+    button(row(parent, pady=(screen.px(6), 0)), f"Rematch, as {side.title()}", rematch, side="left")
+
+
+def ask_resign(screen: "GameScreen", kept: Kept) -> None:
+    also = " It also shows Good your whole citadel." if kept.side == "evil" else ""
+    confirm(
+        screen.app,
+        "Resign this game?",
+        f"Your opponent wins, and it cannot be taken back.{also}",
+        "Resign",
+        lambda: routes.sign(screen.app, screen.profile, kept, Decision(resign=True)),
+    )

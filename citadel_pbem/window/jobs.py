@@ -1,0 +1,83 @@
+"""Work that may take a while runs in a thread. Only the main thread touches Tk."""
+
+import gc
+import queue
+import threading
+from collections.abc import Callable
+from tkinter import ttk
+from typing import TYPE_CHECKING, TypeVar
+
+from .dialog import Dialog
+from .widgets import label
+
+if TYPE_CHECKING:
+    from .app import App
+
+T = TypeVar("T")
+Progress = Callable[[str], None]
+
+
+class Jobs:
+    def __init__(self, app: "App") -> None:
+        self.app = app
+        self.running = 0
+
+    def run(self, doing: str, work: Callable[[Progress], T], done: Callable[[T], object], quiet: bool = False) -> None:
+        """Quick work finishes before this returns. Longer work shows progress.
+
+        With `quiet`, that is a strip at the foot of the window, and the player can carry on meanwhile.
+        """
+        news: queue.SimpleQueue[str] = queue.SimpleQueue()
+        results: list[T] = []
+        errors: list[Exception] = []
+
+        def in_thread() -> None:
+            try:
+                results.append(work(news.put))
+            except Exception as error:
+                errors.append(error)
+
+        def finish() -> None:
+            self.running -= 1
+            if not self.running:
+                gc.enable()
+            if errors:
+                raise errors[0]
+            done(results[0])
+
+        # The collector could free a Tk image from the wrong thread.
+        self.running += 1
+        gc.disable()
+        thread = threading.Thread(target=in_thread, daemon=True)
+        thread.start()
+        thread.join(0 if quiet else 0.25)
+        if not thread.is_alive():
+            finish()
+            return
+
+        px = self.app.theme.px
+        if quiet:
+            holder = ttk.Frame(self.app.root, padding=(px(12), px(4)))
+            holder.place(relx=0, rely=1, anchor="sw", width=px(480))
+            close = holder.destroy
+        else:
+            dialog = Dialog(self.app, "One moment", width=420)
+            dialog.cancel = None
+            holder, close = dialog.body, dialog.close
+        bar = ttk.Progressbar(holder, mode="indeterminate", length=px(110))
+        bar.pack(side="right")
+        words = label(holder, doing)
+
+        def watch() -> None:
+            while not news.empty():
+                words.configure(text=news.get())
+            if thread.is_alive():
+                bar.step(4)
+                if quiet:
+                    holder.lift()
+                self.app.root.after(30, watch)
+            else:
+                close()
+                finish()
+
+        watch()

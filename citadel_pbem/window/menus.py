@@ -1,0 +1,122 @@
+"""The menu bar and the keyboard shortcuts."""
+
+import tkinter as tk
+from functools import partial
+from tkinter import ttk
+from typing import TYPE_CHECKING
+
+from .. import __version__
+from . import account, backup, manual, settings
+from .dialog import notice
+from .new_game import NewGameScreen
+from .widgets import Command
+
+if TYPE_CHECKING:
+    from .app import App
+
+# A key in lower case is pressed with Control, or with Command on a Mac. An empty entry is a line.
+_MENUS = {
+    "File": {
+        "New game": "n",
+        "Practice": "p",
+        "Open turn…": "o",
+        "Open newest in Downloads": "d",
+        "Paste a turn": "v",
+        "Check mail": "F5",
+        "": "",
+        "Export board as picture…": "",
+        "Export story as text…": "",
+        " ": "",
+        "Back up…": "",
+        "Restore…": "",
+        "Mail account…": "",
+        "Settings…": "",
+        "Open another profile…": "",
+        "  ": "",
+        "Home": "w",
+        "Quit": "q",
+    },
+    "Edit": {"Undo": "z", "Redo": "y"},
+    "Game": {"Sign…": "s", "What Good sees": "g", "Details…": "i", "": "", "Resign…": ""},
+    "Help": {"Player's guide": "F1", "Rules": "F2", "About": ""},
+}
+_TYPING_KEYS = "vzydnpoiw"  # Text fields have their own use for these.
+
+
+def _everywhere(app: "App") -> dict[str, Command]:
+    about = (
+        f"Version {__version__}. An unofficial aid for playing Citadel (Fantasy Games Unlimited, 1976) by email, "
+        f"with maps of its own.\n\nYour profile is in {app.profile.home}"
+    )
+    return {
+        "New game": lambda: app.show(lambda: NewGameScreen(app)),
+        "Practice": lambda: app.show(lambda: NewGameScreen(app, practice=True)),
+        "Open turn…": app.open_file,
+        "Open newest in Downloads": app.open_download,
+        "Paste a turn": app.open_paste,
+        "Check mail": lambda: account.check_mail(app),
+        "Back up…": lambda: backup.ask_backup(app),
+        "Restore…": lambda: backup.ask_restore(app),
+        "Mail account…": lambda: account.AccountDialog(app),
+        "Settings…": lambda: settings.ask_settings(app),
+        "Open another profile…": app.open_profile,
+        "Home": app.home,
+        "Quit": app.quit,
+        "Player's guide": lambda: manual.show_page(app, "guide"),
+        "Rules": lambda: manual.show_page(app, "rules"),
+        "About": lambda: notice(app, "Citadel by email", about),
+    }
+
+
+def _command(app: "App", name: str) -> Command | None:
+    if app.dialogs and name != "Quit":
+        return None
+    return app.screen.commands.get(name) or _everywhere(app).get(name)
+
+
+def run(app: "App", name: str) -> None:
+    if command := _command(app, name):
+        command()
+
+
+def install(app: "App") -> None:
+    root, modifier = app.root, "Command" if app.theme.mac else "Control"
+
+    def pressed(name: str, key: str, event: "tk.Event[tk.Misc]") -> None:
+        if key not in _TYPING_KEYS or not _is_typing(event.widget):
+            run(app, name)
+
+    def refresh(menu: tk.Menu, names: list[str]) -> None:
+        for index, name in enumerate(names):
+            if name.strip():
+                menu.entryconfigure(index, state="normal" if _command(app, name) else "disabled")
+
+    bar = tk.Menu(root)
+    for title, entries in _MENUS.items():
+        menu = tk.Menu(bar)
+        menu.configure(postcommand=partial(refresh, menu, list(entries)))
+        bar.add_cascade(label=title, menu=menu, underline=0)
+        for name, key in entries.items():
+            if not name.strip():
+                menu.add_separator()
+                continue
+            shown = f"{'Cmd' if app.theme.mac else 'Ctrl'}+{key.upper()}" if key.islower() else key
+            menu.add_command(label=name, command=partial(run, app, name), accelerator=shown)
+            # Caps Lock turns the letter into a capital.
+            for sequence in [f"{modifier}-{key}", f"{modifier}-{key.upper()}"] if key.islower() else [key] * bool(key):
+                root.bind(f"<{sequence}>", partial(pressed, name, key))
+    root.configure(menu=bar)
+    for sequence, name, key in (("Shift-Z", "Redo", "z"), ("Shift-z", "Redo", "z"), ("Return", "Sign…", "s")):
+        root.bind(f"<{modifier}-{sequence}>", partial(pressed, name, key))
+
+    def answer(part: str, event: "tk.Event[tk.Misc]") -> None:
+        command = getattr(app.dialogs[-1], part) if app.dialogs else app.screen.commands.get(part)
+        if command and not (part == "default" and isinstance(event.widget, tk.Text)):
+            command()
+
+    root.bind("<Return>", partial(answer, "default"))
+    root.bind("<Escape>", partial(answer, "cancel"))
+
+
+def _is_typing(widget: tk.Misc) -> bool:
+    return isinstance(widget, ttk.Entry | tk.Text) and str(widget.cget("state")) == "normal"

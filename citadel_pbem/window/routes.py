@@ -1,0 +1,97 @@
+"""Which screen a game needs now, and the steps of signing that all screens share."""
+
+from typing import TYPE_CHECKING
+
+from ..chain.seat import Decision
+from ..play import desk
+from ..play.kept import Kept
+from ..play.receive import Receipt, switch
+from ..profile.drafts import DraftFile
+from ..profile.home import Profile
+from ..rules.values import Side
+from .dialog import Dialog, confirm, notice
+from .jobs import Progress
+from .screen import Banner
+from .theme import ALARM
+from .widgets import Command
+
+if TYPE_CHECKING:
+    from .app import App
+
+
+def drafts_of(profile: Profile, kept: Kept) -> DraftFile:
+    return DraftFile(profile, kept.game.id, kept.game.hashes[-1])
+
+
+def show_game(app: "App", profile: Profile, kept: Kept, banner: Banner | None = None, send: bool = False) -> None:
+    # Each of these screens comes back here, so they are imported late.
+    from .game import GameScreen
+    from .invitation import InvitationScreen
+    from .roster import RosterScreen
+    from .setup_editor import SetupScreen
+
+    practice = profile is not app.profile
+    if practice and kept.last_is_own and kept.state.sent < kept.last_own + bool(kept.game.to_move):
+        app.jobs.run(
+            "The computer is thinking…",
+            lambda _: app.practice.answer(kept),
+            lambda new: show_game(app, profile, new),
+        )
+        return
+    draft = drafts_of(profile, kept).draft
+    if kept.forfeit or kept.due not in ("setup", "roster") or draft.roster_done:
+        app.show(lambda: GameScreen(app, kept.view, banner, profile, kept, send))
+    elif not practice and (banner or (draft.setup is None and draft.heroes is None)):
+        app.show(lambda: InvitationScreen(app, kept, banner))
+    else:
+        app.show(lambda: SetupScreen(app, profile, kept) if kept.due == "setup" else RosterScreen(app, profile, kept))
+
+
+def show_receipt(app: "App", receipt: Receipt) -> None:
+    from .game import GameScreen
+
+    verdict, kept = receipt.verdict, receipt.kept
+    if kept and receipt.relation == "fork":
+        show_game(app, app.profile, kept, Banner("Two versions of this game exist. This is your copy.", "bad"))
+        dialog = Dialog(app, "Two versions of one turn", receipt.message, colour=ALARM)
+        dialog.add("Keep my copy", main=True)
+        if receipt.may_switch:
+            dialog.add("Switch to the other", lambda: show_game(app, app.profile, switch(app.profile, verdict)))
+    elif kept and (receipt.relation or kept.forfeit):
+        tone = {"new": "good", "known": "warn", None: "bad"}[receipt.relation]
+        show_game(app, app.profile, kept, Banner(receipt.message, tone))
+    elif (game := verdict.last_good()).turns:
+        banner = Banner(f"{receipt.message} This is the last good position, after turn {len(game.turns)}.", "bad")
+        app.show(lambda: GameScreen(app, game.public_view(), banner))
+    else:
+        notice(app, "This cannot be opened", receipt.message, ALARM)
+
+
+def start(app: "App", side: Side, decision: Decision, address: str, then: Command = lambda: None) -> None:
+    def signed(kept: Kept) -> None:
+        then()
+        desk.change_state(app.profile, kept.game.id, address=address)
+        kept.state = kept.folder.state()
+        show_game(app, app.profile, kept, send=True)
+
+    app.jobs.run("Signing…", lambda _: desk.start(app.profile, side, decision), signed)
+
+
+def sign(app: "App", profile: Profile, kept: Kept, decision: Decision) -> None:
+    def go(newest: bool) -> None:
+        def work(_: Progress) -> Kept:
+            return desk.sign(profile, kept.game, decision, newest)
+
+        app.jobs.run("Signing…", work, lambda signed: show_game(app, profile, signed, send=True))
+
+    if kept.from_elsewhere and profile is app.profile:
+        question = desk.CONFIRM_NEWEST.format(kept.last_own)
+        confirm(app, "Is this your newest turn?", question, "Yes, sign here", lambda: go(True))
+    else:
+        go(profile is not app.profile)
+
+
+def sign_label(app: "App", profile: Profile) -> str:
+    if profile is not app.profile:
+        return "Sign and play"
+    return "Sign and save" if profile.settings().send_by in ("", "file") else "Sign and send"

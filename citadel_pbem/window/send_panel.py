@@ -1,0 +1,170 @@
+"""Getting a signed turn to the opponent. It says "saved" and "sent" only when that is so."""
+
+import tkinter as tk
+from functools import partial
+from pathlib import Path
+from tkinter import ttk
+from typing import TYPE_CHECKING
+
+import platformdirs
+
+from ..mail.account import Account, stored_account
+from ..mail.address import checked_address
+from ..play import desk, sending
+from ..play.kept import Kept
+from ..profile.disk import make_folder
+from ..rules.refusal import Refusal
+from . import outside
+from .account import with_account
+from .backup import ask_backup
+from .jobs import Progress
+from .widgets import button, field, label, row
+
+if TYPE_CHECKING:
+    from .game import GameScreen
+
+_WAYS = {
+    "gmail": "Gmail",
+    "outlook": "Outlook.com",
+    "mailto": "Other webmail",
+    "eml": "Mail program",
+    "file": "Just save it",
+    "text": "Copy as text",
+    "ask": "Save as…",
+    "account": "Mail account",
+}
+
+
+class SendPanel(ttk.Frame):
+    def __init__(self, parent: tk.Misc, screen: "GameScreen", kept: Kept) -> None:
+        super().__init__(parent)
+        self.screen, self.app, self.kept, self.profile = screen, screen.app, kept, screen.profile
+        self.number = len(kept.game.turns)
+        self.note, self.saved = "", Path()
+        self.fill()
+
+    def fill(self) -> None:
+        px, kept, settings = self.screen.px, self.kept, self.profile.settings()
+        for child in self.winfo_children():
+            child.destroy()
+        state = kept.state = kept.folder.state()
+        sent, handed_over = state.sent >= self.number, state.handed_over >= self.number
+        status = "sent" if sent else "ready for you to send" if handed_over else "signed, not sent yet"
+        if kept.from_elsewhere and not sent and not handed_over:
+            status = "from another computer"
+        label(self, f"Turn {self.number} is {status}", "Heading.TLabel", pady=(px(8), 0))
+        if state.send_error and not sent:
+            label(self, f"{state.send_error} The turn stays in the outbox.", "bad.TLabel", pady=(px(4), 0))
+        elif self.note:
+            label(self, self.note, "good.TLabel", pady=(px(4), 0))
+        if handed_over and not sent:
+            line = row(self, pady=(px(4), 0))
+            button(line, "I have sent it", self._mark_sent, side="left")
+            if self.saved.name:
+                button(line, "Show the file", self._show_file, side="left", padx=px(4))
+
+        self.address = field(self, self.screen.theme, "Your opponent's email address", kept.address)
+        self.address.bind("<Return>", lambda _: self._keep_address())
+        grid = row(self, pady=(px(6), 0))
+        for index, (way, name) in enumerate(_WAYS.items()):
+            choice = button(grid, name, partial(self.send_by, way))
+            choice.configure(padding=(0, px(4)))
+            choice.grid(row=index // 3, column=index % 3, sticky="ew", padx=1, pady=1)
+            grid.columnconfigure(index % 3, weight=1, uniform="ways")
+        if settings.send_by in _WAYS:
+            text = f"{'Send again' if sent or handed_over else 'Send'}: {_WAYS[settings.send_by]}"
+            button(self, text, partial(self.send_by, settings.send_by), "Main.TButton", fill="x", pady=(px(6), 0))
+        if not settings.backup_offered:
+            offer = row(self, pady=(px(8), 0))
+            button(offer, "No", self._no_backup, side="right", padx=(px(4), 0))
+            button(offer, "Back up…", lambda: ask_backup(self.app, self._refill), side="right")
+            label(offer, "One backup protects all your games.", "Quiet.TLabel", side="left", expand=True)
+
+    def send_by(self, way: str) -> None:
+        self._keep_address()
+        profile, kept = self.profile, self.kept
+        if way == "account":
+            if stored_account(profile):
+                profile.change_settings(send_by=way)
+            with_account(self.app, "Sending…", self._by_account, self._sent_by_account)
+            return
+        letter = sending.letter_for(profile, kept)
+        if way == "text":
+            self.clipboard_clear()
+            self.clipboard_append(letter.paste())
+            self._handed_over(way, "It is copied. Paste it into a chat or an email before you close this program.")
+            return
+        path = self.app.ask_where("Save the turn", letter.file_name()) if way == "ask" else None
+        if way == "ask" and not path:
+            return
+        folder = Path(profile.settings().save_folder or platformdirs.user_documents_path() / "Citadel")
+        target = path or folder / letter.file_name(".eml" if way == "eml" else ".json")
+
+        def work(_: Progress) -> str:
+            make_folder(target.parent)
+            sending.export(profile, kept, target)
+            if way in ("file", "ask"):
+                return "Attach it to an email."
+            if way == "eml":
+                opened = outside.open_path(target)
+                return "Send it from your mail program." if opened else "No mail program opened it. Try another way."
+            opened = outside.open_link(letter.compose_link(way))
+            outside.show_file(target)
+            return (
+                "Attach it to the email that is opening." if opened else "No email page opened, so attach it yourself."
+            )
+
+        def saved(then: str) -> None:
+            self.saved = target
+            if path:
+                profile.change_settings(save_folder=str(path.parent))
+            self._handed_over("file" if path else way, f"Saved as {target.name} in {target.parent}. {then}")
+
+        self.app.jobs.run("Saving…", work, saved)
+
+    def _by_account(self, account: Account, password: str, _: Progress) -> Refusal | None:
+        from ..play.post import send_turn
+
+        try:
+            with self.profile.locked("mail"):
+                send_turn(self.profile, account, password, self.kept)
+        except Refusal as refusal:
+            return refusal
+        return None
+
+    def _sent_by_account(self, refusal: Refusal | None) -> None:
+        self.note = "" if refusal else f"Your mail server has taken it for {self.kept.address}."
+        if refusal and refusal.code == "wrong-password":
+            self.app.mail_password = ""
+        self._refill()
+        if refusal:
+            raise refusal
+
+    def _refill(self) -> None:
+        if self.winfo_exists():
+            self.fill()
+        else:
+            self.app.screen.refresh()
+
+    def _keep_address(self) -> None:
+        if (address := checked_address(self.address.get())) != self.kept.address:
+            desk.change_state(self.profile, self.kept.game.id, address=address)
+            self.kept.state = self.kept.folder.state()
+
+    def _handed_over(self, way: str, note: str) -> None:
+        self.note = note
+        desk.change_state(self.profile, self.kept.game.id, handed_over=self.number, send_error="")
+        self.profile.change_settings(send_by=way)
+        self._refill()
+
+    def _mark_sent(self) -> None:
+        desk.change_state(self.profile, self.kept.game.id, sent=self.number)
+        self.note = ""
+        self.fill()
+
+    def _show_file(self) -> None:
+        self.app.jobs.run("Opening the folder…", lambda _: outside.show_file(self.saved), lambda _: None, quiet=True)
+
+    def _no_backup(self) -> None:
+        self.profile.change_settings(backup_offered=True)
+        self.fill()

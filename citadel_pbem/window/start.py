@@ -1,0 +1,61 @@
+"""Making the window, with what each system needs before and after."""
+
+import sys
+import tkinter as tk
+from contextlib import suppress
+from pathlib import Path
+
+from ..profile.home import Profile
+from ..rules.refusal import Refusal
+from .app import App
+
+
+def make_root() -> tk.Tk:
+    if sys.platform == "win32":
+        import ctypes
+
+        with suppress(AttributeError, OSError):
+            ctypes.windll.shcore.SetProcessDpiAwareness(1)
+    try:
+        return tk.Tk(className="Citadel")
+    except tk.TclError:
+        raise Refusal("no-window", "There is no screen.") from None
+
+
+def run(home: str | Path | None, arrived: bytes | Refusal | None, first_start: bool) -> None:
+    root = make_root()
+    try:
+        profile = Profile(home)
+    except Refusal as refusal:
+        if sys.stderr is None:  # Started from an icon, with no console to tell.
+            from tkinter import messagebox
+
+            root.withdraw()
+            messagebox.showerror("Citadel by email", refusal.message)
+        root.destroy()
+        raise
+    app = App(root, profile)
+    root.after_idle(app.begin, arrived, first_start)
+    root.after(200, accept_drops, app)
+    root.mainloop()
+
+
+def accept_drops(app: App) -> None:
+    """The window works without this."""
+    root = app.root
+
+    def opened(*files: str) -> str:
+        if files and not app.dialogs:
+            root.after_idle(app.open_file, files[0])
+        return "copy"
+
+    if root.tk.call("tk", "windowingsystem") == "aqua":
+        root.createcommand("::tk::mac::OpenDocument", opened)
+        root.createcommand("::tk::mac::Quit", app.quit)
+    with suppress(ImportError, RuntimeError, tk.TclError):
+        from tkinterdnd2 import TkinterDnD
+
+        TkinterDnD._require(root)
+        root.tk.call("tkdnd::drop_target", "register", str(root), "DND_Files")
+        dropped = root.register(lambda names: opened(*root.tk.splitlist(names)))
+        root.tk.call("bind", str(root), "<<Drop>>", f"{dropped} %D")

@@ -1,0 +1,152 @@
+"""Small parts that every screen uses."""
+
+import tkinter as tk
+from collections.abc import Callable, Iterable
+from tkinter import ttk
+from typing import Any, Generic, TypeVar
+
+from ..picture.style import INK, SECRET
+from .theme import ALARM, EDGE, QUIET, WHITE, Theme
+
+T = TypeVar("T")
+Command = Callable[[], object]
+
+
+def button(parent: tk.Misc, text: str, command: Command, style: str = "TButton", **pack: Any) -> ttk.Button:
+    made = ttk.Button(parent, text=text, command=command, style=style)
+    made.bind("<Return>", lambda _: _press(made))
+    if pack:
+        made.pack(**pack)
+    return made
+
+
+def _press(widget: ttk.Button) -> str:
+    widget.after_idle(widget.invoke)
+    return "break"
+
+
+def label(parent: tk.Misc, text: str, style: str = "TLabel", **pack: Any) -> ttk.Label:
+    """Fills the width that it is given, and wraps to it."""
+    made = ttk.Label(parent, text=text, style=style, justify="left", anchor="w", width=1, wraplength=2000)
+    padding = made.tk.splitlist(ttk.Style(made).lookup(style, "padding") or "0")
+    room = 2 * int(str(padding[0])) + 4
+    made.bind("<Configure>", lambda event: made.configure(wraplength=max(50, event.width - room)))
+    made.pack({"fill": "x"} | pack)
+    return made
+
+
+def row(parent: tk.Misc, style: str = "TFrame", **pack: Any) -> ttk.Frame:
+    made = ttk.Frame(parent, style=style)
+    made.pack({"fill": "x"} | pack)
+    return made
+
+
+def field(parent: tk.Misc, theme: Theme, caption: str, value: str = "", secret: bool = False) -> ttk.Entry:
+    label(parent, caption, "Quiet.TLabel", pady=(theme.px(8), theme.px(2)))
+    entry = ttk.Entry(parent, show="•" if secret else "")
+    entry.insert(0, value)
+    entry.pack(fill="x")
+    return entry
+
+
+def enable(widget: ttk.Widget, on: object) -> None:
+    widget.state(["!disabled" if on else "disabled"])
+
+
+def scrolled(frame: tk.Misc, content: tk.Text | ttk.Treeview) -> None:
+    bar = ttk.Scrollbar(frame, command=content.yview, takefocus=False)
+    content.configure(yscrollcommand=bar.set)
+    bar.pack(side="right", fill="y")
+    content.pack(side="left", fill="both", expand=True)
+
+
+def table(parent: tk.Misc, theme: Theme, columns: dict[str, int], rows: int, style: str = "Treeview") -> ttk.Treeview:
+    """`columns` gives each heading its width. The parent should hold nothing else."""
+    tree = ttk.Treeview(parent, columns=list(range(len(columns))), show="headings", height=rows, style=style)
+    tree.configure(selectmode="browse")
+    for index, (heading, width) in enumerate(columns.items()):
+        tree.heading(index, text=heading, anchor="w")
+        tree.column(index, width=theme.px(width), minwidth=theme.px(width // 2), anchor="w")
+    scrolled(parent, tree)
+    return tree
+
+
+class TextBox(ttk.Frame):
+    """Styled lines to read, or plain text to edit."""
+
+    def __init__(
+        self, parent: tk.Misc, theme: Theme, lines: int, changed: Callable[[str], object] | None = None
+    ) -> None:
+        super().__init__(parent)
+        px = theme.px
+        self.text = text = tk.Text(self, height=lines, width=10, wrap="word", font=theme.text, undo=bool(changed))
+        text.configure(background=WHITE, foreground=INK, insertbackground=INK, relief="flat", padx=px(8), pady=px(4))
+        text.configure(highlightthickness=1, highlightbackground=EDGE, highlightcolor=SECRET)
+        text.tag_configure("title", font=theme.title, spacing1=px(8), spacing3=px(6))
+        text.tag_configure("section", font=theme.heading, foreground=SECRET, spacing1=px(14), spacing3=px(4))
+        text.tag_configure("heading", font=theme.bold, foreground=SECRET, spacing1=px(5))
+        text.tag_configure("event", spacing1=px(2), lmargin2=px(12))
+        text.tag_configure("prose", spacing1=px(6), spacing2=px(2))
+        text.tag_configure("point", spacing1=px(5), spacing2=px(2), lmargin1=px(6), lmargin2=px(19))
+        text.tag_configure("big", font=theme.bold, spacing1=px(2), lmargin2=px(12))
+        text.tag_configure("fault", foreground=ALARM, spacing1=px(4))
+        text.tag_configure("todo", foreground=QUIET, spacing1=px(4))
+        text.tag_configure("roll", font=theme.small, foreground=QUIET, lmargin1=px(12), lmargin2=px(24))
+        text.tag_configure("comment", background="#eef1f7", foreground="#34456b", lmargin1=px(12), lmargin2=px(20))
+        scrolled(self, text)
+        text.bind("<Tab>", lambda _: self._leave(text.tk_focusNext()))
+        text.bind("<<PrevWindow>>", lambda _: self._leave(text.tk_focusPrev()))
+        self._changed = changed
+        if changed:
+            text.bind("<<Modified>>", lambda _: self._modified())
+        else:
+            text.configure(state="disabled")
+
+    def _leave(self, to: tk.Misc | None) -> str:
+        if to:
+            to.focus_set()
+        return "break"
+
+    def _modified(self) -> None:
+        if self._changed and self.text.edit_modified():
+            self.text.edit_modified(False)
+            self._changed(self.get())
+
+    def get(self) -> str:
+        # Tk 8.6 can hand over an emoji as two surrogates.
+        return self.text.get("1.0", "end-1c").encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+    def show(self, lines: Iterable[tuple[str, str]]) -> None:
+        """Each line is a style and its words."""
+        pieces = [piece for style, words in lines for piece in (words + "\n", style)]
+        self.text.configure(state="normal")
+        self.text.delete("1.0", "end")
+        if pieces:
+            self.text.insert("end", *pieces)
+            self.text.delete("end-2c")
+        self.text.edit_modified(False)
+        self.text.edit_reset()
+        self.text.configure(state="normal" if self._changed else "disabled")
+
+
+class History(Generic[T]):
+    """Undo and redo."""
+
+    def __init__(self, now: T) -> None:
+        self.now = now
+        self.past: list[T] = []
+        self.future: list[T] = []
+
+    def do(self, changed: T) -> None:
+        self.past.append(self.now)
+        self.now, self.future = changed, []
+
+    def undo(self) -> None:
+        if self.past:
+            self.future.append(self.now)
+            self.now = self.past.pop()
+
+    def redo(self) -> None:
+        if self.future:
+            self.past.append(self.now)
+            self.now = self.future.pop()
