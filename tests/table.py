@@ -2,11 +2,15 @@
 
 from random import Random
 
+from msgspec.structs import replace
+
 from citadel_pbem import bots
 from citadel_pbem.chain.form import write_turns
 from citadel_pbem.chain.game import Game
 from citadel_pbem.chain.keys import PlayerSecret
 from citadel_pbem.chain.seat import Decision, Seat
+from citadel_pbem.profile.home import Profile
+from citadel_pbem.rules.orders import Move, Orders
 from citadel_pbem.rules.terms import DEFAULT_TERMS
 
 NAMES = {"good": "Dawn Company", "evil": "The Warlock"}
@@ -58,3 +62,39 @@ class Table:
 
     def file(self):
         return write_turns(self.game.turns)
+
+    def forged(self, base=None, signer=None, **changes):
+        """The file with one more turn: an honest one, changed at will, and then properly signed."""
+        turn = replace(self.signed(**(self.choice() if base is None else base)).turn, **changes)
+        return write_turns([*self.game.turns, self.secrets[signer or turn.side].sign(turn)])
+
+
+def table_where(moment, **options):
+    """The first point in a run of seeded games at which `moment` holds."""
+    for seed in range(50):
+        table = Table(seed, **{"good": "strong"} | options).auto(2)
+        while not table.game.audit:
+            if moment(table):
+                return table
+            table.auto(1)
+    raise AssertionError("it never happened")
+
+
+def cheated(table):
+    """Good, whose move it must be, walks a hero twelve steps."""
+    position = table.seat().view().position
+    hero = position.on_board("good")[0]
+    return table.forged(
+        orders=Orders((), (Move(hero.id, (position.layout.floor[hero.square][0], hero.square) * 6),), ())
+    )
+
+
+def seat_profile(home, table, side):
+    """A profile that has played this side of the table's game so far, on this computer."""
+    profile = Profile(home)
+    profile.adopt(table.secrets[side])
+    profile.change_settings(name=NAMES[side])
+    own = [signed.turn.number for signed in table.game.turns if signed.turn.side == side]
+    if own:
+        profile.folder(table.game.id).keep_signed(Game(table.game.turns[: own[-1]]))
+    return profile

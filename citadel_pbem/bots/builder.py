@@ -16,7 +16,7 @@ from ..rules.cards import (
     doorway,
     far_end,
 )
-from ..rules.layout import empty_pieces, open_to_all
+from ..rules.layout import empty_pieces, open_to_all, pockets
 from ..rules.levels import Level, floor_of
 from ..rules.refusal import Illegal
 from ..rules.setup import Setup, setup_faults
@@ -57,12 +57,7 @@ class Builder:
         """Empty squares that must be filled before the level's minions and traps are legal."""
         floor = self.floors[level]
         dangers = [square for square, card in self.cards.items() if card.cost and square in floor]
-        return [
-            square
-            for piece in (empty_pieces(floor, self.setup.taken)[1:] if dangers else [])
-            if not all(open_to_all(floor, [piece], danger) for danger in dangers)
-            for square in piece
-        ]
+        return pockets(floor, empty_pieces(floor, self.setup.taken), dangers) if dangers else []
 
     def place(self, level: int, card: Card = _HOLDING, among: list[str] | None = None) -> str:
         squares = list(among or self.floors[level])
@@ -85,17 +80,17 @@ class Builder:
 
     def finish(self, two_way_share: float, more_doorways: bool) -> Setup:
         rng = self.rng
-        pockets = {level: self.pocket(level) for level in LEVELS}
+        to_fill = {level: self.pocket(level) for level in LEVELS}
 
         def put(level: int, card: Card = _HOLDING) -> str:
-            if not pockets[level]:
+            if not to_fill[level]:
                 return self.place(level, card)
-            square = pockets[level].pop()
+            square = to_fill[level].pop()
             self.cards[square] = card
             return square
 
         if TALISMAN not in self.cards.values():
-            put(rng.choice([level for level in LEVELS if pockets[level]] or LEVELS), TALISMAN)
+            put(rng.choice([level for level in LEVELS if to_fill[level]] or LEVELS), TALISMAN)
         for ends in self._doorways_to_add(more_doorways):
             exit, entrance = (put(int(end)) if len(end) == 1 else end for end in ends)
             self.cards.update(doorway(exit, entrance, rng.random() < two_way_share))

@@ -12,7 +12,7 @@ from ..rules.levels import Level
 from ..rules.squares import column_and_row, level_of
 from . import counters
 from .scene import Face, Scene
-from .style import FAULT, FLOORS, GOLD, HERO, INK, IVORY, MIST, NIGHT, STONE, font
+from .style import DOOR, FAULT, FLOORS, GOLD, GREEN, HERO, INK, IVORY, MIST, NIGHT, STONE, font
 
 Point = tuple[float, float]
 
@@ -109,29 +109,35 @@ def draw_level(scene: Scene, number: int, cell: int, marks: Marks = NO_MARKS) ->
         return x - grow, y - grow, x + cell - 1 + grow, y + cell - 1 + grow
 
     def put(sprite: Image.Image, square: str) -> None:
-        image.paste(sprite, corner(square), sprite)
+        (x, y), overhang = corner(square), (sprite.width - cell) // 2
+        image.paste(sprite, (x - overhang, y - overhang), sprite)
+
+    # On a thumbnail, pieces are drawn larger than their squares so that they can be made out.
+    marker_size, counter_size = (cell + 2, 2 * cell) if cell < 12 else (cell, cell)
 
     for square in here(marks.reach):
         draw.rectangle(box(square), "#3b82f648")
         if cell >= 16:
             draw.ellipse(box(square, -round(cell * 0.42)), HERO)
-    for square in here(marks.way_home):
-        (x, y), reach = centre(square), cell * 0.2
-        draw.polygon([(x - reach, y), (x, y - reach), (x + reach, y), (x, y + reach)], GOLD, INK)
-    for square in here(scene.faces):
-        put(counters.marker(scene.faces[square], cell), square)
-    for square in here([scene.dropped_at]):
-        put(counters.marker(Face("talisman"), cell), square)
     for trail in scene.trails:
         for level, squares in groupby(trail, level_of):
             if level == number:
                 _arrow(image, [centre(square) for square in squares], cell, "#2b2f3dd0", shorten=0.42)
+    for square in here(marks.way_home):
+        (x, y), reach = centre(square), cell * 0.2
+        draw.polygon([(x - reach, y), (x, y - reach), (x + reach, y), (x, y + reach)], GOLD, INK)
+    for square in here(scene.faces):
+        put(counters.marker(scene.faces[square], marker_size), square)
+    for square in here([scene.dropped_at]):
+        put(counters.marker(Face("talisman"), cell), square)
 
     for square in here({unit.square for unit in scene.units}):
         stack = [unit for unit in scene.units if unit.square == square]
         top = min(stack, key=lambda unit: (unit.id != marks.on_top, unit.id != scene.carrier))
+        if square in scene.faces:  # A gate's colour still shows around the counter.
+            draw.rectangle(box(square), GREEN if scene.faces[square].kind == "main" else DOOR)
         talisman = top.id == scene.carrier or square == scene.dropped_at
-        put(counters.counter(top.id, top.points, top.wounds_left, talisman, cell), square)
+        put(counters.counter(top.id, top.points, top.wounds_left, talisman, counter_size), square)
         if len(stack) > 1 and cell >= 16:
             put(counters.badge(str(len(stack)), cell, INK), square)
     for start, target in scene.aims:
@@ -148,6 +154,9 @@ def draw_level(scene: Scene, number: int, cell: int, marks: Marks = NO_MARKS) ->
         if square not in scene.faces:
             draw.line((left, top_edge, right, bottom), FAULT, thick)
             draw.line((left, bottom, right, top_edge), FAULT, thick)
+        elif cell >= 16:
+            draw.rectangle(box(square, -thick), outline=IVORY, width=thick // 2 + 1)
+            put(counters.badge("!", cell, INK), square)
     for square in here([marks.selected]):
         draw.rounded_rectangle(box(square, thick + 1), thick * 3, outline=INK, width=thick + 2)
         draw.rounded_rectangle(box(square, thick), thick * 3, outline=GOLD, width=thick)

@@ -2,7 +2,7 @@
 
 import io
 
-from PIL import Image, ImageDraw
+from PIL import Image, ImageDraw, ImageOps
 
 from ..rules.levels import Level
 from ..rules.story import tell_ending
@@ -12,14 +12,14 @@ from ..rules.words import counted, plain
 from . import counters
 from .level import draw_level, margin_for, size_of
 from .scene import Face, Scene, scene_of_view
-from .style import GOLD, IVORY, MIST, NIGHT, can_draw, font
+from .style import GOLD, IVORY, MIST, NIGHT, STONE, can_draw, font
 
 _LEGEND = (
     (Face("face-down"), "Face-down"),
     (Face("main"), "Main Entrance"),
-    (Face("two-way", "2C7"), "Two-way to"),
-    (Face("one-way", "2C7"), "One-way to"),
-    (Face("arrival"), "Arriving end"),
+    (Face("two-way", "2C7"), "Two-way"),
+    (Face("one-way", "2C7"), "One-way"),
+    (Face("arrival"), "Arrival"),
     (Face("pitfall"), "Pitfall"),
     (Face("sinkhole"), "Sinkhole"),
     (Face("talisman"), "Talisman"),
@@ -102,10 +102,7 @@ def emblem(cell: int) -> Image.Image:
     faces = {"1A1": Face("main"), "1F4": Face("talisman"), "1D4": Face("face-down"), "1E1": Face("face-down")}
     units = [Unit("H1", 50, 8, "1E2"), Unit("H2", 40, 5, "1B3"), Unit("M1", 40, 6, "1F3")]
     picture = draw_level(Scene([corner], faces, units, trails=[("1B1", "1B2", "1C2", "1D2", "1E2")]), 1, cell)
-    rim = margin_for(cell)
-    picture = picture.crop(
-        (rim - cell // 6, rim - cell // 6, picture.width - rim + cell // 6, picture.height - rim + cell // 6)
-    )
+    picture = ImageOps.expand(ImageOps.crop(picture, margin_for(cell)), cell // 6, STONE)
     image = Image.new("RGB", (picture.width, picture.height + round(cell * 2.5)), NIGHT)
     image.paste(picture, (0, image.height - picture.height))
     draw = ImageDraw.Draw(image)

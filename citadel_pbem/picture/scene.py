@@ -10,7 +10,7 @@ from ..rules.position import Position
 from ..rules.setup import Setup
 from ..rules.units import Unit, full_wounds
 from ..rules.view import View
-from ..rules.words import quoted
+from ..rules.words import listed, quoted
 
 
 class Face(NamedTuple):
@@ -31,7 +31,10 @@ class Scene(NamedTuple):
     aims: Sequence[tuple[str, str]] = ()  # pending actions, from a unit's square to its target's
 
     def describe(self, square: str) -> str:
-        parts = [describe_unit(unit, self.carrier) for unit in self.units if unit.square == square]
+        units = [unit for unit in self.units if unit.square == square]
+        parts = [describe_unit(unit, self.carrier) for unit in units]
+        if len(units) > 2:
+            parts = [listed(f"{unit.id} ({unit.strength}, {unit.wounds_left} wound points)" for unit in units)]
         if square == self.dropped_at:
             parts.append("The Talisman lies here")
         if face := self.faces.get(square):

@@ -100,7 +100,7 @@ class Kept:
         if self.opponent:
             return quoted(self.opponent.name)
         if self.side:
-            return "nobody yet"
+            return self.address or "nobody yet"
         return " and ".join(quoted(self.game.players[side].name) for side in SIDES)
 
     def opponent_fingerprint(self) -> str:

@@ -104,7 +104,7 @@ def _summary(kept: Kept, stamp: str) -> Summary:
     elif kept.side is None:
         status = "watching"
     elif game.to_move == kept.side:
-        status = "invited" if kept.invited else "your-move"
+        status = "invited" if kept.invited and not kept.state.practice else "your-move"
     else:
         status = "waiting"
     layout = game.position.layout if game.position and kept.side == "evil" else None

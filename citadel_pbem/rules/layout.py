@@ -46,3 +46,9 @@ def empty_pieces(floor: Neighbours, taken: Container[str]) -> list[dict[str, int
 def open_to_all(floor: Neighbours, pieces: Sequence[Container[str]], square: str) -> bool:
     """Set-up rule 3: may a minion or trap lie here?"""
     return bool(pieces) and all(any(step in piece for step in floor[square]) for piece in pieces)
+
+
+def pockets(floor: Neighbours, pieces: Sequence[dict[str, int]], dangers: Sequence[str]) -> list[str]:
+    """The empty squares, outside the largest piece, from which some minion or trap is out of reach."""
+    sealed_off = (piece for piece in pieces[1:] if not all(open_to_all(floor, [piece], at) for at in dangers))
+    return [square for piece in sealed_off for square in piece]

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from .cards import MOST_ALLOWED, SINKHOLE, TALISMAN, Cards
-from .layout import Layout, checked_layout, empty_pieces, open_to_all
+from .layout import Layout, checked_layout, empty_pieces, open_to_all, pockets
 from .levels import Level, check_levels, floor_of, floor_of_all
 from .refusal import Illegal
 from .squares import LEVELS, in_order, level_of, spread
@@ -137,12 +137,7 @@ def _out_of_reach(levels: Sequence[Level], taken: set[str], cards: Cards) -> Ite
         here = [square for square in dangers if square in floor]
         if walled_in := [square for square in here if not open_to_all(floor, pieces[:1], square)]:
             yield Fault("out-of-reach", f"Other markers shut in {listed(walled_in)}. {rule}", walled_in)
-        elif pocket := in_order(
-            square
-            for piece in pieces[1:]
-            if not all(open_to_all(floor, [piece], danger) for danger in here)
-            for square in piece
-        ):
+        if pocket := in_order(pockets(floor, pieces, here)):
             yield Fault("out-of-reach", f"Markers seal off a pocket at {listed(pocket, 5)}. {rule}", pocket)
 
 

@@ -92,7 +92,7 @@ class Board(tk.Canvas):
         px, words = self.theme.px, ""
         if square and level_of(square) == self.level:
             (x, y), half = self.centre_of(square), self._cell // 2
-            for colour, width in ((NIGHT, px(4)), (IVORY, px(2))):
+            for colour, width in ((NIGHT, px(4)), (IVORY, px(2))) if square != self.marks.selected else ():
                 self.create_rectangle(
                     x - half, y - half, x + half, y + half, outline=colour, width=width, tags="cursor"
                 )

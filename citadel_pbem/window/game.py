@@ -179,7 +179,10 @@ class GameScreen(Screen):
         chapter = self.view.chapters[self.turn - 1]
         position, events, marks = chapter.position, chapter.events, Marks()
         if self.orders and self.live:
-            position, events, marks = self.orders.plan.after, self.orders.plan.events, self.orders.marks()
+            plan = self.orders.plan
+            position, marks = plan.after, self.orders.marks()
+            if plan.orders.moves or plan.orders.actions:  # Until then, the arrows are the opponent's.
+                events = plan.events
         self._where.configure(text="Your orders" if self.orders and self.live else f"Turn {self.turn} of {self.turns}")
         for text, step_button in self._steps.items():
             enable(step_button, not self.live if "›" in text else self.turn > 1 or (self.live and self.orders))

@@ -40,9 +40,9 @@ class OrdersPanel(ttk.Frame):
         except Illegal:
             plan = Plan(position, kept.side)
         self.history = History(plan)
-        self.selected = next(iter(plan.forgotten()), "")
+        self.selected = min(plan.forgotten(), key=lambda id: id != plan.after.carrier, default="")
 
-        columns = {"Unit": 112, "Str.": 38, "Wounds": 60, "Orders": 118}
+        columns = {"Unit": 128, "Str.": 36, "Wounds": 58, "Orders": 106}
         self.tree = table(row(self, pady=(px(6), px(4))), screen.theme, columns, 5 if kept.side == "good" else 4)
         self.tree.bind("<<TreeviewSelect>>", lambda _: self._row_chosen())
         tools = row(self)

@@ -72,7 +72,10 @@ class SendPanel(ttk.Frame):
             choice.grid(row=index // 3, column=index % 3, sticky="ew", padx=1, pady=1)
             grid.columnconfigure(index % 3, weight=1, uniform="ways")
         if settings.send_by in _WAYS:
-            text = f"{'Send again' if sent or handed_over else 'Send'}: {_WAYS[settings.send_by]}"
+            verb = {"file": "Save it{}", "text": "Copy it{}"}.get(
+                settings.send_by, f"Send{{}}: {_WAYS[settings.send_by]}"
+            )
+            text = verb.format(" again" * (sent or handed_over))
             button(self, text, partial(self.send_by, settings.send_by), "Main.TButton", fill="x", pady=(px(6), 0))
         if not settings.backup_offered:
             offer = row(self, pady=(px(8), 0))

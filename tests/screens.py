@@ -1,0 +1,224 @@
+"""A virtual screen, and a player who uses a real window with mouse and key events."""
+
+import os
+import shutil
+import subprocess
+import sys
+import time
+import tkinter as tk
+from contextlib import contextmanager
+from tkinter import ttk
+
+from citadel_pbem.profile.home import Profile
+from citadel_pbem.window.app import App
+from citadel_pbem.window.start import make_root
+
+
+@contextmanager
+def virtual_screen(size="1280x720", dpi=96):
+    """On Linux, a new Xvfb. Other systems use the screen that they have."""
+    if sys.platform != "linux":
+        yield
+        return
+    assert shutil.which("Xvfb"), "The window tests need Xvfb. `python3 tests/run.py` installs it."
+    read, write = os.pipe()
+    command = f"Xvfb -displayfd {write} -screen 0 {size}x24 -dpi {dpi} -nolisten tcp -noreset".split()
+    server = subprocess.Popen(command, pass_fds=[write], stderr=subprocess.DEVNULL)
+    os.close(write)
+    with open(read) as pipe:
+        number = pipe.readline().strip()
+    assert number, "Xvfb did not start"
+    before = os.environ.get("DISPLAY")
+    os.environ["DISPLAY"] = f":{number}"
+    try:
+        yield
+    finally:
+        os.environ["DISPLAY"] = before or ""
+        server.terminate()
+        server.wait()
+
+
+def widgets_in(widget):
+    for child in widget.winfo_children():
+        yield child
+        yield from widgets_in(child)
+
+
+class Player:
+    def __init__(self, home, arrived=None):
+        self.root = make_root()
+        self.app = App(self.root, Profile(home))
+        self.clicks = 0
+        self.bugs = []
+        self._clock = 0
+        report = self.root.report_callback_exception
+
+        def record(kind, error, trace):
+            if not hasattr(error, "code"):
+                self.bugs.append(error)
+            report(kind, error, trace)
+
+        self.root.report_callback_exception = record
+        self.root.tk.createcommand("bgerror", lambda message: self.bugs.append(tk.TclError(message)))
+        self.root.geometry("+0+0")
+        self.root.after_idle(self.app.begin, arrived)
+        self.settle()
+
+    @property
+    def screen(self):
+        return self.app.screen
+
+    @property
+    def front(self):
+        return self.app.dialogs[-1] if self.app.dialogs else self.app.screen
+
+    def settle(self):
+        deadline = time.monotonic() + 60
+        self.root.update()
+        while self.app.jobs.running:
+            assert time.monotonic() < deadline, "a job never finished"
+            time.sleep(0.005)
+            self.root.update()
+        self.root.update()
+        if self.bugs:
+            raise self.bugs.pop()
+
+    def close(self):
+        if self.root:
+            self.settle()
+            self.app.quit()
+            self.root = None
+
+    def find(self, kinds, text=""):
+        return [
+            widget
+            for widget in widgets_in(self.front)
+            if isinstance(widget, kinds)
+            and widget.winfo_ismapped()
+            and (not text or str(widget.cget("text")).startswith(text))
+        ]
+
+    def button(self, text):
+        found = self.find((ttk.Button, ttk.Radiobutton, ttk.Checkbutton), text)
+        assert found, f"no button {text!r} in: {self.text()}"
+        return min(found, key=lambda widget: len(widget.cget("text")))
+
+    def mouse(self, widget, sequence, x, y):
+        self._clock += 1000  # Two clicks in a row are not a double click.
+        widget.event_generate(sequence, x=x, y=y, time=self._clock)
+
+    def click_at(self, widget, x, y, press="<Button-1>", wait=True):
+        assert widget.winfo_viewable() and x < widget.winfo_width() and y < widget.winfo_height()
+        self.clicks += 1
+        self.root.lift()
+        for sequence in ("<Enter>", "<Motion>", press, "<ButtonRelease-1>"):
+            if widget.winfo_exists():
+                self.mouse(widget, sequence, x, y)
+        if wait:
+            self.settle()
+
+    def click(self, *buttons, wait=True):
+        for button in buttons:
+            widget = self.button(button) if isinstance(button, str) else button
+            assert not widget.instate(["disabled"]), f"{button} is disabled: {self.text()}"
+            assert widget.winfo_height() >= widget.winfo_reqheight(), f"{button} is cut off"
+            self.click_at(widget, 5, 5, wait=wait)
+
+    def look_at(self, square):
+        board = self.screen.board
+        if board.level != int(square[0]):
+            self.click_at(board, *board.centre_of_level(int(square[0])))
+
+    def click_square(self, square, press="<Button-1>"):
+        self.look_at(square)
+        self.click_at(self.screen.board, *self.screen.board.centre_of(square), press)
+
+    def drag(self, start, end):
+        board = self.screen.board
+        self.look_at(start)
+        self.mouse(board, "<Button-1>", *board.centre_of(start))
+        self.mouse(board, "<B1-Motion>", *board.centre_of_level(int(end[0])))
+        self.mouse(board, "<B1-Motion>", *board.centre_of(end))
+        self.mouse(board, "<ButtonRelease-1>", *board.centre_of(end))
+        self.settle()
+
+    def click_row(self, tree, row):
+        tree.see(row)
+        self.root.update()
+        x, y, _, height = tree.bbox(row)
+        self.click_at(tree, x + 20, y + height // 2)
+
+    def press(self, *keys):
+        for key in keys:
+            widget = self.root.focus_lastfor()
+            widget.focus_force()
+            self.root.update()
+            widget.event_generate(f"<{key}>" if "-" in key else f"<Key-{key}>")
+            if widget.winfo_exists():
+                widget.event_generate(f"<KeyRelease-{key.rpartition('-')[2]}>")
+            self.settle()
+
+    def type(self, text, field=0):
+        """Replaces what is in that field of the screen or dialog."""
+        fields = [it for it in self.find((ttk.Entry, tk.Text)) if str(it.cget("state")) == "normal"]
+        widget = fields[field]
+        widget.focus_force()
+        widget.delete("1.0" if isinstance(widget, tk.Text) else 0, "end")
+        widget.insert("end", text)
+        self.press("End")
+
+    def text(self):
+        """Everything that is written on the screen, or on the dialog in front of it."""
+        parts = [getattr(self.front, "title", "")]
+        for widget in widgets_in(self.front):
+            if not widget.winfo_ismapped():
+                continue
+            if isinstance(widget, tk.Text):
+                parts.append(widget.get("1.0", "end"))
+            elif isinstance(widget, ttk.Treeview):
+                parts += [" ".join(map(str, widget.item(row, "values"))) for row in widget.get_children()]
+            elif isinstance(widget, tk.Canvas):
+                parts += [widget.itemcget(it, "text") for it in widget.find_all() if widget.type(it) == "text"]
+            elif isinstance(widget, ttk.Label | ttk.Button | ttk.Checkbutton | ttk.Radiobutton):
+                parts.append(str(widget.cget("text")))
+        return "\n".join(parts)
+
+    def open(self, path):
+        self.root.after_idle(self.app.open_file, str(path))
+        self.settle()
+
+    def menu(self, name):
+        bar = self.root.nametowidget(self.root.cget("menu"))
+        for menu in bar.winfo_children():
+            for index in range(menu.index("end") + 1):
+                if menu.type(index) == "command" and menu.entrycget(index, "label") == name:
+                    self.root.tk.call(menu.cget("postcommand"))
+                    assert menu.entrycget(index, "state") == "normal", f"{name} is disabled"
+                    menu.invoke(index)
+                    return self.settle()
+        raise AssertionError(f"no menu entry {name}")
+
+    def screenshot(self):
+        from PIL import ImageGrab
+
+        self.root.lift()
+        self.settle()
+        self.root.winfo_pointerx()  # A round trip, so that the server has drawn everything.
+        right = self.root.winfo_rootx() + self.root.winfo_width()
+        bottom = self.root.winfo_rooty() + self.root.winfo_height()
+        return ImageGrab.grab((0, 0, right, bottom), xdisplay=os.environ.get("DISPLAY"))
+
+    def give(self, orders):
+        """Enters the orders by clicking, as far as a click can say them."""
+        panel = self.screen.orders
+        for hero in orders.enter:
+            if hero not in panel.plan.orders.enter and panel.plan.may_enter():
+                self.screen.board.focus_set()
+                self.press("e")
+        clicks = [(move.unit, move.path[-1]) for move in orders.moves]
+        for action in orders.actions:
+            clicks += [(unit, panel.plan.before.target_square(action)) for unit in action.by]
+        for unit, square in clicks:
+            if panel.tree.exists(unit):
+                self.click_row(panel.tree, unit)
+                self.click_square(square, "<Shift-Button-1>" if panel.plan.after.units_at(square) else "<Button-1>")
