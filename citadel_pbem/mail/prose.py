@@ -55,15 +55,14 @@ def json_in(data: bytes) -> Iterator[list[bytes]]:
         if '"format"' not in unquoted:
             unquoted = unquoted.replace("“", '"').replace("”", '"')
         unwrapped = " ".join(line.strip(" \t") for line in unquoted.split("\n"))
-        readings = [
-            _object_in(raw, alone=True),
-            _object_in(unquoted, alone=True),
+        if _object_in(unquoted, alone=False):
+            readings = [_object_in(raw, alone=True), _object_in(unquoted, alone=True)]
+        else:
             # Wrapped at spaces, with long runs of hex broken too; or wrapped anywhere.
-            _object_in(_HEX.sub(lambda value: value[0].replace(" ", ""), unwrapped), alone="\n" not in raw.strip()),
-            _object_in(unquoted.replace("\n", ""), alone="\n" not in raw.strip()),
-        ]
+            mended = [_HEX.sub(lambda value: value[0].replace(" ", ""), unwrapped), unquoted.replace("\n", "")]
+            readings = [_object_in(text, alone=False) for text in mended]
         if "citadel-pbem" in raw:
-            yield list(dict.fromkeys(filter(None, readings))) or [unwrapped.encode()]
+            yield list(dict.fromkeys(filter(None, readings))) or [unquoted.encode()]
 
 
 def _object_in(text: str, alone: bool) -> bytes:

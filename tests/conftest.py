@@ -1,0 +1,94 @@
+import json
+import os
+from types import SimpleNamespace
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from citadel_pbem.cli import main
+
+settings.register_profile(
+    "quick", derandomize=True, database=None, deadline=None, max_examples=60, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("quick")
+
+# No test may touch the real key store.
+os.environ["PYTHON_KEYRING_BACKEND"] = "keyring.backends.fail.Keyring"
+
+
+@pytest.fixture(autouse=True)
+def own_folders(tmp_path, monkeypatch):
+    """Nor the real profile, Documents or Downloads."""
+    monkeypatch.setenv("CITADEL_PBEM_HOME", str(tmp_path / "default profile"))
+    for folder in ("documents", "downloads"):
+        monkeypatch.setattr(f"platformdirs.user_{folder}_path", lambda folder=folder: tmp_path / folder)
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def cli(capsys):
+    """Runs a command with --json. `who` names a profile folder."""
+
+    def run(who, *words, status=0):
+        code = main([*map(str, words), "--json", *(["--home", str(who)] if who else [])])
+        printed = capsys.readouterr().out
+        assert code == status, printed
+        return SimpleNamespace(**json.loads(printed))
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def screen():
+    from tests.screens import virtual_screen
+
+    with virtual_screen():
+        yield
+
+
+@pytest.fixture
+def windows(screen):
+    from tests.screens import Player
+
+    opened = []
+
+    def start(home, name="", arrived=None):
+        opened.append(Player(home, arrived))
+        if name:
+            opened[-1].type(name)
+            opened[-1].click("Continue")
+        return opened[-1]
+
+    yield start
+    for player in opened:
+        player.close()
+
+
+@pytest.fixture
+def choose_file(monkeypatch):
+    """Answers the system's file dialogs, which are not ours to drive. An empty name cancels."""
+
+    def answer(name):
+        for dialog in ("askopenfilename", "asksaveasfilename", "askdirectory"):
+            monkeypatch.setattr(f"tkinter.filedialog.{dialog}", lambda **_: str(name))
+
+    return answer
+
+
+@pytest.fixture(scope="session")
+def post_office(tmp_path_factory):
+    from tests.mail_servers import PostOffice
+
+    office = PostOffice(tmp_path_factory.mktemp("post"))
+    yield office
+    office.stop()
+
+
+@pytest.fixture
+def post(post_office, monkeypatch):
+    from tests.mail_servers import PASSWORD
+
+    monkeypatch.setenv("CITADEL_PBEM_MAIL_PASSWORD", PASSWORD)
+    post_office.reset()
+    post_office.empty()
+    return post_office
