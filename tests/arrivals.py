@@ -16,7 +16,7 @@ from tests.defects import FIND_HUMAN, WAIT
 from tests.plain_citadel import played
 
 TABLE = played(FIND_HUMAN).play(
-    orders=WAIT, comment="Grüße,  Zoë 😀\n> it is a <b>long</b> way down " + "and down " * 12
+    orders=WAIT, comment="Grüße,  Zoë 😀\n> it is a <p>long<br> way down " + "and down " * 12
 )
 OLDER = Letter(played(FIND_HUMAN).game)
 LETTER = Letter(TABLE.game, "good@example.org", "evil@example.org", "Évil")
@@ -103,6 +103,10 @@ FORMS = {
     "forwarded as a file": mail("Look", SENT, filename="Citadel.eml"),
     "forwarded inline": mail("---------- Forwarded message ---------\nFrom: Evil\n\nHi", FILE),
     "forwarded inline, pasted": mail("Begin forwarded message:\n\n" + quoted("From: Evil\n\n" + PASTE)),
+    "apple's emlx": b"%d\n" % len(SENT) + SENT + b"<?xml version='1.0'?><plist/>",
+    "show original": b"Original Message\n\nDownload Original\n\n" + SENT,
+    "source forwarded inline": mail("Look:\n\n" + quoted(SENT.decode().replace("\r", ""))),
+    "attachment above a clipped quote": mail(quoted(PASTE[:500].replace("TURN 3", "TURN 40")), FILE),
     "zip": zipped(**{"a/b.json": FILE, "__MACOSX/._b.json": b"\0\5", "read me.txt": b"Hi"}),
     "zip of old and new": zipped(a=OLDER.turn_file(), b=FILE, c=OLDER.turn_file()[:900]),
     "zip in an email": mail("Zipped", zipped(t=FILE)),

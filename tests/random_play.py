@@ -1,9 +1,19 @@
 """Players who click at random. They reach corners of the rules that the practice players avoid."""
 
+import json
 from contextlib import suppress
+from copy import copy, deepcopy
+from functools import cache
+from random import Random
 
+import msgspec
+
+from citadel_pbem.chain.keys import canon
+from citadel_pbem.chain.seat import Seat
+from citadel_pbem.chain.turns import Turn
 from citadel_pbem.rules.plan import Plan
-from citadel_pbem.rules.refusal import Illegal
+from citadel_pbem.rules.refusal import Illegal, Refusal
+from citadel_pbem.rules.story import tell
 from citadel_pbem.rules.terms import TERMS, Terms
 from tests.table import Table
 
@@ -52,3 +62,77 @@ def check_invariants(game):
     assert bool(position.carrier) + bool(position.dropped_at) == talismans
     assert not position.carrier or position.heroes[position.carrier].square
     assert position.good_turns <= game.terms.turn_limit
+
+
+@cache
+def turn_templates():
+    """Points in real games, each with its table and the honest next turn."""
+    templates = []
+    for seed in range(8):
+        rng = Random(seed)
+        table = random_table(rng)
+        while not table.game.audit:
+            signed = table.signed(**random_decision(table, rng))
+            templates.append((fork(table.game), table.secrets, json.loads(canon(signed.turn))))
+            table.game.add(signed)
+    return templates
+
+
+def fork(game):
+    twin = copy(game)
+    for name, value in vars(game).items():
+        setattr(twin, name, copy(value) if isinstance(value, list | dict) else value)
+    return twin
+
+
+def places_in(value):
+    for key in list(value) if isinstance(value, dict) else range(min(len(value), 8)):
+        yield value, key
+        if isinstance(value[key], dict | list):
+            yield from places_in(value[key])
+
+
+def check_signed_turn(below):
+    """Change an honest turn at random, sign it properly, and see it accepted or cleanly refused.
+
+    `below(n)` gives a number from 0 to n - 1.
+    """
+
+    def pick(choices):
+        return choices[below(len(choices))]
+
+    game, secrets, honest = pick(turn_templates())
+    game, turn = fork(game), deepcopy(honest)
+    for _ in range(1 + below(3)):
+        holder, key = pick(list(places_in(turn)))
+        old, how = holder[key], below(6)
+        if how == 0 and len(turn) > 4:
+            del holder[key]
+        elif how == 1:
+            donor = pick(turn_templates())[2]
+            part = pick(sorted(donor))
+            turn[part] = deepcopy(donor[part])
+        elif isinstance(old, list) and old:
+            old.insert(below(len(old)), deepcopy(pick(old)))
+        elif isinstance(old, int):
+            holder[key] = pick([0, 1, 7, 8, 25, 50, 1_000_000, old + 1])
+        elif isinstance(old, str) and old[:1] in ("H", "M"):
+            holder[key] = f"{pick('HM')}{1 + below(12)}"
+        elif isinstance(old, str) and 3 <= len(old) <= 4:
+            holder[key] = f"{pick([old[0], pick('123456')])}{pick('ABCDEFGHIJKLMNOPZ')}{1 + below(12)}"
+        elif isinstance(old, str):
+            holder[key] = old[::-1]
+    try:
+        changed = msgspec.json.decode(json.dumps(turn), type=Turn)
+    except msgspec.ValidationError:
+        return "wrong-form"
+    before = dict(vars(fork(game)))
+    try:
+        game.add(secrets[changed.side].sign(changed))
+    except Refusal as refusal:
+        assert vars(game) == before
+        return refusal.code
+    check_invariants(game)
+    # Whatever is accepted can be told, and Evil can look at its outcome.
+    tell(Seat(game, "evil", secrets["evil"]).view() if changed.side == "good" else game.public_view())
+    return "accepted"

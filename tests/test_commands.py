@@ -229,3 +229,32 @@ def test_demo_and_the_window_with_no_screen(cli):
     assert Path("my demo/demo-board.png").stat().st_size > 10_000
     window = run_without_a_screen(file("t.json", played(FIND_HUMAN).file()))
     assert window.returncode == 2 and b"no screen" in window.stderr and b"verify" in window.stderr
+
+
+def test_playing_on_after_a_turn_out_of_turn(cli):
+    seat_profile("evil", played(IN), "evil")
+    cli("evil", "open", file("t.json", played(IN).file()))
+    cli("evil", "open", file("t.json", CHEATS["out-of-turn"][3]()), status=1)
+    assert cli("evil", "play", "--out", "x.json", status=1).code == "forfeited"
+    cli("evil", "game", "--play-on")
+    assert cli("evil", "play", "--out", "x.json").turns == 3
+
+
+def test_no_output_replaces_a_secret_or_a_backup(cli, monkeypatch):
+    monkeypatch.setenv("CITADEL_PBEM_PASSPHRASE", "words")
+    cli("me", "new", "--side", "evil", "--name", "Kim", "--out", "t.json")
+    cli("me", "backup", "--out", "backup.json")
+    for precious in ("backup.json", "me/secret.json", file("s.json", write_setup(SETUP))):
+        before = Path(precious).read_bytes()
+        cli("me", "export", "--out", precious, status=2)
+        cli(None, "show", "t.json", "--png", precious, status=2)
+        assert Path(precious).read_bytes() == before
+    cli("me", "backup", "--out", "backup.json")
+
+
+def test_an_invitation_from_before_a_restore_gets_a_warning(cli, monkeypatch, capsys):
+    monkeypatch.setenv("CITADEL_PBEM_PASSPHRASE", "words")
+    cli("old", "backup", "--out", "backup.json")
+    cli("new", "restore", "backup.json")
+    main(["open", file("t.json", Table().forged(time="2001-01-01T00:00:00Z")), "--home", "new"])
+    assert "older than your restore" in capsys.readouterr().out

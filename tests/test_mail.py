@@ -190,3 +190,19 @@ def test_providers(cli):
     assert cli("me", "account", "--address", "kim@example.org", status=2).code == "unknown-provider"
     account = make_account("kim@icloud.com")
     assert (account.login(account.imap), account.login(account.smtp)) == ("kim", "kim@icloud.com")
+    assert cli("me", "account", "--address", "kim@me.company.org", status=2).code == "unknown-provider"
+    assert cli("me", "account", "--address", "kim@yahoo.example.de", status=2).code == "unknown-provider"
+
+
+def test_a_bounce_takes_back_sent_and_does_not_go_round(cli, evil, post):
+    cli("evil", "mail")
+    report = b"--x\nContent-Type: message/delivery-status\n\nAction: failed\n--x\nContent-Type: message/rfc822\n\n"
+    head = b"From: daemon@example.org\nSubject: Citadel\nContent-Type: multipart/report; boundary=x\n\n"
+    post.deliver(EVIL, head + report + post.delivered[0].content + b"\n--x--\n")
+    assert cli("evil", "mail", status=2).problems[0]["code"] == "bounced"
+    assert cli("evil", "games").games[0]["status"] == "unsent" and len(post.delivered) == 1
+
+
+def test_a_forgotten_attachment_is_reported(cli, evil, post):
+    post.deliver(EVIL, f"From: {GOOD}\nSubject: Re: {Letter(evil.game).subject}\n\nYour move!".encode())
+    assert "no turn in it" in cli("evil", "mail").message

@@ -31,7 +31,8 @@ def test_a_signed_cheat_is_refused_with_its_code_turn_and_side(name):
 
 def test_every_refusal_of_the_replay_has_a_cheat():
     package = Path(citadel_pbem.__file__).parent
-    files = "rules/turn rules/movement rules/units rules/terms rules/levels rules/layout rules/setup chain/game chain/sealing"
+    files = "rules/turn rules/movement rules/units rules/terms rules/levels rules/layout rules/setup"
+    files += " chain/game chain/sealing"
     source = "".join((package / f"{name}.py").read_text(encoding="utf-8") for name in files.split())
     codes = set(re.findall(r'(?:Illegal|Fault|_refuse)\(\s*"([a-z-]+)"', source))
     assert len(codes) > 40

@@ -11,14 +11,14 @@ from citadel_pbem.rules import cards
 from citadel_pbem.rules.layout import empty_pieces
 from citadel_pbem.rules.levels import Level, floor_of
 from citadel_pbem.rules.position import Found
-from citadel_pbem.rules.units import Unit
 from citadel_pbem.rules.refusal import Illegal
 from citadel_pbem.rules.setup import Setup, setup_faults, ways
 from citadel_pbem.rules.squares import spread
 from citadel_pbem.rules.terms import DEFAULT_TERMS, terms_with
+from citadel_pbem.rules.units import Unit
 from tests.defects import IN
 from tests.plain_citadel import ROOM, SETUP, played
-from tests.random_play import check_invariants, random_decision, random_table
+from tests.random_play import check_invariants, check_signed_turn, random_decision, random_table
 from tests.table import Table
 
 
@@ -120,3 +120,9 @@ def test_filling_in_says_when_it_cannot():
         fill_in(Setup((cramped,) * 6, None, {}), DEFAULT_TERMS, Random(0))
     with pytest.raises(Illegal, match="cost 90 points"):
         fill_in(SETUP, terms_with(evil_points=50), Random(0))
+
+
+def test_properly_signed_random_turns_end_in_a_verdict():
+    rng = Random(0)
+    codes = Counter(check_signed_turn(rng.randrange) for _ in range(3000))
+    assert codes["accepted"] > 50 and len(codes) > 30

@@ -1,6 +1,6 @@
 """The objects of a version 1 turn file. Reading, writing and the schema all come from these types."""
 
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Annotated, Literal
 
 from msgspec import UNSET, Meta, UnsetType
@@ -22,6 +22,10 @@ Hex64 = Annotated[str, whole("[0-9a-f]{128}")]
 Hex80 = Annotated[str, whole("[0-9a-f]{160}")]
 Time = Annotated[str, whole("[0-9]{4}-[0-9]{2}-[0-9]{2}T([01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9]Z")]
 Comment = Annotated[str, Meta(max_length=MAX_COMMENT), whole(r"[^\u0000-\u0009\u000b-\u001f\u007f-\u009f]*")]
+
+
+def now() -> str:
+    return datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
 
 
 class Player(Record, frozen=True):

@@ -126,6 +126,7 @@ def _add_flags(parser: argparse.ArgumentParser, command: str) -> None:
                 choices=["on", "off"],
                 help="let `mail` answer when there is nothing to decide",
             )
+            add("--play-on", action="store_true", help="waive the forfeit that an illegal turn has brought")
             add("--put-away", choices=["on", "off"])
         case "account":
             add("--address", help="your email address; known providers need nothing more")

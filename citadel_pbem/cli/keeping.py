@@ -9,7 +9,7 @@ from pathlib import Path
 
 from ..chain.keys import fingerprint
 from ..mail import account as accounts
-from ..play.sending import check_destination, save_outside
+from ..play.sending import save_outside
 from ..profile.backup import make_backup, restore_backup
 from ..profile.home import Profile
 from ..rules.refusal import Refusal
@@ -36,7 +36,6 @@ def _ask(variable: str, what: str, twice: bool = False) -> str:
 
 def backup(args: Namespace) -> Iterator[Result]:
     profile = Profile(args.home)
-    check_destination(profile, Path(args.out))
     save_outside(profile, Path(args.out), make_backup(profile, _ask(_PASSPHRASE, "passphrase", twice=True)), True)
     profile.change_settings(backup_offered=True)
     yield Result(

@@ -180,6 +180,8 @@ def game(args: Namespace) -> Iterator[Result]:
     changes: dict[str, object] = {key: on == "on" for key in ("auto_reply", "put_away") if (on := getattr(args, key))}
     if args.to is not None:
         changes["address"] = checked_address(args.to)
+    if args.play_on and (forfeited := desk.load(profile, game_id)).forfeit:
+        changes["played_on"] = len(forfeited.game.turns)
     desk.change_state(profile, game_id, **changes)
     kept = desk.load(profile, game_id)
     yield Result(

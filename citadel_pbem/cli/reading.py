@@ -51,9 +51,9 @@ def show(args: Namespace) -> Iterator[Result]:
     parts = [as_text(tell(view, rolls=args.rolls)), closing]
     if args.png:
         from ..picture.poster import poster_png
-        from ..profile.disk import write_file
+        from ..profile.outside import write_outside
 
-        write_file(Path(args.png), poster_png(view), private=False)
+        write_outside(Path(args.png), poster_png(view))
         parts = [f"The picture is in {args.png}.", closing]
     elif view.position:
         parts[:0] = [board_text(scene_of_view(view)), maps_notice(view.position.layout.levels)]

@@ -1,5 +1,6 @@
 """The optional mail account: its servers, and its password in the system's key store."""
 
+import re
 from contextlib import suppress
 from typing import TYPE_CHECKING, Annotated, Literal, NamedTuple
 
@@ -82,8 +83,10 @@ PROVIDERS = {
 
 
 def provider_of(address: str) -> str | None:
+    """An entry that ends in a dot stands for that name in any country, such as yahoo.co.uk."""
     domain = address.strip().lower().rpartition("@")[2]
-    return next((name for name, provider in PROVIDERS.items() if domain.startswith(provider.domains)), None)
+    names = {domain, re.sub(r"^([a-z]+\.)(com|(com?\.)?[a-z]{2})$", r"\1", domain)}
+    return next((name for name, provider in PROVIDERS.items() if names & set(provider.domains)), None)
 
 
 def make_account(address: str, smtp: str = "", imap: str = "", user: str = "", certificates: str = "") -> Account:

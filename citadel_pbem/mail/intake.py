@@ -37,7 +37,13 @@ def judge_arrival(data: bytes) -> tuple[Verdict, str]:
 
     # An older turn, quoted below a damaged new one, must not pass for the news.
     game = attached.pop() if attached else search.finds[0].game
-    finds = [find for find in search.finds if game is None or find.game in (game, None)]
+    # A broken paste does not say which game it is from, so it cannot outweigh an attachment.
+    by_attachment = any(find.attached and find.game for find in search.finds)
+    finds = [
+        find
+        for find in search.finds
+        if game in (None, find.game) or (find.game is None and (find.attached or not by_attachment))
+    ]
     newest = max(find.turns for find in finds)
     readings = dict.fromkeys(
         reading

@@ -8,11 +8,12 @@ from collections.abc import Iterator
 _MOST_MATCHES = 200_000
 _MOST_PASTED_JSON = 4 * 1024 * 1024
 
-_MARKUP = re.compile(rb"<(?:html|body|div|p|br|pre|span|font|table|w:p)[\s>/]", re.IGNORECASE)
+_MARKUP = re.compile(rb"<(?:html|body|div|p|br|pre|span|font|table|blockquote|w:p)[\s>/]", re.IGNORECASE)
 _BREAK = re.compile(rb"</?(?:div|p|br|pre|tr|li|blockquote|w:p|w:br)\b[^<>]{0,2000}+>", re.IGNORECASE)
 _TAG = re.compile(rb"<[/!?]?[A-Za-z][^<>]{0,2000}+>")
 _RTF_WORD = re.compile(rb"\\([{}\\])|\\'[0-9a-f]{2}|\\[a-z]+-?[0-9]* ?|\\")
 _INITIALS = re.compile(rb"(?m)^[ >]{0,20}+[A-Za-z]{1,4}>")
+_MULTIPART = re.compile(rb"(?mi)^((?:> ?){0,9})Content-Type: *multipart/")
 _QUOTING = re.compile(r"(?m)^[ \t]*+(?:[>|][ \t]*+)++")
 _START = re.compile(r'(?<![^\s>:`])\{[\s>|]{0,200}+["“](?:format|version|turns)["”]')
 _HEX = re.compile(r'"(?:signature|sealed|lock|key|salt|commit|previous|secret|audit)"\s*+:\s*+"[0-9a-f ]++"')
@@ -38,6 +39,15 @@ def without_markup(text: bytes) -> bytes:
 def without_initials(text: bytes) -> bytes:
     """Some mail programs quote with the writer's initials, as in `AB> `."""
     return _INITIALS.sub(b">", text) if b">" in text and text.count(b"\n") < _MOST_MATCHES else text
+
+
+def email_source_in(text: bytes) -> bytes:
+    """The source of an email that was shown as text, perhaps quoted, from its first Content-Type on."""
+    header = _MULTIPART.search(text) if b"ultipart/" in text and text.count(b"\n") < _MOST_MATCHES else None
+    if not header:
+        return b""
+    source = text[header.start() :]
+    return re.sub(rb"(?m)^(?:> ?)++", b"", source) if header[1] else source
 
 
 def json_in(data: bytes) -> Iterator[list[bytes]]:

@@ -63,7 +63,7 @@ class Search:
             elif _EMAIL.match(start, 0, 100_000):
                 self._in_email(start, depth)
             else:
-                self._in_text(start if not start.startswith(b"\xef\xbb\xbf") else text)
+                self._in_text(start, depth)
 
     def _in_json(self, text: bytes, name: str, attached: bool) -> None:
         if len(text) <= MAX_BYTES and (kind := json_kind(text)):
@@ -77,7 +77,8 @@ class Search:
         else:
             self._in_text(text)
 
-    def _in_text(self, text: bytes) -> None:
+    def _in_text(self, text: bytes, depth: int | None = None) -> None:
+        """With no depth, it is not searched for the source of an email."""
         count = len(self.finds)
         bare = prose.without_initials(prose.without_markup(text))
         for turns, pasted in pastes_in(bare):
@@ -87,8 +88,12 @@ class Search:
             else:
                 self._spend(len(pasted), 0)
                 self._found([pasted], turns, False)
-        for readings in prose.json_in(bare):
-            self._found(readings, 0, False)
+        for version in dict.fromkeys([bare, text]):  # The tags may have been inside a comment.
+            for readings in prose.json_in(version):
+                self._found(readings, 0, False)
+        if depth is not None and (source := prose.email_source_in(bare or text)):
+            self._spend(len(source), depth)
+            self._in_email(source, depth + 1)
         if len(self.finds) == count and prose.is_markup(text):
             self.strangers.add("web-page")
 

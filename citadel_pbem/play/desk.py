@@ -1,14 +1,14 @@
 """Loading games, and signing turns: each number once, and on the disk before anyone can see it."""
 
 import os
-import time
+from contextlib import suppress
 from typing import Any
 
 import msgspec
 
 from ..chain.game import Game
 from ..chain.seat import Decision, Seat
-from ..chain.turns import MAX_COMMENT
+from ..chain.turns import MAX_COMMENT, now
 from ..mail.address import checked_address
 from ..profile.disk import write_record
 from ..profile.home import Profile
@@ -57,18 +57,15 @@ def check_may_sign(kept: Kept, newest: bool) -> Side:
         raise Illegal("not-your-game", "You are only watching this game. If it is yours, restore your backup first.")
     if game.audit:
         raise Illegal("game-over", "This game is over, and no turn follows the audit.")
-    if kept.forfeit and kept.forfeit.blame != kept.side and game.to_move != kept.side:
-        raise Illegal("forfeited", f"{kept.standing()} To play on, open a legal turn in its place.")
+    if kept.behind:
+        raise Illegal("already-signed", f"Your copy of this game stops at turn {number - 1}. {kept.standing()}")
+    if kept.forfeit:
+        how = "use: citadel-pbem game --play-on" if game.to_move == kept.side else "open a legal turn in its place."
+        raise Illegal("forfeited", f"{kept.standing()} If you would rather play on, {how}")
     if game.to_move != kept.side:
         raise Illegal(
             "not-your-turn",
             f"It is not your move: you have signed turn {number - 1}. Send it again if need be (export does that).",
-        )
-    signed = kept.folder.last_signed()
-    if signed and signed.turn.turn.number >= number:
-        raise Illegal(
-            "already-signed",
-            f"You have already signed turn {signed.turn.turn.number} of this game. Open its newest email first.",
         )
     if kept.from_elsewhere and not newest:
         raise Refusal("confirm-newest", CONFIRM_NEWEST.format(kept.last_own) + " To confirm, add --newest.")
@@ -101,8 +98,10 @@ def _sign(profile: Profile, game: Game, side: Side, decision: Decision) -> Kept:
             email=checked_address(decision.email or settings.email),
         )
     secret = profile.secret_to_sign()
-    now = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
-    game.add(Seat(game, side, secret).next_turn(decision, now, os.urandom(32)))
+    game.add(Seat(game, side, secret).next_turn(decision, now(), os.urandom(32)))
     folder = profile.folder(game.id)
     folder.keep_signed(game)
+    if not settings.name and len(game.turns) <= 2 and decision.name != side.title():
+        with suppress(Refusal):  # The next game need not ask again.
+            profile.change_settings(name=decision.name, email=settings.email or decision.email)
     return Kept(folder, game, secret)

@@ -34,11 +34,24 @@ class Kept:
 
     @cached_property
     def due(self) -> Due | None:
-        return self._seat.due() if self._seat else None
+        return self._seat.due() if self._seat and not self.behind else None
+
+    @cached_property
+    def behind(self) -> int:
+        """The number of a turn that this profile has signed and the copy lacks, after an old email mended it."""
+        signed = self.folder.last_signed()
+        return signed.turn.turn.number if signed and signed.turn.turn.number > len(self.game.turns) else 0
+
+    @property
+    def forked(self) -> bool:
+        """From turn 3 on, a fork means that one player signed twice."""
+        return any(not path.name.startswith("fork-2-") for path in self.folder.evidence_of("fork"))
 
     @cached_property
     def forfeit(self) -> Verdict | None:
         """The illegal turn that ended the game. A legal turn in its place lifts it."""
+        if self.state.played_on == len(self.game.turns):
+            return None
         for path in self.folder.evidence_of(f"illegal-{len(self.game.turns) + 1}"):
             verdict = check(read_file(path, MAX_BYTES))
             if verdict.kind == "illegal" and verdict.game.hashes == self.game.hashes and not self.game.audit:
@@ -88,6 +101,8 @@ class Kept:
 
     def standing(self) -> str:
         """Where the game stands for this player, who may already know how the last actions came out."""
+        if self.behind:
+            return f"But you have already signed turn {self.behind}, so open this game's newest email."
         if self.forfeit:
             return f"{str(self.forfeit.blame).title()} has forfeited the game with an illegal turn."
         if self.invited:

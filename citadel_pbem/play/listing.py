@@ -18,12 +18,13 @@ from ..rules.values import Side
 from ..rules.words import listed, plain, quoted
 from .kept import Kept
 
-Status = Literal["unsent", "your-move", "invited", "damaged", "waiting", "watching", "finished"]
+Status = Literal["unsent", "your-move", "invited", "damaged", "handed-over", "waiting", "watching", "finished"]
 _URGENCY = {
     "unsent": 0,
     "your-move": 0,
     "invited": 0,
     "damaged": 1,
+    "handed-over": 2,
     "waiting": 2,
     "watching": 3,
     "finished": 4,
@@ -63,6 +64,7 @@ class Summary(msgspec.Struct, frozen=True):
             "your-move": "Your move",
             "invited": "Invitation to answer",
             "damaged": "Damaged: open its newest email",
+            "handed-over": "Their move, once you send it",
             "waiting": "Their move",
             "watching": f"Watching: {str(self.to_move).title()}'s move",
         }[self.status]
@@ -97,7 +99,10 @@ def _summary(kept: Kept, stamp: str) -> Summary:
     game, opponent = kept.game, kept.opponent
     over = bool(game.audit or kept.forfeit)
     status: Status
-    if kept.unsent:
+    unconfirmed = kept.last_is_own and kept.state.sent < kept.last_own
+    if kept.behind:
+        status = "damaged"
+    elif kept.unsent or (unconfirmed and kept.state.send_error):
         status = "unsent"
     elif over:
         status = "finished"
@@ -106,7 +111,7 @@ def _summary(kept: Kept, stamp: str) -> Summary:
     elif game.to_move == kept.side:
         status = "invited" if kept.invited and not kept.state.practice else "your-move"
     else:
-        status = "waiting"
+        status = "handed-over" if unconfirmed and kept.state.handed_over >= kept.last_own else "waiting"
     layout = game.position.layout if game.position and kept.side == "evil" else None
     return Summary(
         game=game.id,
@@ -146,6 +151,12 @@ def acquaintance(profile: Profile, kept: Kept) -> tuple[str, bool]:
     opponent = kept.opponent
     if opponent is None:
         return "", False
+    if kept.invited and kept.game.turns[0].turn.time < profile.settings().restored_at:
+        return (
+            "Take care: this invitation is older than your restore. If you accepted it on your old computer, "
+            "do not accept it again. Open that game's newest email instead.",
+            True,
+        )
     others = [it for it in summaries(profile) if it.game != kept.game.id and it.opponent_key and it.played]
     if same := [summary for summary in others if summary.opponent_key == opponent.key]:
         return f"You have played this key before, as {quoted(same[0].opponent or '')}.", False

@@ -1,8 +1,10 @@
 """A round of the mail account: fetch new turns, answer where that is wanted, and empty the outbox."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from ..chain.game import Game
 from ..chain.seat import Decision
 from ..mail import servers
 from ..mail.account import Account
@@ -16,6 +18,8 @@ from .kept import Kept
 from .listing import summaries
 from .receive import Receipt, receive
 from .sending import letter_for
+
+_GAME_IN_SUBJECT = re.compile(rb"(?m)^Subject:.{0,200}Citadel game ([0-9a-f]{8})")
 
 
 @dataclass
@@ -84,13 +88,27 @@ def _fetch(profile: Profile, account: Account, password: str, progress: Callable
     for count, (cursor, data) in enumerate(emails, 1):
         progress(f"Reading email {count}…")
         verdict, message_id = judge_arrival(data)
-        if verdict.code not in STRANGERS or verdict.code == "winmail":
+        if verdict.code in STRANGERS and verdict.code != "winmail":
+            named = _GAME_IN_SUBJECT.search(data, 0, 100_000)
+            if named and any(id.startswith(named[1].decode()) for id in profile.game_ids()):
+                done.received.append(Receipt(verdict, f"Game {named[1].decode()}: an email came with no turn in it."))
+        else:
             receipt = receive(profile, verdict, message_id)
             if receipt.relation == "new":
                 change_state(profile, verdict.game.id, fetched=verdict.game.hashes[-1])
             if receipt.relation != "known":
                 done.received.append(receipt)
+            elif receipt.kept and _is_bounce_of(receipt.kept, verdict.game, data):
+                # It stays out of the outbox, or it would go round for ever.
+                number, message = receipt.kept.last_own, "Your email came back. Check the address, and send it again."
+                change_state(profile, verdict.game.id, sent=0, handed_over=number, send_error=message)
+                done.problems.append(Refusal("bounced", f"Game {verdict.game.id[:8]}: {message}"))
         write_record(path, cursor)
+
+
+def _is_bounce_of(kept: Kept, returned: Game, data: bytes) -> bool:
+    failed = b"delivery-status" in data and re.search(rb"(?mi)^Action: *failed", data)  # RFC 3464
+    return bool(failed) and kept.last_is_own and returned.hashes == kept.game.hashes
 
 
 def _may_answer(kept: Kept) -> bool:

@@ -1,11 +1,10 @@
 """Getting a signed turn out of the profile: as a file, an email or text."""
 
-import os
 from pathlib import Path
 
 from ..mail.letter import Letter
-from ..profile.disk import write_file
 from ..profile.home import Profile
+from ..profile.outside import check_outside, write_outside
 from ..rules.refusal import Refusal
 from .kept import Kept
 
@@ -24,19 +23,16 @@ def letter_for(profile: Profile, kept: Kept, to: str = "") -> Letter:
     )
 
 
-def check_destination(profile: Profile, path: Path) -> None:
-    """Before signing, so that a slip in the name costs nothing."""
+def check_destination(profile: Profile, path: Path, writing: bytes = b"") -> None:
+    """Also called before signing, so that a slip in the name costs nothing."""
     if profile.owns(path):
         raise Refusal("cannot-write", f"{path} is a part of your profile. Choose another place.")
-    if os.path.isdir(path):
-        raise Refusal("cannot-write", f"Cannot write {path}. It is a folder. Name a file.")
-    if not os.path.isdir(path.parent):
-        raise Refusal("cannot-write", f"Cannot write {path}. There is no such folder. Check the name.")
+    check_outside(path, writing)
 
 
 def save_outside(profile: Profile, path: Path, data: bytes, private: bool = False) -> None:
-    check_destination(profile, path)
-    write_file(path, data, private)
+    check_destination(profile, path, data)
+    write_outside(path, data, private)
 
 
 def export(profile: Profile, kept: Kept, path: Path, to: str = "") -> None:

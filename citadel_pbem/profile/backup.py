@@ -11,7 +11,7 @@ from cryptography.hazmat.primitives.kdf.scrypt import Scrypt
 
 from ..chain.form import readable_json
 from ..chain.keys import PlayerSecret, label
-from ..chain.turns import Hex32
+from ..chain.turns import Hex32, now
 from ..rules.refusal import Damaged, Newer, Refusal
 from ..rules.values import whole
 from ..typed.text import typed_text
@@ -51,7 +51,7 @@ def make_backup(profile: Profile, passphrase: str) -> bytes:
     return readable_json(_Backup("citadel-pbem-backup", 1, salt.hex(), sealed.hex()))
 
 
-def restore_backup(profile: Profile, data: bytes, passphrase: str) -> PlayerSecret:
+def restore_backup(profile: Profile, data: bytes, passphrase: str, set_unused_aside: bool = False) -> PlayerSecret:
     text = typed_text(data, "a backup").replace("\xa0", " ")
     try:
         if msgspec.json.decode(text, type=_Head).version > 1:
@@ -70,7 +70,9 @@ def restore_backup(profile: Profile, data: bytes, passphrase: str) -> PlayerSecr
             "wrong-passphrase", "That passphrase does not open this backup. Try again, or try another copy."
         ) from None
     secret = PlayerSecret(bytes.fromhex(contents.secret))
-    profile.adopt(secret)
+    profile.adopt(secret, set_unused_aside)
     own = profile.settings()
-    profile.change_settings(name=own.name or contents.name, email=own.email or contents.email, backup_offered=True)
+    profile.change_settings(
+        name=own.name or contents.name, email=own.email or contents.email, backup_offered=True, restored_at=now()
+    )
     return secret

@@ -31,6 +31,7 @@ class State(msgspec.Struct, frozen=True):
     seen: int = 0  # turns that the player has looked at
     sent: int = 0  # the newest own turn known to be sent
     handed_over: int = 0  # the newest one saved or copied, for the player to send
+    played_on: int = 0  # the turn after which the player waived a forfeit
     send_error: str = ""
     reminders: int = 0
     fetched: str = ""  # hash of the newest turn that came from the mail account

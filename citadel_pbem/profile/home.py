@@ -36,6 +36,7 @@ class Settings(msgspec.Struct, frozen=True):
     save_folder: str = ""
     app_link: str = ""  # where an invited friend can get the program
     backup_offered: bool = False
+    restored_at: str = ""
 
 
 def default_home() -> Path:
@@ -97,7 +98,7 @@ class Profile:
         with self.locked():
             secret = self.secret()
             if secret is None:
-                if any(self.folder(id).last_signed() for id in self.game_ids()):
+                if self.has_signed():
                     raise Refusal(
                         "secret-missing",
                         f"Your secret is missing from {self.home}. Restore your backup, or use a new profile.",
@@ -106,26 +107,32 @@ class Profile:
                 self.adopt(secret)
             return secret
 
-    def adopt(self, secret: PlayerSecret) -> None:
-        """Never overwrites another secret, not even a damaged one."""
+    def has_signed(self) -> bool:
+        return any(self.folder(id).last_signed() for id in self.game_ids())
+
+    def adopt(self, secret: PlayerSecret, set_unused_aside: bool = False) -> None:
+        """Never overwrites another secret. A damaged one is kept under another name."""
         path = self.home / "secret.json"
         with self.locked():
             try:
                 own = self.secret()
             except Refusal:
                 own = None
-                try:
-                    path.rename(path.with_name(f"secret-damaged-{os.urandom(4).hex()}.json"))
-                except OSError as error:
-                    raise trouble("write", path, error) from None
-            if own is None:
-                write_record(path, _SecretFile(secret.raw.hex(), secret.key))
-            elif own.key != secret.key:
+            if own and own.key == secret.key:
+                return
+            if own and (self.has_signed() or not set_unused_aside):
                 raise Refusal(
                     "other-secret",
-                    "This profile already has another secret, which its games need, so nothing was changed. "
+                    "This profile already has another secret, so nothing was changed. "
                     "Restore into a new profile: File, Open another profile in the window, or --home FOLDER.",
                 )
+            try:
+                path.rename(path.with_name(f"secret-old-{os.urandom(4).hex()}.json"))
+            except FileNotFoundError:
+                pass
+            except OSError as error:
+                raise trouble("write", path, error) from None
+            write_record(path, _SecretFile(secret.raw.hex(), secret.key))
 
     def folder(self, game_id: str) -> GameFolder:
         return GameFolder(self.home / "games" / game_id)
@@ -142,5 +149,13 @@ class Profile:
         """Whether writing there could destroy a part of the profile."""
         path, home = path.resolve(), self.home.resolve()
         if path.parent == home:
-            return path.stem in ("profile", "secret", "settings", "account", "mailbox", "index", "new-game")
+            return path.suffix == ".json" and path.stem in (
+                "profile",
+                "secret",
+                "settings",
+                "account",
+                "mailbox",
+                "index",
+                "new-game",
+            )
         return path.is_relative_to(home / "games") or path.is_relative_to(home / "practice")

@@ -8,6 +8,7 @@ _NUMBERS = (
     "sixteen seventeen eighteen nineteen twenty"
 )
 _JOINERS = "\u200c\u200d"  # Persian and Indic names need these, and they reorder nothing.
+_BLANKS = dict.fromkeys([0x115F, 0x1160, 0x2800, 0x3164, 0xFFA0], " ")  # They would push words onto a new line.
 _LEFT_TO_RIGHT_MARK = "\u200e"
 
 
@@ -30,9 +31,10 @@ def plain(text: str) -> str:
     """One line that cannot hide anything, or reorder the text around it."""
     shown = "".join(
         char
-        for char in " ".join(text.split())
+        for char in " ".join(text.translate(_BLANKS).split())
         if unicodedata.category(char) not in ("Cc", "Cf", "Cs") or char in _JOINERS
     )
+    shown = " ".join(shown.split())
     if any(unicodedata.bidirectional(char) in ("R", "AL", "AN") for char in shown):
         return _LEFT_TO_RIGHT_MARK + shown + _LEFT_TO_RIGHT_MARK
     return shown

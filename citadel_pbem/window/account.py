@@ -1,12 +1,15 @@
 """The mail account: setting it up, its password, and checking mail."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING, TypeVar
 
 from ..mail import account as accounts
 from ..mail.account import PROVIDERS, Account
 from ..picture.style import GOLD, SECRET
+from ..play.receive import Receipt
 from ..rules.refusal import Refusal
+from . import routes
 from .dialog import Dialog, notice
 from .jobs import Progress
 from .widgets import TextBox, field, label, row
@@ -150,6 +153,12 @@ def check_mail(app: "App") -> None:
 
         return mail_round(profile, account, password, progress)
 
+    def look(receipt: Receipt) -> None:
+        if receipt.relation == "new":  # It may have been answered since.
+            app.open_game(profile, receipt.verdict.game.id)
+        else:
+            routes.show_receipt(app, receipt)
+
     def done(result: "Round") -> None:
         if any(problem.code == "wrong-password" for problem in result.problems):
             app.mail_password = ""
@@ -161,5 +170,7 @@ def check_mail(app: "App") -> None:
         box.pack(fill="x")
         box.show(("prose", line) for line in lines)
         dialog.add("OK", main=True)
+        for receipt in [receipt for receipt in result.received if receipt.kept][-1:]:
+            dialog.add("Look at it", partial(look, receipt))
 
     with_account(app, "Checking mail…", work, done)

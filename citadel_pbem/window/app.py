@@ -57,7 +57,9 @@ class App:
 
     def begin(self, arrived: bytes | Refusal | None = None, first_start: bool = True) -> None:
         def go_on() -> None:
-            self.home()
+            self.home(then=open_arrival)
+
+        def open_arrival() -> None:
             if isinstance(arrived, Refusal):
                 raise arrived
             if arrived is not None:
@@ -77,7 +79,7 @@ class App:
         if not self.dialogs:
             screen.first_focus.focus_set()
 
-    def home(self, banner: Banner | None = None) -> None:
+    def home(self, banner: Banner | None = None, then: Callable[[], None] = lambda: None) -> None:
         def listing(progress: Progress) -> tuple[list[Summary], list[Summary], Banner | None]:
             try:
                 practised = (self.profile.home / "practice").is_dir()
@@ -89,7 +91,11 @@ class App:
             except Refusal as refusal:  # Home must still open, since Restore is there.
                 return [], [], Banner(refusal.message, "bad")
 
-        self.jobs.run("Reading your games…", listing, lambda found: self.show(lambda: HomeScreen(self, *found)))
+        def ready(found: tuple[list[Summary], list[Summary], Banner | None]) -> None:
+            self.show(lambda: HomeScreen(self, *found))
+            then()
+
+        self.jobs.run("Reading your games…", listing, ready)
 
     def open_game(self, profile: Profile, game_id: str) -> None:
         def load(_: Progress) -> Kept:

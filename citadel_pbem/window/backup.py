@@ -55,7 +55,10 @@ def ask_restore(app: "App") -> None:
     name = filedialog.askopenfilename(title="Choose your backup")
     if not name:
         return
-    dialog = Dialog(app, "Restore", "From now on, play these games from this computer only.")
+    text = "From now on, play these games from this computer only."
+    if unused := (app.profile.home / "secret.json").exists() and not app.profile.has_signed():
+        text += " This profile's own secret has signed nothing. If the backup holds another, it is set aside."
+    dialog = Dialog(app, "Restore", text)
     entry = field(dialog.body, app.theme, "The backup's passphrase", secret=True)
 
     def restored(_: object) -> None:
@@ -64,7 +67,7 @@ def ask_restore(app: "App") -> None:
 
     def restore() -> None:
         data, passphrase = read_file(name, MAX_ARRIVAL), entry.get()
-        app.jobs.run("Unlocking the backup…", lambda _: restore_backup(app.profile, data, passphrase), restored)
+        app.jobs.run("Unlocking the backup…", lambda _: restore_backup(app.profile, data, passphrase, unused), restored)
 
     dialog.add("Restore", restore, main=True, stay=True)
     dialog.add("Cancel")

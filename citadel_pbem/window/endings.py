@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from ..chain.seat import Decision
 from ..chain.verdict import standing
+from ..play import desk
 from ..play.kept import Kept
 from ..rules.story import tell_ending
 from ..rules.values import other
@@ -23,7 +24,7 @@ def _result(screen: "GameScreen", parent: tk.Misc, kept: Kept) -> None:
     title = f"{str(winner).title()} wins" if not kept.side else "You win" if winner == kept.side else "You lose"
     label(parent, title, "Title.TLabel", pady=(screen.px(8), 0))
     if kept.forfeit:
-        label(parent, f"{kept.standing()} A legal turn in its place would let you play on.")
+        label(parent, kept.standing())
     elif ending:
         label(parent, standing(kept.game) if kept.game.ending else tell_ending(ending))
 
@@ -72,7 +73,16 @@ def end_panel(screen: "GameScreen", parent: tk.Misc, kept: Kept) -> None:
         else:
             invite(app, side, terms, kept.address)
 
-    button(row(parent, pady=(screen.px(6), 0)), f"Rematch, as {side.title()}", rematch, side="left")
+    def play_on() -> None:
+        desk.change_state(screen.profile, kept.game.id, played_on=len(kept.game.turns))
+        screen.refresh()
+
+    buttons = row(parent, pady=(screen.px(6), 0))
+    button(buttons, f"Rematch, as {side.title()}", rematch, side="left")
+    if kept.forfeit and kept.due:
+        button(buttons, "Play on anyway", play_on, side="left", padx=screen.px(6))
+    elif kept.forfeit:
+        label(parent, "To play on, ask for a legal turn in its place, and open it.", "Quiet.TLabel", pady=screen.px(4))
 
 
 def ask_resign(screen: "GameScreen", kept: Kept) -> None:

@@ -19,7 +19,7 @@ from ..rules.refusal import Refusal
 from ..rules.story import as_text, tell
 from ..rules.view import Chapter, View
 from ..rules.words import counted, quoted
-from . import endings
+from . import endings, routes
 from .board import Board
 from .details import show_details
 from .orders_panel import OrdersPanel
@@ -53,10 +53,14 @@ class GameScreen(Screen):
         self.sender: SendPanel | None = None
         self.as_good_sees = tk.BooleanVar(self, False)
         self._replay_bar(self.header(*self._titles()))
-        if kept and not banner and not self.practice and (kept.forfeit or not kept.last_is_own):
+        if kept and not banner and not self.practice and (kept.forfeit or kept.behind or not kept.last_is_own):
             lead = kept.forfeit.message if kept.forfeit else f"Turn {self.turns} is genuine and legal."
             banner = Banner(f"{lead} {kept.standing()}", "bad" if kept.forfeit else "good")
         self.banner(banner)
+        if kept and kept.forked:
+            self.banner(
+                Banner(f"Two versions of a turn were signed. The evidence is in {kept.folder.evidence}", "warn")
+            )
         self._hint = (
             label(self, "", "warn.TLabel")
             if self.practice and kept and kept.due in ("roster", "orders", "reply")
@@ -143,13 +147,23 @@ class GameScreen(Screen):
             return
         if kept.winner:
             endings.end_panel(self, task, kept)
-        if kept.last_is_own and not self.practice and not kept.forfeit:
+        if kept.last_is_own and not (self.practice or kept.forfeit or kept.behind):
             self.sender = SendPanel(task, self, kept)
             self.sender.pack(fill="x")
 
     def refresh(self) -> None:
-        if self.kept:
-            self.app.open_game(self.profile, self.kept.game.id)
+        """It is built anew only if the game has moved on, since that forgets Undo and shows Evil's cards again."""
+        if not self.kept:
+            return
+        now = desk.load(self.profile, self.kept.game.id)
+        if now.game.hashes != self.kept.game.hashes or bool(now.forfeit) != bool(self.kept.forfeit):
+            routes.show_game(self.app, self.profile, now)
+            if self.as_good_sees.get():
+                self.app.screen.commands.get("What Good sees", lambda: None)()
+            return
+        self.kept.state = now.state
+        if self.sender:
+            self.sender.fill()
 
     def hint(self, text: str) -> None:
         if self._hint:

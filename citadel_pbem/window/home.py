@@ -33,6 +33,8 @@ class _WithSidebar(Screen):
 
 
 class WelcomeScreen(_WithSidebar):
+    first_start = True
+
     def __init__(self, app: "App", then: Command) -> None:
         super().__init__(app)
         px = self.px
@@ -83,7 +85,7 @@ class HomeScreen(_WithSidebar):
         ttk.Checkbutton(foot, text="Show games that are put away", variable=self._show_away, command=self._fill).pack(
             side="right"
         )
-        columns = {"Opponent": 230, "You play": 80, "Turn": 50, "Status": 240, "Waited": 100, "Game": 80}
+        columns = {"Opponent": 230, "You play": 80, "Turn": 50, "Status": 260, "Waited": 100, "Game": 80}
         self.tree = table(row(main, fill="both", expand=True), self.theme, columns, 5, "Roomy.Treeview")
         self.tree.tag_configure("mine", font=self.theme.bold, background="#fdf3d6")
         self.tree.tag_configure("over", foreground=QUIET)

@@ -4,12 +4,13 @@ import tkinter as tk
 from tkinter import ttk
 from typing import TYPE_CHECKING
 
+from ..mail.address import usable_address
 from ..maps import are_standard, maps_notice
 from ..play import desk
 from ..play.kept import Kept
 from ..play.listing import acquaintance
 from ..rules.terms import TERMS
-from ..rules.words import comment_lines, plain
+from ..rules.words import comment_lines, quoted
 from .roster import RosterScreen
 from .screen import Banner, Screen
 from .setup_editor import SetupScreen
@@ -54,8 +55,8 @@ class InvitationScreen(Screen):
         form = self.column(780)
         label(form, "From", "Quiet.TLabel", pady=(px(6), 0))
         label(form, kept.title(), "Title.TLabel")
-        if opponent.email:
-            label(form, f"Address: {plain(opponent.email)}")
+        if address := usable_address(opponent.email or ""):
+            label(form, f"Address: {quoted(address)}")
         opponent_facts(app, form, kept)
         if comment := kept.game.turns[-1].turn.comment:
             box = TextBox(form, self.theme, 3)

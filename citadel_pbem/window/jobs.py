@@ -21,12 +21,17 @@ class Jobs:
     def __init__(self, app: "App") -> None:
         self.app = app
         self.running = 0
+        self._in_background: set[str] = set()
 
     def run(self, doing: str, work: Callable[[Progress], T], done: Callable[[T], object], quiet: bool = False) -> None:
         """Quick work finishes before this returns. Longer work shows progress.
 
         With `quiet`, that is a strip at the foot of the window, and the player can carry on meanwhile.
         """
+        if doing in self._in_background:  # A second click on the same thing.
+            return
+        if quiet:
+            self._in_background.add(doing)
         news: queue.SimpleQueue[str] = queue.SimpleQueue()
         results: list[T] = []
         errors: list[Exception] = []
@@ -39,6 +44,7 @@ class Jobs:
 
         def finish() -> None:
             self.running -= 1
+            self._in_background.discard(doing)
             if not self.running:
                 gc.enable()
             if errors:

@@ -9,12 +9,12 @@ from .. import __version__
 from . import account, backup, manual, settings
 from .dialog import notice
 from .new_game import NewGameScreen
-from .widgets import Command
+from .widgets import Command, step_focus
 
 if TYPE_CHECKING:
     from .app import App
 
-# A key in lower case is pressed with Control, or with Command on a Mac. An empty entry is a line.
+# A letter or Return is pressed with Control, or with Command on a Mac. An empty entry is a line.
 _MENUS = {
     "File": {
         "New game": "n",
@@ -24,6 +24,7 @@ _MENUS = {
         "Paste a turn": "v",
         "Check mail": "F5",
         "": "",
+        "Save set-up…": "s",
         "Export board as picture…": "",
         "Export story as text…": "",
         " ": "",
@@ -37,10 +38,10 @@ _MENUS = {
         "Quit": "q",
     },
     "Edit": {"Undo": "z", "Redo": "y"},
-    "Game": {"Sign…": "s", "What Good sees": "g", "Details…": "i", "": "", "Resign…": ""},
+    "Game": {"Sign…": "Return", "What Good sees": "g", "Details…": "i", "": "", "Resign…": ""},
     "Help": {"Player's guide": "F1", "Rules": "F2", "About": ""},
 }
-_TYPING_KEYS = "vzydnpoiw"  # Text fields have their own use for these.
+_TYPING_KEYS = {*"vzydnpoiw", "Return"}  # Text fields have their own use for these.
 
 
 def _everywhere(app: "App") -> dict[str, Command]:
@@ -71,6 +72,8 @@ def _everywhere(app: "App") -> dict[str, Command]:
 def _command(app: "App", name: str) -> Command | None:
     if app.dialogs and name != "Quit":
         return None
+    if app.screen.first_start and name not in ("Restore…", "Open another profile…", "Quit", *_MENUS["Help"]):
+        return None
     return app.screen.commands.get(name) or _everywhere(app).get(name)
 
 
@@ -100,21 +103,27 @@ def install(app: "App") -> None:
             if not name.strip():
                 menu.add_separator()
                 continue
-            shown = f"{'Cmd' if app.theme.mac else 'Ctrl'}+{key.upper()}" if key.islower() else key
+            chord = key.islower() or key == "Return"
+            shown = f"{'Cmd' if app.theme.mac else 'Ctrl'}+{key.capitalize()}" if chord else key
             menu.add_command(label=name, command=partial(run, app, name), accelerator=shown)
             # Caps Lock turns the letter into a capital.
-            for sequence in [f"{modifier}-{key}", f"{modifier}-{key.upper()}"] if key.islower() else [key] * bool(key):
-                root.bind(f"<{sequence}>", partial(pressed, name, key))
+            for typed in {key, key.capitalize()} - {""}:
+                root.bind(f"<{modifier}-{typed}>" if chord else f"<{typed}>", partial(pressed, name, key))
     root.configure(menu=bar)
-    for sequence, name, key in (("Shift-Z", "Redo", "z"), ("Shift-z", "Redo", "z"), ("Return", "Sign…", "s")):
-        root.bind(f"<{modifier}-{sequence}>", partial(pressed, name, key))
+    for typed in "zZ":
+        root.bind(f"<{modifier}-Shift-{typed}>", partial(pressed, "Redo", "z"))
 
     def answer(part: str, event: "tk.Event[tk.Misc]") -> None:
         command = getattr(app.dialogs[-1], part) if app.dialogs else app.screen.commands.get(part)
         if command and not (part == "default" and isinstance(event.widget, tk.Text)):
             command()
 
+    def keep_in_dialog(onward: bool, event: "tk.Event[tk.Misc]") -> str:
+        return step_focus(event.widget, onward) if app.dialogs else ""
+
     root.bind("<Return>", partial(answer, "default"))
+    for sequence, onward in (("<<NextWindow>>", True), ("<<PrevWindow>>", False)):
+        root.bind(sequence, partial(keep_in_dialog, onward))
     root.bind("<Escape>", partial(answer, "cancel"))
 
 

@@ -146,7 +146,7 @@ class RosterScreen(Screen):
         self.warning.configure(text=text, style=style, wraplength=self.px(300))
         enable(self.go_on, style != "bad.TLabel")
         if tuple(self.heroes) != self.drafts.draft.heroes:
-            self.drafts.change(heroes=tuple(self.heroes), orders=None)
+            self.drafts.change(heroes=tuple(self.heroes))
 
     def _done(self) -> None:
         self._edited()

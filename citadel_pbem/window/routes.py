@@ -1,5 +1,6 @@
 """Which screen a game needs now, and the steps of signing that all screens share."""
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 from ..chain.seat import Decision
@@ -8,6 +9,7 @@ from ..play.kept import Kept
 from ..play.receive import Receipt, switch
 from ..profile.drafts import DraftFile
 from ..profile.home import Profile
+from ..rules.refusal import Refusal
 from ..rules.values import Side
 from .dialog import Dialog, confirm, notice
 from .jobs import Progress
@@ -77,18 +79,26 @@ def start(app: "App", side: Side, decision: Decision, address: str, then: Comman
     app.jobs.run("Signing…", lambda _: desk.start(app.profile, side, decision), signed)
 
 
-def sign(app: "App", profile: Profile, kept: Kept, decision: Decision) -> None:
-    def go(newest: bool) -> None:
-        def work(_: Progress) -> Kept:
-            return desk.sign(profile, kept.game, decision, newest)
+def sign(app: "App", profile: Profile, kept: Kept, decision: Decision, newest: bool = False) -> None:
+    def work(_: Progress) -> Kept | None:
+        try:
+            return desk.sign(profile, kept.game, decision, newest or profile is not app.profile)
+        except Refusal as refusal:
+            if refusal.code != "confirm-newest":
+                raise
+            return None
 
-        app.jobs.run("Signing…", work, lambda signed: show_game(app, profile, signed, send=True))
+    def done(signed: Kept | None) -> None:
+        if signed:
+            show_game(app, profile, signed, send=True)
+        else:
+            question, again = (
+                desk.CONFIRM_NEWEST.format(kept.last_own),
+                partial(sign, app, profile, kept, decision, True),
+            )
+            confirm(app, "Is this your newest turn?", question, "Yes, sign here", again)
 
-    if kept.from_elsewhere and profile is app.profile:
-        question = desk.CONFIRM_NEWEST.format(kept.last_own)
-        confirm(app, "Is this your newest turn?", question, "Yes, sign here", lambda: go(True))
-    else:
-        go(profile is not app.profile)
+    app.jobs.run("Signing…", work, done)
 
 
 def sign_label(app: "App", profile: Profile) -> str:

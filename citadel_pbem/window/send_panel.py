@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import platformdirs
 
 from ..mail.account import Account, stored_account
-from ..mail.address import checked_address
+from ..mail.address import checked_address, usable_address
 from ..play import desk, sending
 from ..play.kept import Kept
 from ..profile.disk import make_folder
@@ -48,13 +48,13 @@ class SendPanel(ttk.Frame):
         for child in self.winfo_children():
             child.destroy()
         state = kept.state = kept.folder.state()
-        sent, handed_over = state.sent >= self.number, state.handed_over >= self.number
+        sent, handed_over = state.sent >= self.number, state.handed_over >= self.number and not state.send_error
         status = "sent" if sent else "ready for you to send" if handed_over else "signed, not sent yet"
         if kept.from_elsewhere and not sent and not handed_over:
             status = "from another computer"
         label(self, f"Turn {self.number} is {status}", "Heading.TLabel", pady=(px(8), 0))
         if state.send_error and not sent:
-            label(self, f"{state.send_error} The turn stays in the outbox.", "bad.TLabel", pady=(px(4), 0))
+            label(self, state.send_error, "bad.TLabel", pady=(px(4), 0))
         elif self.note:
             label(self, self.note, "good.TLabel", pady=(px(4), 0))
         if handed_over and not sent:
@@ -64,7 +64,7 @@ class SendPanel(ttk.Frame):
                 button(line, "Show the file", self._show_file, side="left", padx=px(4))
 
         self.address = field(self, self.screen.theme, "Your opponent's email address", kept.address)
-        self.address.bind("<Return>", lambda _: self._keep_address())
+        self.address.bind("<KeyRelease>", lambda _: self._address_typed())
         grid = row(self, pady=(px(6), 0))
         for index, (way, name) in enumerate(_WAYS.items()):
             choice = button(grid, name, partial(self.send_by, way))
@@ -108,14 +108,13 @@ class SendPanel(ttk.Frame):
             sending.export(profile, kept, target)
             if way in ("file", "ask"):
                 return "Attach it to an email."
+            if not (outside.open_path(target) if way == "eml" else outside.open_link(letter.compose_link(way))):
+                message = f"The turn is saved as {target}, but no mail program or browser opened. Try another way."
+                raise Refusal("nothing-opened", message)
             if way == "eml":
-                opened = outside.open_path(target)
-                return "Send it from your mail program." if opened else "No mail program opened it. Try another way."
-            opened = outside.open_link(letter.compose_link(way))
+                return "Send it from your mail program."
             outside.show_file(target)
-            return (
-                "Attach it to the email that is opening." if opened else "No email page opened, so attach it yourself."
-            )
+            return "Attach it to the email that is opening."
 
         def saved(then: str) -> None:
             self.saved = target
@@ -148,6 +147,10 @@ class SendPanel(ttk.Frame):
             self.fill()
         else:
             self.app.screen.refresh()
+
+    def _address_typed(self) -> None:
+        if usable_address(self.address.get()):
+            self._keep_address()
 
     def _keep_address(self) -> None:
         if (address := checked_address(self.address.get())) != self.kept.address:

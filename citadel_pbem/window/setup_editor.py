@@ -107,6 +107,7 @@ class SetupScreen(Screen):
             lambda: self.board.on_drag and self.selected and self.board.on_drag(self.selected, self.board.cursor),
         )
         self.commands = {"Undo": self._undo.invoke, "Redo": self._redo.invoke, "Sign…": self._confirm}
+        self.commands["Save set-up…"] = self._save
         self._changed()
 
     @property

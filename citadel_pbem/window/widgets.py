@@ -53,6 +53,18 @@ def enable(widget: ttk.Widget, on: object) -> None:
     widget.state(["!disabled" if on else "disabled"])
 
 
+def step_focus(widget: tk.Misc, onward: bool) -> str:
+    """What Tab does, but never out of the dialog that is in front."""
+    inside = str(widget.tk.call("grab", "current", str(widget)))
+    at = widget
+    for _ in range(100):
+        at = (at.tk_focusNext() if onward else at.tk_focusPrev()) or widget
+        if str(at).startswith(inside):
+            at.focus_set()
+            break
+    return "break"
+
+
 def scrolled(frame: tk.Misc, content: tk.Text | ttk.Treeview) -> None:
     bar = ttk.Scrollbar(frame, command=content.yview, takefocus=False)
     content.configure(yscrollcommand=bar.set)
@@ -94,18 +106,13 @@ class TextBox(ttk.Frame):
         text.tag_configure("roll", font=theme.small, foreground=QUIET, lmargin1=px(12), lmargin2=px(24))
         text.tag_configure("comment", background="#eef1f7", foreground="#34456b", lmargin1=px(12), lmargin2=px(20))
         scrolled(self, text)
-        text.bind("<Tab>", lambda _: self._leave(text.tk_focusNext()))
-        text.bind("<<PrevWindow>>", lambda _: self._leave(text.tk_focusPrev()))
+        text.bind("<Tab>", lambda _: step_focus(text, True))
+        text.bind("<<PrevWindow>>", lambda _: step_focus(text, False))
         self._changed = changed
         if changed:
             text.bind("<<Modified>>", lambda _: self._modified())
         else:
             text.configure(state="disabled")
-
-    def _leave(self, to: tk.Misc | None) -> str:
-        if to:
-            to.focus_set()
-        return "break"
 
     def _modified(self) -> None:
         if self._changed and self.text.edit_modified():

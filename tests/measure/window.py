@@ -1,0 +1,99 @@
+"""How long the window takes to answer, drawing included: python -m tests.measure.window [--dense]"""
+
+import sys
+import tempfile
+import time
+from pathlib import Path
+from random import Random
+from statistics import median
+
+from citadel_pbem.bots.builder import fill_in
+from citadel_pbem.chain.seat import Decision
+from citadel_pbem.play import desk
+from citadel_pbem.play.listing import summaries
+from citadel_pbem.play.practice import chosen_by
+from citadel_pbem.profile.home import Profile
+from citadel_pbem.rules.levels import Level
+from citadel_pbem.rules.setup import Setup
+from citadel_pbem.rules.terms import DEFAULT_TERMS, terms_with
+from citadel_pbem.window import routes
+from tests.screens import Player, virtual_screen
+from tests.table import Table, seat_profile, table_where
+
+
+def measure(player, name, work, rounds=20, prepare=lambda: None):
+    times = []
+    for _ in range(rounds):
+        prepare()
+        start = time.perf_counter()
+        work()
+        player.settle()
+        player.root.winfo_pointerx()  # A round trip, so that the server has drawn it.
+        times.append((time.perf_counter() - start) * 1e3)
+    print(f"  {name:<28}median {median(times):5.0f} ms, first {times[0]:5.0f} ms, worst {max(times):5.0f} ms")
+    return median(times)
+
+
+def game_screen(name, table, home):
+    print(f"{name}, {len(table.game.turns)} turns")
+    seat_profile(home, table, "good")
+    (home / "turn").write_bytes(table.file())
+    player = Player(home)
+    measure(player, "open it", lambda: player.app.open_file(str(home / "turn")), 8)
+    board = player.screen.board
+    board.focus_force()
+    measure(player, "select a unit", lambda: board.event_generate("<Key-n>"))
+    measure(player, "step back", lambda: board.event_generate("<Key-comma>"), len(table.game.turns) - 1)
+    player.close()
+
+
+def largest():
+    terms = terms_with(
+        good_points=1000, evil_points=1000, max_doorways=36, hero_move=30, minion_move=30, fight_rounds=20
+    )
+    hall = Level("Vast", ("." * 26,) * 26)
+    setups = (fill_in(Setup((hall,) * 6, None, {}), terms, Random(seed)) for seed in range(20))
+    return Table(1, terms, good="strong").play(setup=max(setups, key=lambda setup: len(setup.cards))).auto(14)
+
+
+def main(scratch):
+    usual = table_where(lambda table: len(table.game.turns) == 21 and table.seat().due() == "orders")
+    game_screen("A usual game", usual, scratch / "usual")
+    game_screen("Six levels of 26 by 26, 1000 points a side", largest(), scratch / "large")
+
+    print("The strong computer, from signing to the player's next move")
+    Profile(scratch / "practice").change_settings(name="Kim")
+    player = Player(scratch / "practice")
+    app, practice = player.app, player.app.practice
+    for side in ("good", "evil"):
+        ready = {"kept": practice.start(side, DEFAULT_TERMS, "strong", "Kim")}
+
+        def think(ready=ready, side=side):
+            kept = desk.load(practice.player, ready["kept"].game.id)
+            ready["kept"] = kept if kept.due else practice.start(side, DEFAULT_TERMS, "strong", "Kim")
+            ready["decision"] = chosen_by("strong", ready["kept"])
+
+        def sign(ready=ready):
+            routes.sign(app, practice.player, ready["kept"], ready["decision"])
+
+        measure(player, f"the player is {side}", sign, 25, think)
+    player.close()
+
+    print("Home")
+    times = {}
+    for count in (2, 200):
+        profile = Profile(scratch / f"home {count}")
+        profile.change_settings(name="Kim")
+        for _ in range(count):
+            desk.start(profile, "good", Decision(DEFAULT_TERMS))
+        summaries(profile)
+        player = Player(profile.home)
+        times[count] = measure(player, f"{count} games", player.app.home)
+        player.close()
+    print(f"  200 games / 2 games: {times[200] / times[2]:.2f}")
+
+
+if __name__ == "__main__":
+    screen = ("2560x1440", 192) if "--dense" in sys.argv else ("1280x720", 96)
+    with virtual_screen(*screen), tempfile.TemporaryDirectory() as temporary:
+        main(Path(temporary))
