@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from citadel_pbem.chain.form import write_turns
+from citadel_pbem.chain.writing import write_turns
 from citadel_pbem.cli import main
 from citadel_pbem.rules import cards
 from citadel_pbem.typed.files import write_setup

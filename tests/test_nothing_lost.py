@@ -10,8 +10,8 @@ from pathlib import Path
 import pytest
 
 from citadel_pbem import verify
-from citadel_pbem.chain.form import write_turns
 from citadel_pbem.chain.seat import Decision
+from citadel_pbem.chain.writing import write_turns
 from citadel_pbem.play import desk
 from citadel_pbem.profile.home import Profile
 from citadel_pbem.rules.refusal import Refusal
@@ -158,6 +158,23 @@ def test_a_corrupt_game_hides_no_other_and_its_newest_email_mends_it(cli, evil_t
     cli("evil", "open", "in.json")
     cli("evil", "export", game.id, "--out", "again.json")
     assert last_comment("again.json") == "first"
+
+
+def test_the_list_of_games_is_cached_and_follows_every_change(cli, evil_to_move, monkeypatch):
+    folder = Profile("evil").folder(evil_to_move.game.id).path
+
+    def status(age):
+        os.utime(folder, (age, age))
+        return cli("evil", "games").games[0]["status"]
+
+    assert status(1000) == "your-move"
+    with monkeypatch.context() as patch:
+        patch.delattr("citadel_pbem.profile.folder.GameFolder.game")
+        assert status(1000) == "your-move"
+    cli("evil", "play", "--out", "out.json")
+    assert status(2000) == "unsent"
+    (folder / "game.json").write_bytes(b"?")
+    assert status(2000) == "damaged"
 
 
 def test_every_other_file_of_a_profile_can_be_lost(cli, evil_to_move):

@@ -4,14 +4,17 @@ from pathlib import Path
 
 import pytest
 import rfc8785
+from cryptography.hazmat.primitives.ciphers import aead
 from hypothesis import given
 from hypothesis import strategies as st
 from msgspec import to_builtins
 
 import citadel_pbem
 from citadel_pbem import verify
+from citadel_pbem.chain import sealing
 from citadel_pbem.chain.form import read_turns
 from citadel_pbem.chain.keys import canon, fingerprint
+from citadel_pbem.chain.salvage import last_good
 from citadel_pbem.chain.turns import MAX_BYTES
 from citadel_pbem.chain.verdict import check
 from citadel_pbem.rules.units import Hero
@@ -76,7 +79,7 @@ def test_no_more_than_5000_turns():
 
 @pytest.mark.parametrize(("name", "turns"), [("cut-off", 3), ("capital-hex", 2), ("changed-move", 1)])
 def test_a_damaged_file_still_gives_its_last_good_position(name, turns):
-    assert len(check(DAMAGE[name][2]()).last_good().turns) == turns
+    assert len(last_good(check(DAMAGE[name][2]())).turns) == turns
 
 
 def test_text_that_looks_like_json_is_only_text():
@@ -98,3 +101,7 @@ def test_canonical_form_agrees_with_rfc8785(name, comment):
 def test_canonical_form_agrees_on_a_whole_game():
     for signed in Table(5).auto().game.turns:
         assert canon(signed.turn) == rfc8785.dumps(to_builtins(signed.turn))
+
+
+def test_cards_are_sealed_with_the_librarys_public_cipher():
+    assert sealing.ChaCha20Poly1305 is aead.ChaCha20Poly1305

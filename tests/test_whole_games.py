@@ -126,3 +126,12 @@ def test_properly_signed_random_turns_end_in_a_verdict():
     rng = Random(0)
     codes = Counter(check_signed_turn(rng.randrange) for _ in range(3000))
     assert codes["accepted"] > 50 and len(codes) > 30
+
+
+def test_strong_good_pulls_the_wounded_out_of_the_way():
+    position = played(IN, None).game.position.copy()
+    position.found = Found.of(position.layout, {at: card for at, card in SETUP.cards.items() if at != "1C3"})
+    position.minions = {f"M{n}": Unit(f"M{n}", 40, 6, at) for n, at in enumerate(position.layout.floor["1C3"], 1)}
+    position.heroes = {"H1": Unit("H1", 40, 2, "1B2"), "H2": Unit("H2", 40, 6, "1A2")}
+    orders = bots.strong_good.orders(position, Random(0))
+    assert [action.by for action in orders.actions] == [("H2",)] and orders.moves[0].unit == "H1"

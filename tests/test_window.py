@@ -11,6 +11,7 @@ import pytest
 
 from citadel_pbem import bots, verify
 from citadel_pbem.chain.form import read_turns
+from citadel_pbem.chain.seat import Decision
 from citadel_pbem.mail.letter import Letter
 from citadel_pbem.play import desk
 from citadel_pbem.profile.home import Profile
@@ -502,3 +503,11 @@ def test_help_holds_the_rules_and_the_window_resizes(seated):
     assert player.screen.board.centre_of("1H6") != before
     player.click_square("1C1")
     player.click("Review and sign", "Sign and save", "Just save it")
+
+
+def test_home_lists_every_game_as_it_is_scrolled(windows):
+    for _ in range(70):
+        desk.start(Profile("me"), "good", Decision(terms_with(), name="Kim"))
+    player = windows("me")
+    player.press(*["Down"] * 69)
+    assert len(player.screen.tree.get_children()) == 70

@@ -34,7 +34,7 @@ def good_orders(position: Position, rng: Random) -> Orders | None:
     rng.shuffle(markers)
     for hero in list(squad.idle.values()):
         foes = _woundable(hero, position.on_board("evil"))
-        if _attack(squad, hero, foes):
+        if squad.attack_nearest(hero, foes):
             continue
         unclaimed = [marker for marker in markers if marker not in squad.actions]
         spots = {spot: marker for marker in unclaimed for spot in ground.floor[marker]}
@@ -50,17 +50,10 @@ def evil_orders(position: Position) -> Orders:
     squad = Squad(position, "evil")
     for minion in list(squad.idle.values()):
         foes = [hero for hero in _woundable(minion, position.on_board("good")) if hero.square[0] == minion.square[0]]
-        if foes and not _attack(squad, minion, foes):
+        if foes and not squad.attack_nearest(minion, foes):
             squad.approach(minion, squad.steps_to_sides_of(foe.square for foe in foes))
     return squad.orders()
 
 
 def _woundable(unit: Unit, enemies: list[Unit]) -> list[Unit]:
     return [enemy for enemy in enemies if chance_to_wound(unit.strength, enemy.strength)]
-
-
-def _attack(squad: Squad, unit: Unit, foes: list[Unit]) -> bool:
-    spots = {spot: foe.id for foe in foes for spot in squad.ground.floor[foe.square]}
-    if reached := squad.in_reach(unit, spots):
-        squad.act([(unit, reached[0])], spots[reached[0]])
-    return bool(reached)

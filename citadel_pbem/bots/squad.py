@@ -75,6 +75,13 @@ class Squad:
         by = (*(self.actions[target].by if target in self.actions else ()), *(unit.id for unit, _ in gang))
         self.actions[target] = Action.against(target, by, break_off)
 
+    def attack_nearest(self, unit: Unit, foes: Iterable[Unit]) -> bool:
+        """And say whether any was in reach."""
+        spots = {spot: foe.id for foe in foes for spot in self.ground.floor[foe.square]}
+        if reached := self.in_reach(unit, spots):
+            self.act([(unit, reached[0])], spots[reached[0]])
+        return bool(reached)
+
     def orders(self) -> Orders:
         actions = () if self.position.talisman_is_out() else tuple(self.actions.values())
         return Orders(self.entering, tuple(self._moves), actions)

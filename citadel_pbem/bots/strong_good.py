@@ -35,11 +35,13 @@ def orders(position: Position, rng: Random) -> Orders | None:
         _fetch(squad, position.dropped_at)
 
     in_the_way = _in_the_way(squad, minions, route)
-    turns_left = position.terms.turn_limit - position.good_turns
-    hurried = turns_left < 15
+    hurried = position.terms.turn_limit - position.good_turns < 15
+    anyone_fit = any(not hero.halved for hero in squad.idle.values())
+    if anyone_fit:
+        _pull_back(squad, [hero for hero in squad.idle.values() if hero.halved], in_the_way)
     pick_fights(squad, minions, lambda minion: 10 if minion in in_the_way else 0.1 if hurried else 0.8)
 
-    for hero in list(squad.idle.values()):
+    for hero in [hero for hero in squad.idle.values() if not (hero.halved and anyone_fit)]:
         if foes := [foe.square for foe in in_the_way if chance_to_wound(hero.strength, foe.strength)]:
             squad.approach(hero, squad.steps_to_sides_of(foes))
     if route:
@@ -48,9 +50,25 @@ def orders(position: Position, rng: Random) -> Orders | None:
             squad.approach(hero, escort)
     else:
         _explore(squad, rng, in_pairs=not hurried)
-    result = squad.orders()
-    # With no way forward and no foe that can be hurt, it is hopeless.
-    return None if result == NO_ORDERS else result
+    return squad.orders() if squad.orders() != NO_ORDERS else _last_stand(position)
+
+
+def _pull_back(squad: Squad, wounded: list[Unit], foes: list[Unit]) -> None:
+    """In a narrow place they would also keep a fit hero from the fight."""
+    away = squad.steps_to_sides_of(foe.square for foe in foes)
+    for hero in wounded:
+        if away.get(hero.square) == 0:
+            squad.move(hero, max(squad.in_reach(hero), key=lambda square: min(away.get(square, FAR), 3)))
+
+
+def _last_stand(position: Position) -> Orders | None:
+    """With nothing better to do, take any fight that can wound, or that would make room for the reserve."""
+    squad, minions = Squad(position, "good"), position.on_board("evil")
+    for hero in sorted(squad.idle.values(), key=lambda hero: -hero.strength):
+        foes = [foe for foe in minions if position.reserve() or chance_to_wound(hero.strength, foe.strength)]
+        if not squad.attack_nearest(hero, foes):
+            squad.approach(hero, squad.steps_to_sides_of(foe.square for foe in foes))
+    return squad.orders() if squad.orders() != NO_ORDERS else None
 
 
 def _too_late(position: Position) -> bool:

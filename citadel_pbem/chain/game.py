@@ -1,7 +1,6 @@
 """A checked game, and the one gate through which a turn joins it."""
 
 from collections.abc import Iterable
-from hashlib import sha256
 from typing import Literal
 
 import msgspec
@@ -19,7 +18,7 @@ from ..rules.turn import give_orders, resign
 from ..rules.values import Side, other
 from ..rules.view import Chapter, View
 from .dice import commit_to, dice_for
-from .keys import PublicKey, signed_bytes
+from .keys import PublicKey, sha256, signed_bytes
 from .sealing import open_all, open_revealed
 from .turns import Citadel, Player, SignedTurn, Turn
 
@@ -121,7 +120,7 @@ class Game:
             self.chapters[-1] = resolved
         self.chapters.append(Chapter(turn.number, turn.side, turn.comment or "", events, position))
         self.turns.append(signed)
-        self.hashes.append(sha256(message).hexdigest())
+        self.hashes.append(sha256(message).hex())
         self.terms, self.citadel, self.audit = terms, turn.citadel or self.citadel, audit
         if turn.player:
             self.players[turn.side], self._keys[turn.side] = turn.player, key

@@ -1,11 +1,9 @@
 """Canonical bytes, hashes, signatures, and all that follows from a player's secret."""
 
-from hashlib import sha256
-
 import msgspec
 from cryptography.exceptions import InvalidSignature
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
-from cryptography.hazmat.primitives.hashes import SHA256
+from cryptography.hazmat.primitives.hashes import SHA256, Hash
 from cryptography.hazmat.primitives.kdf.hkdf import HKDF
 
 from .turns import SignedTurn, Turn
@@ -18,12 +16,19 @@ _Y = 0x05FC536D880238B13933C6D305ACDFD5F098EFF289F4C345B027B2C28F95E826
 _SMALL_ORDER = frozenset([0, 1, _P - 1, _Y, _P - _Y])
 
 
+def sha256(data: bytes) -> bytes:
+    """Not from hashlib, which would load a second OpenSSL at every start."""
+    hasher = Hash(SHA256())
+    hasher.update(data)
+    return hasher.finalize()
+
+
 def label(word: str) -> bytes:
     return f"citadel-pbem/1 {word}\n".encode()
 
 
 def digest(word: str, data: bytes) -> bytes:
-    return sha256(label(word) + data).digest()
+    return sha256(label(word) + data)
 
 
 def derive(key: bytes, word: str, data: bytes = b"") -> bytes:
@@ -35,7 +40,7 @@ def signed_bytes(turn: Turn) -> bytes:
 
 
 def turn_hash(turn: Turn) -> str:
-    return sha256(signed_bytes(turn)).hexdigest()
+    return sha256(signed_bytes(turn)).hex()
 
 
 def fingerprint(key: str) -> str:

@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 
 from cryptography.exceptions import InvalidTag
-from cryptography.hazmat.primitives.ciphers.aead import ChaCha20Poly1305
 
 from ..rules.cards import GREAT_MONSTER, HUMAN, MONSTER, NEAR_HUMAN, PITFALL, SINKHOLE, TALISMAN, Card, Cards
 from ..rules.position import Position
@@ -14,6 +13,14 @@ from ..rules.squares import in_order
 from ..rules.words import listed
 from .keys import canon, derive, digest
 from .turns import Citadel, Marker, Reveal
+
+try:
+    # The very class that `ciphers.aead` exports, without the start-up cost of every other cipher.
+    from cryptography.hazmat.bindings._rust import openssl
+
+    ChaCha20Poly1305 = openssl.aead.ChaCha20Poly1305
+except (ImportError, AttributeError):
+    from cryptography.hazmat.primitives.ciphers.aead import ChaCha20Poly1305
 
 _NONCE = bytes(12)  # Safe because each key seals once.
 

@@ -4,9 +4,8 @@ from collections.abc import Iterable
 from typing import Any, Literal, NamedTuple
 
 from ..rules.refusal import Damaged, Illegal, Newer
-from ..rules.story import tell_ending
 from ..rules.values import Side
-from .form import read_turns, salvage
+from .form import read_turns
 from .game import Game
 from .keys import fingerprint
 from .turns import SignedTurn
@@ -31,10 +30,6 @@ class Verdict(NamedTuple):
             return report | progress(self.game)
         fault = {"code": self.code, "turn": self.turn, "blame": self.blame, "fingerprint": self.fingerprint}
         return report | {key: value for key, value in fault.items() if value is not None}
-
-    def last_good(self) -> Game:
-        """The game up to the fault, even where the file as a whole cannot be read."""
-        return self.game if self.game.turns or self.kind != "damaged" else replay(salvage(self.data)).game
 
 
 def progress(game: Game) -> dict[str, Any]:
@@ -87,7 +82,7 @@ def standing(game: Game) -> str:
     if not game.ending:
         return f"It is {str(game.to_move).title()}'s move."
     if game.audit:
-        return f"{tell_ending(game.ending)} The audit shows a legal set-up."
+        return f"{game.ending.told()} The audit shows a legal set-up."
     if game.ending.winner == "good":
-        return f"{tell_ending(game.ending)} Evil has yet to show the set-up."
-    return f"{tell_ending(game.ending)} That is unconfirmed until Evil shows the set-up."
+        return f"{game.ending.told()} Evil has yet to show the set-up."
+    return f"{game.ending.told()} That is unconfirmed until Evil shows the set-up."

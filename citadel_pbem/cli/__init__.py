@@ -6,10 +6,21 @@ import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from importlib import import_module
+from types import SimpleNamespace
+from typing import Any
 
 from ..rules.refusal import Damaged, Illegal, Newer, Refusal
-from .arguments import parse
 from .output import Result, emit
+
+
+def _parse(words: list[str]) -> Any:
+    files = [word for word in words[1:] if word != "--json"]
+    if words[:1] == ["verify"] and files and not any(name.startswith("-") for name in files):
+        # Its usual form needs no parser, and loading one takes as long as the replay.
+        return SimpleNamespace(run="reading.verify", files=files, json="--json" in words)
+    from .arguments import parse
+
+    return parse(words)
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -19,7 +30,7 @@ def main(argv: Sequence[str] | None = None) -> int:
             stream.reconfigure(errors="replace")
     as_json, status, args = "--json" in words, 0, None
     try:
-        args = parse(words)
+        args = _parse(words)
         as_json = args.json
         # Each command imports only what it needs, which keeps `verify` quick.
         module, function = args.run.split(".")

@@ -1,6 +1,5 @@
 """What commands read and print."""
 
-import json
 import sys
 from typing import Any, NamedTuple
 
@@ -18,6 +17,8 @@ class Result(NamedTuple):
 
 def emit(result: Result, as_json: bool) -> None:
     if as_json:
+        import json
+
         print(json.dumps({"message": result.text} | result.keys), flush=True)
     else:
         print(result.text, file=sys.stderr if result.failed else sys.stdout, flush=True)

@@ -1,18 +1,19 @@
 """`verify` and `show`: what a file alone proves. Neither needs a profile."""
 
-from argparse import Namespace
 from collections.abc import Iterator
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ..chain.game import Game
 from ..chain.verdict import Verdict, standing
 from ..mail.intake import judge
 from ..rules.refusal import Refusal
-from ..rules.story import as_text, tell
 from ..rules.units import Unit
 from ..rules.view import View
 from ..rules.words import plain
 from .output import STATUS, Result, read_input
+
+if TYPE_CHECKING:
+    from argparse import Namespace
 
 
 def verdict_result(verdict: Verdict, lead: str = "") -> Result:
@@ -20,7 +21,7 @@ def verdict_result(verdict: Verdict, lead: str = "") -> Result:
     return Result(lead + verdict.message + signer, verdict.report(), STATUS[verdict.kind])
 
 
-def verify(args: Namespace) -> Iterator[Result]:
+def verify(args: "Namespace") -> Iterator[Result]:
     for name in args.files:
         try:
             yield verdict_result(judge(read_input(name)), f"{plain(name)}: " if len(args.files) > 1 else "")
@@ -28,15 +29,17 @@ def verify(args: Namespace) -> Iterator[Result]:
             yield Result(refusal.message, {"code": refusal.code}, 2, failed=True)
 
 
-def show(args: Namespace) -> Iterator[Result]:
+def show(args: "Namespace") -> Iterator[Result]:
     from pathlib import Path
 
+    from ..chain.salvage import last_good
     from ..maps import maps_notice
     from ..picture.scene import scene_of_view
     from ..picture.text import board_text
+    from ..rules.story import as_text, tell
 
     verdict = judge(read_input(args.file))
-    result, game = verdict_result(verdict), verdict.last_good()
+    result, game = verdict_result(verdict), last_good(verdict)
     if not game.turns:
         yield result
         return

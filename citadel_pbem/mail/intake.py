@@ -1,7 +1,7 @@
 """From whatever arrived to one verdict. The window and every command read through here."""
 
 from ..chain.game import Game
-from ..chain.turns import MAX_ARRIVAL
+from ..chain.turns import MAX_ARRIVAL, MAX_BYTES
 from ..chain.verdict import Verdict, check
 from ..rules.refusal import Damaged
 
@@ -52,12 +52,14 @@ def judge_arrival(data: bytes) -> tuple[Verdict, str]:
         for reading in ([find.readings] if isinstance(find.readings, Damaged) else find.readings)
     )
     verdicts: list[Verdict] = []
+    replayed = 0
     for reading in list(readings)[:_MOST_REPLAYS]:
         if isinstance(reading, Damaged):
             verdicts.append(_no_turn(reading))
         else:
             verdicts.append(direct if direct and reading is data else check(reading))
-        if verdicts[-1].kind == "valid":
+        replayed += len(verdicts[-1].data)
+        if verdicts[-1].kind == "valid" or replayed > MAX_BYTES // 2:
             break
     return min(verdicts, key=lambda it: ("valid", "illegal", "newer", "damaged").index(it.kind)), search.message_id
 

@@ -9,9 +9,9 @@ from email.utils import formatdate
 from typing import NamedTuple
 from urllib.parse import quote, urlencode
 
-from ..chain.form import write_turns
 from ..chain.game import Game
 from ..chain.verdict import standing
+from ..chain.writing import write_turns
 from ..rules.story import as_text, tell
 from ..rules.words import plain
 from .address import usable_address

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from .paste import from_base64
 
-_BLANK_LINE = re.compile(rb"\n\r?\n")
+_BLANK_LINE = re.compile(rb"(?:\A|\n)\r?\n")
 _WANTED = re.compile(rb"(?im)^(?:content-(?:type|disposition|transfer-encoding)|message-id):.*(?:\n[ \t].*){0,20}")
 _MOST_HEADER_BYTES = 256 * 1024
 _CHARSETS = re.compile(r"utf-?(8|16(-?[bl]e)?)|(iso-?8859-|windows-|cp)[0-9]+|koi8-.|shift.jis|euc-..|gb.*|big5")
@@ -21,16 +21,14 @@ _CHARSETS = re.compile(r"utf-?(8|16(-?[bl]e)?)|(iso-?8859-|windows-|cp)[0-9]+|ko
 
 class Part(NamedTuple):
     headers: Message
-    body: bytes
+    body: memoryview  # Nothing is copied until a part is decoded.
 
     @classmethod
-    def of(cls, data: bytes) -> "Part":
-        if data.startswith((b"\n", b"\r\n")):
-            return cls(Message(), data)
-        gap = _BLANK_LINE.search(data, 0, _MOST_HEADER_BYTES)
-        head = data[: gap.start()] if gap else data[:_MOST_HEADER_BYTES]
-        wanted = b"\n".join(line[:1000] for line in _WANTED.findall(head)[:8])
-        return cls(BytesHeaderParser().parsebytes(wanted), data[gap.end() :] if gap else b"")
+    def of(cls, data: bytes | memoryview) -> "Part":
+        view, start = memoryview(data), bytes(data[:_MOST_HEADER_BYTES])
+        gap = _BLANK_LINE.search(start)
+        wanted = b"\n".join(line[:1000] for line in _WANTED.findall(start[: gap.start()] if gap else start)[:8])
+        return cls(BytesHeaderParser().parsebytes(wanted), view[gap.end() if gap else len(view) :])
 
     def parameter(self, name: str, header: str = "content-type") -> str:
         try:
@@ -52,25 +50,44 @@ class Part(NamedTuple):
             return "cp1252"
 
     @property
-    def boundary(self) -> bytes:
-        multipart = self.headers.get_content_maintype() == "multipart"
-        return self.parameter("boundary").encode(errors="replace") if multipart else b""
+    def _encoding(self) -> str:
+        return str(self.headers.get("content-transfer-encoding", "")).strip().lower()
 
-    def children(self, most: int) -> Iterator["Part"]:
-        for piece in (b"\n" + self.content()).split(b"\n--" + self.boundary, most)[1:]:
-            if not piece.startswith(b"--"):
-                yield Part.of(piece.partition(b"\n")[2])
+    @property
+    def has_children(self) -> bool:
+        if self.headers.get_content_maintype() == "multipart":
+            return bool(self.parameter("boundary"))
+        return self.headers.get_content_type() == "message/rfc822" and self._encoding in ("", "7bit", "8bit", "binary")
+
+    def children(self) -> Iterator["Part"]:
+        body = self.body
+        if self.headers.get_content_maintype() != "multipart":
+            yield Part.of(body)
+            return
+        boundary = re.escape(self.parameter("boundary").encode(errors="replace"))
+        start = None
+        # A boundary starts its line. Saying so after it, and not before, lets the search skip ahead.
+        for line in re.finditer(
+            b"--" + boundary + rb"(?<![^\n]--" + boundary + rb")(--)?[ \t\r]{0,200}+(?:\n|\Z)", body
+        ):
+            if start is not None:
+                yield Part.of(body[start : line.start()])
+            if line[1]:
+                return
+            start = line.end()
+        if start is not None:  # The email was cut off.
+            yield Part.of(body[start:])
 
     def content(self) -> bytes:
-        encoding = str(self.headers.get("content-transfer-encoding", "")).strip().lower()
-        if encoding == "base64":
-            return from_base64(self.body.partition(b"=")[0])
-        if encoding == "quoted-printable":
+        if self._encoding == "quoted-printable":
             return binascii.a2b_qp(self.body)
-        if "uue" in encoding and self.body.count(b"\n") < 500_000:
+        body = bytes(self.body)
+        if self._encoding == "base64":
+            return from_base64(body.partition(b"=")[0])
+        if "uue" in self._encoding and body.count(b"\n") < 500_000:
             message = Message()
             message["content-transfer-encoding"] = "uuencode"
-            message.set_payload(self.body.decode("ascii", "replace"))
+            message.set_payload(body.decode("ascii", "replace"))
             decoded = message.get_payload(decode=True)
             return decoded if isinstance(decoded, bytes) else b""
-        return self.body
+        return body

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 # Each clean-up costs time for every match, so text with more than this many is left as it is.
 _MOST_MATCHES = 200_000
-_MOST_PASTED_JSON = 4 * 1024 * 1024
+MOST_PASTED_JSON = 2 * 1024 * 1024
 
 _MARKUP = re.compile(rb"<(?:html|body|div|p|br|pre|span|font|table|blockquote|w:p)[\s>/]", re.IGNORECASE)
 _BREAK = re.compile(rb"</?(?:div|p|br|pre|tr|li|blockquote|w:p|w:br)\b[^<>]{0,2000}+>", re.IGNORECASE)
@@ -55,7 +55,7 @@ def json_in(data: bytes) -> Iterator[list[bytes]]:
     first = data.find(b"citadel-pbem")
     if first < 0:
         return
-    text = data[max(0, first - _MOST_PASTED_JSON) :][:_MOST_PASTED_JSON].decode(errors="replace")
+    text = data[max(0, first - MOST_PASTED_JSON // 2) :][:MOST_PASTED_JSON].decode(errors="replace")
     if text.count("\n") > _MOST_MATCHES:
         return
     starts = [start.start() for start in _START.finditer(text)][:50]

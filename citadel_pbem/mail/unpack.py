@@ -2,6 +2,7 @@
 
 import io
 import re
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..chain.turns import MAX_ARRIVAL, MAX_BYTES
@@ -71,7 +72,7 @@ class Search:
         elif b"citadel-pbem" in text or b'"signature"' in text or len(text) > MAX_BYTES:
             # It is taken as it stands first. The other readings serve a paste with text after it.
             start = text.removeprefix(b"\xef\xbb\xbf")
-            mended = [] if len(text) > MAX_BYTES else next(prose.json_in(start), [])
+            mended = [] if len(text) > prose.MOST_PASTED_JSON else next(self._json_in(start), [])
             numbered = re.search(r"turn-([0-9]{1,4})\b", name)
             self._found([text, *mended], int(numbered[1]) if numbered else 0, attached)
         else:
@@ -89,13 +90,18 @@ class Search:
                 self._spend(len(pasted), 0)
                 self._found([pasted], turns, False)
         for version in dict.fromkeys([bare, text]):  # The tags may have been inside a comment.
-            for readings in prose.json_in(version):
+            for readings in self._json_in(version):
                 self._found(readings, 0, False)
         if depth is not None and (source := prose.email_source_in(bare or text)):
             self._spend(len(source), depth)
             self._in_email(source, depth + 1)
         if len(self.finds) == count and prose.is_markup(text):
             self.strangers.add("web-page")
+
+    def _json_in(self, text: bytes) -> Iterator[list[bytes]]:
+        if b"citadel-pbem" in text:  # Mending is slow work, so it counts for more.
+            self._spend(8 * min(len(text), prose.MOST_PASTED_JSON), 0)
+        return prose.json_in(text)
 
     def _found(self, readings: list[bytes], turns: int, attached: bool) -> None:
         signature = _SIGNATURE.search(readings[-1])
@@ -115,9 +121,9 @@ class Search:
             self._in_text(data)  # Copied from a web page, with no blank line after the headers.
 
     def _in_part(self, part: "Part", depth: int) -> None:
-        if part.boundary:
+        if part.has_children:
             self._spend(len(part.body) // 4, depth)
-            for child in part.children(_MOST_PARTS):
+            for child in part.children():
                 self._in_part(child, depth + 1)
         else:
             self._look(part.content(), part.file_name, depth, part.charset)

@@ -5,7 +5,6 @@ import io
 from PIL import Image, ImageDraw, ImageOps
 
 from ..rules.levels import Level
-from ..rules.story import tell_ending
 from ..rules.units import Unit
 from ..rules.view import View
 from ..rules.words import counted, plain
@@ -51,7 +50,7 @@ def poster(view: View, cell: int = 36) -> Image.Image:
     position, last = view.position, view.chapters[-1]
     facts = [f"Turn {last.number}, by {last.side.title()}"]
     if position.ending:
-        facts.append(tell_ending(position.ending))
+        facts.append(position.ending.told())
     elif position.heroes:
         facts.append(f"{counted(len(position.reserve()), 'hero', 'heroes')} in reserve")
         facts.append(f"Good has had {position.good_turns} of {counted(view.terms.turn_limit, 'turn')}")

@@ -74,14 +74,13 @@ def summaries(profile: Profile, progress: Callable[[str], None] = lambda _: None
     """Games that wait for the player come first, the longest wait on top. The rest are newest first."""
     index, secret = profile.home / "index.json", profile.secret()
     cached = {summary.game: summary for summary in read_record(index, list[Summary]) or []}
-    whose = f"{secret.key[:16] if secret else ''} {this_computer()} "
+    whose = f"{secret.key[:16] if secret else ''} {this_computer()}"
     found, ids = [], profile.game_ids()
     for count, game_id in enumerate(ids, 1):
-        folder = profile.folder(game_id)
-        stamp = digest("stamp", (whose + folder.stamp()).encode(errors="replace")).hex()[:24]
-        if game_id in cached and cached[game_id].stamp == stamp:
+        stamp = f"{whose} {settled}" if (settled := profile.stamp(game_id)) else ""
+        if stamp and game_id in cached and cached[game_id].stamp == stamp:
             found.append(cached[game_id])
-        elif folder.exists():
+        elif (folder := profile.folder(game_id)).exists():
             progress(f"Checking game {count} of {len(ids)}…")
             try:
                 found.append(_summary(Kept(folder, folder.game(), secret), stamp))

@@ -3,9 +3,9 @@
 from random import SystemRandom
 
 from .. import bots
-from ..chain.form import write_turns
 from ..chain.seat import Decision
 from ..chain.verdict import check
+from ..chain.writing import write_turns
 from ..profile.home import Profile
 from ..rules.terms import Terms
 from ..rules.values import Side, other

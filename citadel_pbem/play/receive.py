@@ -2,11 +2,11 @@
 
 from typing import Any, Literal, NamedTuple
 
-from ..chain.form import write_turns
 from ..chain.game import Game
 from ..chain.keys import fingerprint
 from ..chain.turns import MAX_BYTES
 from ..chain.verdict import Verdict
+from ..chain.writing import write_turns
 from ..profile.disk import read_file
 from ..profile.folder import GameFolder
 from ..profile.home import Profile

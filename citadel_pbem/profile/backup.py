@@ -9,9 +9,9 @@ from cryptography.exceptions import InvalidTag
 from cryptography.hazmat.primitives.ciphers.aead import ChaCha20Poly1305
 from cryptography.hazmat.primitives.kdf.scrypt import Scrypt
 
-from ..chain.form import readable_json
 from ..chain.keys import PlayerSecret, label
 from ..chain.turns import Hex32, now
+from ..chain.writing import readable_json
 from ..rules.refusal import Damaged, Newer, Refusal
 from ..rules.values import whole
 from ..typed.text import typed_text

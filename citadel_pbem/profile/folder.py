@@ -7,10 +7,11 @@ from pathlib import Path
 
 import msgspec
 
-from ..chain.form import read_turns, write_turns
+from ..chain.form import read_turns
 from ..chain.game import Game
 from ..chain.keys import digest
 from ..chain.turns import MAX_BYTES, SignedTurn
+from ..chain.writing import write_turns
 from ..rules.refusal import Newer, Refusal
 from .disk import make_folder, read_file, read_record, write_file, write_record
 
@@ -121,12 +122,3 @@ class GameFolder:
 
     def keep_notes(self, notes: str) -> None:
         write_record(self.path / "notes.json", notes)
-
-    def stamp(self) -> str:
-        """Changes whenever anything in the folder does."""
-        try:
-            with os.scandir(self.path) as entries:
-                found = [(entry.name, entry.stat()) for entry in entries]
-        except OSError:
-            return ""
-        return " ".join(sorted(f"{name}:{it.st_ino}:{it.st_size}:{it.st_mtime_ns}" for name, it in found))

@@ -2,6 +2,7 @@
 
 import os
 import re
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -144,6 +145,18 @@ class Profile:
             return []
         except OSError as error:
             raise trouble("read", self.home / "games", error) from None
+
+    def stamp(self, game_id: str) -> int:
+        """Changes with the game's folder, since each write renames a file into it, and with damage to the copy."""
+        path = f"{self.home}/games/{game_id}"
+        try:
+            folder, copy = os.stat(path), os.stat(f"{path}/game.json")
+        except OSError:
+            return 0
+        # Clocks tick coarsely, so a folder that has only just changed could change again unseen.
+        if time.time_ns() - folder.st_mtime_ns < 2 * 10**9:
+            return 0
+        return hash((folder.st_mtime_ns, copy.st_ino, copy.st_size, copy.st_mtime_ns))
 
     def owns(self, path: Path) -> bool:
         """Whether writing there could destroy a part of the profile."""

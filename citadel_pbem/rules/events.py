@@ -3,7 +3,7 @@
 import msgspec
 
 from .cards import Card
-from .values import Side
+from .values import Side, other
 
 
 class Event(msgspec.Struct, frozen=True, gc=False):
@@ -64,3 +64,12 @@ class DroppedTalisman(Event, frozen=True):
 class Ended(Event, frozen=True):
     winner: Side
     how: str  # talisman, no-heroes, turn-limit or resigned
+
+    def told(self) -> str:
+        why = {
+            "talisman": "The Talisman is carried out of the citadel.",
+            "no-heroes": "The last hero has fallen.",
+            "turn-limit": "Good has run out of turns.",
+            "resigned": f"{other(self.winner).title()} resigns.",
+        }
+        return f"{why[self.how]} {self.winner.title()} wins."

@@ -5,7 +5,6 @@ from typing import Literal, NamedTuple
 
 from . import events as happened
 from .orders import Action
-from .values import other
 from .view import Chapter, View
 from .words import comment_lines, counted, listed, quoted
 
@@ -65,16 +64,6 @@ def tell_action(action: Action) -> str:
     return f"{listed(action.by)} {verb[len(action.by) == 1]} {action.target}."
 
 
-def tell_ending(ending: happened.Ended) -> str:
-    why = {
-        "talisman": "The Talisman is carried out of the citadel.",
-        "no-heroes": "The last hero has fallen.",
-        "turn-limit": "Good has run out of turns.",
-        "resigned": f"{other(ending.winner).title()} resigns.",
-    }
-    return f"{why[ending.how]} {ending.winner.title()} wins."
-
-
 def _opening(view: View, chapter: Chapter) -> Iterator[str]:
     if chapter.number <= 2:
         verb = "offers a game" if chapter.number == 1 else "accepts"
@@ -117,7 +106,7 @@ def _events(events: Iterable[happened.Event]) -> Iterator[Line]:
             case happened.DroppedTalisman(square):
                 yield Line("big", f"The Talisman falls at {square}.")
             case happened.Ended():
-                yield Line("big", tell_ending(event))
+                yield Line("big", event.told())
 
 
 def _search(event: happened.Searched) -> str:

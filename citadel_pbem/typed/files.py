@@ -5,7 +5,7 @@ from typing import Annotated
 
 from msgspec import UNSET, UnsetType
 
-from ..chain.form import readable_json
+from ..chain.writing import readable_json
 from ..maps import read_map, standard_maps
 from ..rules import cards
 from ..rules.cards import Card

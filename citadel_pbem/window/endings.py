@@ -7,7 +7,6 @@ from ..chain.seat import Decision
 from ..chain.verdict import standing
 from ..play import desk
 from ..play.kept import Kept
-from ..rules.story import tell_ending
 from ..rules.values import other
 from . import routes
 from .dialog import confirm
@@ -26,7 +25,7 @@ def _result(screen: "GameScreen", parent: tk.Misc, kept: Kept) -> None:
     if kept.forfeit:
         label(parent, kept.standing())
     elif ending:
-        label(parent, standing(kept.game) if kept.game.ending else tell_ending(ending))
+        label(parent, standing(kept.game) if kept.game.ending else ending.told())
 
 
 def reply_panel(screen: "GameScreen", parent: tk.Misc, kept: Kept) -> None:

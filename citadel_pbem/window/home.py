@@ -87,6 +87,7 @@ class HomeScreen(_WithSidebar):
         )
         columns = {"Opponent": 230, "You play": 80, "Turn": 50, "Status": 260, "Waited": 100, "Game": 80}
         self.tree = table(row(main, fill="both", expand=True), self.theme, columns, 5, "Roomy.Treeview")
+        self.tree.configure(yscrollcommand=partial(self._scrolled, str(self.tree.cget("yscrollcommand"))))
         self.tree.tag_configure("mine", font=self.theme.bold, background="#fdf3d6")
         self.tree.tag_configure("over", foreground=QUIET)
         self.tree.tag_configure("damaged", foreground=ALARM)
@@ -101,29 +102,31 @@ class HomeScreen(_WithSidebar):
 
     def _fill(self) -> None:
         self.tree.delete(*self.tree.get_children())
-        now = datetime.now(UTC)
-        for game_id, (summary, practice) in sorted(
-            self.games.items(), key=lambda item: item[1][0].status == "finished"
-        ):
-            if summary.put_away and not self._show_away.get():
-                continue
-            over = summary.status == "finished" or summary.put_away
-            tag = "over" if over else "mine" if summary.needs_me and not practice else summary.status
-            status = "Practice: " * practice + summary.words() + " (put away)" * summary.put_away
-            waited = "" if over or not summary.time else _waited(datetime.fromisoformat(summary.time), now)
-            cells = (
-                summary.title,
-                (summary.side or "").title(),
-                summary.turns or "",
-                status,
-                waited,
-                game_id[:8],
-            )
-            self.tree.insert("", "end", game_id, values=cells, tags=[tag])
+        away_too = self._show_away.get()
+        games = [game for game in self.games.values() if away_too or not game[0].put_away]
+        self._unlisted = sorted(games, key=lambda game: game[0].status == "finished")
+        self._list_more()
         for first in self.tree.get_children()[:1]:
             self.tree.selection_set(first)
             self.tree.focus(first)
         self._selected()
+
+    def _list_more(self) -> None:
+        """A screenful at a time, as the player scrolls."""
+        now = datetime.now(UTC)
+        batch, self._unlisted = self._unlisted[:30], self._unlisted[30:]
+        for summary, practice in batch:
+            over = summary.status == "finished" or summary.put_away
+            tag = "over" if over else "mine" if summary.needs_me and not practice else summary.status
+            status = "Practice: " * practice + summary.words() + " (put away)" * summary.put_away
+            waited = "" if over or not summary.time else _waited(datetime.fromisoformat(summary.time), now)
+            cells = (summary.title, (summary.side or "").title(), summary.turns or "", status, waited, summary.game[:8])
+            self.tree.insert("", "end", summary.game, values=cells, tags=[tag])
+
+    def _scrolled(self, set_bar: str, top: float, bottom: float) -> None:
+        self.tk.call(set_bar, top, bottom)
+        if float(bottom) > 0.9 and self.tree.winfo_ismapped():
+            self._list_more()
 
     def _selected(self) -> None:
         chosen = self.tree.selection()

@@ -3,6 +3,7 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
+from ..chain.salvage import last_good
 from ..chain.seat import Decision
 from ..play import desk
 from ..play.kept import Kept
@@ -62,7 +63,7 @@ def show_receipt(app: "App", receipt: Receipt) -> None:
     elif kept and (receipt.relation or kept.forfeit):
         tone = {"new": "good", "known": "warn", None: "bad"}[receipt.relation]
         show_game(app, app.profile, kept, Banner(receipt.message, tone))
-    elif (game := verdict.last_good()).turns:
+    elif (game := last_good(verdict)).turns:
         banner = Banner(f"{receipt.message} This is the last good position, after turn {len(game.turns)}.", "bad")
         app.show(lambda: GameScreen(app, game.public_view(), banner))
     else:

@@ -15,6 +15,7 @@ with atheris.instrument_imports(include=["citadel_pbem"]):
     import citadel_pbem.mail.mime
     import citadel_pbem.mail.unpack  # noqa: F401
     from citadel_pbem.bots.builder import fill_in
+    from citadel_pbem.chain.salvage import last_good
     from citadel_pbem.chain.verdict import check
     from citadel_pbem.mail.intake import judge
     from citadel_pbem.rules.refusal import Refusal
@@ -28,7 +29,7 @@ with atheris.instrument_imports(include=["citadel_pbem"]):
 
 def turn(data):
     verdict = check(data)
-    verdict.last_good()
+    last_good(verdict)
     json.dumps(verdict.report(), ensure_ascii=False).encode()
     assert verdict.kind != "illegal"  # No seed is illegal, and a fuzzer cannot sign.
 

@@ -1,5 +1,6 @@
 """Replay against its floor, in one run: python -m tests.measure.replay"""
 
+import compileall
 import subprocess
 import sys
 import tempfile
@@ -11,6 +12,7 @@ from statistics import median
 import msgspec
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 
+import citadel_pbem
 from citadel_pbem import verify
 from citadel_pbem.bots.squad import Squad
 from citadel_pbem.rules.levels import floor_of
@@ -85,8 +87,10 @@ def main():
     print(f"  time a turn, 3000 / 300   {times['long'] / 10 / times['short']:.2f}  (target 1.2)")
     print(f"  memory a turn, 3000 / 300 {peak_memory(long) / 10 / peak_memory(short):.2f}  (target 1.2)")
 
+    usual = next(table for seed in range(99) if 20 <= len((table := Table(seed).auto()).game.turns) <= 26)
+    compileall.compile_dir(Path(citadel_pbem.__file__).parent, quiet=1)  # as installing does
     with tempfile.TemporaryDirectory() as folder:
-        for name, table in (("easy", Table(3).auto()), ("strong", Table(3, good="strong", evil="strong").auto())):
+        for name, table in (("usual", usual), ("long", Table(3, good="strong", evil="strong").auto())):
             file = Path(folder, "game.json")
             file.write_bytes(table.file())
 

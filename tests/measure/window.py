@@ -86,6 +86,7 @@ def main(scratch):
         profile.change_settings(name="Kim")
         for _ in range(count):
             desk.start(profile, "good", Decision(DEFAULT_TERMS))
+        time.sleep(2)  # A game that has only just changed is never taken from the cache.
         summaries(profile)
         player = Player(profile.home)
         times[count] = measure(player, f"{count} games", player.app.home)
