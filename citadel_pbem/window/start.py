@@ -1,5 +1,6 @@
 """Making the window, with what each system needs before and after."""
 
+import os
 import sys
 import tkinter as tk
 from contextlib import suppress
@@ -23,6 +24,9 @@ def make_root() -> tk.Tk:
 
 
 def run(home: str | Path | None, arrived: bytes | Refusal | None, first_start: bool) -> None:
+    if getattr(sys, "frozen", False) and sys.platform == "linux":
+        # A browser that we start must not load the libraries that the stand-alone app carries.
+        os.environ["LD_LIBRARY_PATH"] = os.environ.get("LD_LIBRARY_PATH_ORIG", "")
     root = make_root()
     try:
         profile = Profile(home)
