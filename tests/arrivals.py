@@ -89,6 +89,7 @@ FORMS = {
     "our email": SENT,
     "our unsent email": LETTER.email(unsent=True).as_bytes(),
     "email with lf": SENT.replace(b"\r\n", b"\n"),
+    "email with cr": SENT.replace(b"\r\n", b"\r"),
     "email with bom": b"\xef\xbb\xbf" + SENT,
     "email in utf-16": SENT.decode().encode("utf-16"),
     "mbox": b"From evil@example.org Fri Dec 25 09:30:00 2026\n" + SENT,

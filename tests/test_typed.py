@@ -25,6 +25,7 @@ SAVED = {
     "windows-1252": lambda text: text.encode("cp1252"),
     "crlf": lambda text: text.replace("\n", "\r\n").encode(),
     "cr": lambda text: text.replace("\n", "\r").encode(),
+    "fenced": lambda text: f"```json\n{text}```\n".encode(),
     "padded": lambda text: ("\n\n" + text.replace("\n", " \t\n\xa0") + "\n").encode(),
 }
 TYPED = {

@@ -55,6 +55,8 @@ class Search:
         elif data.startswith((b"PK\x03\x04", b"PK\x05\x06")):
             self._in_zip(data, depth)
         else:
+            if b"\n" not in data:  # The line ends of old Macs.
+                data = data.replace(b"\r", b"\n")
             text = data if _EMAIL.match(data, 0, 100_000) else as_utf8(data, charset)
             start = text.removeprefix(b"\xef\xbb\xbf").lstrip()
             if not start:

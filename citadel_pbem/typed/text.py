@@ -49,6 +49,8 @@ def typed_text(data: bytes, what: str) -> str:
     if len(data) > MAX_TYPED:
         raise Refusal("unreadable", f"That file is far too large to be {what}. Check which file you chose.")
     text = as_utf8(data).decode().lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    if "```" in text:  # Copied from a chat.
+        text = re.sub(r"(?m)^```\w*$", "", text)
     if not text.strip():
         raise Refusal("unreadable", f"That file is empty, and should hold {what}.")
     if text.startswith(("{\\rtf", "PK\x03\x04")):

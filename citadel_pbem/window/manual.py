@@ -45,7 +45,7 @@ def _lines(markdown: str) -> Iterator[tuple[str, str]]:
             heads, _, *rows = ([cell.strip() for cell in line.strip("|").split("|")] for line in block.splitlines())
             for first, *cells in rows:
                 named = [
-                    cell if head in ("meaning", "what happens", "what it does") else f"{head} {cell}"
+                    cell if head in ("number", "meaning", "what happens", "what it does") else f"{head} {cell}"
                     for head, cell in zip(heads[1:], cells, strict=True)
                     if cell
                 ]
