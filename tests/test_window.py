@@ -12,12 +12,14 @@ import pytest
 from citadel_pbem import bots, verify
 from citadel_pbem.chain.form import read_turns
 from citadel_pbem.chain.seat import Decision
+from citadel_pbem.chain.verdict import check
 from citadel_pbem.mail.letter import Letter
 from citadel_pbem.play import desk
 from citadel_pbem.profile.home import Profile
 from citadel_pbem.rules import cards
 from citadel_pbem.rules.terms import terms_with
 from citadel_pbem.typed.files import read_setup, write_setup
+from citadel_pbem.window import routes
 from citadel_pbem.window.start import accept_drops
 from tests.defects import CHEATS, DAMAGE, FIND_GREAT, HOME, IN, ONE_WAY, TAKE, WAIT
 from tests.mail_servers import PASSWORD
@@ -511,3 +513,12 @@ def test_home_lists_every_game_as_it_is_scrolled(windows):
     player = windows("me")
     player.press(*["Down"] * 69)
     assert len(player.screen.tree.get_children()) == 70
+
+
+def test_the_demos_game_is_not_kept_and_home_is_the_real_first_start(windows):
+    player = windows("me")
+    routes.show_demo(player.app, check(played(TAKE, None, HOME, None).file()))
+    player.press("Control-n")
+    assert "Good wins" in player.text()
+    player.click("‹ Home")
+    assert "Welcome" in player.text() and Profile("me").game_ids() == []

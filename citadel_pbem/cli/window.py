@@ -5,6 +5,7 @@ from argparse import Namespace
 from collections.abc import Iterator
 from pathlib import Path
 
+from ..chain.verdict import Verdict
 from ..mail.intake import judge
 from ..profile.home import Profile
 from ..rules.refusal import Refusal
@@ -12,14 +13,14 @@ from .arguments import command_list
 from .output import Result, read_input
 
 
-def _open_window(home: str | Path | None, data: bytes | Refusal | None, first_start: bool = True) -> None:
+def _open_window(home: str | None, data: bytes | Refusal | Verdict | None) -> None:
     try:
         from ..window.start import run
     except ImportError as error:
         if "tk" not in f"{error.name} {error}".lower():
             raise
         raise Refusal("no-window", "This Python has no Tk. On Debian or Ubuntu, install python3-tk.") from None
-    run(home, data, first_start)
+    run(home, data)
 
 
 def window(args: Namespace) -> Iterator[Result]:
@@ -65,14 +66,14 @@ def demo(args: Namespace) -> Iterator[Result]:
             kept = desk.sign(reader, arrived.game, chosen_by("strong", arrived))
             sender, reader = reader, sender
 
-        view = verdict.game.public_view()
-        write_file(picture, poster_png(view), private=False)
-        yield Result(
-            f"{as_text(tell(view))}\n\n{verdict.message}\nThe game is in {file}, and its picture in {picture}.",
-            verdict.report() | {"file": str(file), "picture": str(picture)},
-        )
-        try:
-            if not args.json:
-                _open_window(Path(temporary, "watcher"), verdict.data, first_start=False)
-        except Refusal as refusal:
-            yield Result(f"The window stays shut. {refusal.message}", {})
+    view = verdict.game.public_view()
+    write_file(picture, poster_png(view), private=False)
+    yield Result(
+        f"{as_text(tell(view))}\n\n{verdict.message}\nThe game is in {file}, and its picture in {picture}.",
+        verdict.report() | {"file": str(file), "picture": str(picture)},
+    )
+    try:
+        if not args.json:
+            _open_window(args.home, verdict)
+    except Refusal as refusal:
+        yield Result(f"The window stays shut. {refusal.message}", {})

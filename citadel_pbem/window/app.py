@@ -55,20 +55,14 @@ class App:
     def practice(self) -> Practice:
         return Practice(self.profile)
 
-    def begin(self, arrived: bytes | Refusal | None = None, first_start: bool = True) -> None:
-        def go_on() -> None:
-            self.home(then=open_arrival)
-
+    def begin(self, arrived: bytes | Refusal | None = None) -> None:
         def open_arrival() -> None:
             if isinstance(arrived, Refusal):
                 raise arrived
             if arrived is not None:
                 self.open_data(lambda: arrived)
 
-        if first_start and not self.profile.settings().name:
-            self.show(lambda: WelcomeScreen(self, go_on))
-        else:
-            go_on()
+        self.home(then=open_arrival)
 
     def show(self, make: Callable[[], Screen]) -> None:
         screen = make()
@@ -80,6 +74,10 @@ class App:
             screen.first_focus.focus_set()
 
     def home(self, banner: Banner | None = None, then: Callable[[], None] = lambda: None) -> None:
+        if not self.profile.settings().name:
+            self.show(lambda: WelcomeScreen(self, lambda: self.home(banner, then)))
+            return
+
         def listing(progress: Progress) -> tuple[list[Summary], list[Summary], Banner | None]:
             try:
                 practised = (self.profile.home / "practice").is_dir()

@@ -33,8 +33,6 @@ class _WithSidebar(Screen):
 
 
 class WelcomeScreen(_WithSidebar):
-    first_start = True
-
     def __init__(self, app: "App", then: Command) -> None:
         super().__init__(app)
         px = self.px

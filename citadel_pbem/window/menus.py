@@ -72,9 +72,9 @@ def _everywhere(app: "App") -> dict[str, Command]:
 def _command(app: "App", name: str) -> Command | None:
     if app.dialogs and name != "Quit":
         return None
-    if app.screen.first_start and name not in ("Restore…", "Open another profile…", "Quit", *_MENUS["Help"]):
-        return None
-    return app.screen.commands.get(name) or _everywhere(app).get(name)
+    nameless_too = name in ("Restore…", "Open another profile…", "Home", "Quit", *_MENUS["Help"])
+    everywhere = _everywhere(app) if nameless_too or app.profile.settings().name else {}
+    return app.screen.commands.get(name) or everywhere.get(name)
 
 
 def run(app: "App", name: str) -> None:

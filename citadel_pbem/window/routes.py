@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from ..chain.salvage import last_good
 from ..chain.seat import Decision
+from ..chain.verdict import Verdict
 from ..play import desk
 from ..play.kept import Kept
 from ..play.receive import Receipt, switch
@@ -68,6 +69,13 @@ def show_receipt(app: "App", receipt: Receipt) -> None:
         app.show(lambda: GameScreen(app, game.public_view(), banner))
     else:
         notice(app, "This cannot be opened", receipt.message, ALARM)
+
+
+def show_demo(app: "App", verdict: Verdict) -> None:
+    from .game import GameScreen
+
+    banner = Banner(f"{verdict.message} Step through this game with the arrows above, or choose Home to play.")
+    app.show(lambda: GameScreen(app, verdict.game.public_view(), banner))
 
 
 def start(app: "App", side: Side, decision: Decision, address: str, then: Command = lambda: None) -> None:

@@ -18,8 +18,6 @@ class Banner(NamedTuple):
 class Screen(ttk.Frame):
     """A screen owns all that it shows, so nothing of it outlives it."""
 
-    first_start = False
-
     def __init__(self, app: "App") -> None:
         super().__init__(app.root)
         self.app, self.theme, self.px = app, app.theme, app.theme.px

@@ -6,8 +6,10 @@ import tkinter as tk
 from contextlib import suppress
 from pathlib import Path
 
+from ..chain.verdict import Verdict
 from ..profile.home import Profile
 from ..rules.refusal import Refusal
+from . import routes
 from .app import App
 
 
@@ -23,7 +25,8 @@ def make_root() -> tk.Tk:
         raise Refusal("no-window", "There is no screen.") from None
 
 
-def run(home: str | Path | None, arrived: bytes | Refusal | None, first_start: bool) -> None:
+def run(home: str | Path | None, arrived: bytes | Refusal | Verdict | None) -> None:
+    """A verdict is the demo's game, which is shown and not kept."""
     if getattr(sys, "frozen", False) and sys.platform == "linux":
         # A browser that we start must not load the libraries that the stand-alone app carries.
         os.environ["LD_LIBRARY_PATH"] = os.environ.get("LD_LIBRARY_PATH_ORIG", "")
@@ -39,7 +42,10 @@ def run(home: str | Path | None, arrived: bytes | Refusal | None, first_start: b
         root.destroy()
         raise
     app = App(root, profile)
-    root.after_idle(app.begin, arrived, first_start)
+    if isinstance(arrived, Verdict):
+        root.after_idle(routes.show_demo, app, arrived)
+    else:
+        root.after_idle(app.begin, arrived)
     root.after(200, accept_drops, app)
     root.mainloop()
 
