@@ -71,7 +71,9 @@ class Part(NamedTuple):
             b"--" + boundary + rb"(?<![^\n]--" + boundary + rb")(--)?[ \t\r]{0,200}+(?:\n|\Z)", body
         ):
             if start is not None:
-                yield Part.of(body[start : line.start()])
+                # The line break before a boundary belongs to it (RFC 2046, 5.1.1).
+                end = line.start() - 1 - (body[line.start() - 2] == ord("\r"))
+                yield Part.of(body[start:end])
             if line[1]:
                 return
             start = line.end()
