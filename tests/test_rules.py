@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 from citadel_pbem.rules import cards
-from citadel_pbem.rules.events import Blow, BrokeOff, Ended
+from citadel_pbem.rules.events import Blow, BrokeOff, Ended, NobodyHurt
 from citadel_pbem.rules.movement import way_home
 from citadel_pbem.rules.odds import chance_to_wound, fight_odds
 from citadel_pbem.rules.outcome import resolve
@@ -96,6 +96,7 @@ def test_attackers_break_off_only_after_a_round():
     assert [blow.striker for blow in blows] == ["H1", "H2", "M1", "H2", "M1"]
     assert BrokeOff("H1") in events
     assert len(fight([(40, 6)], (40, 6), repeat(1), break_off=6)[1]) == 2
+    assert events[-1] == NobodyHurt()
 
 
 def test_the_odds_match_real_fights():

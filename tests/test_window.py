@@ -82,7 +82,8 @@ def test_a_whole_game_between_two_windows_and_a_rematch(windows, choose_file):
     assert good.screen.board.scene.faces == evil.screen.board.scene.faces
     assert good.screen.kept.game.position.found.cards
     assert all(face.kind != "face-down" for face in good.screen.board.scene.faces.values())
-    evil.click("Rematch, as Good")
+    assert "Rematch" in good.text() and "Rematch" not in evil.text()
+    evil.click("I have sent it", "Rematch, as Good")
     assert evil.screen.kept.side == "good" and evil.screen.kept.game.terms == sender.screen.kept.game.terms
 
 
@@ -141,7 +142,7 @@ def test_clicks_walk_join_in_explain_and_undo(seated):
         player.click_square(square)
         assert why in player.text()
     player.click_square("1E3")
-    assert "sum" in player.text() and "to wound" in player.text() and "Whole fight: M1 dies" in player.text()
+    assert "sum" in player.text() and "to wound" in player.text() and "In 1 round: M1 dies" in player.text()
     player.click_row(panel.tree, "H3")
     player.click_square("1E3")
     assert "H3: sum 85, cannot wound" in player.text()
@@ -404,9 +405,9 @@ def test_the_ways_of_sending(seated, choose_file, monkeypatch):
     player.click("No", "Gmail")
     assert opened[1].startswith("https://mail.google.com/") and "good%40example.org" in opened[1]
     assert verify(opened[2].read_bytes())["turns"] == 3 and "is sent" not in player.text()
-    player.click("Send again: Gmail", "Mail program")
+    player.click("Send again", "Another way", "Mail program")
     assert opened[3] == opened[1] and b"X-Unsent: 1" in opened[5].read_bytes()
-    player.click("Copy as text", "I have sent it")
+    player.click("Another way", "Copy as text", "I have sent it")
     assert verify(player.root.clipboard_get().encode())["turns"] == 3 and "Turn 3 is sent" in player.text()
 
 
@@ -420,7 +421,6 @@ def test_the_mail_account_in_the_window(seated, post, monkeypatch):
         player.type(text, field)
     player.click("Test")
     assert "refused the name or password" in player.text()
-    player.click("OK")
     player.type(PASSWORD, 1)
     player.click("Test")
     assert "Both servers accept it" in player.text()
@@ -433,7 +433,7 @@ def test_the_mail_account_in_the_window(seated, post, monkeypatch):
     assert "not sent yet" in player.text()
 
     post.drop, post.delay = "", 0.5
-    player.click("Send: Mail account", "Send: Mail account", "Whole story", wait=False)
+    player.click("Mail account", "Mail account", "Whole story", wait=False)
     assert player.app.jobs.running and "Turn 1: Evil" in player.text()  # It answers while it sends.
     player.settle()
     assert "Turn 3 is sent" in player.text() and len(post.delivered) == 1
@@ -522,3 +522,15 @@ def test_the_demos_game_is_not_kept_and_home_is_the_real_first_start(windows):
     assert "Good wins" in player.text()
     player.click("‹ Home")
     assert "Welcome" in player.text() and Profile("me").game_ids() == []
+
+
+def test_the_board_keeps_the_keys_after_a_click_or_a_dialog(seated):
+    player = seated(played(IN, None), "good")
+    player.click("Review and sign")
+    player.press("Escape", "t", "Return")
+    player.click_row(player.screen.orders.tree, "H2")
+    player.press("t", "t", "Return", "Control-Return", "Control-Return")
+    assert [action.search for action in player.screen.kept.game.turns[3].turn.orders.actions] == ["1C1", "1C3"]
+    player.type("old@example.org")
+    player.press("Control-a", "x")
+    assert player.screen.sender.address.get() == "x"

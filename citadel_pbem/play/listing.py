@@ -64,7 +64,7 @@ class Summary(msgspec.Struct, frozen=True):
             "your-move": "Your move",
             "invited": "Invitation to answer",
             "damaged": "Damaged: open its newest email",
-            "handed-over": "Their move, once you send it",
+            "handed-over": "Over, once you send the last turn" if self.over else "Their move, once you send it",
             "waiting": "Their move",
             "watching": f"Watching: {str(self.to_move).title()}'s move",
         }[self.status]
@@ -103,6 +103,8 @@ def _summary(kept: Kept, stamp: str) -> Summary:
         status = "damaged"
     elif kept.unsent or (unconfirmed and kept.state.send_error):
         status = "unsent"
+    elif unconfirmed and kept.state.handed_over >= kept.last_own and not kept.forfeit:
+        status = "handed-over"
     elif over:
         status = "finished"
     elif kept.side is None:
@@ -110,7 +112,7 @@ def _summary(kept: Kept, stamp: str) -> Summary:
     elif game.to_move == kept.side:
         status = "invited" if kept.invited and not kept.state.practice else "your-move"
     else:
-        status = "handed-over" if unconfirmed and kept.state.handed_over >= kept.last_own else "waiting"
+        status = "waiting"
     layout = game.position.layout if game.position and kept.side == "evil" else None
     return Summary(
         game=game.id,

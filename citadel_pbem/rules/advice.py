@@ -9,7 +9,7 @@ from .outcome import target_sum
 from .plan import Plan
 from .story import tell_action
 from .units import Hero, Unit
-from .words import listed
+from .words import counted, listed
 
 
 def percent(chance: float) -> str:
@@ -19,8 +19,8 @@ def percent(chance: float) -> str:
 
 def blow_text(striker: Unit, target: Unit) -> str:
     chance = chance_to_wound(striker.strength, target.strength)
-    wound = f"{percent(chance)} to wound" if chance else "cannot wound"
-    return f"sum {target_sum(striker.strength, target.strength)}, {wound}"
+    needed = target_sum(striker.strength, target.strength)
+    return f"sum {needed}, " + (f"{percent(chance)} to wound (roll {needed + 20}+)" if chance else "cannot wound")
 
 
 def fight_preview(plan: Plan, action: Action) -> list[str]:
@@ -28,14 +28,16 @@ def fight_preview(plan: Plan, action: Action) -> list[str]:
     enemy = plan.after.unit(action.attack) if action.attack else Unit("it", MONSTER.points, 6)
     attackers = [plan.after.unit(id) for id in action.by]
     odds, victim = plan.odds(action, enemy), min(attackers, key=lambda unit: unit.wounds_left)
+    rounds = counted(plan.before.terms.fight_rounds, "round")
+    yours = victim.id if len(attackers) == 1 else "one of yours"
     alike: dict[str, list[str]] = {}
     for unit in attackers:
         alike.setdefault(blow_text(unit, enemy), []).append(unit.id)
     return [
         tell_action(action) + (" If it is a monster (40):" if action.search else ""),
         *(f"{listed(ids)}: {text}" for text, ids in alike.items()),
-        f"Back at {victim.id}: {blow_text(enemy, victim)}",
-        f"Whole fight: {enemy.id} dies {percent(odds.kill)}, you lose one {percent(odds.loss)}",
+        f"{enemy.id.capitalize()} at {victim.id}: {blow_text(enemy, victim)}",
+        f"In {rounds}: {enemy.id} dies {percent(odds.kill)}, {yours} dies {percent(odds.loss)}",
         f"On average: {odds.wounds_dealt:.1f} wounds dealt, {odds.wounds_taken:.1f} taken",
     ]
 

@@ -49,6 +49,10 @@ class Hurt(Event, frozen=True):
     halved: bool
 
 
+class NobodyHurt(Event, frozen=True):
+    pass
+
+
 class BrokeOff(Event, frozen=True):
     unit: str
 

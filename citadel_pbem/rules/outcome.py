@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from .cards import Cards
-from .events import Attacked, Blow, BrokeOff, DroppedTalisman, Event, Hurt, Searched, TookTalisman
+from .events import Attacked, Blow, BrokeOff, DroppedTalisman, Event, Hurt, NobodyHurt, Searched, TookTalisman
 from .orders import Action
 from .position import Found, Position
 from .units import Unit, full_wounds
@@ -92,6 +92,8 @@ def _fight(position: Position, target: str, action: Action, dice: Dice, events: 
         attackers = [id for id in attackers if wounds_left(id) > action.break_off]
         if not attackers:
             break
+    if all(unit == position.unit(unit.id) for unit in at_start):
+        events.append(NobodyHurt())
     for unit in at_start:
         _count_losses(position, unit, events)
 

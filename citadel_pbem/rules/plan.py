@@ -50,9 +50,10 @@ class Plan:
         return {square: path for square, path in self._ground.paths(self._start(id)).items() if square not in taken}
 
     def targets(self, id: str) -> list[str]:
-        """The squares of the markers and enemies that the unit could reach and act on."""
-        paths = self.paths(id)
-        return [at for at in self._all_targets() if any(side in paths for side in self._ground.floor[at])]
+        """The squares of the markers and enemies that the unit could reach and act on, nearest first."""
+        targets = self._all_targets()
+        beside = (square for spot in self.paths(id) for square in self._ground.floor[spot])
+        return list(dict.fromkeys(square for square in beside if square in targets))
 
     def order(self, id: str, square: str) -> "Plan":
         """Go there, or go up to it and search or attack it."""

@@ -99,6 +99,8 @@ def _events(events: Iterable[happened.Event]) -> Iterator[Line]:
             case happened.Hurt(unit, wounds, left, halved):
                 weakened = ", at half strength" if halved else ""
                 yield Line("event", f"{unit} takes {counted(wounds, 'wound')} and has {left} left{weakened}.")
+            case happened.NobodyHurt():
+                yield Line("event", "Nobody is hurt.")
             case happened.BrokeOff(unit):
                 yield Line("event", f"{unit} breaks off.")
             case happened.TookTalisman(hero):

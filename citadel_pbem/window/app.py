@@ -108,7 +108,7 @@ class App:
         self.jobs.run("Checking the turn…", check, lambda receipt: routes.show_receipt(self, receipt))
 
     def open_file(self, name: str = "") -> None:
-        chosen = name or filedialog.askopenfilename(title="Open a turn", initialdir=platformdirs.user_downloads_dir())
+        chosen = name or self.ask_which("Open a turn", platformdirs.user_downloads_path())
         if chosen:
             self.open_data(lambda: read_file(chosen, MAX_ARRIVAL))
 
@@ -128,8 +128,14 @@ class App:
             self.__dict__.pop("practice", None)
             self.begin()
 
+    def save_folder(self) -> Path:
+        return Path(self.profile.settings().save_folder or platformdirs.user_documents_path() / "Citadel")
+
+    def ask_which(self, title: str, folder: Path | None = None) -> str:
+        return filedialog.askopenfilename(title=title, initialdir=_nearest(folder or self.save_folder())) or ""
+
     def ask_where(self, title: str, name: str) -> Path | None:
-        folder = self.profile.settings().save_folder or platformdirs.user_documents_dir()
+        folder = _nearest(self.save_folder())
         chosen = filedialog.asksaveasfilename(
             title=title, initialdir=folder, initialfile=name, defaultextension=Path(name).suffix
         )
@@ -142,7 +148,14 @@ class App:
 
     def _report(self, kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
         """Any callback may raise a Refusal. Anything else is a bug of ours."""
-        if isinstance(error, Refusal):
+        if isinstance(error, Refusal) and self.dialogs:
+            self.dialogs[-1].complain(error.message)
+        elif isinstance(error, Refusal):
             notice(self, "That did not work", error.message, GOLD)
         elif len(self.dialogs) < 3:
             notice(self, "Sorry, this is our fault", log_crash(error, self.profile.home), ALARM)
+
+
+def _nearest(folder: Path) -> Path:
+    """A dialog that is given a missing folder starts wherever the program was started."""
+    return next((place for place in (folder, *folder.parents) if place.is_dir()), folder)

@@ -1,6 +1,5 @@
 """Backing up and restoring the player's secret."""
 
-from tkinter import filedialog
 from typing import TYPE_CHECKING
 
 from ..chain.turns import MAX_ARRIVAL
@@ -52,7 +51,7 @@ def ask_backup(app: "App", then: Command = lambda: None) -> None:
 
 
 def ask_restore(app: "App") -> None:
-    name = filedialog.askopenfilename(title="Choose your backup")
+    name = app.ask_which("Choose your backup")
     if not name:
         return
     text = "From now on, play these games from this computer only."

@@ -178,7 +178,13 @@ class Board(tk.Canvas):
         px, words = self.theme.px, tkfont.Font(self, self.theme.small)
         self.delete("legend")
         icon, x, line, places = px(24), px(10), 0, []
-        for sprite, name in legend(icon, self.hidden_name):
+        entries = legend(icon, self.hidden_name)
+        if self.hidden_name:  # It stands apart, above the board, where it cannot be missed.
+            sprite, name = entries.pop()
+            left = width - px(12) - words.measure(name)
+            self._put(name, sprite, left - icon - px(4), 0, "legend")
+            self.create_text(left, icon // 2, text=name, fill=IVORY, font=self.theme.small, anchor="w", tags="legend")
+        for sprite, name in entries:
             span = icon + px(4) + words.measure(name)
             if x + span > width:
                 x, line = px(10), line + 1

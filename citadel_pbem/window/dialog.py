@@ -27,6 +27,7 @@ class Dialog(tk.Frame):
         if text:
             label(inner, text, pady=(0, px(4)))
         self.body = row(inner)
+        self._trouble = row(inner)
         self.buttons = row(inner, pady=(px(14), 0))
         self.place(relx=0.5, rely=0.48, anchor="center", width=px(width))
         app.dialogs.append(self)
@@ -38,10 +39,19 @@ class Dialog(tk.Frame):
             self.grab_set()
         self.focus_set()
 
+    def complain(self, text: str) -> None:
+        """Inside the form that it is about. It goes at the next press of a button."""
+        for old in self._trouble.winfo_children():
+            old.destroy()
+        self._trouble.configure(height=1)
+        if text:
+            label(self._trouble, text, "bad.TLabel", pady=(self.app.theme.px(10), 0))
+
     def add(self, text: str, command: Command | None = None, main: bool = False, stay: bool = False) -> ttk.Button:
         """Buttons go in from the right. Return presses the main one."""
 
         def pressed() -> None:
+            self.complain("")
             if not stay:
                 self.close()
             if command:

@@ -60,28 +60,34 @@ def reply_panel(screen: "GameScreen", parent: tk.Misc, kept: Kept) -> None:
     screen.commands["Sign…"] = sign
 
 
-def end_panel(screen: "GameScreen", parent: tk.Misc, kept: Kept) -> None:
+def end_panel(screen: "GameScreen", parent: tk.Misc, kept: Kept, still_to_send: bool) -> None:
     _result(screen, parent, kept)
-    if not kept.side:
+    if not kept.side or still_to_send:
         return
-    app, side, terms = screen.app, other(kept.side), kept.game.terms
-
-    def rematch() -> None:
-        if screen.practice:
-            start_practice(app, side, terms, kept.state.practice)
-        else:
-            invite(app, side, terms, kept.address)
 
     def play_on() -> None:
         desk.change_state(screen.profile, kept.game.id, played_on=len(kept.game.turns))
         screen.refresh()
 
     buttons = row(parent, pady=(screen.px(6), 0))
-    button(buttons, f"Rematch, as {side.title()}", rematch, side="left")
+    rematch_button(screen, buttons, kept)
     if kept.forfeit and kept.due:
         button(buttons, "Play on anyway", play_on, side="left", padx=screen.px(6))
     elif kept.forfeit:
         label(parent, "To play on, ask for a legal turn in its place, and open it.", "Quiet.TLabel", pady=screen.px(4))
+
+
+def rematch_button(screen: "GameScreen", parent: tk.Misc, kept: Kept) -> None:
+    assert kept.side
+    app, side, terms = screen.app, other(kept.side), kept.game.terms
+
+    def rematch() -> None:
+        if screen.practice:
+            start_practice(app, side, terms, kept.state.practice)
+        else:
+            invite(app, side, terms, kept.address, f"A rematch of game {kept.game.id[:8]}, with the sides swapped.")
+
+    button(parent, f"Rematch, as {side.title()}", rematch, side="left")
 
 
 def ask_resign(screen: "GameScreen", kept: Kept) -> None:

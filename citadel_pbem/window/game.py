@@ -145,9 +145,10 @@ class GameScreen(Screen):
             if kept.due in ("orders", "reply"):
                 self.commands["Resign…"] = lambda: endings.ask_resign(self, kept)
             return
+        to_send = kept.last_is_own and not (self.practice or kept.forfeit or kept.behind)
         if kept.winner:
-            endings.end_panel(self, task, kept)
-        if kept.last_is_own and not (self.practice or kept.forfeit or kept.behind):
+            endings.end_panel(self, task, kept, to_send)
+        if to_send:
             self.sender = SendPanel(task, self, kept)
             self.sender.pack(fill="x")
 
@@ -180,6 +181,7 @@ class GameScreen(Screen):
         last = self.turns + bool(self.orders)
         place = max(1, min(last, (last if self.live else self.turn) + step))
         self.turn, self.live = min(place, self.turns), place == last
+        self.board.focus_set()
         self.story.replay(0 if self.live else self.turn)
         self._draw(_scene_of_action(self.view.chapters[self.turn - 1]))
 

@@ -29,6 +29,9 @@ def show_page(app: "App", page: str) -> None:
     box = TextBox(window, app.theme, 10)
     box.text.configure(padx=px(28), pady=px(12))
     box.pack(fill="both", expand=True)
+    for style, font in (("columns-head", app.theme.bold), ("columns", app.theme.text)):
+        stops = (px(130), px(320), px(390))
+        box.text.tag_configure(style, font=font, tabs=stops, lmargin2=stops[-1], spacing1=px(4))
     box.show(_lines(markdown))
     box.text.focus_set()
 
@@ -43,13 +46,11 @@ def _lines(markdown: str) -> Iterator[tuple[str, str]]:
             yield {"#": "title", "##": "section"}.get(marks, "heading"), words
         elif block.startswith("|"):
             heads, _, *rows = ([cell.strip() for cell in line.strip("|").split("|")] for line in block.splitlines())
-            for first, *cells in rows:
-                named = [
-                    cell if head in ("number", "meaning", "what happens", "what it does") else f"{head} {cell}"
-                    for head, cell in zip(heads[1:], cells, strict=True)
-                    if cell
-                ]
-                yield "point", f"•  {first}: {'; '.join(named)}"
+            if len(heads) == 2:
+                yield from (("point", f"•  {first}: {second}") for first, second in rows)
+            else:
+                yield "columns-head", "\t".join(heads)
+                yield from (("columns", "\t".join(cells)) for cells in rows)
         elif re.match(r"- |\d\. ", block):
             for point in re.split(r"\n(?=- |\d\. )", block):
                 yield "point", re.sub(r"^- ", "•  ", " ".join(point.split()))

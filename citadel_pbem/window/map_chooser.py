@@ -4,7 +4,7 @@ import tkinter as tk
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from tkinter import filedialog, ttk
+from tkinter import ttk
 from typing import TYPE_CHECKING
 
 from ..maps import maps_notice, sheets
@@ -81,5 +81,5 @@ class MapChooser(Dialog):
         self._change(editing.change_map(self.setup, number, face))
 
     def _load(self, number: int) -> None:
-        if name := filedialog.askopenfilename(title=f"Choose a map file for level {number}"):
+        if name := self.app.ask_which(f"Choose a map file for level {number}"):
             self._choose(number, read_map_file(read_file(name, MAX_TYPED), Path(name).stem))

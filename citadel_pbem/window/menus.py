@@ -86,7 +86,9 @@ def install(app: "App") -> None:
     root, modifier = app.root, "Command" if app.theme.mac else "Control"
 
     def pressed(name: str, key: str, event: "tk.Event[tk.Misc]") -> None:
-        if key not in _TYPING_KEYS or not _is_typing(event.widget):
+        if key == "Return" and app.dialogs and app.dialogs[-1].default:
+            app.dialogs[-1].default()
+        elif key not in _TYPING_KEYS or not _is_typing(event.widget):
             run(app, name)
 
     def refresh(menu: tk.Menu, names: list[str]) -> None:
@@ -124,6 +126,8 @@ def install(app: "App") -> None:
     root.bind("<Return>", partial(answer, "default"))
     for sequence, onward in (("<<NextWindow>>", True), ("<<PrevWindow>>", False)):
         root.bind(sequence, partial(keep_in_dialog, onward))
+    root.event_delete("<<LineStart>>", "<Control-a>")  # X11's Emacs habit, where people expect Select All.
+    root.event_add("<<SelectAll>>", f"<{modifier}-a>")
     root.bind("<Escape>", partial(answer, "cancel"))
 
 

@@ -11,7 +11,7 @@ from ..picture import counters
 from ..picture.scene import Face
 from ..profile.drafts import DraftFile
 from ..rules.refusal import Refusal
-from ..rules.terms import DEFAULT_TERMS, PRESETS, TERMS, Terms
+from ..rules.terms import PRESETS, TERMS, Terms
 from ..rules.values import SIDES, Side
 from . import routes
 from .dialog import Dialog
@@ -28,13 +28,13 @@ _ROLES = {
 
 
 class NewGameScreen(Screen):
-    def __init__(self, app: "App", practice: bool = False, terms: Terms = DEFAULT_TERMS) -> None:
+    def __init__(self, app: "App", practice: bool = False) -> None:
         super().__init__(app)
         px = self.px
         self.practice = practice
         self.header("Practice" if practice else "New game", "against the computer" if practice else "")
         form = self.column(700)
-        self.values = {name: tk.StringVar(self, str(getattr(terms, name))) for name in TERMS}
+        self.values = {name: tk.StringVar(self, str(term.default)) for name, term in TERMS.items()}
         self.preset = tk.StringVar(self, "Standard")
         label(form, "The game", "Heading.TLabel", pady=(px(10), px(4)))
         for name, preset in PRESETS.items():
@@ -54,6 +54,7 @@ class NewGameScreen(Screen):
         else:
             label(form, "Your opponent", "Heading.TLabel")
             self.address = field(form, self.theme, "Their email address (you can add it later)")
+            self.comment = field(form, self.theme, "A word for them (optional)")
 
         label(form, "Your side", "Heading.TLabel", pady=(px(22), px(8)))
         sides = row(form)
@@ -130,7 +131,7 @@ class NewGameScreen(Screen):
         if self.practice:
             start_practice(self.app, side, self._terms(), self.skill.get())
         else:
-            invite(self.app, side, self._terms(), checked_address(self.address.get()))
+            invite(self.app, side, self._terms(), checked_address(self.address.get()), self.comment.get())
 
 
 def start_practice(app: "App", side: Side, terms: Terms, skill: str) -> None:
@@ -142,11 +143,13 @@ def start_practice(app: "App", side: Side, terms: Terms, skill: str) -> None:
     )
 
 
-def invite(app: "App", side: Side, terms: Terms, address: str) -> None:
+def invite(app: "App", side: Side, terms: Terms, address: str, comment: str) -> None:
     from .setup_editor import SetupScreen
 
     if side == "good":
-        routes.start(app, side, Decision(terms=terms), address)
+        routes.start(app, side, Decision(terms=terms, comment=comment), address)
     else:
-        DraftFile(app.profile).change(terms=terms, address=address)  # An unsigned citadel carries over.
+        DraftFile(app.profile).change(
+            terms=terms, address=address, comment=comment
+        )  # An unsigned citadel carries over.
         app.show(lambda: SetupScreen(app, app.profile, None))

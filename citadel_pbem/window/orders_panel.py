@@ -42,9 +42,10 @@ class OrdersPanel(ttk.Frame):
         self.history = History(plan)
         self.selected = min(plan.forgotten(), key=lambda id: id != plan.after.carrier, default="")
 
-        columns = {"Unit": 128, "Str.": 36, "Wounds": 58, "Orders": 106}
+        columns = {"Unit": 128, "Str.": 36, "Health": 58, "Orders": 106}
         self.tree = table(row(self, pady=(px(6), px(4))), screen.theme, columns, 5 if kept.side == "good" else 4)
         self.tree.bind("<<TreeviewSelect>>", lambda _: self._row_chosen())
+        self.tree.bind("<ButtonRelease-1>", lambda _: screen.board.focus_set())
         tools = row(self)
         self._reserve = tk.Menu(self)
         self._enter = ttk.Menubutton(tools, text="Send in", menu=self._reserve, takefocus=True)
@@ -142,6 +143,7 @@ class OrdersPanel(ttk.Frame):
     def _changed(self, look: bool = False) -> None:
         on_board = self.selected and self.plan.after.unit(self.selected).square
         self._select(self.selected if on_board else "", look)
+        self.screen.board.focus_set()
         self.drafts.change(orders=self.plan.orders)
 
     def _select(self, id: str, look: bool = False) -> None:
@@ -170,7 +172,6 @@ class OrdersPanel(ttk.Frame):
     def _send_in(self, id: str) -> None:
         if reserve := self.plan.after.reserve() * (self.plan.side == "good"):
             self._try(lambda: self.plan.enter(id or reserve[0].id), id or reserve[0].id)
-            self.screen.board.focus_set()
 
     def _take_back(self) -> None:
         if self.selected:
@@ -217,6 +218,7 @@ class OrdersPanel(ttk.Frame):
 
     def _review(self) -> None:
         screen, plan, px = self.screen, self.plan, self.screen.px
+        screen.board.focus_set()  # The keys go back to it afterwards.
         dialog = Dialog(screen.app, f"Turn {len(self.kept.game.turns) + 1}", "A signed turn is final.")
         summary = TextBox(dialog.body, screen.theme, 8)
         summary.pack(fill="x")

@@ -10,6 +10,8 @@ from msgspec import UNSET
 
 from ..bots.strong_good import roster as strong_roster
 from ..picture import counters
+from ..picture.level import cell_to_fit, draw_level
+from ..picture.scene import scene_of_view
 from ..play.kept import Kept
 from ..profile.home import Profile
 from ..rules.advice import percent, roster_warning
@@ -59,7 +61,7 @@ class RosterScreen(Screen):
             "Hero": 45,
             "Name": 130,
             "Strength": 70,
-            "Wounds": 65,
+            "Health": 65,
             "Hurts a monster": 115,
             "a great one": 100,
         }
@@ -78,12 +80,24 @@ class RosterScreen(Screen):
         self.remove = button(line, "Remove this hero", self._remove, side="right")
         self.go_on = button(side, "Take this party", self._done, "Main.TButton", side="bottom", fill="x")
         self.warning = label(side, "", side="bottom", pady=px(12))
+        self._citadel(side)
         self.first_focus = self.go_on
         self.heroes = list(self.drafts.draft.heroes or ())
         if self.drafts.draft.heroes is None:
             self._suggest()
         else:
             self._changed(0)
+
+    def _citadel(self, parent: tk.Misc) -> None:
+        px, scene = self.px, scene_of_view(self.kept.view)
+        label(parent, "The citadel", "Quiet.TLabel", pady=(px(14), px(2)))
+        grid = row(parent)
+        self._levels = [
+            self.theme.photo(draw_level(scene, number, cell_to_fit(level, px(106), px(76))))
+            for number, level in enumerate(scene.levels, 1)
+        ]
+        for index, picture in enumerate(self._levels):
+            ttk.Label(grid, image=picture).grid(row=index // 3, column=index % 3, padx=1, pady=1)
 
     def _chosen(self) -> int | None:
         return next(map(int, self.tree.selection()), None)

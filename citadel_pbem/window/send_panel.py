@@ -6,8 +6,6 @@ from pathlib import Path
 from tkinter import ttk
 from typing import TYPE_CHECKING
 
-import platformdirs
-
 from ..mail.account import Account, stored_account
 from ..mail.address import checked_address, usable_address
 from ..play import desk, sending
@@ -17,6 +15,7 @@ from ..rules.refusal import Refusal
 from . import outside
 from .account import with_account
 from .backup import ask_backup
+from .endings import rematch_button
 from .jobs import Progress
 from .widgets import button, field, label, row
 
@@ -40,7 +39,7 @@ class SendPanel(ttk.Frame):
         super().__init__(parent)
         self.screen, self.app, self.kept, self.profile = screen, screen.app, kept, screen.profile
         self.number = len(kept.game.turns)
-        self.note, self.saved = "", Path()
+        self.note, self.saved, self.choosing = "", Path(), False
         self.fill()
 
     def fill(self) -> None:
@@ -48,7 +47,8 @@ class SendPanel(ttk.Frame):
         for child in self.winfo_children():
             child.destroy()
         state = kept.state = kept.folder.state()
-        sent, handed_over = state.sent >= self.number, state.handed_over >= self.number and not state.send_error
+        sent = state.sent >= self.number
+        handed_over = state.handed_over >= self.number and not state.send_error
         status = "sent" if sent else "ready for you to send" if handed_over else "signed, not sent yet"
         if kept.from_elsewhere and not sent and not handed_over:
             status = "from another computer"
@@ -57,34 +57,57 @@ class SendPanel(ttk.Frame):
             label(self, state.send_error, "bad.TLabel", pady=(px(4), 0))
         elif self.note:
             label(self, self.note, "good.TLabel", pady=(px(4), 0))
-        if handed_over and not sent:
-            line = row(self, pady=(px(4), 0))
-            button(line, "I have sent it", self._mark_sent, side="left")
-            if self.saved.name:
-                button(line, "Show the file", self._show_file, side="left", padx=px(4))
 
         self.address = field(self, self.screen.theme, "Your opponent's email address", kept.address)
         self.address.bind("<KeyRelease>", lambda _: self._address_typed())
-        grid = row(self, pady=(px(6), 0))
-        for index, (way, name) in enumerate(_WAYS.items()):
-            choice = button(grid, name, partial(self.send_by, way))
-            choice.configure(padding=(0, px(4)))
-            choice.grid(row=index // 3, column=index % 3, sticky="ew", padx=1, pady=1)
-            grid.columnconfigure(index % 3, weight=1, uniform="ways")
-        if settings.send_by in _WAYS:
-            verb = {"file": "Save it{}", "text": "Copy it{}"}.get(
-                settings.send_by, f"Send{{}}: {_WAYS[settings.send_by]}"
-            )
-            text = verb.format(" again" * (sent or handed_over))
-            button(self, text, partial(self.send_by, settings.send_by), "Main.TButton", fill="x", pady=(px(6), 0))
+        if self.choosing or settings.send_by not in _WAYS or not (sent or handed_over):
+            self._ways()
+        else:
+            line = row(self, pady=(px(6), 0))
+            again = {"file": "Save it again", "text": "Copy it again"}.get(settings.send_by, "Send again")
+            button(line, again, partial(self.send_by, settings.send_by), side="left")
+            button(line, "Another way…", self._choose, side="left", padx=px(4))
+            if self.saved.name and not sent:
+                button(line, "Show file", self._show_file, side="left")
+        if handed_over and not sent:
+            button(self, "I have sent it", self._mark_sent, "Main.TButton", fill="x", pady=(px(6), 0))
+        elif sent:
+            self._next_step()
         if not settings.backup_offered:
             offer = row(self, pady=(px(8), 0))
             button(offer, "No", self._no_backup, side="right", padx=(px(4), 0))
             button(offer, "Back up…", lambda: ask_backup(self.app, self._refill), side="right")
             label(offer, "One backup protects all your games.", "Quiet.TLabel", side="left", expand=True)
 
+    def _ways(self) -> None:
+        px = self.screen.px
+        label(self, "How shall it travel?", "Quiet.TLabel", pady=(px(8), px(2)))
+        grid = row(self)
+        for index, (way, name) in enumerate(_WAYS.items()):
+            choice = button(grid, name, partial(self.send_by, way))
+            choice.configure(padding=(0, px(4)))
+            choice.grid(row=index // 3, column=index % 3, sticky="ew", padx=1, pady=1)
+            grid.columnconfigure(index % 3, weight=1, uniform="ways")
+
+    def _next_step(self) -> None:
+        """A rematch waits until now, so that it cannot bury the closing turn."""
+        px = self.screen.px
+        if self.kept.winner:
+            rematch_button(self.screen, row(self, pady=(px(8), 0)), self.kept)
+        if self.kept.game.to_move:
+            label(self, "When the reply comes", "Quiet.TLabel", pady=(px(8), px(2)))
+            line = row(self)
+            button(line, "Open newest in Downloads", self.app.open_download, side="left")
+            button(line, "Paste a turn", self.app.open_paste, side="left", padx=px(4))
+
+    def _choose(self) -> None:
+        self.choosing = True
+        self.fill()
+
     def send_by(self, way: str) -> None:
         self._keep_address()
+        self.choosing = False
+        self.screen.board.focus_set()
         profile, kept = self.profile, self.kept
         if way == "account":
             if stored_account(profile):
@@ -100,7 +123,7 @@ class SendPanel(ttk.Frame):
         path = self.app.ask_where("Save the turn", letter.file_name()) if way == "ask" else None
         if way == "ask" and not path:
             return
-        folder = Path(profile.settings().save_folder or platformdirs.user_documents_path() / "Citadel")
+        folder = self.app.save_folder()
         target = path or folder / letter.file_name(".eml" if way == "eml" else ".json")
 
         def work(_: Progress) -> str:

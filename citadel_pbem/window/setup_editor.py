@@ -3,7 +3,7 @@
 import tkinter as tk
 from collections.abc import Callable
 from random import SystemRandom
-from tkinter import filedialog, ttk
+from tkinter import ttk
 from typing import TYPE_CHECKING
 
 from ..bots.builder import fill_in, random_levels
@@ -29,8 +29,8 @@ from . import routes
 from .board import Board
 from .dialog import confirm
 from .map_chooser import MapChooser
-from .screen import Screen
-from .widgets import History, TextBox, button, enable, label, row
+from .screen import Banner, Screen
+from .widgets import History, TextBox, button, enable, field, label, row
 
 if TYPE_CHECKING:
     from .app import App
@@ -79,6 +79,10 @@ class SetupScreen(Screen):
             ("Clear", self._clear),
         ):
             button(tools, text, command, "Night.TButton", side="left", padx=px(2))
+        if profile is not app.profile:
+            self.banner(
+                Banner("Hint: place the Talisman and a few minions, or none, and then use Fill in the rest.", "warn")
+            )
         panel = self.side_panel()
         top = row(panel)
         self._redo = button(top, "Redo", lambda: self._step(self.history.redo), side="right")
@@ -92,6 +96,10 @@ class SetupScreen(Screen):
         foot = row(panel, side="bottom", pady=(px(8), 0))
         self._sign = button(foot, routes.sign_label(app, profile), self._confirm, "Main.TButton", side="right")
         button(foot, "Fill in the rest", self._fill_in, side="left", fill="both", expand=True, padx=(0, px(6)))
+        last_word = row(panel, side="bottom")
+        caption = "Signing is final. A word for Good (optional)"
+        self.comment = field(last_word, self.theme, caption, draft.comment)
+        self.comment.bind("<KeyRelease>", lambda _: self.drafts.change(comment=self.comment.get()))
         self.report = TextBox(panel, self.theme, 3)
         self.report.pack(fill="both", expand=True)
         self.report.text.bind("<ButtonRelease-1>", self._go_to_fault)
@@ -184,7 +192,10 @@ class SetupScreen(Screen):
         lines = [
             ("todo", f"To do: {it.message}") if it.unfinished else ("fault", f"✗ {it.message}") for it in self.faults
         ]
-        count = ("todo", f"Doorways: {doorways}, of at most {self.terms.max_doorways}.")
+        count = (
+            "todo",
+            f"Doorways: {doorways} of at most {self.terms.max_doorways}. Each joins an Exit to an Entrance.",
+        )
         self.report.show([*(lines or [("big", "✓ This citadel keeps every rule.")]), count])
         for widget, on in (
             (self._sign, not self.faults),
@@ -217,7 +228,7 @@ class SetupScreen(Screen):
                 self.board.show(self.board.scene, self.board.marks, look_at=fault.squares[0])
 
     def _load(self) -> None:
-        if name := filedialog.askopenfilename(title="Load a set-up"):
+        if name := self.app.ask_which("Load a set-up"):
             self._do(read_setup(read_file(name, MAX_TYPED)))
 
     def _save(self) -> None:
@@ -236,13 +247,9 @@ class SetupScreen(Screen):
             self._sign_it()
 
     def _sign_it(self) -> None:
+        decision = Decision(setup=self.setup, comment=self.comment.get())
         if self.kept:
-            routes.sign(self.app, self.profile, self.kept, Decision(setup=self.setup))
+            routes.sign(self.app, self.profile, self.kept, decision)
         else:
-            routes.start(
-                self.app,
-                "evil",
-                Decision(self.terms, self.setup),
-                self.drafts.draft.address,
-                self.drafts.discard,
-            )
+            address = self.drafts.draft.address
+            routes.start(self.app, "evil", decision._replace(terms=self.terms), address, self.drafts.discard)
