@@ -6,6 +6,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from citadel_pbem.cli import main
+from tests.table import seat_profile
 
 settings.register_profile(
     "quick", derandomize=True, database=None, deadline=None, max_examples=60, suppress_health_check=list(HealthCheck)
@@ -92,3 +93,14 @@ def post(post_office, monkeypatch):
     post_office.reset()
     post_office.empty()
     return post_office
+
+
+@pytest.fixture
+def seated(windows):
+    """The window of one side, with the table's newest turn just opened."""
+
+    def sit(table, side):
+        seat_profile(side, table, side)
+        return windows(side, arrived=table.file())
+
+    return sit

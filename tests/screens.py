@@ -7,6 +7,7 @@ import sys
 import time
 import tkinter as tk
 from contextlib import contextmanager
+from pathlib import Path
 from tkinter import ttk
 
 from citadel_pbem.profile.home import Profile
@@ -222,3 +223,7 @@ class Player:
             if panel.tree.exists(unit):
                 self.click_row(panel.tree, unit)
                 self.click_square(square, "<Shift-Button-1>" if panel.plan.after.units_at(square) else "<Button-1>")
+
+
+def newest_saved():
+    return max(Path("documents/Citadel").iterdir(), key=lambda path: path.stat().st_mtime_ns)

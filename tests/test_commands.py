@@ -258,3 +258,15 @@ def test_an_invitation_from_before_a_restore_gets_a_warning(cli, monkeypatch, ca
     cli("new", "restore", "backup.json")
     main(["open", file("t.json", Table().forged(time="2001-01-01T00:00:00Z")), "--home", "new"])
     assert "older than your restore" in capsys.readouterr().out
+
+
+def test_a_python_with_no_tk_says_so():
+    start = "import sys; sys.modules['tkinter'] = None; from citadel_pbem.cli import main; sys.exit(main([]))"
+    run = subprocess.run([sys.executable, "-c", start], capture_output=True, text=True)
+    assert run.returncode == 2 and "has no Tk" in run.stderr and "verify" in run.stderr
+
+
+def test_verify_as_a_whole_process():
+    run = run_without_a_screen("verify", file("t.json", CHEATS["past-enemy"][3]()), "--json")
+    assert (run.returncode, json.loads(run.stdout)["code"]) == (1, "past-enemy")
+    assert b"usage: citadel-pbem verify" in run_without_a_screen("verify", "--help").stdout

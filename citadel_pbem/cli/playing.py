@@ -14,8 +14,9 @@ from ..mail.address import checked_address
 from ..mail.intake import judge_arrival
 from ..maps import maps_notice
 from ..play import desk, sending
+from ..play.cautions import acquaintance, layout_warning
 from ..play.kept import Kept
-from ..play.listing import acquaintance, find_game, layout_warning, summaries
+from ..play.listing import find_game, summaries
 from ..play.practice import chosen_by
 from ..play.receive import receive, switch
 from ..profile.home import Profile

@@ -21,39 +21,16 @@ def judge_arrival(data: bytes) -> tuple[Verdict, str]:
     if direct and (direct.kind != "damaged" or direct.turn or direct.code == "too-large"):
         return direct, ""
 
-    from .strangers import stranger
     from .unpack import Search
 
     try:
         search = Search(data)
-    except Damaged as too_much:
-        return _no_turn(too_much), ""
-    if not search.finds:
-        return _no_turn(stranger(search.strangers)), ""
-    attached = {find.game for find in search.finds if find.attached and find.game}
-    if len(attached) > 1:
-        message = f"This holds turns of {len(attached)} games. Save each by itself, and open them one by one."
-        return _no_turn(Damaged("several-games", message)), ""
-
-    # An older turn, quoted below a damaged new one, must not pass for the news.
-    game = attached.pop() if attached else search.finds[0].game
-    # A broken paste does not say which game it is from, so it cannot outweigh an attachment.
-    by_attachment = any(find.attached and find.game for find in search.finds)
-    finds = [
-        find
-        for find in search.finds
-        if game in (None, find.game) or (find.game is None and (find.attached or not by_attachment))
-    ]
-    newest = max(find.turns for find in finds)
-    readings = dict.fromkeys(
-        reading
-        for find in finds
-        if find.turns == newest
-        for reading in ([find.readings] if isinstance(find.readings, Damaged) else find.readings)
-    )
+        readings = search.newest()
+    except Damaged as damage:
+        return _no_turn(damage), ""
     verdicts: list[Verdict] = []
     replayed = 0
-    for reading in list(readings)[:_MOST_REPLAYS]:
+    for reading in readings[:_MOST_REPLAYS]:
         if isinstance(reading, Damaged):
             verdicts.append(_no_turn(reading))
         else:

@@ -2,18 +2,18 @@
 
 import io
 import re
-from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
+import zipfile
+import zlib
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from ..chain.turns import MAX_ARRIVAL, MAX_BYTES
 from ..rules.refusal import Damaged
 from ..typed.text import as_utf8
 from . import prose
+from .mime import Part
 from .paste import pastes_in
-from .strangers import binary_kind, json_kind
-
-if TYPE_CHECKING:
-    from .mime import Part
+from .strangers import binary_kind, json_kind, stranger
 
 _MOST_PARTS = 1000
 _MOST_DEPTH = 24
@@ -28,10 +28,14 @@ _SIGNATURE = re.compile(rb'"signature"\s{0,200}:\s{0,200}"([0-9a-f]{16})')
 
 
 class Find(NamedTuple):
-    readings: list[bytes] | Damaged
+    readings: Sequence[bytes | Damaged]
     turns: int  # how many it claims to hold
     game: bytes | None  # the start of its first signature
     attached: bool
+
+
+def _too_much() -> Damaged:
+    return Damaged("too-large", "There is too much packed in it. Save the turn by itself, and open that.")
 
 
 class Search:
@@ -42,11 +46,29 @@ class Search:
         self._parts = self._unpacked = 0
         self._look(data, "", 0)
 
-    def _spend(self, size: int, depth: int) -> None:
+    def newest(self) -> list[bytes | Damaged]:
+        """Every reading of the newest turn. An older one, quoted below a damaged new one, must not pass for it."""
+        if not self.finds:
+            raise stranger(self.strangers)
+        attached = {find.game for find in self.finds if find.attached and find.game}
+        if len(attached) > 1:
+            message = f"This holds turns of {len(attached)} games. Save each by itself, and open them one by one."
+            raise Damaged("several-games", message)
+        game = next(iter(attached), self.finds[0].game)
+        # A broken paste does not say which game it is from, so it cannot outweigh an attachment.
+        finds = [
+            find
+            for find in self.finds
+            if game in (None, find.game) or (find.game is None and (find.attached or not attached))
+        ]
+        most = max(find.turns for find in finds)
+        return list(dict.fromkeys(reading for find in finds if find.turns == most for reading in find.readings))
+
+    def _spend(self, size: int, depth: int = 0) -> None:
         self._parts += 1
         self._unpacked += size
         if self._parts > _MOST_PARTS or depth > _MOST_DEPTH or self._unpacked > _MOST_UNPACKED:
-            raise Damaged("too-large", "There is too much packed in it. Save the turn by itself, and open that.")
+            raise _too_much()
 
     def _look(self, data: bytes, name: str, depth: int, charset: str = "cp1252") -> None:
         self._spend(len(data) if depth else 0, depth)
@@ -86,10 +108,10 @@ class Search:
         bare = prose.without_initials(prose.without_markup(text))
         for turns, pasted in pastes_in(bare):
             if isinstance(pasted, Damaged):
-                self._spend(MAX_BYTES if pasted.code == "too-large" else 0, 0)
-                self.finds.append(Find(pasted, turns, None, False))
+                self._spend(MAX_BYTES if pasted.code == "too-large" else 0)
+                self.finds.append(Find([pasted], turns, None, False))
             else:
-                self._spend(len(pasted), 0)
+                self._spend(len(pasted))
                 self._found([pasted], turns, False)
         for version in dict.fromkeys([bare, text]):  # The tags may have been inside a comment.
             for readings in self._json_in(version):
@@ -102,7 +124,7 @@ class Search:
 
     def _json_in(self, text: bytes) -> Iterator[list[bytes]]:
         if b"citadel-pbem" in text:  # Mending is slow work, so it counts for more.
-            self._spend(8 * min(len(text), prose.MOST_PASTED_JSON), 0)
+            self._spend(8 * min(len(text), prose.MOST_PASTED_JSON))
         return prose.json_in(text)
 
     def _found(self, readings: list[bytes], turns: int, attached: bool) -> None:
@@ -111,8 +133,6 @@ class Search:
         self.finds.append(Find(readings, turns, signature[1] if signature else None, attached))
 
     def _in_email(self, data: bytes, depth: int) -> None:
-        from .mime import Part
-
         self.strangers.add("no-turn-in-email")
         count = len(self.finds)
         for message in _NEXT_IN_MBOX.split(data, _MOST_PARTS) if data.startswith(b"From ") else [data]:
@@ -122,7 +142,7 @@ class Search:
         if len(self.finds) == count and len(data) <= MAX_BYTES:
             self._in_text(data)  # Copied from a web page, with no blank line after the headers.
 
-    def _in_part(self, part: "Part", depth: int) -> None:
+    def _in_part(self, part: Part, depth: int) -> None:
         if part.has_children:
             self._spend(len(part.body) // 4, depth)
             for child in part.children():
@@ -131,11 +151,8 @@ class Search:
             self._look(part.content(), part.file_name, depth, part.charset)
 
     def _in_zip(self, data: bytes, depth: int) -> None:
-        import zipfile
-        import zlib
-
         if data.count(b"PK\x01\x02") > _MOST_PARTS:
-            self._spend(0, _MOST_DEPTH + 1)
+            raise _too_much()
         try:
             with zipfile.ZipFile(io.BytesIO(data)) as archive:
                 for entry in archive.infolist():
@@ -144,7 +161,8 @@ class Search:
                     if not entry.is_dir() and not entry.filename.startswith("__MACOSX/"):
                         with archive.open(entry) as file:
                             content = file.read(MAX_ARRIVAL + 1)
-                        self._spend(_MOST_UNPACKED * (len(content) > MAX_ARRIVAL) + 1, depth)
+                        if len(content) > MAX_ARRIVAL:
+                            raise _too_much()
                         self._look(content, entry.filename, depth + 1)
             self.strangers.add("no-turn-in-zip")
         except (zipfile.BadZipFile, zlib.error, RuntimeError, ValueError, EOFError, OSError, OverflowError):

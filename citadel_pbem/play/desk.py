@@ -82,7 +82,7 @@ def checked_name(name: str) -> str:
 def _tidy_comment(comment: str) -> str:
     lines = comment.expandtabs(4).strip().splitlines()
     text = "\n".join("".join(c for c in line if c >= " " and not "\x7f" <= c <= "\x9f") for line in lines)
-    # Tk 8.6 can hand over an emoji as two surrogates.
+    # A console or Tk 8.6 can hand over surrogates.
     text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     if len(text) > MAX_COMMENT:
         raise Refusal("long-comment", f"The comment has {len(text)} characters. Cut it to {MAX_COMMENT}.")

@@ -14,9 +14,6 @@ from ..rules.values import SIDES, Side, other
 from ..rules.view import View
 from ..rules.words import quoted
 
-# Stands in for a secret that is not made yet. It signs nothing, and unlocks nothing.
-_NOBODY = PlayerSecret(bytes(32))
-
 
 class Kept:
     def __init__(self, folder: GameFolder, game: Game, secret: PlayerSecret | None) -> None:
@@ -26,7 +23,7 @@ class Kept:
         own = game.side_of(secret.key) if secret else None
         self.invited = own is None and len(game.turns) == 1
         self.side: Side | None = game.to_move if self.invited else own
-        self._seat = Seat(game, self.side, secret or _NOBODY) if self.side else None
+        self._seat = Seat(game, own, secret) if own and secret else None
 
     @cached_property
     def view(self) -> View:
@@ -34,7 +31,11 @@ class Kept:
 
     @cached_property
     def due(self) -> Due | None:
-        return self._seat.due() if self._seat and not self.behind else None
+        if self.behind:
+            return None
+        if self.invited:
+            return "setup" if self.side == "evil" else "roster"
+        return self._seat.due() if self._seat else None
 
     @cached_property
     def behind(self) -> int:
@@ -97,7 +98,7 @@ class Kept:
     def unsent(self) -> bool:
         state = self.state
         waiting = self.last_is_own and max(state.sent, state.handed_over) < self.last_own
-        return waiting and not self.from_elsewhere and not self.forfeit
+        return waiting and not (self.from_elsewhere or self.forfeit or state.practice)
 
     def standing(self) -> str:
         """Where the game stands for this player, who may already know how the last actions came out."""

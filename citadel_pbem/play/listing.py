@@ -12,10 +12,8 @@ from ..profile.folder import this_computer
 from ..profile.home import Profile
 from ..rules.levels import Level
 from ..rules.refusal import Refusal
-from ..rules.setup import Setup
-from ..rules.squares import in_order
 from ..rules.values import Side
-from ..rules.words import listed, plain, quoted
+from ..rules.words import listed, quoted
 from .kept import Kept
 
 Status = Literal["unsent", "your-move", "invited", "damaged", "handed-over", "waiting", "watching", "finished"]
@@ -131,51 +129,12 @@ def _summary(kept: Kept, stamp: str) -> Summary:
         time=game.turns[-1].turn.time,
         put_away=kept.state.put_away,
         auto_reply=kept.state.auto_reply,
-        layout=_layout_hash(layout.levels, layout.markers) if layout else "",
+        layout=layout_hash(layout.levels, layout.markers) if layout else "",
     )
 
 
-def _layout_hash(levels: Sequence[Level], markers: Sequence[str]) -> str:
+def layout_hash(levels: Sequence[Level], markers: Sequence[str]) -> str:
     return digest("layout", canon([[level.rows for level in levels], markers])).hex()[:32]
-
-
-def layout_warning(profile: Profile, setup: Setup) -> str:
-    layout = _layout_hash(setup.levels, in_order(setup.cards))
-    used = [summary.game[:8] for summary in summaries(profile) if summary.layout == layout]
-    if not used:
-        return ""
-    return f"You used this layout in game {listed(used)}. Anyone who saw that game may know where everything is."
-
-
-def acquaintance(profile: Profile, kept: Kept) -> tuple[str, bool]:
-    """What is known of the opponent's key, and whether that is a warning."""
-    opponent = kept.opponent
-    if opponent is None:
-        return "", False
-    if kept.invited and kept.game.turns[0].turn.time < profile.settings().restored_at:
-        return (
-            "Take care: this invitation is older than your restore. If you accepted it on your old computer, "
-            "do not accept it again. Open that game's newest email instead.",
-            True,
-        )
-    others = [it for it in summaries(profile) if it.game != kept.game.id and it.opponent_key and it.played]
-    if same := [summary for summary in others if summary.opponent_key == opponent.key]:
-        return f"You have played this key before, as {quoted(same[0].opponent or '')}.", False
-    for summary in others:
-        same_name = _folded(summary.opponent or "") == _folded(opponent.name)
-        if same_name or (opponent.email and _folded(summary.opponent_email) == _folded(opponent.email)):
-            return (
-                f"Take care: you know this {'name' if same_name else 'address'}, but with a different key. "
-                "They may have a new computer, or this may be someone else. Compare fingerprints by phone.",
-                True,
-            )
-    return "You have not played this key before. To be sure who it is, compare fingerprints by phone.", False
-
-
-def _folded(text: str) -> str:
-    import unicodedata
-
-    return unicodedata.normalize("NFKC", plain(text)).casefold()
 
 
 def find_game(profile: Profile, start: str | None) -> str:

@@ -46,8 +46,6 @@ def send_turn(profile: Profile, account: Account, password: str, kept: Kept) -> 
         if not kept.address:
             raise Refusal("no-address", f"Game {game_id[:8]} has no address for your opponent. Add one.")
         letter = letter_for(profile, kept)._replace(sender=account.address)
-        if kept.state.sent >= number:
-            letter = letter._replace(reminder=kept.state.reminders + 1)
         servers.send(account, password, letter.email(), kept.address)
     except Refusal as refusal:
         change_state(profile, game_id, send_error=refusal.message, handed_over=0)

@@ -14,6 +14,10 @@ from .kept import Kept
 from .receive import receive
 
 
+def skill_named(name: str) -> bots.Skill:
+    return "strong" if name == "strong" else "easy"
+
+
 def chosen_by(skill: bots.Skill, kept: Kept) -> Decision:
     assert kept.side and kept.due
     return bots.decide(skill, kept.view, kept.side, kept.due, SystemRandom())
@@ -47,8 +51,8 @@ class Practice:
     def answer(self, kept: Kept) -> Kept:
         """It is safe to call this again after a crash: a turn that is signed already is only handed over."""
         theirs = hand_over(kept, self._computer)
-        desk.change_state(self.player, kept.game.id, sent=kept.last_own)
-        if theirs.due:
-            skill: bots.Skill = "strong" if kept.state.practice == "strong" else "easy"
-            theirs = desk.sign(self._computer, theirs.game, chosen_by(skill, theirs), newest=True)
+        if theirs.game.hashes == kept.game.hashes:
+            desk.check_may_sign(theirs, newest=True)
+            decision = chosen_by(skill_named(kept.state.practice), theirs)
+            theirs = desk.sign(self._computer, theirs.game, decision, newest=True)
         return hand_over(theirs, self.player)

@@ -18,7 +18,7 @@ def letter_for(profile: Profile, kept: Kept, to: str = "") -> Letter:
         sender=(own and own.email) or settings.email,
         sender_name=own.name if own else settings.name,
         reply_to=kept.state.reply_to,
-        reminder=kept.state.reminders if kept.state.sent >= len(kept.game.turns) else 0,
+        reminder=kept.state.reminders + 1 if kept.state.sent >= len(kept.game.turns) else 0,
         app_link=settings.app_link,
     )
 

@@ -37,6 +37,3 @@ class View(NamedTuple):
     @property
     def rolls(self) -> list[int]:
         return [event.roll for chapter in self.chapters for event in chapter.outcome if isinstance(event, Blow)]
-
-    def without_secrets(self) -> "View":
-        return self if self.audited else self._replace(cards={})

@@ -142,7 +142,10 @@ def with_account(
         dialog.add("Cancel")
         entry.focus_set()
 
-    app.jobs.run("Asking the key store…", lambda _: app.mail_password or accounts.stored_password(account), go)
+    if app.mail_password:
+        go(app.mail_password)
+    else:
+        app.jobs.run("Asking the key store…", lambda _: accounts.stored_password(account), go)
 
 
 def check_mail(app: "App") -> None:

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 from ..mail.address import usable_address
 from ..maps import are_standard, maps_notice
 from ..play import desk
+from ..play.cautions import acquaintance
 from ..play.kept import Kept
-from ..play.listing import acquaintance
 from ..rules.terms import TERMS
 from ..rules.words import comment_lines, quoted
 from .roster import RosterScreen

@@ -9,6 +9,7 @@ from ..chain.seat import Decision
 from ..mail.address import checked_address
 from ..picture import counters
 from ..picture.scene import Face
+from ..play.practice import skill_named
 from ..profile.drafts import DraftFile
 from ..rules.refusal import Refusal
 from ..rules.terms import PRESETS, TERMS, Terms
@@ -138,7 +139,7 @@ def start_practice(app: "App", side: Side, terms: Terms, skill: str) -> None:
     practice, name = app.practice, app.profile.settings().name
     app.jobs.run(
         "Setting up…",
-        lambda _: practice.start(side, terms, "strong" if skill == "strong" else "easy", name),
+        lambda _: practice.start(side, terms, skill_named(skill), name),
         lambda kept: routes.show_game(app, practice.player, kept),
     )
 

@@ -35,7 +35,7 @@ def show_game(app: "App", profile: Profile, kept: Kept, banner: Banner | None = 
     from .setup_editor import SetupScreen
 
     practice = profile is not app.profile
-    if practice and kept.last_is_own and kept.state.sent < kept.last_own + bool(kept.game.to_move):
+    if practice and kept.last_is_own and kept.game.to_move:
         app.jobs.run(
             "The computer is thinking…",
             lambda _: app.practice.answer(kept),
@@ -101,11 +101,10 @@ def sign(app: "App", profile: Profile, kept: Kept, decision: Decision, newest: b
         if signed:
             show_game(app, profile, signed, send=True)
         else:
-            question, again = (
-                desk.CONFIRM_NEWEST.format(kept.last_own),
-                partial(sign, app, profile, kept, decision, True),
+            again = partial(sign, app, profile, kept, decision, newest=True)
+            confirm(
+                app, "Is this your newest turn?", desk.CONFIRM_NEWEST.format(kept.last_own), "Yes, sign here", again
             )
-            confirm(app, "Is this your newest turn?", question, "Yes, sign here", again)
 
     app.jobs.run("Signing…", work, done)
 

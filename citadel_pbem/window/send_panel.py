@@ -112,7 +112,7 @@ class SendPanel(ttk.Frame):
         if way == "account":
             if stored_account(profile):
                 profile.change_settings(send_by=way)
-            with_account(self.app, "Sending…", self._by_account, self._sent_by_account)
+            with_account(self.app, f"Sending game {kept.game.id[:8]}…", self._by_account, self._sent_by_account)
             return
         letter = sending.letter_for(profile, kept)
         if way == "text":
@@ -123,8 +123,7 @@ class SendPanel(ttk.Frame):
         path = self.app.ask_where("Save the turn", letter.file_name()) if way == "ask" else None
         if way == "ask" and not path:
             return
-        folder = self.app.save_folder()
-        target = path or folder / letter.file_name(".eml" if way == "eml" else ".json")
+        target = path or self.app.save_folder() / letter.file_name(".eml" if way == "eml" else ".json")
 
         def work(_: Progress) -> str:
             make_folder(target.parent)

@@ -12,8 +12,8 @@ from ..chain.seat import Decision
 from ..picture import counters
 from ..picture.level import Marks
 from ..picture.scene import Face, scene_of_setup
+from ..play.cautions import layout_warning
 from ..play.kept import Kept
-from ..play.listing import layout_warning
 from ..play.sending import save_outside
 from ..profile.disk import read_file
 from ..profile.drafts import DraftFile

@@ -1,0 +1,166 @@
+"""Opening, sending and backing up, in real windows."""
+
+import os
+import time
+from pathlib import Path
+
+from citadel_pbem import verify
+from citadel_pbem.chain.form import read_turns
+from citadel_pbem.mail.letter import Letter
+from citadel_pbem.play import desk
+from citadel_pbem.profile.home import Profile
+from citadel_pbem.window.start import accept_drops
+from tests.defects import CHEATS, DAMAGE, IN, WAIT
+from tests.mail_servers import PASSWORD
+from tests.plain_citadel import orders, played, ready
+from tests.table import Table, cheated
+from tests.test_letters import NASTY, nasty_table
+
+
+def test_opening_by_paste_download_and_drop(windows):
+    player = windows("me", "Kim")
+    player.root.clipboard_clear()
+    player.root.clipboard_append("> " + Letter(played(IN).game).paste())
+    player.press("Control-v")
+    assert "Turn 2 is genuine" in player.text()
+    Path("downloads").mkdir()
+    for age, (name, data) in enumerate(
+        {"bill.json": b"{}", "a (1).json": played(IN, None).file(), "b.json": ready().file()}.items()
+    ):
+        Path("downloads", name).write_bytes(data)
+        os.utime(Path("downloads", name), (time.time() - age,) * 2)
+    player.click("‹ Home", "Open newest in Downloads")
+    assert "Turn 3 is genuine" in player.text()
+    Path("my turn {4}.json").write_bytes(played(IN, None, WAIT).file())
+    accept_drops(player.app)
+    handler = player.root.tk.call("bind", ".", "<<Drop>>").split()[0]
+    player.root.tk.call(handler, (os.path.abspath("my turn {4}.json"),))
+    player.settle()
+    assert "Turn 4 is genuine" in player.text()
+
+
+def test_bad_files_show_the_reason_and_the_last_good_position(windows):
+    player = windows("me", "Kim", DAMAGE["cut-off"][2]())
+    assert "It stops before its end" in player.text() and "Turn 3 of 3" in player.text()
+    Path("t.json").write_bytes(CHEATS["past-enemy"][3]())
+    player.open("t.json")
+    assert "Turn 4 is illegal" in player.text() and len(player.screen.board.scene.units) == 3
+    player.open("missing.json")
+    assert "no such file" in player.text()
+
+
+def test_forfeits_and_forks_say_who_did_what(seated):
+    table = played(IN, None)
+    player = seated(table, "evil")
+    Path("t.json").write_bytes(cheated(table))
+    player.open("t.json")
+    assert "Good forfeits" in player.text() and "You win" in player.text() and "Rematch" in player.text()
+    for square in ("1A2", "1B1"):
+        Path("t.json").write_bytes(table.forged({"orders": orders(H1=square)}))
+        player.open("t.json")
+    assert "signed two versions of turn 4" in player.text()
+    player.click("Switch to the other")
+    assert player.screen.view.position.heroes["H1"].square == "1B1" and "Two versions" in player.text()
+
+
+def test_an_illegal_set_up_forfeits_at_the_audit(seated):
+    data = CHEATS["audit-no-talisman"][3]()
+    table = Table()
+    for signed in read_turns(data)[:2]:
+        table.game.add(signed)
+    player = seated(table, "good")
+    Path("t.json").write_bytes(data)
+    player.open("t.json")
+    assert "There is no Talisman" in player.text() and "Evil forfeits" in player.text() and "You win" in player.text()
+
+
+def test_the_ways_of_sending(seated, choose_file, monkeypatch):
+    opened = []
+    for name in ("open_link", "open_path", "show_file"):
+        monkeypatch.setattr(f"citadel_pbem.window.outside.{name}", lambda it: opened.append(it) or len(opened) > 1)
+    player = seated(played(IN), "evil")
+    player.click("Sign and save the reply")
+    choose_file("")
+    player.click("Save as", "Mail program")
+    assert "no mail program or browser opened" in player.text()
+    player.click("OK", "‹ Home")
+    assert "Signed, not sent yet" in player.text()
+    player.click("Open game")
+    player.type("good@example.org")
+    player.click("No", "Gmail")
+    assert opened[1].startswith("https://mail.google.com/") and "good%40example.org" in opened[1]
+    assert verify(opened[2].read_bytes())["turns"] == 3 and "is sent" not in player.text()
+    player.click("Send again", "Another way", "Mail program")
+    assert opened[3] == opened[1] and b"X-Unsent: 1" in opened[5].read_bytes()
+    player.click("Another way", "Copy as text", "I have sent it")
+    assert verify(player.root.clipboard_get().encode())["turns"] == 3 and "Turn 3 is sent" in player.text()
+
+
+def test_the_mail_account_in_the_window(seated, post, monkeypatch):
+    monkeypatch.setenv("SSL_CERT_FILE", post.authority)
+    player, flags = seated(played(IN), "evil"), post.account_flags("evil")
+    player.menu("Mail account…")
+    player.type("kim@outlook.com")
+    assert "only OAuth" in player.text()
+    for field, text in enumerate([flags[1], "wrong", flags[5], flags[7]]):
+        player.type(text, field)
+    player.click("Test")
+    assert "refused the name or password" in player.text()
+    player.type(PASSWORD, 1)
+    player.click("Test")
+    assert "Both servers accept it" in player.text()
+    player.click("Save", "OK", "Sign and save the reply")
+    player.type("good@example.org")
+    post.drop = "before"
+    player.click("Mail account")
+    assert "may not have gone" in player.text()
+    player.click("OK")
+    assert "not sent yet" in player.text()
+
+    post.drop, post.delay = "", 0.5
+    player.click("Mail account", "Mail account", "Whole story", wait=False)
+    assert player.app.jobs.running and "Turn 1: Evil" in player.text()  # It answers while it sends.
+    player.settle()
+    assert "Turn 3 is sent" in player.text() and len(post.delivered) == 1
+    player.click("Send again")
+    assert len({envelope.content for envelope in post.delivered}) == 2
+
+    answer = desk.load(Profile("evil"), played(IN).game.id).game
+    table = Table()
+    table.game = answer
+    post.deliver(flags[1], Letter(table.play(orders=WAIT).game).email().as_bytes())
+    player.press("F5")
+    player.click("Look at it")
+    assert "Turn 4 is genuine and legal. Your move." in player.text()
+
+
+def test_backing_up_and_moving_to_a_new_computer(seated, windows, choose_file):
+    table = played(IN)
+    player = seated(table, "good")
+    player.click("Back up")
+    player.type("four plain words here")
+    player.type("four plain words here", 1)
+    choose_file("backup.json")
+    player.click("Save the backup")
+    assert "The backup is saved" in player.text()
+
+    Profile("laptop").secret_to_sign()
+    moved = windows("laptop")
+    moved.menu("Restore…")
+    moved.type("four plain words here")
+    moved.click("Restore")
+    Path("t.json").write_bytes(table.play().file())
+    moved.open("t.json")
+    moved.click("Review and sign", "Sign and save")
+    assert "turn 2 is the newest that you sent" in moved.text()
+    moved.click("Yes, sign here")
+    assert "Turn 4 is signed" in moved.text()
+
+
+def test_the_opponents_text_runs_no_tcl(seated):
+    player = seated(nasty_table(), "good")
+    player.click("Whole story", "Details", "Cancel", "‹ Home")
+    shown = player.screen.tree.item(player.screen.tree.get_children()[0], "values")[0]
+    assert "[exit] $x {\\" in shown and "\u202e" in NASTY and "\u202e" not in shown
+    player.click("Open game")
+    assert "[exit] $x {\\" in player.text()

@@ -1,0 +1,219 @@
+"""Playing in real windows, with mouse and key events. An exception in any callback fails the test."""
+
+import json
+import os
+import tkinter as tk
+from pathlib import Path
+from random import Random
+
+import pytest
+
+from citadel_pbem import bots, verify
+from tests.defects import FIND_GREAT, HOME, IN, ONE_WAY, TAKE, WAIT
+from tests.plain_citadel import orders, played
+from tests.screens import newest_saved, widgets_in
+from tests.table import Table
+
+
+def take_turn(player, rng):
+    """Whatever is due, with the strong player's ideas entered by hand."""
+    if player.find(tk.ttk.Button, "Take this party"):
+        player.click("Take this party")
+    screen = player.screen
+    if not screen.orders:
+        return player.click("Sign and")
+    position = screen.orders.plan.before
+    idea = bots.strong_good.orders(position, rng) if screen.kept.side == "good" else bots.simple.evil_orders(position)
+    player.give(idea or WAIT)
+    player.click("Review and sign", "Sign and")
+
+
+def test_a_whole_game_between_two_windows_and_a_rematch(windows, choose_file):
+    evil, good, rng = windows("evil", "The Warlock"), windows("good", "Dawn Company"), Random(0)
+    evil.click("New game", "Race", "Play Evil", "Fill in the rest", "Sign and save", "Just save it")
+    choose_file(newest_saved())
+    good.click("Open turn")
+    assert "“The Warlock”" in good.text() and "Turn limit: 12 (usually 100)" in good.text()
+    good.click("Accept")
+    take_turn(good, rng)
+    good.click("Just save it")
+    sender, reader = good, evil
+    while True:
+        report = verify(newest_saved().read_bytes())
+        choose_file(newest_saved())
+        reader.press("Control-o")
+        assert f"Turn {report['turns']} is genuine and legal." in reader.text()
+        if report["audited"]:
+            break
+        take_turn(reader, rng)
+        assert "ready for you to send" in reader.text()
+        sender, reader = reader, sender
+    assert ("You win" if report["winner"] == "good" else "You lose") in good.text()
+    assert ("You win" if report["winner"] == "evil" else "You lose") in evil.text()
+    assert good.screen.board.scene.faces == evil.screen.board.scene.faces
+    assert good.screen.kept.game.position.found.cards
+    assert all(face.kind != "face-down" for face in good.screen.board.scene.faces.values())
+    assert "Rematch" in good.text() and "Rematch" not in evil.text()
+    evil.click("I have sent it", "Rematch, as Good")
+    assert evil.screen.kept.side == "good" and evil.screen.kept.game.terms == sender.screen.kept.game.terms
+
+
+@pytest.mark.parametrize("side", ["Good", "Evil"])
+def test_a_whole_practice_game(windows, side):
+    player, rng = windows("me", "Kim"), Random(0)
+    player.click("Practice", "Strong", "More")
+    player.type("3", field=6)
+    player.click("Done", f"Play {side}")
+    if side == "Evil":
+        player.click("Fill in the rest", "Sign and play")
+    while not player.screen.kept.game.audit:
+        take_turn(player, rng)
+    assert "The audit shows a legal set-up" in player.text()
+    player.click("‹ Home")
+    assert "Practice: You" in player.text()
+
+
+def test_a_turn_by_keyboard_alone(seated):
+    player = seated(played(IN, None), "good")
+    player.press("Down", "Down", "Return", "n", "t", "Return", "b", "b", "e", "Control-z", "Control-Y")
+    player.press("Control-Return")
+    assert "H3 and H4 have nothing to do" in player.text()
+    for _ in range(7):
+        player.press("Tab")
+        assert str(player.root.focus_lastfor()).startswith(str(player.front))
+    player.front.focus_set()
+    player.press("Return")
+    assert player.clicks == 0
+    assert player.screen.kept.game.turns[-1].turn.orders == orders("H4", {"1C1": "H2"}, 2, H1="1A2 1A3", H2="1B1")
+
+
+def test_clicks_walk_join_in_explain_and_undo(seated):
+    player = seated(played(FIND_GREAT, WAIT, orders("H3", H1="1D2 1C2 1B2"), WAIT, hero_move=7), "good")
+    panel = player.screen.orders
+    for square, why in (("1H3", "is a wall"), ("1H6", "steps away, and the limit is 7"), ("2A1", "No known way")):
+        player.click_square(square)
+        assert why in player.text()
+    player.click_square("1E3")
+    assert "sum" in player.text() and "to wound" in player.text() and "In 1 round: M1 dies" in player.text()
+    player.click_row(panel.tree, "H3")
+    player.click_square("1E3")
+    assert "H3: sum 85, cannot wound" in player.text()
+    assert panel.plan.orders.actions[0].by == ("H1", "H3") and len(player.screen.board.scene.trails) == 2
+    player.click("Take back", "Undo", "Undo", "Undo")
+    assert panel.plan.orders == WAIT
+
+
+def test_a_click_finds_the_way_through_a_doorway_and_home_is_shown(seated):
+    player = seated(played(ONE_WAY, None, orders("H2"), None, hero_move=12), "good")
+    player.click_square("1A1")
+    player.click_square("2G5")
+    assert player.screen.orders.plan.orders.moves[0].path[-3:] == ("1E6", "2G6", "2G5")
+    player.close()
+    os.rename("good", "other")
+    player = seated(played(TAKE, None), "good")
+    assert player.screen.board.marks.way_home[-1] == "1A1"
+    player.click_square("1A1")  # H2 stands there
+    assert player.screen.orders.plan.after.ending
+
+
+def test_news_rolls_replay_notes_and_exports(seated, choose_file, windows):
+    table = played(FIND_GREAT, orders(act={"H1": "M1"}))
+    player = seated(table, "good")
+    assert "Turn 3 is genuine and legal. Your move." in player.text()
+    assert "finds a great monster" in player.text() and "M1 attacks H1" in player.text()
+    assert "roll" not in player.text()
+    player.click("Rolls")
+    assert player.text().count(": roll ") == 4
+    player.click_square("1D1")
+    draft = player.screen.orders.plan.orders
+    player.click("|‹")
+    assert "Turn 1 of 3" in player.text() and not player.screen.board.scene.units
+    player.click_square("1B1")
+    assert "earlier turn" in player.text()
+    player.click("›", "›|", "Private notes")
+    player.type("The alcove is a trick")
+    choose_file("story.txt")
+    player.menu("Export story as text…")
+    assert Path("story.txt").read_text(encoding="utf-8").count(": roll ") == 2  # only what the file proves
+    choose_file("board.png")
+    player.menu("Export board as picture…")
+    assert Path("board.png").read_bytes().startswith(b"\x89PNG")
+
+    # A second copy of the program, with the first one never closed, is as good as a crash.
+    again = windows("good")
+    again.click("Open game", "Private notes")
+    assert again.screen.orders.plan.orders == draft != WAIT and "The alcove is a trick" in again.text()
+    again.click("Review and sign", "Sign and save", "Just save it")
+    assert b"alcove" not in newest_saved().read_bytes()
+    player.click("Review and sign", "Sign and save")
+    assert "It is not your move" in player.text()
+
+
+def test_evils_cards_are_marked_can_be_hidden_and_do_not_outlive_the_screen(seated):
+    player = seated(played(IN), "evil")
+    board = player.screen.board
+    player.mouse(board, "<Motion>", *board.centre_of("1C3"))
+    assert "1C3: The Talisman (face-down)" in player.text() and "Hidden from Good" in player.text()
+    player.click("What Good sees")
+    player.screen.refresh()
+    assert {face.kind for face in player.screen.board.scene.faces.values()} == {"main", "face-down"}
+    assert "The Talisman" not in player.text()
+    player.click("What Good sees")
+    old = list(widgets_in(player.screen))
+    Path("other.json").write_bytes(Table(7).auto(4).file())
+    player.open("other.json")
+    assert "Watching" in player.text() and not any(widget.winfo_exists() for widget in old)
+    assert not any(face.hidden for face in player.screen.board.scene.faces.values())
+
+
+def test_resigning_asks_first_and_the_closing_turn_is_one_click(seated):
+    player = seated(played(IN, None), "good")
+    player.menu("Resign…")
+    player.press("Return")
+    player.click("Cancel")
+    assert len(player.screen.kept.game.turns) == 3
+    player.menu("Resign…")
+    player.click("Resign")
+    assert "You lose" in player.text() and "unconfirmed" in player.text()
+    evil = seated(played(TAKE, None, HOME), "evil")
+    evil.app.profile.change_settings(send_by="file")
+    evil.click("Sign and save the closing turn")
+    assert evil.clicks == 1 and verify(newest_saved().read_bytes())["audited"]
+
+
+def test_our_own_bug_gets_a_dialog_and_a_log(seated, monkeypatch):
+    player = seated(played(IN), "evil")
+    monkeypatch.setattr("citadel_pbem.window.game.scene_of", lambda position, cards, events: {}[json.dumps(cards)])
+    with pytest.raises(KeyError):
+        player.click("‹")
+    assert "our fault" in player.text()
+    log = Path("evil/problems.log").read_text()
+    assert "KeyError" in log and "talisman" not in log
+
+
+def test_help_holds_the_rules_and_the_window_resizes(seated):
+    player = seated(played(IN, None), "good")
+    for entry, page, words in (("Rules", "rules", "House rulings"), ("Player's guide", "guide", "Keyboard")):
+        player.menu(entry)
+        (text,) = [it for it in widgets_in(player.root.children[page]) if isinstance(it, tk.Text)]
+        assert words in text.get("1.0", "end") and "|" not in text.get("1.0", "end")
+        player.root.children[page].destroy()
+    assert player.root.winfo_rooty() + player.root.winfo_height() <= player.root.winfo_screenheight()
+    before = player.screen.board.centre_of("1H6")
+    player.root.geometry("980x600")
+    player.settle()
+    assert player.screen.board.centre_of("1H6") != before
+    player.click_square("1C1")
+    player.click("Review and sign", "Sign and save", "Just save it")
+
+
+def test_the_board_keeps_the_keys_after_a_click_or_a_dialog(seated):
+    player = seated(played(IN, None), "good")
+    player.click("Review and sign")
+    player.press("Escape", "t", "Return")
+    player.click_row(player.screen.orders.tree, "H2")
+    player.press("t", "t", "Return", "Control-Return", "Control-Return")
+    assert [action.search for action in player.screen.kept.game.turns[3].turn.orders.actions] == ["1C1", "1C3"]
+    player.type("old@example.org")
+    player.press("Control-a", "x")
+    assert player.screen.sender.address.get() == "x"

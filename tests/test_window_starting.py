@@ -1,0 +1,158 @@
+"""Home, invitations, the set-up editor and the roster, in real windows."""
+
+import tkinter as tk
+from pathlib import Path
+
+from citadel_pbem import verify
+from citadel_pbem.chain.seat import Decision
+from citadel_pbem.chain.verdict import check
+from citadel_pbem.play import desk
+from citadel_pbem.profile.home import Profile
+from citadel_pbem.rules import cards
+from citadel_pbem.rules.terms import terms_with
+from citadel_pbem.typed.files import read_setup, write_setup
+from citadel_pbem.window import routes
+from tests.defects import HOME, IN, TAKE
+from tests.plain_citadel import SETUP, played, ready
+from tests.screens import newest_saved
+from tests.table import Table, seat_profile
+
+
+def test_six_clicks_from_first_start_to_a_saved_invitation(windows):
+    player = windows("me")
+    assert len(player.find(tk.ttk.Entry)) == 2
+    player.type("Kim")
+    player.click("Continue", "New game", "Play Evil", "Fill in the rest", "Sign and save", "Just save it")
+    assert player.clicks == 6 and verify(newest_saved().read_bytes())["to_move"] == "good"
+
+
+def test_five_clicks_from_first_start_to_a_first_practice_move(windows):
+    player = windows("me", "Kim")
+    player.click("Practice", "Play Good", "Take this party")
+    assert "Hint:" in player.text()
+    marks = player.screen.board.marks
+    player.click_square(min(marks.reach or marks.targets))  # A marker may stand right in the doorway.
+    assert player.clicks == 5 and player.screen.orders.plan.has_orders("H1")
+    player.click("Review and sign", "Sign and play")
+    assert len(player.screen.kept.game.turns) == 3 and player.screen.orders
+    assert Profile("me").secret() is None and Profile("me").game_ids() == []
+
+
+def test_the_set_up_editor(windows, choose_file):
+    player = windows("me", "Kim")
+    player.click("New game", "Play Evil")
+    Path("s.json").write_bytes(write_setup(SETUP._replace(cards={}, main_entrance=None)))
+    choose_file("s.json")
+    player.click("Load")
+    player.click_square("1A1")
+    player.click("Monster")
+    for square in ("2B1", "2A2", "2E3"):
+        player.click_square(square)
+    assert "280 points left" in player.text() and "seal off a pocket at 2A1" in player.text()
+    assert player.screen.board.marks.faults == {"2A1"} and player.button("Sign").instate(["disabled"])
+    player.drag("2A2", "3D4")
+    assert player.screen.setup.cards["3D4"] == cards.MONSTER and not player.screen.board.marks.faults
+    player.click_square("2E3", "<Button-3>")
+    player.click("One-way doorway")
+    player.click_square("1D4")
+    player.click_square("1E4")
+    assert "joins two levels" in player.text()
+    player.click_square("4B2")
+    assert player.screen.setup.cards.items() >= cards.doorway("1D4", "4B2", False).items()
+    player.click("Change direction", "Undo", "Redo")
+    assert player.screen.setup.cards.items() >= cards.doorway("4B2", "1D4", True).items()
+
+    player.click("Maps", "›")
+    Path("cave.txt").write_text("Cave\n" + "......\n" * 6)
+    choose_file("cave.txt")
+    player.click(player.find(tk.ttk.Button, "Load a map")[5])
+    assert "not the six standard sheets" in player.text()
+    player.click("Done")
+    partial = player.screen.setup
+    assert (partial.main_entrance, partial.levels[5].name, partial.cards["4B2"].to) == ("2A1", "Cave", "2D4")
+
+    player.close()
+    player = windows("me")
+    player.click("Go on with your unsigned citadel")
+    assert player.screen.setup == partial
+    player.click("Fill in the rest")
+    assert "keeps every rule" in player.text() and player.screen.setup.cards.items() >= partial.cards.items()
+    player.press("Control-s")
+    assert "secret" in player.text()
+    choose_file("s.json")
+    player.click("Choose where")
+    assert read_setup(Path("s.json").read_bytes()) == player.screen.setup
+    player.click("Sign and save", "‹ Home", "New game", "Play Evil", "Load", "Sign and save")
+    assert "You used this layout" in player.text()
+
+
+def test_choosing_the_other_face_of_a_sheet(windows):
+    player = windows("me", "Kim")
+    player.click("New game", "Play Evil", "Maps")
+    other = "Crypt" if player.find(tk.ttk.Button, "✓ Labyrinth") else "Labyrinth"
+    player.click(other)
+    assert other in [level.name for level in player.screen.setup.levels] and "are the standard" in player.text()
+
+
+def test_the_roster(windows):
+    player = windows("me", "Kim", ready(good_points=60).file())
+    assert "Good's points: 60 (usually 400)" in player.text() and "not the six standard" in player.text()
+    player.click("Accept", "Remove this hero")
+    assert player.button("Take this party").instate(["disabled"])
+    player.click("25", "30")
+    assert "5 points left" in player.text() and "only 1% of blows" in player.text()
+    player.click("25")
+    assert "the limit is 60" in player.text()
+    player.click("Suggested party")
+    player.type("Zoë")
+    player.click("Take this party")
+    player.click_square("1A3")
+    player.click("‹ Heroes")
+    player.type("Zoë II")
+    player.click("Take this party", "Review and sign")
+    player.type("Here I come")
+    player.click("Sign and save")
+    turn = player.screen.kept.game.turns[-1].turn
+    assert (turn.heroes[0].name, turn.comment, turn.orders.moves[0].path[-1]) == ("Zoë II", "Here I come", "1A3")
+
+
+def test_known_keys_new_keys_declining_and_bringing_back(seated):
+    table = played(IN)
+    player = seated(table, "good")
+    again = Table(terms=terms_with(turn_limit=50)).play(setup=SETUP)
+    for invitation, words in ((again, "played this key before, as"), (ready(seed=9), "with a different key")):
+        Path("t.json").write_bytes(invitation.file())
+        player.open("t.json")
+        assert words in player.text() and "Fingerprint: " in player.text()
+    player.click("Decline")
+    assert len(player.screen.tree.get_children()) == 2
+    player.click("Show games that are put away")
+    player.click_row(player.screen.tree, invitation.game.id)
+    player.click("Bring back")
+    assert len(player.screen.tree.get_children()) == 3
+
+
+def test_home_puts_waiting_games_on_top(windows):
+    profile = seat_profile("me", played(IN), "good")
+    desk.change_state(profile, played(IN).game.id, sent=2)
+    player = windows("me", arrived=Table(4).forged(time="2020-01-01T00:00:00Z"))
+    player.click("‹ Home")
+    first, second = (player.screen.tree.item(row, "values") for row in player.screen.tree.get_children())
+    assert (first[3], second[3]) == ("Invitation to answer", "Their move") and first[4].endswith(" days")
+
+
+def test_home_lists_every_game_as_it_is_scrolled(windows):
+    for _ in range(70):
+        desk.start(Profile("me"), "good", Decision(terms_with(), name="Kim"))
+    player = windows("me")
+    player.press(*["Down"] * 69)
+    assert len(player.screen.tree.get_children()) == 70
+
+
+def test_the_demos_game_is_not_kept_and_home_is_the_real_first_start(windows):
+    player = windows("me")
+    routes.show_demo(player.app, check(played(TAKE, None, HOME, None).file()))
+    player.press("Control-n")
+    assert "Good wins" in player.text()
+    player.click("‹ Home")
+    assert "Welcome" in player.text() and Profile("me").game_ids() == []
