@@ -12,7 +12,7 @@ from ..picture.style import GOLD, INK, IVORY, MIST, NIGHT, SECRET, STONE
 
 PAPER = "#f6f1e5"
 WHITE = "#fffdf8"
-EDGE = "#d3c9b3"
+EDGE = "#c2b69c"
 QUIET = "#655f58"
 ALARM = "#a3162a"
 TONES = {"good": ("#dcefd9", "#17491b"), "warn": ("#fdebc0", "#5c3d00"), "bad": ("#fadadd", "#7d0f1f")}
