@@ -53,6 +53,8 @@ OTHER_THINGS = {
     "email with no turn": (mail("I forgot the attachment"), "no-turn-in-email"),
     "empty zip": (zipped(), "no-turn-in-zip"),
     "broken zip": (zipped(t=FILE)[:-30], "locked-zip"),
+    "zip with a nameless file": (zipped(xyz=b"a").replace(b"xyz", b"\0yz"), "no-turn-in-zip"),
+    "zip with a hole in it": (zipped(t=FILE)[:60] + bytes(9) + zipped(t=FILE)[69:], "locked-zip"),
     "two games": (zipped(a=FILE, b=ready(seed=1).file()), "several-games"),
     "paste with no end": (PASTE[:900].encode(), "cut-off"),
     "paste with no start": (PASTE[900:].encode(), "cut-off"),

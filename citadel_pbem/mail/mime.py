@@ -33,7 +33,7 @@ class Part(NamedTuple):
     def parameter(self, name: str, header: str = "content-type") -> str:
         try:
             value = self.headers.get_param(name, "", header)
-        except (TypeError, ValueError):  # Malformed RFC 2231 continuations.
+        except Exception:  # Malformed RFC 2231 continuations raise errors of several kinds.
             return ""
         return value[2] if isinstance(value, tuple) else value
 

@@ -3,8 +3,8 @@
 import io
 import re
 import zipfile
-import zlib
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from ..chain.turns import MAX_ARRIVAL, MAX_BYTES
@@ -153,17 +153,29 @@ class Search:
     def _in_zip(self, data: bytes, depth: int) -> None:
         if data.count(b"PK\x01\x02") > _MOST_PARTS:
             raise _too_much()
-        try:
-            with zipfile.ZipFile(io.BytesIO(data)) as archive:
-                for entry in archive.infolist():
-                    if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-                        raise NotImplementedError  # The others are unpacked with no bound on their size.
-                    if not entry.is_dir() and not entry.filename.startswith("__MACOSX/"):
-                        with archive.open(entry) as file:
-                            content = file.read(MAX_ARRIVAL + 1)
-                        if len(content) > MAX_ARRIVAL:
-                            raise _too_much()
-                        self._look(content, entry.filename, depth + 1)
-            self.strangers.add("no-turn-in-zip")
-        except (zipfile.BadZipFile, zlib.error, RuntimeError, ValueError, EOFError, OSError, OverflowError):
-            self.strangers.add("locked-zip")
+        for name, content in _unzipped(data):
+            if content is None:
+                self.strangers.add("locked-zip")
+                return  # Each failure may have cost a whole unpacking, so one is enough.
+            elif len(content) > MAX_ARRIVAL:
+                raise _too_much()
+            else:
+                self._look(content, name, depth + 1)
+        self.strangers.add("no-turn-in-zip")
+
+
+def _unzipped(data: bytes) -> Iterator[tuple[str, bytes | None]]:
+    """Each file, with None for what cannot be read. On a malformed archive, zipfile raises errors of all kinds."""
+    try:
+        archive = zipfile.ZipFile(io.BytesIO(data))
+    except Exception:
+        yield "", None
+        return
+    for entry in archive.infolist():
+        if not entry.filename.endswith("/") and not entry.filename.startswith("__MACOSX/"):
+            content = None
+            # The other methods are unpacked with no bound on their size.
+            if entry.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+                with suppress(Exception), archive.open(entry) as file:
+                    content = file.read(MAX_ARRIVAL + 1)
+            yield entry.filename, content

@@ -3,6 +3,7 @@
 TARGET is turn, intake, typed or signed. FOLDER keeps the corpus, and any input that fails.
 """
 
+import binascii
 import json
 import sys
 from contextlib import suppress
@@ -18,6 +19,7 @@ with atheris.instrument_imports(include=["citadel_pbem"]):
     from citadel_pbem.chain.salvage import last_good
     from citadel_pbem.chain.verdict import check
     from citadel_pbem.mail.intake import judge
+    from citadel_pbem.mail.letter import Letter
     from citadel_pbem.rules.refusal import Refusal
     from citadel_pbem.rules.setup import setup_faults
     from citadel_pbem.rules.terms import DEFAULT_TERMS
@@ -25,6 +27,7 @@ with atheris.instrument_imports(include=["citadel_pbem"]):
     from tests import arrivals, defects
     from tests.plain_citadel import SETUP
     from tests.random_play import check_signed_turn, turn_templates
+    from tests.table import Table
 
 
 def turn(data):
@@ -58,13 +61,26 @@ def signed(data):
     check_signed_turn(lambda count: provider.ConsumeIntInRange(0, count - 1))
 
 
+def small_arrivals():
+    """Around the shortest turn file there is, so that most changes fall on the wrapping."""
+    letter = Letter(Table(first="good").play().game)
+    file, paste = letter.turn_file(), letter.paste()
+    uuencoded = b"begin 644 a\n" + binascii.b2a_uu(file[:45]) + b"`\nend\n"
+    return [
+        letter.email().as_bytes(),
+        arrivals.mail("a", arrivals.zipped(a=file), filename="é.zip"),
+        arrivals.mail("a", letter.email()),
+        arrivals.mail(arrivals.as_html(paste), subtype="html"),
+        arrivals.zipped(é=file, b=arrivals.zipped(c=paste)),
+        arrivals.encoded_part("x-uuencode", uuencoded, "text/plain; charset=koi8-r; name*0*=utf-8''%C3; name*1=a"),
+        b"{\\rtf1 " + paste.encode() + b"}",
+        arrivals.quoted(file.decode()).encode("utf-16"),
+    ]
+
+
 SEEDS = {
     turn: lambda: [defects.sound_file(), defects.NEWER, *(make() for *_, make in defects.DAMAGE.values())],
-    intake: lambda: [
-        *(data for data in arrivals.FORMS.values() if len(data) < 30_000),
-        arrivals.encoded_part("base64", b"e30="),
-        arrivals.mail("a", arrivals.zipped(a=b"{}"), filename="é.zip"),
-    ],
+    intake: lambda: [*(data for data in arrivals.FORMS.values() if len(data) < 30_000), *small_arrivals()],
     typed: lambda: [
         write_setup(SETUP),
         b'{"levels": ["Crypt", "Forge", "Chapel", "Cellars", "Caverns", "Barracks"], "doorways": [{"exit": "1B2"}]}',
