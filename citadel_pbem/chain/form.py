@@ -14,6 +14,14 @@ _FILE = msgspec.json.Decoder(TurnFile)
 _MAYBE_MINUS = re.compile(rb":\s*+-0")
 _NO_MINUS = rb'(?:[^"-]++|"[^"]*+")*+'
 _LONG_LIST = rb'\[(?:\s*+"(?:[^"\\]++|\\.)*+"\s*+,){200}'
+_KINDS = {
+    "int": "a whole number",
+    "float": "a fraction",
+    "str": "text in quotes",
+    "bool": "true or false",
+    "array": "a list in [ ]",
+    "object": "keys in { }",
+}
 
 
 def read_turns(data: bytes) -> tuple[SignedTurn, ...]:
@@ -86,10 +94,20 @@ def _why_unreadable(data: bytes, error: str) -> Damaged | Newer:
 def form_fault(error: str) -> str:
     """The decoder's complaint, short and safe to show: it can quote the file."""
     what, at, where = error.rpartition(" - at ") if " - at " in error else (error, "", "")
-    if " matching regex " in what:
+    where = re.sub(r"\[(\d+)\]", lambda item: f".item {int(item[1]) + 1}", where[:80].strip("`$."))
+    if mixed_up := re.fullmatch(r"Expected `([\w |]+)`, got `(\w+)`", what):
+        wanted = " or ".join(_KINDS.get(kind, kind) for kind in mixed_up[1].split(" | "))
+        what = f"{_KINDS.get(mixed_up[2], mixed_up[2])} in place of {wanted}"
+    elif missing := re.fullmatch(r"Object missing required field (`\w+`)", what):
+        what = f"the key {missing[1]} is missing"
+    elif " matching regex " in what:
         what = "a value with characters that do not belong there"
+    elif "surrogate" in what:
+        what = "half of a character"
     elif what.startswith("Invalid enum value"):
         what = "a value that is not allowed"
     elif unknown := re.fullmatch(r"Object contains unknown field `(.*)`", what, re.DOTALL):
         what = f"the unknown key `{unknown[1]}`" if re.fullmatch(r"[\w-]{1,30}", unknown[1]) else "an unknown key"
-    return plain(what[:1].lower() + what[1:100] + (f", at {where[:80]}" if at else ""))
+    elif not what.startswith("JSON"):
+        what = what[:1].lower() + what[1:]
+    return plain(what[:100] + (f", at {where.replace('.', ' > ')}" if at else ""))
