@@ -49,7 +49,9 @@ def conformance():
         files[f"illegal-{name}"] = (make(), {"verdict": "illegal", "code": code, "turn": turn, "blame": side})
     for name in DAMAGED.split():
         code, turn, make = defects.DAMAGE[name]
-        files[f"damaged-{name}"] = (make(), {"verdict": "damaged", "code": code} | ({"turn": turn} if turn else {}))
+        # The format names no turn for a fault of form, though this program often can.
+        place = {"turn": turn} if turn and code != "wrong-form" else {}
+        files[f"damaged-{name}"] = (make(), {"verdict": "damaged", "code": code} | place)
     made = {f"examples/conformance/{name}.json": data for name, (data, _) in files.items()}
     expected = {f"{name}.json": verdict for name, (_, verdict) in files.items()}
     return made | {"examples/conformance/expected.json": readable_json(expected)}

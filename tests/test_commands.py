@@ -150,7 +150,8 @@ def test_a_fork_is_kept_as_evidence_and_never_answered_twice(cli):
     cli("evil", "play", "--out", "answer.json")
     fork = cli("evil", "open", file("b.json", versions[1]), status=5)
     assert "Good (key" in fork.message and "two versions of turn 4" in fork.message
-    assert cli("evil", "open", "b.json", "--switch", status=2).code == "cannot-switch"
+    too_late = cli("evil", "open", "b.json", "--switch", status=5)
+    assert (too_late.verdict, too_late.relation) == ("valid", "fork") and "cannot switch" in too_late.message
     assert versions[1] in [path.read_bytes() for path in Path("evil").rglob("fork-4-*")]
     assert cli("evil", "play", "--out", "x.json", status=1).code == "not-your-turn"
 
@@ -168,8 +169,12 @@ def test_an_illegal_turn_forfeits_until_a_legal_one_takes_its_place(cli):
 def test_illegal_turns_that_do_not_count(cli):
     seat_profile("inviter", ready(), "evil")
     stranger = ready().forged({"heroes": PARTY, "orders": WAIT})
-    assert "not changed" in cli("inviter", "open", file("t.json", stranger), status=1).message
+    assert "still open" in cli("inviter", "open", file("t.json", stranger), status=1).message
     assert cli("inviter", "games").games[0]["winner"] is None
+    seat_profile("ahead", played(IN, None, WAIT), "evil")
+    cli("ahead", "open", file("t.json", played(IN, None, WAIT).file()))
+    assert "not changed" in cli("ahead", "open", file("t.json", cheated(played(IN, None))), status=1).message
+    assert cli("ahead", "games").games[0]["winner"] is None
     seat_profile("loser", played(TAKE, None, HOME, None), "evil")
     assert "result stands" in cli("loser", "open", file("t.json", after_audit()), status=1).message
     assert cli("loser", "games").games[0]["winner"] == "good"

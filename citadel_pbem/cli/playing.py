@@ -73,12 +73,12 @@ def open_turn(args: Namespace) -> Iterator[Result]:
     verdict, message_id = judge_arrival(read_input(args.file))
     profile = Profile(args.home)
     receipt = receive(profile, verdict, message_id)
-    if receipt.relation == "fork" and args.switch:
+    if receipt.may_switch and args.switch:
         switched = switch(profile, verdict)
         message = f"You have switched to this version. {switched.standing()}"
-        receipt = receipt._replace(message=message, relation="new", kept=switched)
+        receipt = receipt._replace(message=message, relation="new", kept=switched, may_switch=False)
     parts, kept = [receipt.message], receipt.kept
-    if receipt.relation == "fork" and receipt.may_switch:
+    if receipt.may_switch:
         parts.append("To switch, open it again with --switch.")
     if kept and receipt.relation == "new":
         if kept.opponent and len(kept.game.turns) <= 2:

@@ -123,7 +123,11 @@ def _fork(verdict: Verdict, kept: Kept, number: int) -> Receipt:
             "It can happen after a restore, so ask why."
         )
     may_switch = number == len(copy.turns)
-    then = "You may switch to the other version." if may_switch else "You can play on from it, or stop."
+    then = (
+        "You may switch to the other version."
+        if may_switch
+        else "Your copy has gone past that turn, so you cannot switch. You can play on from it, or stop."
+    )
     return Receipt(verdict, f"{what} Your copy stays, and both are kept as evidence. {then}", "fork", kept, may_switch)
 
 
@@ -143,6 +147,8 @@ def _illegal(profile: Profile, verdict: Verdict, copy: Game | None) -> Receipt:
         )
     elif game.audit:
         then = "The game was already over, so the result stands."
+    elif len(copy.players) < 2:
+        then = "Nobody had joined the game yet, so nobody forfeits. The invitation is still open."
     else:
         then = "It does not follow on from your copy under the same two keys, so your game has not changed."
     return Receipt(verdict, f"{message} {then} The evidence is in {path.parent}.", None, load(profile, game.id))
