@@ -125,6 +125,21 @@ class Player:
             assert widget.winfo_height() >= widget.winfo_reqheight(), f"{button} is cut off"
             self.click_at(widget, 5, 5, wait=wait)
 
+    def double_click(self, button):
+        """The second half falls on whatever is under the pointer by then, which is returned."""
+        widget = self.button(button)
+        x, y = widget.winfo_rootx() + widget.winfo_width() // 2, widget.winfo_rooty() + widget.winfo_height() // 2
+        for _ in range(2):
+            self.root.lift()
+            self.root.update()
+            widget = self.root.winfo_containing(x, y)
+            for sequence in ("<Enter>", "<B1-Enter>"):  # as when a window manager passes a click on
+                widget.event_generate(sequence)
+            self.click_at(widget, x - widget.winfo_rootx(), y - widget.winfo_rooty())
+            self._clock -= 3800
+        self._clock += 3800
+        return widget
+
     def look_at(self, square):
         board = self.screen.board
         if board.level != int(square[0]):

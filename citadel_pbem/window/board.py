@@ -13,6 +13,7 @@ from ..picture.scene import Scene
 from ..picture.style import GOLD, IVORY, MIST, NIGHT
 from ..rules.squares import LEVELS, column_and_row, level_of, square_at
 from ..rules.words import plain
+from .clicks import is_stray
 from .theme import Theme
 
 _ARROWS = {"Left": (-1, 0), "Right": (1, 0), "Up": (0, -1), "Down": (0, 1)}
@@ -189,7 +190,7 @@ class Board(tk.Canvas):
             if x + span > width:
                 x, line = px(10), line + 1
             places.append((sprite, name, x, line))
-            x += span + px(10)
+            x += span + px(8)
         self._legend_top = height - (line + 1) * (icon + px(3)) - px(3)
         for sprite, name, x, line in places:
             y = self._legend_top + line * (icon + px(3))
@@ -226,6 +227,8 @@ class Board(tk.Canvas):
             self.configure(cursor="fleur" if self._pressed else "")
 
     def _clicked(self, event: "tk.Event[tk.Canvas]") -> None:
+        if is_stray(event):
+            return
         self.focus_set()
         if number := self._level_at(event.x, event.y):
             self.show_level(number)

@@ -6,6 +6,7 @@ from tkinter import ttk
 from typing import Any, Generic, TypeVar
 
 from ..picture.style import INK, SECRET
+from .clicks import is_stray
 from .theme import ALARM, EDGE, QUIET, WHITE, Theme
 
 T = TypeVar("T")
@@ -15,6 +16,8 @@ Command = Callable[[], object]
 def button(parent: tk.Misc, text: str, command: Command, style: str = "TButton", **pack: Any) -> ttk.Button:
     made = ttk.Button(parent, text=text, command=command, style=style)
     made.bind("<Return>", lambda _: _press(made))
+    # At the release, since a window manager can leave a button pressed with no press event.
+    made.bind("<ButtonRelease-1>", lambda event: made.state(["!pressed"]) if is_stray(event) else None)
     if pack:
         made.pack(**pack)
     return made
