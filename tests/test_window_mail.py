@@ -4,6 +4,8 @@ import os
 import time
 from pathlib import Path
 
+import pytest
+
 from citadel_pbem import verify
 from citadel_pbem.chain.form import read_turns
 from citadel_pbem.mail.letter import Letter
@@ -13,6 +15,7 @@ from citadel_pbem.window.start import accept_drops
 from tests.defects import CHEATS, DAMAGE, IN, WAIT
 from tests.mail_servers import PASSWORD
 from tests.plain_citadel import orders, played, ready
+from tests.screens import newest_saved
 from tests.table import Table, cheated
 from tests.test_letters import NASTY, nasty_table
 
@@ -79,7 +82,7 @@ def test_the_ways_of_sending(seated, choose_file, monkeypatch):
     for name in ("open_link", "open_path", "show_file"):
         monkeypatch.setattr(f"citadel_pbem.window.outside.{name}", lambda it: opened.append(it) or len(opened) > 1)
     player = seated(played(IN), "evil")
-    player.click("Sign and save the reply")
+    player.click("Sign the reply")
     choose_file("")
     player.click("Save as", "Mail program")
     assert "no mail program or browser opened" in player.text()
@@ -109,7 +112,7 @@ def test_the_mail_account_in_the_window(seated, post, monkeypatch):
     player.type(PASSWORD, 1)
     player.click("Test")
     assert "Both servers accept it" in player.text()
-    player.click("Save", "OK", "Sign and save the reply")
+    player.click("Save", "OK", "Sign the reply")
     player.type("good@example.org")
     post.drop = "before"
     player.click("Mail account")
@@ -151,7 +154,7 @@ def test_backing_up_and_moving_to_a_new_computer(seated, windows, choose_file):
     moved.click("Restore")
     Path("t.json").write_bytes(table.play().file())
     moved.open("t.json")
-    moved.click("Review and sign", "Sign and save")
+    moved.click("Review and sign", "Sign")
     assert "turn 2 is the newest that you sent" in moved.text()
     moved.click("Yes, sign here")
     assert "Turn 4 is signed" in moved.text()
@@ -164,3 +167,43 @@ def test_the_opponents_text_runs_no_tcl(seated):
     assert "[exit] $x {\\" in shown and "\u202e" in NASTY and "\u202e" not in shown
     player.click("Open game")
     assert "[exit] $x {\\" in player.text()
+
+
+def test_a_double_click_presses_only_what_was_aimed_at(windows):
+    player = windows("me", "Kim")
+    player.app.profile.change_settings(send_by="file", backup_offered=True)
+    player.click("New game")
+    assert player.double_click("Play Evil") is player.screen.board and not player.screen.setup.taken
+    player.click("Fill in the rest")
+    assert player.double_click("Sign and save").cget("text") == "I have sent it"
+    assert "Turn 1 is ready for you to send" in player.text()
+    player.click("‹ Home")
+    assert "You have 1 turn to send, or to mark as sent" in player.text() and "No game" not in player.text()
+
+
+@pytest.mark.parametrize(
+    ("way", "words"),
+    [("", "Sign the reply"), ("text", "Sign and copy the reply"), ("gmail", "Sign and email the reply")],
+)
+def test_the_sign_button_says_what_follows(seated, way, words):
+    player = seated(played(IN), "evil")
+    player.app.profile.change_settings(send_by=way)
+    player.click("‹ Home", "Open game")
+    assert player.button("Sign").cget("text") == words
+
+
+def test_show_file_says_so_when_nothing_opens(seated, monkeypatch):
+    monkeypatch.setattr("citadel_pbem.window.outside.show_file", lambda _: False)
+    player = seated(played(IN), "evil")
+    player.click("Sign the reply", "Just save it", "Show file")
+    assert "No file manager opened" in player.text() and newest_saved().name in player.text()
+
+
+def test_a_backup_is_not_offered_a_place_among_the_turns(seated, monkeypatch):
+    monkeypatch.setattr("tkinter.filedialog.asksaveasfilename", lambda **it: Path(it["initialdir"], it["initialfile"]))
+    player = seated(played(IN), "evil")
+    player.click("Sign the reply", "Just save it", "Back up")
+    for field in (0, 1):
+        player.type("some words", field)
+    player.click("Save the backup")
+    assert "never send it" in player.text() and Path("documents/SECRET-citadel-backup.json").is_file()

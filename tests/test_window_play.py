@@ -21,16 +21,16 @@ def take_turn(player, rng):
         player.click("Take this party")
     screen = player.screen
     if not screen.orders:
-        return player.click("Sign and")
+        return player.click("Sign")
     position = screen.orders.plan.before
     idea = bots.strong_good.orders(position, rng) if screen.kept.side == "good" else bots.simple.evil_orders(position)
     player.give(idea or WAIT)
-    player.click("Review and sign", "Sign and")
+    player.click("Review and sign", "Sign")
 
 
 def test_a_whole_game_between_two_windows_and_a_rematch(windows, choose_file):
     evil, good, rng = windows("evil", "The Warlock"), windows("good", "Dawn Company"), Random(0)
-    evil.click("New game", "Race", "Play Evil", "Fill in the rest", "Sign and save", "Just save it")
+    evil.click("New game", "Race", "Play Evil", "Fill in the rest", "Sign", "Just save it")
     choose_file(newest_saved())
     good.click("Open turn")
     assert "“The Warlock”" in good.text() and "Turn limit: 12 (usually 100)" in good.text()
@@ -78,13 +78,28 @@ def test_a_turn_by_keyboard_alone(seated):
     player.press("Down", "Down", "Return", "n", "t", "Return", "b", "b", "e", "Control-z", "Control-Y")
     player.press("Control-Return")
     assert "H3 and H4 have nothing to do" in player.text()
+    player.press("h", "Return", "i")
+    assert player.app.dialogs
+    player.press("Control-Return")
+    assert player.clicks == 0 and player.screen.kept.game.turns[-1].turn.comment == "h\ni"
+    assert player.screen.kept.game.turns[-1].turn.orders == orders("H4", {"1C1": "H2"}, 2, H1="1A2 1A3", H2="1B1")
+
+
+def test_tab_stays_inside_a_dialog(seated):
+    player = seated(played(IN, None), "good")
+    player.click("Review and sign")
     for _ in range(7):
         player.press("Tab")
         assert str(player.root.focus_lastfor()).startswith(str(player.front))
-    player.front.focus_set()
-    player.press("Return")
-    assert player.clicks == 0
-    assert player.screen.kept.game.turns[-1].turn.orders == orders("H4", {"1C1": "H2"}, 2, H1="1A2 1A3", H2="1B1")
+
+
+def test_a_hero_beside_an_enemy_comes_first_and_the_odds_do_not_move_the_list(seated):
+    player = seated(played(orders("H1 H2", {"1C1": "H2"}, H2="1B1"), WAIT, fight_rounds=1), "good")
+    panel = player.screen.orders
+    assert panel.selected == "H2"
+    top = panel.tree.winfo_rooty()
+    player.click_square("1C1")
+    assert "H2 attacks M1" in player.text() and panel.tree.winfo_rooty() == top
 
 
 def test_clicks_walk_join_in_explain_and_undo(seated):
@@ -143,9 +158,9 @@ def test_news_rolls_replay_notes_and_exports(seated, choose_file, windows):
     again = windows("good")
     again.click("Open game", "Private notes")
     assert again.screen.orders.plan.orders == draft != WAIT and "The alcove is a trick" in again.text()
-    again.click("Review and sign", "Sign and save", "Just save it")
+    again.click("Review and sign", "Sign", "Just save it")
     assert b"alcove" not in newest_saved().read_bytes()
-    player.click("Review and sign", "Sign and save")
+    player.click("Review and sign", "Sign")
     assert "It is not your move" in player.text()
 
 
@@ -177,7 +192,7 @@ def test_resigning_asks_first_and_the_closing_turn_is_one_click(seated):
     assert "You lose" in player.text() and "unconfirmed" in player.text()
     evil = seated(played(TAKE, None, HOME), "evil")
     evil.app.profile.change_settings(send_by="file")
-    evil.click("Sign and save the closing turn")
+    evil.click("Sign the closing turn")
     assert evil.clicks == 1 and verify(newest_saved().read_bytes())["audited"]
 
 
@@ -204,7 +219,7 @@ def test_help_holds_the_rules_and_the_window_resizes(seated):
     player.settle()
     assert player.screen.board.centre_of("1H6") != before
     player.click_square("1C1")
-    player.click("Review and sign", "Sign and save", "Just save it")
+    player.click("Review and sign", "Sign", "Just save it")
 
 
 def test_the_board_keeps_the_keys_after_a_click_or_a_dialog(seated):

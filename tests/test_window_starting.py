@@ -22,7 +22,7 @@ def test_six_clicks_from_first_start_to_a_saved_invitation(windows):
     player = windows("me")
     assert len(player.find(tk.ttk.Entry)) == 2
     player.type("Kim")
-    player.click("Continue", "New game", "Play Evil", "Fill in the rest", "Sign and save", "Just save it")
+    player.click("Continue", "New game", "Play Evil", "Fill in the rest", "Sign", "Just save it")
     assert player.clicks == 6 and verify(newest_saved().read_bytes())["to_move"] == "good"
 
 
@@ -82,7 +82,7 @@ def test_the_set_up_editor(windows, choose_file):
     choose_file("s.json")
     player.click("Choose where")
     assert read_setup(Path("s.json").read_bytes()) == player.screen.setup
-    player.click("Sign and save", "‹ Home", "New game", "Play Evil", "Load", "Sign and save")
+    player.click("Sign", "‹ Home", "New game", "Play Evil", "Load", "Sign")
     assert "You used this layout" in player.text()
 
 
@@ -111,7 +111,7 @@ def test_the_roster(windows):
     player.type("Zoë II")
     player.click("Take this party", "Review and sign")
     player.type("Here I come")
-    player.click("Sign and save")
+    player.click("Sign")
     turn = player.screen.kept.game.turns[-1].turn
     assert (turn.heroes[0].name, turn.comment, turn.orders.moves[0].path[-1]) == ("Zoë II", "Here I come", "1A3")
 

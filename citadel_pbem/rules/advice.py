@@ -9,6 +9,7 @@ from .outcome import target_sum
 from .plan import Plan
 from .story import tell_action
 from .units import Hero, Unit
+from .values import other
 from .words import counted, listed
 
 
@@ -35,10 +36,10 @@ def fight_preview(plan: Plan, action: Action) -> list[str]:
         alike.setdefault(blow_text(unit, enemy), []).append(unit.id)
     return [
         tell_action(action) + (" If it is a monster (40):" if action.search else ""),
-        *(f"{listed(ids)}: {text}" for text, ids in alike.items()),
-        f"{enemy.id.capitalize()} at {victim.id}: {blow_text(enemy, victim)}",
         f"In {rounds}: {enemy.id} dies {percent(odds.kill)}, {yours} dies {percent(odds.loss)}",
         f"On average: {odds.wounds_dealt:.1f} wounds dealt, {odds.wounds_taken:.1f} taken",
+        *(f"Blows by {listed(ids)}: {text}" for text, ids in alike.items()),
+        f"Blows at {victim.id}: {blow_text(enemy, victim)}",
     ]
 
 
@@ -69,6 +70,15 @@ def roster_warning(heroes: Sequence[Hero]) -> str:
     return f"A great monster may guard the Talisman, and your best hero {how}. Add a hero of 40 or 50."
 
 
+def most_pressing(plan: Plan) -> str:
+    """The unit to give orders to first: the carrier, or else one that stands next to an enemy."""
+    position = plan.after
+    beside = {at for enemy in position.on_board(other(plan.side)) for at in position.layout.floor[enemy.square]}
+    return min(
+        plan.forgotten(), key=lambda id: (id != position.carrier, position.unit(id).square not in beside), default=""
+    )
+
+
 def hint(plan: Plan, selected: str) -> str:
     position = plan.after
     if position.ending:
@@ -82,6 +92,8 @@ def hint(plan: Plan, selected: str) -> str:
             return f"The Talisman lies at {position.dropped_at}. A hero who stops there picks it up."
         if any(minion.square in plan.targets(selected) for minion in position.on_board("evil")):
             return "Click a minion to attack it. It strikes back at only one hero, so gang up."
+        if plan.may_enter() and not (plan.orders.moves or plan.orders.actions):
+            return "Up to five heroes may be inside. Use Send in to bring another, or click a ? marker to search it."
         if plan.targets(selected):
             return f"Click a framed ? marker, and {selected} walks up and searches it. One hides the Talisman."
         return f"No marker is in reach. Click a blue square to walk {selected} closer, through known doorways too."

@@ -92,7 +92,7 @@ def _events(events: Iterable[happened.Event]) -> Iterator[Line]:
             case happened.Attacked(target, by):
                 yield Line("event", tell_action(Action.against(target, by)))
             case happened.Blow(striker, target, roll, needed, wounds):
-                result = counted(wounds, "wound") if wounds else "no wound"
+                result = counted(wounds, "wound") if wounds else f"needs {needed + 20}"
                 yield Line("roll", f"{striker} strikes {target}: roll {roll}, sum {needed}, {result}.")
             case happened.Hurt(unit, _, 0):
                 yield Line("big", f"{unit} dies.")

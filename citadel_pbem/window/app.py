@@ -131,13 +131,19 @@ class App:
     def save_folder(self) -> Path:
         return Path(self.profile.settings().save_folder or platformdirs.user_documents_path() / "Citadel")
 
+    def secrets_folder(self) -> Path:
+        """Backups and set-ups are offered a place apart from the turns, which get attached to emails."""
+        return platformdirs.user_documents_path()
+
     def ask_which(self, title: str, folder: Path | None = None) -> str:
         return filedialog.askopenfilename(title=title, initialdir=_nearest(folder or self.save_folder())) or ""
 
-    def ask_where(self, title: str, name: str) -> Path | None:
-        folder = _nearest(self.save_folder())
+    def ask_where(self, title: str, name: str, folder: Path | None = None) -> Path | None:
         chosen = filedialog.asksaveasfilename(
-            title=title, initialdir=folder, initialfile=name, defaultextension=Path(name).suffix
+            title=title,
+            initialdir=_nearest(folder or self.save_folder()),
+            initialfile=name,
+            defaultextension=Path(name).suffix,
         )
         return Path(chosen) if chosen else None
 

@@ -30,7 +30,7 @@ def ask_backup(app: "App", then: Command = lambda: None) -> None:
         passphrase = first.get()
         if passphrase != second.get() or not passphrase.strip():
             raise Refusal("passphrases-differ", "Type the same passphrase in both boxes.")
-        path = app.ask_where("Save the backup", "citadel-backup.json")
+        path = app.ask_where("Save the backup", "SECRET-citadel-backup.json", app.secrets_folder())
         if path is None:
             return
 
@@ -41,7 +41,8 @@ def ask_backup(app: "App", then: Command = lambda: None) -> None:
         def saved(_: None) -> None:
             dialog.close()
             then()
-            notice(app, "The backup is saved", f"It is {path}. Keep a copy away from this computer.")
+            advice = "Keep a copy away from this computer, and never send it to an opponent."
+            notice(app, "The backup is saved", f"It is {path}. {advice}")
 
         app.jobs.run("Locking the backup…", work, saved)
 
@@ -51,7 +52,7 @@ def ask_backup(app: "App", then: Command = lambda: None) -> None:
 
 
 def ask_restore(app: "App") -> None:
-    name = app.ask_which("Choose your backup")
+    name = app.ask_which("Choose your backup", app.secrets_folder())
     if not name:
         return
     text = "From now on, play these games from this computer only."
@@ -62,7 +63,7 @@ def ask_restore(app: "App") -> None:
 
     def restored(_: object) -> None:
         dialog.close()
-        app.home(Banner("Your secret is restored. Now open each game's newest email, whether you sent or received it."))
+        app.home(Banner("Your backup is restored. Now open each game's newest email, whether you sent or received it."))
 
     def restore() -> None:
         data, passphrase = read_file(name, MAX_ARRIVAL), entry.get()

@@ -49,14 +49,7 @@ def reply_panel(screen: "GameScreen", parent: tk.Misc, kept: Kept) -> None:
         routes.sign(screen.app, screen.profile, kept, Decision(comment=comment.get()))
 
     turn = "the closing turn" if kept.due == "closing" else "the reply"
-    button(
-        parent,
-        f"{routes.sign_label(screen.app, screen.profile)} {turn}",
-        sign,
-        "Main.TButton",
-        fill="x",
-        pady=(px(8), 0),
-    )
+    button(parent, routes.sign_label(screen.app, screen.profile, turn), sign, "Main.TButton", fill="x", pady=(px(8), 0))
     screen.commands["Sign…"] = sign
 
 

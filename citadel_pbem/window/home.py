@@ -51,6 +51,7 @@ class WelcomeScreen(_WithSidebar):
             then()
 
         button(form, "Continue", go_on, "Main.TButton", anchor="w", pady=px(18))
+        label(form, "Moving from another computer? Choose File, Restore.", "Quiet.TLabel")
         self.commands["default"] = go_on
 
 
@@ -71,6 +72,10 @@ class HomeScreen(_WithSidebar):
         label(main, "My games", "Title.TLabel")
         waiting = sum(summary.needs_me and not summary.put_away for summary in games)
         lead = f"{counted(waiting, 'game')} waiting for you." if waiting else "No game is waiting for you."
+        if unconfirmed := sum(summary.status == "handed-over" and not summary.put_away for summary in games):
+            lead = (
+                f"{lead * bool(waiting)} You have {counted(unconfirmed, 'turn')} to send, or to mark as sent.".strip()
+            )
         first = "None yet. Practice teaches you the game in a few minutes, and New game invites a friend."
         label(main, lead if self.games else first, pady=(px(2), px(12)))
         if DraftFile(app.profile).draft.terms:

@@ -112,6 +112,7 @@ def install(app: "App") -> None:
             for typed in {key, key.capitalize()} - {""}:
                 root.bind(f"<{modifier}-{typed}>" if chord else f"<{typed}>", partial(pressed, name, key))
     root.configure(menu=bar)
+    root.bind_class("Text", f"<{modifier}-Return>", lambda _: None)  # Signing must not add a line to the comment.
     for typed in "zZ":
         root.bind(f"<{modifier}-Shift-{typed}>", partial(pressed, "Redo", "z"))
 

@@ -40,7 +40,7 @@ class OrdersPanel(ttk.Frame):
         except Illegal:
             plan = Plan(position, kept.side)
         self.history = History(plan)
-        self.selected = min(plan.forgotten(), key=lambda id: id != plan.after.carrier, default="")
+        self.selected = advice.most_pressing(plan)
 
         columns = {"Unit": 128, "Str.": 36, "Health": 58, "Orders": 106}
         self.tree = table(row(self, pady=(px(6), px(4))), screen.theme, columns, 5 if kept.side == "good" else 4)
@@ -204,7 +204,7 @@ class OrdersPanel(ttk.Frame):
         if action := plan.action_of(id):
             self.odds.configure(text="\n".join(advice.fight_preview(plan, action)))
             self.break_off.current(action.break_off)
-            self._fight.pack(fill="x")
+            self._fight.pack(fill="x", before=self.tree.master)  # Above, so that the list stays under the pointer.
             self._other.pack_forget()
             if len(plan.before.units_at(plan.before.target_square(action))) > 1:
                 self._other.pack(side="right", padx=(self.screen.px(4), 0))
@@ -220,9 +220,10 @@ class OrdersPanel(ttk.Frame):
         screen, plan, px = self.screen, self.plan, self.screen.px
         screen.board.focus_set()  # The keys go back to it afterwards.
         dialog = Dialog(screen.app, f"Turn {len(self.kept.game.turns) + 1}", "A signed turn is final.")
-        summary = TextBox(dialog.body, screen.theme, 8)
+        lines = tell_orders(plan.events, plan.orders.actions)
+        summary = TextBox(dialog.body, screen.theme, max(4, min(12, len(lines) + 2)))
         summary.pack(fill="x")
-        summary.show(tell_orders(plan.events, plan.orders.actions) or [("event", "You give no orders.")])
+        summary.show(lines or [("event", "You give no orders.")])
         if warnings := advice.warnings(plan):
             label(dialog.body, " ".join(warnings), "warn.TLabel", pady=(px(8), 0))
         label(dialog.body, "A comment for your opponent (optional)", "Quiet.TLabel", pady=(px(8), px(2)))
@@ -237,3 +238,4 @@ class OrdersPanel(ttk.Frame):
 
         dialog.add(routes.sign_label(screen.app, screen.profile), sign, main=True, stay=True)
         dialog.add("Go back")
+        comment.text.focus_set()  # There, a stray Return signs nothing.

@@ -109,7 +109,10 @@ def sign(app: "App", profile: Profile, kept: Kept, decision: Decision, newest: b
     app.jobs.run("Signing…", work, done)
 
 
-def sign_label(app: "App", profile: Profile) -> str:
-    if profile is not app.profile:
-        return "Sign and play"
-    return "Sign and save" if profile.settings().send_by in ("", "file") else "Sign and send"
+def sign_label(app: "App", profile: Profile, what: str = "") -> str:
+    """It promises only what the remembered way of sending will do."""
+    way = profile.settings().send_by if profile is app.profile else "practice"
+    if not way:
+        return f"Sign {what or 'the turn'}"
+    then = {"practice": "play", "file": "save", "text": "copy", "account": "send"}.get(way, "email")
+    return f"Sign and {then} {what}".strip()

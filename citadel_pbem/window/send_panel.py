@@ -50,13 +50,15 @@ class SendPanel(ttk.Frame):
         sent = state.sent >= self.number
         handed_over = state.handed_over >= self.number and not state.send_error
         status = "sent" if sent else "ready for you to send" if handed_over else "signed, not sent yet"
-        if kept.from_elsewhere and not sent and not handed_over:
+        if moved := kept.from_elsewhere and not sent and not handed_over:
             status = "from another computer"
         label(self, f"Turn {self.number} is {status}", "Heading.TLabel", pady=(px(8), 0))
         if state.send_error and not sent:
             label(self, state.send_error, "bad.TLabel", pady=(px(4), 0))
         elif self.note:
             label(self, self.note, "good.TLabel", pady=(px(4), 0))
+        elif moved:
+            label(self, "If you sent it from there, there is no need to send it again.", pady=(px(4), 0))
 
         self.address = field(self, self.screen.theme, "Your opponent's email address", kept.address)
         self.address.bind("<KeyRelease>", lambda _: self._address_typed())
@@ -191,7 +193,11 @@ class SendPanel(ttk.Frame):
         self.fill()
 
     def _show_file(self) -> None:
-        self.app.jobs.run("Opening the folder…", lambda _: outside.show_file(self.saved), lambda _: None, quiet=True)
+        def shown(opened: bool) -> None:
+            if not opened:
+                raise Refusal("nothing-opened", f"No file manager opened. The turn is saved as {self.saved}.")
+
+        self.app.jobs.run("Opening the folder…", lambda _: outside.show_file(self.saved), shown, quiet=True)
 
     def _no_backup(self) -> None:
         self.profile.change_settings(backup_offered=True)

@@ -228,12 +228,13 @@ class SetupScreen(Screen):
                 self.board.show(self.board.scene, self.board.marks, look_at=fault.squares[0])
 
     def _load(self) -> None:
-        if name := self.app.ask_which("Load a set-up"):
+        if name := self.app.ask_which("Load a set-up", self.app.secrets_folder()):
             self._do(read_setup(read_file(name, MAX_TYPED)))
 
     def _save(self) -> None:
         def save() -> None:
-            if path := self.app.ask_where("Save the set-up, and keep it secret", "SECRET-citadel-setup.json"):
+            title = "Save the set-up, and keep it secret"
+            if path := self.app.ask_where(title, "SECRET-citadel-setup.json", self.app.secrets_folder()):
                 save_outside(self.app.profile, path, write_setup(self.setup), private=True)
 
         warning = "A set-up file shows every card to anyone who opens it. Never send it to your opponent."

@@ -20,9 +20,14 @@ def make_root() -> tk.Tk:
         with suppress(AttributeError, OSError):
             ctypes.windll.shcore.SetProcessDpiAwareness(1)
     try:
-        return tk.Tk(className="Citadel")
+        root = tk.Tk(className="Citadel")
     except tk.TclError:
         raise Refusal("no-window", "There is no screen.") from None
+    if root.tk.call("tk", "windowingsystem") == "x11":  # Tk's own file dialog would list every dot folder.
+        root.tk.call("auto_load", "::tk::dialog::file::")
+        root.tk.call("set", "::tk::dialog::file::showHiddenVar", 0)
+        root.tk.call("set", "::tk::dialog::file::showHiddenBtn", 1)
+    return root
 
 
 def run(home: str | Path | None, arrived: bytes | Refusal | Verdict | None) -> None:
