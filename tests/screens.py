@@ -133,8 +133,8 @@ class Player:
             self.root.lift()
             self.root.update()
             widget = self.root.winfo_containing(x, y)
-            for sequence in ("<Enter>", "<B1-Enter>"):  # as when a window manager passes a click on
-                widget.event_generate(sequence)
+            if isinstance(widget, ttk.Button):
+                widget.state(["pressed"])  # as it is when a window manager passes a click on
             self.click_at(widget, x - widget.winfo_rootx(), y - widget.winfo_rooty())
             self._clock -= 3800
         self._clock += 3800
