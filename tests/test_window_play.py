@@ -55,6 +55,8 @@ def test_a_whole_game_between_two_windows_and_a_rematch(windows, choose_file):
     assert all(face.kind != "face-down" for face in good.screen.board.scene.faces.values())
     assert "Rematch" in good.text() and "Rematch" not in evil.text()
     evil.click("I have sent it", "Rematch, as Good")
+    assert "invites “Dawn Company”" in evil.text() and len(evil.app.profile.game_ids()) == 1
+    evil.click("Sign and save the invitation")
     assert evil.screen.kept.side == "good" and evil.screen.kept.game.terms == sender.screen.kept.game.terms
 
 

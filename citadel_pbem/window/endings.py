@@ -74,11 +74,17 @@ def rematch_button(screen: "GameScreen", parent: tk.Misc, kept: Kept) -> None:
     assert kept.side
     app, side, terms = screen.app, other(kept.side), kept.game.terms
 
+    def offer() -> None:
+        invite(app, side, terms, kept.address, f"A rematch of game {kept.game.id[:8]}, with the sides swapped.")
+
     def rematch() -> None:
         if screen.practice:
             start_practice(app, side, terms, kept.state.practice)
+        elif side == "good":  # Good has nothing to build first, so one stray click would send an email.
+            text = f"This invites {kept.title()} to a new game on the same terms, with you as Good."
+            confirm(app, "Offer a rematch?", text, routes.sign_label(app, app.profile, "the invitation"), offer)
         else:
-            invite(app, side, terms, kept.address, f"A rematch of game {kept.game.id[:8]}, with the sides swapped.")
+            offer()
 
     button(parent, f"Rematch, as {side.title()}", rematch, side="left")
 
