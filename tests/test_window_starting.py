@@ -53,8 +53,12 @@ def test_the_set_up_editor(windows, choose_file):
     player.drag("2A2", "3D4")
     assert player.screen.setup.cards["3D4"] == cards.MONSTER and not player.screen.board.marks.faults
     player.click_square("2E3", "<Button-3>")
-    player.click("One-way doorway")
+    player.click("Two-way doorway")
     player.click_square("1D4")
+    assert player.screen.board.scene.faces["1D4"].kind == "two-way"
+    assert player.screen.board.scene.describe("1D4") == "1D4: An Exit with no Entrance yet."
+    player.click("One-way doorway")
+    assert player.screen.board.scene.faces["1D4"].kind == "one-way"
     player.click_square("1E4")
     assert "joins two levels" in player.text()
     player.click_square("4B2")

@@ -55,6 +55,8 @@ def describe_unit(unit: Unit, carrier: str = "") -> str:
 
 
 def describe_face(face: Face) -> str:
+    if face.kind in ("one-way", "two-way") and not face.label:
+        return "An Exit with no Entrance yet"
     words = {
         "main": "The Main Entrance",
         "face-down": "A face-down marker",
@@ -62,7 +64,7 @@ def describe_face(face: Face) -> str:
         "pitfall": "A pitfall",
         "sinkhole": "A sinkhole, which nobody can cross",
         "two-way": f"A two-way doorway to {face.label}",
-        "one-way": f"A one-way doorway to {face.label}" if face.label else "An Exit with no Entrance yet",
+        "one-way": f"A one-way doorway to {face.label}",
         "arrival": f"A one-way doorway arrives here{f' from {face.label}' * bool(face.label)}",
     }
     text = words.get(face.kind) or f"A {Card('minion', int(face.label)).name}, strength {face.label}"

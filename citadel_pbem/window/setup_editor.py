@@ -219,7 +219,10 @@ class SetupScreen(Screen):
         enable(self._turn, far_end)
         enable(self._remove, selected)
         faults = {square for fault in self.faults if not fault.unfinished for square in fault.squares}
-        self.board.show(scene_of_setup(setup), Marks(selected=selected, faults=faults, targets=[far_end or ""]))
+        scene = scene_of_setup(setup)
+        if self._linking():  # A lone Exit has no direction yet, so it shows the one that it is about to get.
+            scene.faces[selected] = _TOOLS[self.tool.get()][0]
+        self.board.show(scene, Marks(selected=selected, faults=faults, targets=[far_end or ""]))
 
     def _go_to_fault(self, event: "tk.Event[tk.Text]") -> None:
         line = int(self.report.text.index(f"@{event.x},{event.y}").partition(".")[0])
