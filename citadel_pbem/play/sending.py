@@ -23,15 +23,19 @@ def letter_for(profile: Profile, kept: Kept, to: str = "") -> Letter:
     )
 
 
-def check_destination(profile: Profile, path: Path, writing: bytes = b"") -> None:
-    """Also called before signing, so that a slip in the name costs nothing."""
+def _keep_out_of_profile(profile: Profile, path: Path) -> None:
     if profile.owns(path):
         raise Refusal("cannot-write", f"{path} is a part of your profile. Choose another place.")
-    check_outside(path, writing)
+
+
+def check_destination(profile: Profile, path: Path) -> None:
+    """Before signing, so that a slip in the name costs nothing."""
+    _keep_out_of_profile(profile, path)
+    check_outside(path, b"")
 
 
 def save_outside(profile: Profile, path: Path, data: bytes, private: bool = False) -> None:
-    check_destination(profile, path, data)
+    _keep_out_of_profile(profile, path)
     write_outside(path, data, private)
 
 
