@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from .cards import GREAT_MONSTER, MONSTER
 from .odds import chance_to_wound
 from .orders import Action
-from .outcome import target_sum
+from .outcome import PER_WOUND, target_sum
 from .plan import Plan
 from .story import tell_action
 from .units import Hero, Unit
@@ -21,7 +21,8 @@ def percent(chance: float) -> str:
 def blow_text(striker: Unit, target: Unit) -> str:
     chance = chance_to_wound(striker.strength, target.strength)
     needed = target_sum(striker.strength, target.strength)
-    return f"sum {needed}, " + (f"{percent(chance)} to wound (roll {needed + 20}+)" if chance else "cannot wound")
+    wound = f"{percent(chance)} to wound (roll {needed + PER_WOUND}+)" if chance else "cannot wound"
+    return f"sum {needed}, {wound}"
 
 
 def fight_preview(plan: Plan, action: Action) -> list[str]:

@@ -10,6 +10,7 @@ from .units import Unit, full_wounds
 from .values import Side
 
 Dice = Callable[[], int]
+PER_WOUND = 20  # how far a roll must pass the sum, for each wound
 
 
 def target_sum(striker_strength: int, target_strength: int) -> int:
@@ -17,7 +18,7 @@ def target_sum(striker_strength: int, target_strength: int) -> int:
 
 
 def wounds_from(roll: int, needed: int) -> int:
-    return max(0, (roll - needed) // 20)
+    return max(0, (roll - needed) // PER_WOUND)
 
 
 def resolve(before: Position, side: Side, revealed: Cards, dice: Dice) -> tuple[Position, list[Event]]:

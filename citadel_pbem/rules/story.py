@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 from . import events as happened
 from .orders import Action
+from .outcome import PER_WOUND
 from .view import Chapter, View
 from .words import comment_lines, counted, listed, quoted
 
@@ -92,7 +93,7 @@ def _events(events: Iterable[happened.Event]) -> Iterator[Line]:
             case happened.Attacked(target, by):
                 yield Line("event", tell_action(Action.against(target, by)))
             case happened.Blow(striker, target, roll, needed, wounds):
-                result = counted(wounds, "wound") if wounds else f"needs {needed + 20}"
+                result = counted(wounds, "wound") if wounds else f"needs {needed + PER_WOUND}"
                 yield Line("roll", f"{striker} strikes {target}: roll {roll}, sum {needed}, {result}.")
             case happened.Hurt(unit, _, 0):
                 yield Line("big", f"{unit} dies.")
