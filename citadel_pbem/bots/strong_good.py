@@ -50,7 +50,8 @@ def orders(position: Position, rng: Random) -> Orders | None:
             squad.approach(hero, escort)
     else:
         _explore(squad, rng, in_pairs=not hurried)
-    return squad.orders() if squad.orders() != NO_ORDERS else _last_stand(position)
+    given = squad.orders()
+    return _last_stand(position) if given == NO_ORDERS else given
 
 
 def _pull_back(squad: Squad, wounded: list[Unit], foes: list[Unit]) -> None:
@@ -68,7 +69,8 @@ def _last_stand(position: Position) -> Orders | None:
         foes = [foe for foe in minions if position.reserve() or chance_to_wound(hero.strength, foe.strength)]
         if not squad.attack_nearest(hero, foes):
             squad.approach(hero, squad.steps_to_sides_of(foe.square for foe in foes))
-    return squad.orders() if squad.orders() != NO_ORDERS else None
+    given = squad.orders()
+    return None if given == NO_ORDERS else given
 
 
 def _too_late(position: Position) -> bool:

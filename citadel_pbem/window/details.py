@@ -20,13 +20,13 @@ if TYPE_CHECKING:
 def show_details(screen: "GameScreen", kept: Kept) -> None:
     app, px = screen.app, screen.px
     dialog = Dialog(app, f"Game {kept.game.id[:8]}", width=800)
-    # Practice has keys of its own, whose fingerprints would only mislead.
-    for side, player in () if screen.practice else kept.game.players.items():
-        if player != kept.opponent:
-            label(dialog.body, f"{side.title()} is {quoted(player.name)}. Fingerprint: {fingerprint(player.key)}")
-    if kept.opponent and not screen.practice:
-        label(dialog.body, f"Your opponent is {kept.title()}", "Bold.TLabel", pady=(px(8), 0))
-        opponent_facts(app, dialog.body, kept)
+    if not screen.practice:  # Practice has keys of its own, whose fingerprints would only mislead.
+        for side, player in kept.game.players.items():
+            if player != kept.opponent:
+                label(dialog.body, f"{side.title()} is {quoted(player.name)}. Fingerprint: {fingerprint(player.key)}")
+        if kept.opponent:
+            label(dialog.body, f"Your opponent is {kept.title()}", "Bold.TLabel", pady=(px(8), 0))
+            opponent_facts(app, dialog.body, kept)
     label(dialog.body, "Terms", "Bold.TLabel", pady=(px(8), 0))
     terms_facts(app, dialog.body, kept)
     if screen.practice or not kept.side:

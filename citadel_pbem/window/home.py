@@ -73,9 +73,8 @@ class HomeScreen(_WithSidebar):
         waiting = sum(summary.needs_me and not summary.put_away for summary in games)
         lead = f"{counted(waiting, 'game')} waiting for you." if waiting else "No game is waiting for you."
         if unconfirmed := sum(summary.status == "handed-over" and not summary.put_away for summary in games):
-            lead = (
-                f"{lead * bool(waiting)} You have {counted(unconfirmed, 'turn')} to send, or to mark as sent.".strip()
-            )
+            to_send = f"You have {counted(unconfirmed, 'turn')} to send, or to mark as sent."
+            lead = f"{lead} {to_send}" if waiting else to_send
         first = "None yet. Practice teaches you the game in a few minutes, and New game invites a friend."
         label(main, lead if self.games else first, pady=(px(2), px(12)))
         if DraftFile(app.profile).draft.terms:

@@ -13,7 +13,6 @@ from random import Random
 import atheris
 
 with atheris.instrument_imports(include=["citadel_pbem"]):
-    import citadel_pbem.mail.mime
     import citadel_pbem.mail.unpack  # noqa: F401
     from citadel_pbem.bots.builder import fill_in
     from citadel_pbem.chain.salvage import last_good
