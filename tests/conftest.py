@@ -10,6 +10,8 @@ from hypothesis import HealthCheck, settings
 from citadel_pbem.cli import main
 from tests.table import TIME, seat_profile
 
+pytest.register_assert_rewrite("tests.frozen")
+
 settings.register_profile(
     "quick", derandomize=True, database=None, deadline=None, max_examples=60, suppress_health_check=list(HealthCheck)
 )

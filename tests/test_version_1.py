@@ -2,15 +2,11 @@
 
 import json
 import shutil
-import tarfile
-from functools import cache
 from pathlib import Path
 
-import msgspec
 import pytest
 
 import citadel_pbem
-from citadel_pbem.chain.verdict import check
 from citadel_pbem.input_files.files import read_setup, setup_from
 from citadel_pbem.mail.account import stored_account
 from citadel_pbem.play import signing
@@ -21,40 +17,24 @@ from citadel_pbem.profile.drafts import DraftFile
 from citadel_pbem.profile.home import Profile
 from citadel_pbem.profile.state import Delivery
 from tests.defects import FIND_HUMAN
+from tests.frozen import assert_replays_unchanged, frozen, unpack_profile
 from tests.plain_citadel import PARTY
 
 FIXTURES = Path(__file__).parent / "fixtures" / "version-1"
 EXPECTED = json.loads((FIXTURES / "expected.json").read_bytes())
 
 
-@cache
-def frozen():
-    """Whole games, conformance files and profiles, as the first release wrote and read them."""
-    with tarfile.open(FIXTURES / "frozen.tar.xz") as archive:
-        return {entry.name: archive.extractfile(entry).read() for entry in archive if entry.isfile()}
-
-
 @pytest.mark.parametrize("number", range(1, 41))
 def test_each_frozen_game_has_the_same_events_positions_and_rolls(cli, number):
-    data, expected = frozen()[f"games/{number:02}.json"], json.loads(frozen()[f"games/{number:02}.expected"])
-    assert citadel_pbem.verify(data).items() >= expected["verify"].items()
-    game = check(data).game
-    assert game.ending.how == expected["ending"]
-    for chapter, told in zip(game.chapters, expected["events"], strict=True):
-        for event, (kind, *facts) in zip([*chapter.events, *chapter.outcome], told, strict=True):
-            now = json.loads(msgspec.json.encode(msgspec.structs.astuple(event)))
-            assert (type(event).__name__, now[: len(facts)]) == (kind, facts)
-    Path("game.json").write_bytes(data)
-    for turn, position in enumerate(expected["positions"], 1):
-        assert vars(cli(None, "show", "game.json", "--turn", turn)).items() >= position.items()
+    assert_replays_unchanged(1, number, cli)
 
 
 def test_each_frozen_conformance_file_has_the_same_verdict():
-    expected = json.loads(frozen()["conformance/expected.json"])
+    expected = json.loads(frozen(1)["conformance/expected.json"])
     assert len(expected) == 41
     expected["newer.json"] = {"verdict": "damaged"}  # It claims version 2, which is no longer a newer one.
     for name, verdict in expected.items():
-        assert citadel_pbem.verify(frozen()[f"conformance/{name}"]).items() >= verdict.items(), name
+        assert citadel_pbem.verify(frozen(1)[f"conformance/{name}"]).items() >= verdict.items(), name
 
 
 @pytest.mark.parametrize("name", ["game.json", "game.txt", "game.eml"])
@@ -95,17 +75,7 @@ def test_the_public_api():
 
 @pytest.fixture
 def frozen_profile(monkeypatch):
-    """They were stored on a computer that was known by this host name."""
-    monkeypatch.setattr("platform.node", lambda: "old-laptop")
-
-    def unpack(name):
-        for file, data in frozen().items():
-            if file.startswith(f"profiles/{name}/"):
-                Path(file).parent.mkdir(parents=True, exist_ok=True)
-                Path(file).write_bytes(data)
-        return Profile(f"profiles/{name}")
-
-    return unpack
+    return lambda name: unpack_profile(1, name, monkeypatch)
 
 
 @pytest.mark.parametrize(
@@ -125,7 +95,7 @@ def frozen_profile(monkeypatch):
     ],
 )
 def test_each_frozen_profile_means_what_it_meant(cli, frozen_profile, name, delivery, emails, forfeit, fork, refusal):
-    profile, expected = frozen_profile(name), json.loads(frozen()["profiles/expected.json"])[name]
+    profile, expected = frozen_profile(name), json.loads(frozen(1)["profiles/expected.json"])[name]
     stored = load(profile, expected[0]["game"])
     for _ in range(2):  # and again once this build has written its state
         assert cli(profile.home, "games").games == expected

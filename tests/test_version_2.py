@@ -1,0 +1,129 @@
+"""What version 2 stored must open in every later release. Never make these fixtures again."""
+
+import json
+
+import msgspec
+import pytest
+
+import citadel_pbem
+from citadel_pbem.chain.verdict import check
+from citadel_pbem.mail.intake import judge
+from citadel_pbem.play import signing
+from citadel_pbem.play.briefing import briefing
+from citadel_pbem.play.orders_draft import OrdersDraft
+from citadel_pbem.play.practice import Practice, chosen_by, practice_games
+from citadel_pbem.play.receiving import take_in
+from citadel_pbem.play.setup_draft import SetupDraft
+from citadel_pbem.play.stored_game import Forfeit, Fork, load
+from citadel_pbem.profile.home import Profile
+from citadel_pbem.profile.state import Delivery
+from citadel_pbem.rules.presets import PRESETS
+from tests.frozen import assert_replays_unchanged, frozen, unpack_profile
+from tests.plain_citadel import orders
+
+GAMES = range(1, 9)
+PROFILES = json.loads(frozen(2)["profiles/expected.json"])
+
+
+@pytest.fixture
+def frozen_profile(monkeypatch):
+    return lambda name: unpack_profile(2, name, monkeypatch)
+
+
+def only_game(profile):
+    (game_id,) = profile.game_ids()
+    return load(profile, game_id)
+
+
+def as_json(value):
+    return json.loads(msgspec.json.encode(value))
+
+
+@pytest.mark.parametrize("number", GAMES)
+def test_each_frozen_game_has_the_same_events_positions_and_rolls(cli, number):
+    assert_replays_unchanged(2, number, cli)
+
+
+@pytest.mark.parametrize("number", GAMES)
+def test_its_short_turns_as_files_and_chat_messages_add_up_to_the_same_game(number):
+    names = sorted(name for name in frozen(2) if name.startswith(f"short-turns/{number:02}/"))
+    for name in names:
+        (receipt,) = take_in(Profile("watcher"), frozen(2)[name])
+        assert receipt.relation == "new", name
+    assert receipt.stored.game.turns == check(frozen(2)[f"games/{number:02}.json"]).game.turns
+
+
+def test_the_email_opens():
+    expected = json.loads(frozen(2)["games/01.expected"])["verify"]
+    assert citadel_pbem.verify(frozen(2)["game.eml"]).items() >= expected.items()
+
+
+def test_each_frozen_conformance_file_has_the_same_verdict():
+    expected = json.loads(frozen(2)["conformance/expected.json"])
+    assert len(expected) == 66
+    for name, verdict in expected.items():
+        assert citadel_pbem.verify(frozen(2)[f"conformance/{name}"]).items() >= verdict.items(), name
+
+
+@pytest.mark.parametrize(("name", "expected"), json.loads(frozen(2)["short-conformance/expected.json"]).items())
+def test_each_frozen_short_turn_has_the_same_verdict(name, expected):
+    copy = check(frozen(2)[f"short-conformance/{expected['copy']}"]).game
+    verdict = judge(frozen(2)[f"short-conformance/{name}"], lambda game: copy.turns if game == copy.id else ())
+    assert (verdict.report() | {"copy": expected["copy"]}).items() >= expected.items()
+
+
+@pytest.mark.parametrize("name", PROFILES)
+def test_each_frozen_profile_opens_whole(cli, frozen_profile, name):
+    profile, expected = frozen_profile(name), PROFILES[name]
+    for listed, game in zip(cli(profile.home, "games").games, expected["games"], strict=True):
+        assert listed.items() >= game.items()
+    assert as_json(profile.settings()).items() >= expected["settings"].items()
+    for game_id, state in expected["states"].items():
+        assert as_json(profile.folder(game_id).state()).items() >= state.items()
+
+
+@pytest.mark.parametrize(
+    ("name", "delivery", "forfeit", "fork", "whole", "refusal"),
+    [
+        ("unsent", Delivery.UNSENT, Forfeit.NONE, Fork.NONE, False, "not-your-turn"),
+        ("handed-over", Delivery.HANDED_OVER, Forfeit.NONE, Fork.NONE, False, "not-your-turn"),
+        ("sent", Delivery.SENT, Forfeit.NONE, Fork.NONE, False, "not-your-turn"),
+        ("failed", Delivery.FAILED, Forfeit.NONE, Fork.NONE, False, "not-your-turn"),
+        ("bounced", Delivery.BOUNCED, Forfeit.NONE, Fork.NONE, False, "not-your-turn"),
+        ("answered", Delivery.SENT, Forfeit.NONE, Fork.NONE, False, "not-your-turn"),
+        ("offered", Delivery.SENT, Forfeit.LEGAL_TURN_OFFERED, Fork.NONE, False, "forfeited"),
+        ("forked", Delivery.SENT, Forfeit.NONE, Fork.SIGNED_TWICE, False, ""),
+        ("watching", Delivery.SENT, Forfeit.NONE, Fork.NONE, True, ""),
+        ("invited", Delivery.SENT, Forfeit.NONE, Fork.NONE, False, ""),
+    ],
+)
+def test_each_frozen_profile_means_what_it_meant(cli, frozen_profile, name, delivery, forfeit, fork, whole, refusal):
+    stored = only_game(frozen_profile(name))
+    assert (stored.delivery, stored.forfeit, stored.fork, stored.sends_whole) == (delivery, forfeit, fork, whole)
+    played = cli(stored.profile.home, "play", "--auto", "--out", "t.json", status=1 if refusal else 0)
+    assert getattr(played, "code", "") == refusal
+
+
+def test_what_came_unattended_is_still_told(frozen_profile):
+    assert "You may switch to the other version." in briefing(only_game(frozen_profile("forked"))).text()
+    assert "Turn 4: Good" in briefing(only_game(frozen_profile("answered"))).text()
+
+
+def test_frozen_drafts_go_on(frozen_profile):
+    waking = OrdersDraft(only_game(frozen_profile("waking")))
+    turn = signing.sign(waking.stored, waking.decision()).game.turns[-1].turn
+    assert (turn.wake[0].square, turn.comment) == ("1C1", "Surprise")
+    assert turn.orders.actions == orders(act={"H1": "M1"}, break_off=2).actions
+
+    walking = OrdersDraft(only_game(frozen_profile("walking")))
+    assert walking.goals == {"H1": "1G6"} and walking.plan.orders.actions == orders(act={"1C1": "H2"}).actions
+
+    invitation = SetupDraft(frozen_profile("unsigned")).sign()
+    assert (invitation.game.terms, invitation.address) == (PRESETS["Ambush"].terms, "good@example.org")
+
+
+def test_a_frozen_practice_game_goes_on(frozen_profile):
+    profile = frozen_profile("practice")
+    (game,) = practice_games(profile)
+    stored = load(Practice(profile).player, game.game)
+    assert Practice(profile).answer(signing.sign(stored, chosen_by("easy", stored))).turns == 5
