@@ -42,7 +42,7 @@ def test_properly_signed_random_turns_end_in_a_verdict():
 
 @pytest.mark.parametrize("name", ["Quick", "Ambush"])
 def test_the_short_presets_are_short_and_either_side_can_win(name):
-    emails, winners, _, attacks, acts, turns = zip(
+    emails, winners, _, turns, attacks, acts, *_ = zip(
         *(play(seed, PRESETS[name].terms, "strong/strong") for seed in range(30)), strict=True
     )
     assert median(emails) <= 28 and 8 <= winners.count("good") <= 22
