@@ -117,6 +117,7 @@ def test_the_odds_match_real_fights():
     ends = [fight(heroes, minion, iter(lambda: rng.randint(1, 100), 0), 1)[0] for _ in range(4000)]
     assert odds.kill == pytest.approx(sum(not it.minions["M1"].square for it in ends) / 4000, abs=0.025)
     assert odds.loss == pytest.approx(sum(len(it.on_board("good")) < 2 for it in ends) / 4000, abs=0.02)
+    assert odds.deaths == pytest.approx(sum(2 - len(it.on_board("good")) for it in ends) / 4000, abs=0.03)
     assert odds.wounds_dealt == pytest.approx(sum(6 - it.minions["M1"].wounds_left for it in ends) / 4000, abs=0.1)
 
 
