@@ -18,7 +18,7 @@ from citadel_pbem.rules.presets import PRESETS
 def play():
     """Returns the steps that came up."""
     sender, reader, steps = Profile("evil"), Profile("good"), set()
-    invite(sender, "evil", PRESETS["Ambush"].terms, "", "")
+    invite(sender, "evil", PRESETS["Hunt"].terms, "", "")
     citadel = SetupDraft(sender)
     citadel.fill_in()
     stored = citadel.sign()

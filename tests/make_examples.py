@@ -171,7 +171,7 @@ def example_game():
     turns = table.game.turns
     finished, table.game = table.file(), Game(turns[:9])
     hero = table.seat().view().position.on_board("good")[0]
-    too_far = orders(**{hero.id: f"{table.game.position.layout.floor[hero.square][0]} {hero.square} " * 6})
+    too_far = orders(**{hero.id: f"{table.game.position.layout.floor[hero.square][0]} {hero.square} " * 8})
     first = turns[1].turn
     return {
         "examples/finished.json": finished,

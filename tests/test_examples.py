@@ -13,6 +13,7 @@ from citadel_pbem.chain.form import read_turns
 from citadel_pbem.chain.game import Game
 from citadel_pbem.input_files.files import read_map_file
 from citadel_pbem.mail.intake import judge
+from citadel_pbem.rules.presets import PRESETS
 from tests.defects import CHEATS, DAMAGE
 from tests.make_examples import ROOT, everything
 
@@ -64,7 +65,9 @@ def test_the_examples_are_what_their_names_say(cli):
     assert cli(None, "verify", EXAMPLES / "finished.json").audited
     assert cli(None, "verify", EXAMPLES / "in-progress.json").to_move == "good"
     assert cli(None, "verify", EXAMPLES / "cheat.json", status=1).code == "move-too-far"
-    cli("evil", "new", "--side", "evil", "--name", "E", "--setup", EXAMPLES / "setup.json", "--out", "t.json")
+    assert Game(read_turns((EXAMPLES / "finished.json").read_bytes())).terms == PRESETS["Classic"].terms
+    classic = ("--preset", "classic", "--setup", EXAMPLES / "setup.json")
+    cli("evil", "new", "--side", "evil", "--name", "E", *classic, "--out", "t.json")
     cli("good", "open", "t.json")
     assert cli("good", "play", "--orders", EXAMPLES / "orders.json", "--out", "t.json").turns == 2
     assert read_map_file((EXAMPLES / "map.txt").read_bytes(), "").name == "Watchtower"

@@ -53,7 +53,7 @@ def test_short_by_link_whole_on_request_and_an_attachment_when_it_does_not_fit(b
     assert "too long" in hand_over(wordy, Way.GMAIL).note and "too long" in hand_over(wordy, Way.TEXT).note
 
 
-def test_a_game_goes_short_once_the_opponents_program_is_known_to_read_it(cli):
+def test_a_game_goes_short_once_the_opponents_program_is_known_to_read_it():
     def arrives(table, short=False):
         return take_in(Profile("good"), Letter(table.game).turn_file(short))[0].stored
 
@@ -62,8 +62,21 @@ def test_a_game_goes_short_once_the_opponents_program_is_known_to_read_it(cli):
     assert arrives(played(IN, None)).sends_whole
     seat_profile("good", played(IN, None, WAIT), "good")
     assert not arrives(played(IN, None, WAIT, None), short=True).sends_whole
-    started = cli("me", "new", "--side", "good", "--name", "G", "--out", "t.json")
-    assert not load(Profile("me"), started.game).sends_whole
+
+
+@pytest.mark.parametrize(
+    ("terms", "whole"),
+    [
+        *((f"--preset {name}", False) for name in ("classic", "hunt", "quick", "ambush")),
+        *((f"--preset {name}", True) for name in ("standard", "blow-by-blow", "race")),
+        ("--preset classic --terms good_points=400", False),
+        ("--preset standard --terms hero_move=11", False),
+    ],
+)
+def test_both_sides_go_short_unless_release_1_offered_those_terms(cli, terms, whole):
+    game = cli("good", "new", "--side", "good", "--name", "G", *terms.split(), "--out", "t.json").game
+    cli("evil", "open", "t.json")
+    assert [load(Profile(side), game).sends_whole for side in ("good", "evil")] == [whole, whole]
 
 
 def test_the_reply_proves_the_sending_and_a_week_brings_a_reminder(monkeypatch):
@@ -78,8 +91,9 @@ def test_the_reply_proves_the_sending_and_a_week_brings_a_reminder(monkeypatch):
     assert take_in(stored.profile, table.play(orders=WAIT).file())[0].stored.delivery is Delivery.SENT
 
 
-def test_a_whole_ambush_game_by_commands_and_short_turns(cli, seeded):
-    last = cli("evil", "new", "--side", "evil", "--name", "E", "--preset", "ambush", "--out", "t1.json")
+@pytest.mark.parametrize("preset", ["classic", "hunt"])
+def test_a_whole_game_by_commands_and_short_turns(cli, seeded, preset):
+    last = cli("evil", "new", "--side", "evil", "--name", "E", "--preset", preset, "--out", "t1.json")
     while last.to_move:
         side, name = last.to_move, f"t{last.turns + 1}.{('json', 'txt')[last.turns // 2 % 2]}"
         assert cli(side, "verify", last.file).turns == cli(side, "open", last.file).turns == last.turns

@@ -90,7 +90,7 @@ def test_a_layout_used_before_is_signed_only_once_that_is_confirmed():
 def test_an_invitation_keeps_its_address_and_has_a_fresh_salt():
     profile = Profile("good")
     first, second = (signing.start(profile, "good", Decision(DEFAULT_TERMS), to) for to in ("evil@example.org", ""))
-    assert (first.state.address, first.state.short_turns, first.state.seen) == ("evil@example.org", True, 1)
+    assert (first.state.address, first.state.seen) == ("evil@example.org", 1) and first.state.arrived_at
     assert second.state.address == ""
     assert first.game.players["good"].salt != second.game.players["good"].salt
     refusal("bad-address", "address", signing.start, profile, "good", Decision(DEFAULT_TERMS), "nobody")

@@ -95,6 +95,7 @@ def test_each_frozen_profile_opens_whole(cli, frozen_profile, name):
         ("forked", Delivery.SENT, Forfeit.NONE, Fork.SIGNED_TWICE, False, ""),
         ("watching", Delivery.SENT, Forfeit.NONE, Fork.NONE, True, ""),
         ("invited", Delivery.SENT, Forfeit.NONE, Fork.NONE, False, ""),
+        ("invited-to-other-terms", Delivery.SENT, Forfeit.NONE, Fork.NONE, False, ""),
     ],
 )
 def test_each_frozen_profile_means_what_it_meant(cli, frozen_profile, name, delivery, forfeit, fork, whole, refusal):

@@ -177,7 +177,7 @@ def test_the_opponents_text_runs_no_tcl(seated):
 def test_a_double_click_presses_only_what_was_aimed_at(windows):
     player = windows("me", "Kim")
     player.app.profile.change_settings(send_by="file", backup_offered=True)
-    player.click("New game")
+    player.click("New game", "Classic")
     assert player.double_click("Play Evil") is player.screen.board
     assert not player.screen.draft.setup.taken and "is a wall" not in player.text()
     player.click("Fill in the rest")

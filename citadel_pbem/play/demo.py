@@ -9,14 +9,10 @@ from ..profile.disk import read_file
 from ..profile.home import Profile
 from ..rules.events import Blow
 from ..rules.presets import PRESETS
-from ..rules.terms import changed_terms
 from . import signing
 from .practice import chosen_by, invite
 from .receiving import take_in
 from .sending import export
-
-# These favour Good, so that nearly every game will do.
-_TERMS = changed_terms(PRESETS["Quick"].terms, good_points=600, evil_points=300, pitfall_wounds=1, sinkhole_wounds=3)
 
 
 def play_demo(file: Path) -> Verdict:
@@ -33,7 +29,7 @@ def _play(file: Path) -> Verdict:
     with tempfile.TemporaryDirectory() as temporary:
         sender, reader = Profile(Path(temporary, "evil")), Profile(Path(temporary, "good"))
         reader.change_settings(name="Dawn Company")
-        stored = invite(sender, "evil", _TERMS, "strong", "The Warlock")
+        stored = invite(sender, "evil", PRESETS["Classic"].terms, "strong", "The Warlock")
         while True:
             export(stored, file)
             (receipt,) = take_in(reader, read_file(file, MAX_BYTES))

@@ -16,7 +16,6 @@ from ..mail.intake import Arrival, read_arrival
 from ..profile.disk import read_file
 from ..profile.folder import GameFolder, own_spelling
 from ..profile.home import Profile, copy_in
-from ..rules.presets import PRESETS
 from ..rules.values import other
 from .briefing import Briefing, briefing
 from .listing import summaries
@@ -148,7 +147,6 @@ def _new(verdict: Verdict, stored: StoredGame, before: StoredGame | None, arriva
         state.put_away = state.put_away and not stored.last_own and source is not Source.PLAYER
         if not before and not mended:
             state.arrived_at = now()
-            state.short_turns = _only_in_later_releases(game)
         if not stored.last_is_own:
             state.short_turns |= arrival.short
             state.reply_to = arrival.message_id[:300] or state.reply_to
@@ -163,11 +161,6 @@ def _new(verdict: Verdict, stored: StoredGame, before: StoredGame | None, arriva
         elif stored.profile.secret() is None:
             notes.append("If it is yours, from another computer, restore your backup.")
     return Receipt(verdict, " ".join(notes), "new", stored)
-
-
-def _only_in_later_releases(game: Game) -> bool:
-    """A file does not say which program began it. The first cannot read a short turn, and offered neither of these."""
-    return bool(game.terms.wakes) or game.terms == PRESETS["Quick"].terms
 
 
 def _no_room(arrived: StoredGame, verdict: Verdict) -> str:

@@ -30,7 +30,9 @@ def start(
     with profile.locked():
         stored = _sign(profile, Game(), side, decision, now(), confirmed)
         with suppress(Refusal), stored.folder.changing() as state:  # The turn is signed, whatever happens here.
-            state.address, state.short_turns, state.seen = address, True, 1
+            state.address = address
+            state.arrived_at = now()
+            state.seen = 1
         return stored
 
 

@@ -18,6 +18,7 @@ from ..profile.disk import read_file
 from ..profile.drafts import DraftFile
 from ..profile.home import Profile
 from ..profile.state import Delivery, GameState, Outgoing
+from ..rules.presets import RELEASE_1_TERMS
 from ..rules.values import SIDES, Side, other
 from ..rules.view import View
 from ..rules.words import quoted
@@ -246,8 +247,14 @@ class StoredGame:
 
     @property
     def sends_whole(self) -> bool:
+        """Whether a link or a chat message must carry the whole game, since release 1 cannot read a short turn."""
         state = self.state
-        return not state.short_turns if state.send_whole is None else state.send_whole
+        if state.send_whole is not None:
+            return state.send_whole
+        if state.short_turns or self.game.terms.wakes:
+            return False
+        stored_by_release_1 = not state.arrived_at
+        return stored_by_release_1 or self.game.terms in RELEASE_1_TERMS
 
     def set_sends_whole(self, on: bool) -> None:
         if on != self.sends_whole:

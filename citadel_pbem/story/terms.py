@@ -2,6 +2,7 @@
 
 from ..rules.presets import PRESETS, nearest_preset
 from ..rules.terms import TERMS, Terms, term_value
+from ..rules.values import Side
 from ..rules.words import counted
 
 
@@ -21,6 +22,13 @@ def kind_of_game(terms: Terms) -> str:
     if changes:
         return f"{name}, with {counted(changes, 'change')}. Unchanged, it takes {preset.length}."
     return f"{name}: {preset.length}." + f" {preset.meaning}" * (not terms.wakes)  # Waking is told by itself.
+
+
+def part_to_play(terms: Terms, side: Side) -> str:
+    """What the game is like for that side, if these are the terms of a preset that says so."""
+    preset = PRESETS[nearest_preset(terms)]
+    part = preset.as_good if side == "good" else preset.as_evil
+    return f"As {side.title()}: {part}" if part and preset.terms == terms else ""
 
 
 def waking_rule(terms: Terms) -> str:

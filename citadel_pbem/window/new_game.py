@@ -10,13 +10,13 @@ from ..picture.scene import Face
 from ..play.inviting import invite, typed_terms
 from ..play.practice import Practice
 from ..play.stored_game import StoredGame
-from ..rules.presets import PRESETS
+from ..rules.presets import OFFERED, PRESETS
 from ..rules.terms import TERMS, Terms, term_value
 from ..rules.values import SIDES, Side
 from ..story.terms import departures
 from .dialog import Dialog
 from .screen import Screen, Shell
-from .widgets import Command, button, field, label, row
+from .widgets import button, enable, field, label, row
 
 _INDENT = 130
 _ROLES = {
@@ -33,20 +33,20 @@ class NewGameScreen(Screen):
         self.header("Practice" if practice else "New game", "against the computer" if practice else "")
         form = self.column(820)
         self.values = {name: tk.StringVar(self) for name in TERMS}
-        self.preset = tk.StringVar(self, next(iter(PRESETS)))
+        self.preset = tk.StringVar(self, "Classic" if practice else "")  # For a real game, the players choose.
         label(form, "The game", "Heading.TLabel", pady=(0, px(4)))
-        self._presets = row(form)
-        self._offer(offered_first=True)
-        line = row(form, pady=(px(6), px(12)))
-        self._older = button(line, "Other games", self._offer_the_rest, side="left", padx=(0, px(6)))
-        button(line, "Points and house rules…", self._house_rules, side="left", padx=(0, px(10)))
-        self._changed = label(line, "", "Quiet.TLabel", side="left", expand=True)
+        offers = [self._offer(card, name) for card, name in zip(self._two_cards(form), OFFERED, strict=True)]
+        line = row(form, pady=(px(6), 0))
+        self._changer = button(line, "Change the terms…", self._change_terms, side="right", anchor="n")
+        advice = "To have more to do as Evil, choose Hunt." if practice else "If you both want decisions, choose Hunt."
+        label(line, advice, "Bold.TLabel")
+        self._changed = label(line, "", "Quiet.TLabel")
 
         if practice:
             self.skill = tk.StringVar(self, "easy")
             label(form, "The computer", "Heading.TLabel", pady=(0, px(4)))
-            self._choice(form, "Easy", "Does the nearest sensible thing. Start here.", self.skill, "easy")
-            self._choice(form, "Strong", "Plans its citadel, gangs up and weighs the odds.", self.skill, "strong")
+            self._offer_skill(form, "easy", "Does the nearest sensible thing. Start here.")
+            self._offer_skill(form, "strong", "Plans its citadel, gangs up and weighs the odds.")
         else:
             label(form, "Your opponent", "Heading.TLabel")
             line = row(form)
@@ -54,52 +54,60 @@ class NewGameScreen(Screen):
             self.address = field(left, self.theme, "Their email address (you can add it later)")
             self.comment = field(right, self.theme, "A word for them (optional)")
 
-        label(form, "Your side", "Heading.TLabel", pady=(px(16), px(8)))
-        sides = row(form)
+        self._side_heading = label(form, "", "Heading.TLabel", pady=(px(12), px(6)))
         sprites = counters.portrait(1, 50, px(64)), counters.marker(Face("minion", "50"), px(64))
         self._pictures = [self.theme.photo(sprite) for sprite in sprites]
-        for index, side in enumerate(SIDES):
-            card = ttk.Frame(sides, padding=px(14), relief="solid", borderwidth=1)
-            card.grid(row=0, column=index, sticky="nsew", padx=(px(14) * index, 0))
-            sides.columnconfigure(index, weight=1, uniform="sides")
+        self._starters = []
+        for card, side, picture in zip(self._two_cards(form), SIDES, self._pictures, strict=True):
             play = button(card, f"Play {side.title()}", partial(self._play, side), "Main.TButton")
             play.pack(side="bottom", fill="x", pady=(px(12), 0))
-            ttk.Label(card, image=self._pictures[index]).pack(side="left", padx=(0, px(14)))
+            self._starters.append(play)
+            ttk.Label(card, image=picture).pack(side="left", padx=(0, px(14)))
             label(card, _ROLES[side], expand=True)
-            if side == "good":
-                self.first_focus = play
+        self.first_focus = self._starters[0] if practice else offers[0]
         self._use_preset()
 
-    def _offer(self, offered_first: bool) -> None:
-        for name, preset in PRESETS.items():
-            if preset.offered_first == offered_first:
-                meaning = f"{preset.meaning} It takes {preset.length}."
-                self._choice(self._presets, name, meaning, self.preset, name, self._use_preset)
-                if offered_first:
-                    sides = f"Good: {preset.as_good}\nEvil: {preset.as_evil}"
-                    label(self._presets, sides, "Quiet.TLabel", padx=(self.px(_INDENT), 0), pady=(0, self.px(4)))
+    def _two_cards(self, parent: tk.Misc) -> list[ttk.Frame]:
+        line = row(parent)
+        cards = [ttk.Frame(line, padding=self.px(12), relief="solid", borderwidth=1) for _ in range(2)]
+        for column, gap in enumerate((0, self.px(14))):
+            cards[column].grid(row=0, column=column, sticky="nsew", padx=(gap, 0))
+            line.columnconfigure(column, weight=1, uniform="cards")
+        return cards
 
-    def _offer_the_rest(self) -> None:
-        self._older.destroy()
-        self._offer(offered_first=False)
+    def _offer(self, card: ttk.Frame, name: str) -> ttk.Radiobutton:
+        """A click anywhere on the card chooses it."""
+        preset = PRESETS[name]
+        choice = ttk.Radiobutton(card, text=f"{name}: {preset.length}", variable=self.preset, value=name)
+        choice.configure(style="Heading.TRadiobutton", command=self._use_preset)
+        choice.pack(fill="x")
+        words = [
+            label(card, text, pady=(self.px(4), 0))
+            for text in (preset.meaning, f"As Good: {preset.as_good}", f"As Evil: {preset.as_evil}")
+        ]
+        for widget in (card, *words):
+            widget.bind("<Button-1>", lambda _: choice.invoke())
+        return choice
 
-    def _choice(
-        self, parent: tk.Misc, text: str, meaning: str, variable: tk.StringVar, value: str, command: Command | str = ""
-    ) -> None:
+    def _offer_skill(self, parent: tk.Misc, skill: str, meaning: str) -> None:
         line = row(parent, pady=self.px(2))
         label(line, meaning, padx=(self.px(_INDENT), 0))
-        ttk.Radiobutton(line, text=text, variable=variable, value=value, command=command).place(rely=0.5, anchor="w")
+        ttk.Radiobutton(line, text=skill.title(), variable=self.skill, value=skill).place(rely=0.5, anchor="w")
 
     def _use_preset(self) -> None:
-        preset = PRESETS[self.preset.get()]
-        for name, value in self.values.items():
-            value.set(str(term_value(preset.terms, name)))
+        preset = PRESETS.get(self.preset.get())
+        self._side_heading.configure(text="Your side" if preset else "Your side, once you have chosen the game")
+        for widget in (self._changer, *self._starters):
+            enable(widget, preset)
+        if preset:
+            for name, value in self.values.items():
+                value.set(str(term_value(preset.terms, name)))
         self._changed.configure(text="")
 
-    def _house_rules(self) -> None:
+    def _change_terms(self) -> None:
         px = self.px
         text = "The points are in the published game. It is silent on the rest, so the players choose."
-        dialog = Dialog(self.app, "Points and house rules", text, 800)
+        dialog = Dialog(self.app, "The terms", text, 800)
         for name, term in TERMS.items():
             line = row(dialog.body, pady=px(2))
             ttk.Label(line, text=term.label, width=16).pack(side="left")

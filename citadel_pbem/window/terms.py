@@ -6,7 +6,7 @@ from tkinter import ttk
 from ..maps import are_standard, maps_notice
 from ..play.stored_game import StoredGame
 from ..rules.terms import TERMS, term_value
-from ..story.terms import departures, kind_of_game, waking_rule
+from ..story.terms import departures, kind_of_game, part_to_play, waking_rule
 from .theme import Theme
 from .widgets import label, row
 
@@ -15,6 +15,8 @@ def terms_facts(parent: tk.Misc, theme: Theme, stored: StoredGame) -> None:
     """Only what departs from the nearest preset stands out."""
     px, terms = theme.px, stored.game.terms
     label(parent, kind_of_game(terms), "Bold.TLabel")
+    if stored.side and (part := part_to_play(terms, stored.side)):
+        label(parent, part, pady=(px(4), 0))
     if rule := waking_rule(terms):
         label(parent, rule, pady=(px(4), 0))
     grid, changed = row(parent, pady=px(4)), departures(terms)

@@ -99,20 +99,24 @@ class Theme:
         )
         button("Toolbutton", WHITE, INK, "#efe6d2", EDGE, PAPER, padding=(px(6), px(3)), relief="raised")
         style.map("Toolbutton", relief=[])
+        style.configure("Small.Toolbutton", font=self.small, padding=(px(3), px(2)))
 
         style.configure("Night.TFrame", background=NIGHT)
         style.configure("Night.TLabel", background=NIGHT, foreground=MIST)
+        style.configure("NightSmall.TLabel", background=NIGHT, foreground=IVORY, font=self.small)
         style.configure("NightHeading.TLabel", background=NIGHT, foreground=IVORY, font=self.heading)
         style.configure("Title.TLabel", font=self.title)
         style.configure("Heading.TLabel", font=self.heading)
         style.configure("Bold.TLabel", font=self.bold)
         style.configure("Quiet.TLabel", foreground=QUIET, font=self.small)
+        style.configure("Small.TLabel", font=self.small)
         style.configure("Alarm.TLabel", foreground=ALARM)
         for tone, (back, words) in TONES.items():
             style.configure(f"{tone}.TLabel", background=back, foreground=words, padding=(px(12), px(6)))
         for name in ("TCheckbutton", "TRadiobutton"):
             style.configure(name, indicatorsize=px(13), indicatormargin=(0, 0, px(6), 0), indicatorbackground=WHITE)
             style.map(name, background=[])
+        style.configure("Heading.TRadiobutton", font=self.heading)
         style.configure("Night.TCheckbutton", background=NIGHT, foreground=IVORY, focuscolor=IVORY)
         for name in ("TEntry", "TSpinbox", "TCombobox"):
             style.configure(name, fieldbackground=WHITE, padding=px(3), arrowsize=px(12))
@@ -120,6 +124,7 @@ class Theme:
         style.map("TCombobox", foreground=[])
         style.configure("Treeview", background=WHITE, fieldbackground=WHITE, rowheight=self.line + px(4))
         style.map("Treeview", background=[("selected", "#e2d5f6")], foreground=[("selected", INK)])
+        style.layout("Treeview.Item", [("Treeitem.image", {"side": "left"})])  # No list of ours folds.
         style.configure("Roomy.Treeview", rowheight=self.line + px(18))
         style.configure("Treeview.Heading", background=PAPER, foreground=QUIET, font=self.small, relief="flat")
         style.configure("Treeview.Heading", padding=(px(3), px(1)))

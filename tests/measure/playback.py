@@ -47,7 +47,7 @@ def main(clock):
     theme = Theme(root)
     root.geometry(f"{theme.px(892)}x{theme.px(570)}")  # the board's share of the window
     root.deiconify()
-    for preset in ("Quick", "Ambush"):
+    for preset in ("Classic", "Hunt"):
         watched = [watch(root, theme, *opening, clock) for opening in openings(preset, 1)]
         seconds = [len(times) / PER_SECOND for times in watched]
         times = [each for times in watched for each in times]

@@ -37,7 +37,7 @@ class Tour:
         shot("02-home-empty")
         player.click("New game")
         shot("03-new-game")
-        player.click("Other games", "Points")
+        player.click("Classic", "Change the terms")
         shot("04-house-rules")
         player.click("Done", "Play Evil", "Maps")
         shot("05-maps")
@@ -56,7 +56,7 @@ class Tour:
             player.menu(entry)
             shot(name)
             player.click("Cancel")
-        invitation = Table(1, changed_terms(PRESETS["Ambush"].terms, hero_move=20))
+        invitation = Table(1, changed_terms(PRESETS["Hunt"].terms, hero_move=20))
         invitation.play(**invitation.choice(), comment="Dare you enter?\nBring a friend.", email="warlock@example.org")
         self.open(invitation.file())
         shot("13-invitation")
@@ -74,7 +74,7 @@ class Tour:
         player.app.news.drop("game")
 
     def whole_game(self):
-        player, table = self.player, Table(3, PRESETS["Ambush"].terms, good="strong", evil="strong").auto(1)
+        player, table = self.player, Table(3, PRESETS["Hunt"].terms, good="strong", evil="strong").auto(1)
         first = table.choice()
         table.play(**first | {"heroes": named(first["heroes"])}, comment="Here we come.")
         while not table.game.audit:

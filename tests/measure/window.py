@@ -22,7 +22,7 @@ from citadel_pbem.window.signing import sign
 from tests.screens import Player, virtual_screen
 from tests.table import Table, seat_profile, table_where
 
-QUICK = PRESETS["Quick"].terms
+HUNT = PRESETS["Hunt"].terms
 
 
 def measure(player, name, work, rounds=20, prepare=lambda: None):
@@ -47,6 +47,8 @@ def game_screen(name, table, home):
     board = player.screen.board
     board.focus_force()
     measure(player, "select a unit", lambda: board.event_generate("<Key-n>"))
+    player.app.run("Suggest orders")
+    measure(player, "the same, with its odds", lambda: board.event_generate("<Key-n>"))
     measure(player, "step back", lambda: board.event_generate("<Key-comma>"), len(table.game.turns) - 1)
     player.close()
 
@@ -62,7 +64,7 @@ def largest():
 
 def main(scratch):
     usual = table_where(
-        lambda table: len(table.game.turns) == 21 and table.seat().due() == "orders", terms=QUICK, evil="strong"
+        lambda table: len(table.game.turns) == 21 and table.seat().due() == "orders", terms=HUNT, evil="strong"
     )
     game_screen("A usual game", usual, scratch / "usual")
     game_screen("Six levels of 26 by 26, 1000 points a side", largest(), scratch / "large")
@@ -72,11 +74,11 @@ def main(scratch):
     player = Player(scratch / "practice")
     app, practice = player.app, Practice(player.app.profile)
     for side in ("good", "evil"):
-        ready = {"stored": practice.start(side, QUICK, "strong")}
+        ready = {"stored": practice.start(side, HUNT, "strong")}
 
         def think(ready=ready, side=side):
             stored = load(practice.player, ready["stored"].game.id)
-            ready["stored"] = stored if stored.due else practice.start(side, QUICK, "strong")
+            ready["stored"] = stored if stored.due else practice.start(side, HUNT, "strong")
             ready["decision"] = chosen_by("strong", ready["stored"])
 
         def answer(ready=ready):
