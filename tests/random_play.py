@@ -46,7 +46,7 @@ def random_decision(table, rng):
                 unit.id, rng.choice(plan.targets(unit.id) * 9 + list(plan.paths(unit.id)) or [unit.square])
             )
             if action := plan.action_of(unit.id):
-                plan = plan.with_break_off(action.target, rng.randint(0, 7))
+                plan = plan.with_break_off(action, rng.randint(0, 7))
             if rng.random() < 0.1:
                 with suppress(Illegal):
                     plan = plan.cancel(unit.id)

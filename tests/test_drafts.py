@@ -92,9 +92,9 @@ def test_evil_wakes_a_minion_looks_at_another_attacks_and_undoes():
     draft = OrdersDraft(stored_for("evil", played(orders("H1", H1="1B1 1B2"), wakes=1, minion_move=2)))
     assert draft.is_pass and draft.marks().wakeable == ["1C1", "1E3"] and list(draft.ambushers()) == ["1C1"]
     draft.click("1E3")
-    assert draft.marks().reach and hints.prospects(draft.plan, "M1") == ["No hero is in its reach this turn."]
+    assert draft.marks().reach and draft.odds() == ["No hero is in its reach this turn."]
     draft.click("1C1")
-    assert list(draft.plan.woken) == ["1C1"] and "Against H1: kills" in hints.prospects(draft.plan, "M1")[0]
+    assert list(draft.plan.woken) == ["1C1"] and "Against H1: kills" in draft.odds()[0]
     assert "with no attack" in " ".join(hints.warnings(draft.plan))
     draft.click("1B2")
     with pytest.raises(Illegal, match="may wake 1"):
@@ -154,7 +154,7 @@ def test_the_editor_chooses_which_end_of_a_two_way_doorway_is_the_exit():
             draft.click(f"{upper}{'H' if lower == upper + 1 else 'G'}{row + 3}")
             draft.click(f"{lower}{'B' if lower == upper + 1 else 'C'}{row + 3}")
     assert draft.faults == [] and draft.lacks() == {}
-    assert draft.routes() == "Doorways: 12 of 12. To the Talisman and back: 22 steps."
+    assert draft.routes() == "Doorways: 12 of 12. To the Talisman and back: 22 steps, or 3 turns of walking."
 
 
 def test_the_editor_warns_when_the_talisman_stands_out():

@@ -154,12 +154,13 @@ def test_the_scoreboard():
     assert dict(scoreboard(table.game.position)) == {
         "Heroes": "2 inside, 2 in reserve",
         "Evil's points found": "25 of 400",
-        "Markers unopened": "27 of 29",
-        "Good's turns left": "11",
+        "Traps found": "0 of 5",
+        "Great monster": "Not seen",
+        "Turns left": "11",
         "Talisman": "With Brunhilde in the Crypt",
     }
     facts = dict(scoreboard(game(IN).seat("evil").view()))
-    assert facts["Talisman"] == "Not found" and "Good's turns left" not in facts
+    assert facts["Talisman"] == "Not found" and "Turns left" not in facts
 
 
 def test_the_recap_of_a_win_for_good():

@@ -66,8 +66,9 @@ def test_the_scoreboard_keeps_its_height_and_cuts_only_a_long_name(theme):
     facts = [
         ("Heroes", "5 inside, 35 in reserve"),
         ("Evil's points found", "1000 of 1000"),
-        ("Markers unopened", "120 of 120"),
-        ("Good's turns left", "20"),
+        ("Traps found", "5 of 5"),
+        ("Great monster", "On level 6"),
+        ("Turns left", "20"),
     ]
     for name, cut in (("Brunhilde", False), ("W" * 40, True)):
         board.show([*facts, ("Talisman", f"With {name} in the Great Hall")])

@@ -30,16 +30,16 @@ def take_turn(player, rng):
 
 
 @pytest.mark.usefixtures("seeded")
-def test_a_whole_ambush_game_between_two_windows_by_links_and_pasting_and_a_rematch(windows, choose_file, monkeypatch):
+def test_a_whole_hunt_between_two_windows_by_links_and_pasting_and_a_rematch(windows, choose_file, monkeypatch):
     links = []
     monkeypatch.setattr("citadel_pbem.desktop.open_link", lambda link: links.append(link) or True)
     monkeypatch.setattr("citadel_pbem.desktop.show_file", lambda _: True)
     evil, good, rng = windows("evil", "The Warlock"), windows("good", "Dawn Company"), Random(0)
-    evil.click("New game", "Ambush", "Play Evil", "Fill in the rest", "Sign", "Gmail")
+    evil.click("New game", "Hunt", "Play Evil", "Fill in the rest", "Sign", "Gmail")
     assert "Attach citadel-" in evil.text()
     choose_file(newest_saved())
     good.click("Open turn")
-    assert "“The Warlock”" in good.text() and "Ambush: about" in good.text() and "variant of waking" in good.text()
+    assert "“The Warlock”" in good.text() and "Hunt: about" in good.text() and "variant of waking" in good.text()
     assert not [it for it in good.find(tk.ttk.Label) if str(it.cget("style")) in ("warn.TLabel", "bad.TLabel")]
     good.click("Accept")
     take_turn(good, rng)
@@ -75,7 +75,7 @@ def test_a_whole_ambush_game_between_two_windows_by_links_and_pasting_and_a_rema
 @pytest.mark.parametrize("side", ["Good", "Evil"])
 def test_a_whole_practice_game(windows, seeded, side):
     player, rng = windows("me", "Kim"), Random(0)
-    player.click("Practice", "Strong", "Points")
+    player.click("Practice", "Strong", "Change the terms")
     player.type("3", field=8)
     player.click("Done", f"Play {side}")
     if side == "Evil":
@@ -97,7 +97,7 @@ def test_a_turn_by_keyboard_alone(seated):
     assert player.app.dialogs
     player.press("Control-Return")
     assert player.clicks == 0 and player.screen.stored.game.turns[-1].turn.comment == "h\ni"
-    assert player.screen.stored.game.turns[-1].turn.orders == orders("H4", {"1C1": "H2"}, 2, H1="1A2 1A3", H2="1B1")
+    assert player.screen.stored.game.turns[-1].turn.orders == orders("H4", {"1C1": "H2"}, 1, H1="1A2 1A3", H2="1B1")
 
 
 def test_tab_stays_inside_a_dialog(seated):
@@ -124,10 +124,13 @@ def test_clicks_walk_join_in_explain_and_undo(seated):
         player.click_square(square)
         assert why in player.text()
     player.click_square("1E3")
-    assert "sum" in player.text() and "to wound" in player.text() and "In 1 round: M1 dies" in player.text()
+    assert "It dies 0%, H1 dies 0%" in player.text() and "sum" not in player.text()
     player.click_row(panel.tree, "H3")
     player.click_square("1E3")
-    assert "H3: sum 85, cannot wound" in player.text()
+    assert "H3 cannot wound the great monster" in player.text()
+    player.click("Rolls")
+    assert "H3 at the great monster: sum 85, cannot wound" in player.text()
+    assert "to wound (roll" in player.text() and "at most 1 round" in player.text()
     assert panel.draft.plan.orders.actions[0].by == ("H1", "H3") and len(player.screen.board.scene.trails) == 2
     player.click_row(panel.tree, "H3")
     player.click("Take back", "Undo", "Undo", "Undo")

@@ -11,19 +11,62 @@ from citadel_pbem.play import signing
 from citadel_pbem.play.stored_game import load
 from citadel_pbem.profile.home import Profile
 from citadel_pbem.rules import cards
-from citadel_pbem.rules.terms import terms_with
+from citadel_pbem.rules.presets import PRESETS
+from citadel_pbem.rules.terms import changed_terms, terms_with
 from tests.defects import HOME, IN, TAKE
 from tests.plain_citadel import SETUP, played, ready
 from tests.screens import newest_saved
 from tests.table import Table, seat_profile
 
 
-def test_six_clicks_from_first_start_to_a_saved_invitation(windows):
+def test_seven_clicks_from_first_start_to_a_saved_invitation(windows):
     player = windows("me")
     assert len(player.find(tk.ttk.Entry)) == 2
     player.type("Kim")
-    player.click("Continue", "New game", "Play Evil", "Fill in the rest", "Sign", "Just save it")
-    assert player.clicks == 6 and verify(newest_saved().read_bytes())["to_move"] == "good"
+    player.click("Continue", "New game", "Classic", "Play Evil", "Fill in the rest", "Sign", "Just save it")
+    assert player.clicks == 7 and verify(newest_saved().read_bytes())["to_move"] == "good"
+
+
+def test_new_game_offers_classic_and_hunt_and_chooses_neither(windows):
+    player = windows("me", "Kim")
+    player.click("New game")
+    classic, hunt = player.find(tk.ttk.Radiobutton)
+    assert [it.cget("text") for it in (classic, hunt)] == ["Classic: about 40 emails", "Hunt: about 40 emails"]
+    assert classic.winfo_rooty() == hunt.winfo_rooty()
+    assert "four turns of five" in player.text() and "If you both want decisions, choose Hunt." in player.text()
+    assert all(player.button(name).instate(["disabled"]) for name in ("Play Good", "Play Evil", "Change the terms"))
+    player.click_at(player.find(tk.ttk.Label, "Classic with a house variant")[0], 5, 5)
+    player.click("Change the terms")
+    player.type("400")
+    player.click("Done")
+    assert "Good's points: 400 (Hunt has 370)" in player.text()
+    player.click("Play Good")
+    assert player.screen.stored.game.terms == changed_terms(PRESETS["Hunt"].terms, good_points=400)
+
+
+def test_an_invited_evil_is_told_what_classic_is_like(windows):
+    player = windows("me", "Kim", Table(terms=PRESETS["Classic"].terms, first="good").auto(1).file())
+    assert "Classic: about 40 emails" in player.text() and "four turns of five" in player.text()
+
+
+def test_the_editor_says_what_each_marker_does_on_these_terms(windows, seeded):
+    player = windows("me", "Kim")
+    player.click("New game", "Hunt", "Play Evil")
+    for tool, words in (
+        ("Main Entrance", "They walk 15 steps a turn"),
+        ("Talisman", "Good has 100 turns"),
+        ("Two-way", "from either end"),
+        ("One-way", "never back"),
+        ("Monster", "Once found or woken, it walks 15 steps a turn"),
+        ("Great monster", "Strength 50, 8 wound points"),
+        ("Pitfall", "It deals 3 wounds to the leading hero, which halves"),
+    ):
+        player.click(tool)
+        assert words in player.text()
+    player.click("Fill in the rest")
+    sinkhole = next(at for at, card in player.screen.draft.setup.cards.items() if card == cards.SINKHOLE)
+    player.click_square(sinkhole)
+    assert "It deals 5 wounds" in player.text() and "turns of walking" in player.text()
 
 
 def test_an_address_with_no_ending_is_questioned(windows):
@@ -37,7 +80,7 @@ def test_an_address_with_no_ending_is_questioned(windows):
 def test_five_clicks_from_first_start_to_a_first_practice_move(windows, seeded):
     player = windows("me", "Kim")
     player.click("Practice", "Play Good", "Take this party")
-    assert "Hint:" in player.text()
+    assert "Hint:" in player.text() and player.screen.stored.game.terms == PRESETS["Classic"].terms
     marks = player.screen.board.marks
     player.click_square(
         min(at for at in marks.reach or marks.targets if at[0] == marks.selected[0])
@@ -50,7 +93,7 @@ def test_five_clicks_from_first_start_to_a_first_practice_move(windows, seeded):
 
 def test_the_set_up_editor(windows, choose_file, seeded):
     player = windows("me", "Kim")
-    player.click("New game", "Other games", "Standard", "Play Evil")
+    player.click("New game", "Classic", "Play Evil")
     Path("s.json").write_bytes(write_setup(SETUP._replace(cards={}, main_entrance=None)))
     choose_file("s.json")
     player.click("Load")
@@ -58,7 +101,7 @@ def test_the_set_up_editor(windows, choose_file, seeded):
     player.click("Monster")
     for square in ("2B1", "2A2", "2E3"):
         player.click_square(square)
-    assert "280 points left" in player.text() and "pocket at 2·A1" in player.text()
+    assert "330 points left" in player.text() and "pocket at 2·A1" in player.text()
     assert player.screen.board.marks.faults == {"2A1", "2B1", "2A2"} and player.button("Sign").instate(["disabled"])
     player.drag("2A2", "3D4")
     assert player.screen.draft.setup.cards["3D4"] == cards.MONSTER and not player.screen.board.marks.faults
@@ -96,13 +139,13 @@ def test_the_set_up_editor(windows, choose_file, seeded):
     choose_file("s.json")
     player.click("Choose where")
     assert read_setup(Path("s.json").read_bytes()) == player.screen.draft.setup
-    player.click("Sign", "‹ Home", "New game", "Other games", "Standard", "Play Evil", "Load", "Sign")
+    player.click("Sign", "‹ Home", "New game", "Hunt", "Play Evil", "Load", "Sign")
     assert "You used this layout" in player.text()
 
 
 def test_choosing_the_other_face_of_a_sheet(windows):
     player = windows("me", "Kim")
-    player.click("New game", "Play Evil", "Maps")
+    player.click("New game", "Classic", "Play Evil", "Maps")
     other = "Crypt" if player.find(tk.ttk.Button, "✓ Labyrinth") else "Labyrinth"
     player.click(other)
     assert other in [level.name for level in player.screen.draft.setup.levels] and "are the standard" in player.text()

@@ -8,11 +8,10 @@ from ..rules.units import Unit
 from .hunches import Hunch
 from .routes import FAR
 from .squad import Gang, Squad
-from .tactics import break_off_for
+from .tactics import LOOK_AND_LEAVE, break_off_for
 
 _LIKELY, _POSSIBLE = 0.5, 0.2  # chances of a minion
 _NOT_WORTH_IT = 0.03  # as a share of the best marker's appeal
-_LOOK_AND_LEAVE = 7  # a break-off that ends any fight after one round
 
 
 def explore(squad: Squad, hunches: dict[str, Hunch], hurried: bool, rng: Random) -> None:
@@ -66,7 +65,7 @@ def _searchers(
     if not hunch.minion and hunch.promise > 0.3 and (bearer := squad.gang(fit, marker)):
         return bearer[:1], 0
     if hunch.minion <= _LIKELY and (scout := squad.gang(wounded, marker)):
-        return scout[:1], _LOOK_AND_LEAVE
+        return scout[:1], LOOK_AND_LEAVE
     sides, limit = squad.ground.floor[marker], squad.ground.limit
     coming = any(squad.routes(hero).to_nearest(sides) > limit for hero in fit)
     if urgent and not coming and not squad.gang(fit, marker):  # Nobody else is left, or the wounded fill its sides.

@@ -3,17 +3,34 @@
 from collections.abc import Callable, Iterable
 
 from ..rules.odds import chance_to_wound, fight_odds
+from ..rules.orders import Action
+from ..rules.position import Position
 from ..rules.units import Unit, full_wounds
 from .squad import Gang, Squad
 
 # A blow-by-blow fight goes on next turn, so one round says too little about it.
 _ROUNDS_TO_JUDGE = 8
 MUST = 10  # the urgency of a fight to the death
+LOOK_AND_LEAVE = 7  # a break-off that ends any fight after one round
 
 
 def break_off_for(units: Iterable[Unit]) -> int:
     """Pull back on dropping to half strength, unless somebody is already there."""
     return min(0 if unit.halved else full_wounds(unit.points) // 2 for unit in units)
+
+
+def usual_break_off(position: Position, action: Action) -> int:
+    """The strong players' habits, for an action that a person has ordered.
+
+    One is left out: they let a wounded hero fight on to shield the others, which a person must choose to do.
+    """
+    if action.attack == position.carrier:
+        return 0
+    units = [position.unit(id) for id in action.by]
+    fit = [unit for unit in units if not unit.halved]
+    if action.search and not fit:
+        return LOOK_AND_LEAVE
+    return break_off_for(fit or units)
 
 
 def pick_fights(squad: Squad, enemies: list[Unit], urgency: Callable[[Unit], float]) -> float:

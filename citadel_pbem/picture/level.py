@@ -76,6 +76,8 @@ class _Sheet:
             draw.rounded_rectangle(
                 self._box(square, self.thick * 2), self.thick * 3, CHANGED, "#8a5a00", self.thick // 2
             )
+        for square in self._here(scene.sprung):
+            self._put(counters.sign(figures.PITFALL, round(cell * 0.8), 0.4), square)
         for unit in () if self.small else scene.fallen:
             if level_of(unit.square) == self.number:
                 remains = figures.GRAVE if side_of(unit.id) == "good" else figures.BONES
@@ -114,7 +116,7 @@ class _Sheet:
         scene, marks, cell = self.scene, self.marks, self.cell
         size = round(cell * 1.8) if self.small else cell
         here = [unit for unit in scene.units if level_of(unit.square) == self.number]
-        here.sort(key=lambda unit: (unit.id not in marks.shifts, unit.id != marks.on_top, unit.id != scene.carrier))
+        here.sort(key=lambda unit: (unit.id not in marks.shifts, unit.id != marks.on_top, unit.id not in scene.on_top))
         standing = [unit.square for unit in here if unit.id not in marks.shifts]
         for square in scene.faces.keys() & standing:  # A gate's colour still shows around the counter.
             self.draw.rectangle(self._box(square), GREEN if scene.faces[square].kind == "main" else DOOR)

@@ -52,7 +52,7 @@ def news(view: View, since: int) -> tuple[Scene, Marks, set[str]]:
         match event:
             case happened.Searched(square, _, card) | happened.Woke(square, _, card):
                 changed |= {square, card.to or square}
-                if card.kind == "pitfall":  # It is gone from the board, and yet it is the news.
+                if card.kind == "pitfall":  # Its mark on the floor is too faint for the news.
                     scene.faces[square] = Face("pitfall")
             case happened.Attacked(unit) | happened.TookTalisman(unit):
                 changed.add(where[unit])

@@ -1,9 +1,9 @@
 """What lies on the table, ready to be drawn or described."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import NamedTuple
 
-from ..rules.cards import MINION_NAMES, Cards, far_end, runs_both_ways
+from ..rules.cards import MINION_NAMES, PITFALL, Cards, far_end, runs_both_ways
 from ..rules.events import Event, Moved
 from ..rules.levels import Level
 from ..rules.position import Position
@@ -35,6 +35,8 @@ class Scene(NamedTuple):
     aims: Sequence[tuple[str, str]] = ()  # actions, from a unit's square to its target's
     fallen: Sequence[Unit] = ()  # each on the square where it died
     hiding_place: str = ""  # the Talisman's, after the audit
+    sprung: Sequence[str] = ()  # the squares of opened pitfalls
+    on_top: Collection[str] = ()  # the unit that shows, of those on each square
 
     def describe(self, square: str) -> str:
         """For the screen, where a square's level is set apart."""
@@ -48,6 +50,8 @@ class Scene(NamedTuple):
             parts.append(describe_face(face, self._place))
         elif square == self.hiding_place:
             parts.append("The Talisman was hidden here")
+        elif square in self.sprung:
+            parts.append("A sprung pitfall, which is plain floor now")
         if fallen := [_who(unit) for unit in self.fallen if unit.square == square]:
             parts.append(f"{listed(fallen, 3)} fell here")
         return f"{square_name(square)}: {'. '.join(parts)}." if parts else square_name(square)
@@ -107,14 +111,17 @@ def scene_of(position: Position, cards: Cards, events: Iterable[Event] = ()) -> 
             faces[square] = face_of(cards, square, hidden=True) if square in cards else Face("face-down")
         elif square in found.gates or square in found.blocked:
             faces[square] = face_of(known, square)
+    units = position.on_board("good") + position.on_board("evil")
     return Scene(
         position.layout.levels,
         faces,
-        position.on_board("good") + position.on_board("evil"),
+        units,
         position.carrier,
         position.dropped_at,
         [event for event in events if isinstance(event, Moved)],
         [(position.unit(id).square, position.target_square(it)) for it in position.pending for id in it.by],
+        sprung=[square for square, card in found.cards.items() if card == PITFALL],
+        on_top={position.stack_at(unit.square)[0].id for unit in units},
     )
 
 

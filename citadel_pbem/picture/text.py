@@ -17,12 +17,13 @@ _SIGNS = {
 }
 _KEY = (
     "# wall  ? face-down  @ Main Entrance  = two-way doorway  > one-way doorway  < its arriving end\n"
-    "* Talisman  O sinkhole  ^ pitfall  m minion that was never found"
+    "* Talisman  O sinkhole  ^ pitfall  _ sprung pitfall  m minion that was never found"
 )
 
 
 def board_text(scene: Scene) -> str:
-    signs = {square: _SIGNS[face.kind] for square, face in scene.faces.items()}
+    signs = dict.fromkeys(scene.sprung, "_")
+    signs |= {square: _SIGNS[face.kind] for square, face in scene.faces.items()}
     signs |= {scene.dropped_at: "*"} | {unit.square: unit.id for unit in reversed(scene.units)}
     lines = []
     for number, level in enumerate(scene.levels, 1):

@@ -14,7 +14,8 @@ from ..rules.orders import NO_ORDERS, Action, Orders
 from ..rules.plan import Plan
 from ..rules.squares import level_of
 from ..rules.units import Unit
-from ..story import hints
+from ..story import hints, risks
+from . import break_off
 from .stored_game import StoredGame
 from .undo import Undoable
 
@@ -25,6 +26,7 @@ class _Stage(NamedTuple):
     orders: Orders
     woken: Cards
     goals: Goals
+    break_off: int | None  # the player's own choice
 
 
 class OrdersDraft(Undoable[_Stage]):
@@ -33,15 +35,16 @@ class OrdersDraft(Undoable[_Stage]):
     def __init__(self, stored: StoredGame) -> None:
         assert stored.view.position and stored.side
         self.stored, self.side, self.file = stored, stored.side, stored.draft_file()
-        draft, goals, cards = self.file.draft, stored.state.goals, stored.view.cards
+        draft, state, cards = self.file.draft, stored.state, stored.view.cards
         self.heroes = draft.heroes if stored.due == "roster" else None
         self._position = stored.view.position.with_roster(self.heroes) if self.heroes else stored.view.position
         try:
             self.plan = Plan(self._position, self.side, draft.orders, {at: cards[at] for at in draft.wake})
         except (Illegal, KeyError):
             self.plan = Plan(self._position, self.side)
-        super().__init__(_Stage(self.plan.orders, self.plan.woken, goals.get(stored.turns + 1, {})))
-        self._old_goals = goals.get(stored.turns - 1, {})
+        goals = state.goals.get(stored.turns + 1, {})
+        super().__init__(_Stage(self.plan.orders, self.plan.woken, goals, state.break_off))
+        self._old_goals = state.goals.get(stored.turns - 1, {})
         self.group: list[str] = []  # the selected units
         self._last_ordered = ""
         self.select(hints.most_pressing(self.plan))
@@ -60,8 +63,19 @@ class OrdersDraft(Undoable[_Stage]):
         return self.plan.action_of(self.selected) or self.plan.action_of(self._last_ordered)
 
     @property
+    def own_break_off(self) -> int | None:
+        return self._now.break_off
+
+    @property
     def is_pass(self) -> bool:
         return self.plan.orders == NO_ORDERS and not self.plan.woken
+
+    def searchers(self) -> list[str]:
+        """Those who could lead `action`, if it is a search. They keep the order of the party, whoever leads."""
+        action = self.action
+        if action is None or not action.search:
+            return []
+        return [id for id in self.plan.after.heroes if id in action.by]
 
     def sleepers(self) -> list[str]:
         """Evil's face-down minions, if the terms let it wake them."""
@@ -81,6 +95,29 @@ class OrdersDraft(Undoable[_Stage]):
                 found[square] = minion
         return found
 
+    def nothing_in_reach(self) -> bool:
+        """Whether this is a turn of Evil's in which no minion, awake or not, can attack a hero."""
+        if self.side == "good" or self.ambushers():
+            return False
+        return not any(self.plan.targets(minion.id) for minion in self.plan.after.on_board("evil"))
+
+    def odds(self, rolls: bool = False) -> list[str]:
+        """What `action` risks. For a minion with no orders yet, how it would fare against each hero in reach."""
+        plan, id = self.plan, self.selected
+        if self.action:
+            return risks.preview(plan, self.action, rolls)
+        if not id or self.side == "good" or plan.has_orders(id):
+            return []
+        targets = plan.targets(id)
+        in_reach = [hero for hero in plan.after.on_board("good") if hero.square in targets]
+        return [self.prospect(hero.id) for hero in in_reach] or ["No hero is in its reach this turn."]
+
+    def prospect(self, enemy: str) -> str:
+        """How the selected unit would fare against that enemy, alone."""
+        attack = Action.against(enemy, (self.selected,))
+        wounds = break_off.default_for(self.plan.after, attack, self.own_break_off)
+        return risks.prospect(self.plan, Action.against(enemy, attack.by, wounds))
+
     def old_goals(self) -> Goals:
         """Where idle units were walking to last turn, if that still makes sense."""
         idle, before = self.plan.forgotten(), self.plan.before
@@ -98,12 +135,12 @@ class OrdersDraft(Undoable[_Stage]):
             return marks
         id, *others = self.group
         square = after.unit(id).square
-        marks = marks._replace(selected=square, on_top=id, group=[after.unit(other).square for other in others])
-        return (
-            marks
-            if plan.action_of(id)
-            else marks._replace(reach=plan.paths(id).keys() - {square}, targets=plan.targets(id))
-        )
+        marks = marks._replace(selected=square, group=[after.unit(other).square for other in others])
+        action = plan.action_of(id)
+        if action is None:
+            return marks._replace(on_top=id, reach=plan.paths(id).keys() - {square}, targets=plan.targets(id))
+        leader = after.unit(action.by[0])
+        return marks._replace(on_top=leader.id if action.search and leader.square == square else id)
 
     def hint(self) -> str:
         if self.may_wake() and not self.group:
@@ -125,13 +162,15 @@ class OrdersDraft(Undoable[_Stage]):
         return self.select(ids[(ids.index(self.selected) + 1) % len(ids) if self.group else 0])
 
     def select_idle(self) -> None:
-        """All who have no orders yet, to be sent together."""
-        self.select(*(self.plan.forgotten() or (unit.id for unit in self.plan.after.on_board(self.side))))
+        """All who have no orders yet, to be sent together. The strongest comes first, as it would lead them."""
+        after = self.plan.after
+        ids = self.plan.forgotten() or [unit.id for unit in after.on_board(self.side)]
+        self.select(*sorted(ids, key=lambda id: -after.unit(id).strength))
 
     def click(self, square: str, shift: bool = False) -> str:
         """With `shift`, a friend joins the group, and a gate is stopped on, whoever is there."""
         after, id = self.plan.after, self.selected
-        friends = [unit.id for unit in after.on_board(self.side) if unit.square == square]
+        friends = [unit.id for unit in after.stack_at(square) if unit.id in after.units(self.side)]
         if square in self.sleepers():
             self._wake(square)
             return ""
@@ -165,7 +204,8 @@ class OrdersDraft(Undoable[_Stage]):
     def suggest(self) -> str:
         cards = self.stored.view.cards
         idea = bots.suggest(self._position, self.side, cards, SystemRandom())
-        self._adopt(self.plan.with_orders(idea.orders or NO_ORDERS, {at: cards[at] for at in idea.wake}), {})
+        woken = {at: cards[at] for at in idea.wake}
+        self._do(_Stage(idea.orders or NO_ORDERS, woken, {}, self.own_break_off))
         busy = (unit.id for unit in self.plan.after.on_board(self.side) if self.plan.has_orders(unit.id))
         return self.select(next(busy, ""))
 
@@ -181,9 +221,27 @@ class OrdersDraft(Undoable[_Stage]):
             plan = plan.cancel(id)
         self._adopt(plan, {id: goal for id, goal in self.goals.items() if id not in self.group})
 
-    def set_break_off(self, wounds: int) -> None:
+    def set_break_off(self, choice: int | None) -> None:
+        """Later actions of this game start from the same. None goes back to the strong player's choice."""
         if action := self.action:
-            self._adopt(self.plan.with_break_off(action.target, wounds), self.goals)
+            plan = self.plan.with_break_off(action, break_off.default_for(self.plan.after, action, choice))
+            self._do(self._now._replace(orders=plan.orders, break_off=choice))
+
+    def next_break_off(self) -> None:
+        if action := self.action:
+            offered = break_off.choices(self.plan.after, action)
+            words = list(offered)
+            place = words.index(break_off.current_choice(self.plan.after, action, self.own_break_off))
+            self.set_break_off(offered[words[(place + 1) % len(words)]])
+
+    def set_leader(self, id: str) -> None:
+        if action := self.plan.action_of(id):
+            self._adopt(self.plan.with_leader(action, id), self.goals)
+
+    def next_leader(self) -> None:
+        """The searchers take the lead in the order of the party."""
+        if (action := self.action) and (party := self.searchers()):
+            self.set_leader(party[(party.index(action.by[0]) + 1) % len(party)])
 
     def retarget(self) -> None:
         if (action := self.action) and action.attack:
@@ -248,7 +306,8 @@ class OrdersDraft(Undoable[_Stage]):
         return unit.square if unit else goal * (goal in before.layout.floor)
 
     def _adopt(self, plan: Plan, goals: Goals) -> None:
-        self._do(_Stage(plan.orders, plan.woken, goals))
+        plan = break_off.with_defaults(self.plan, plan, self.own_break_off)
+        self._do(_Stage(plan.orders, plan.woken, goals, self.own_break_off))
 
     def _changed(self) -> None:
         self.plan = self.plan.with_orders(self._now.orders, self._now.woken)
@@ -259,4 +318,5 @@ class OrdersDraft(Undoable[_Stage]):
         with self.stored.folder.changing() as state:
             by_turn = {self.stored.turns - 1: self._old_goals, self.stored.turns + 1: changed.goals}
             state.goals = {turn: goals for turn, goals in by_turn.items() if goals}
+            state.break_off = changed.break_off
         self.file.change(orders=changed.orders, wake=tuple(changed.woken))

@@ -1,6 +1,7 @@
 """Evil's citadel in the making: the tool in hand, what a click means, and what is still wrong."""
 
 from collections.abc import Collection
+from math import ceil
 from random import SystemRandom
 
 from .. import bots
@@ -17,6 +18,7 @@ from ..rules.squares import LEVELS
 from ..rules.terms import DEFAULT_TERMS
 from ..rules.words import counted
 from ..story.hints import readable
+from ..story.markers import marker_text
 from . import setup_edits as edits
 from . import signing
 from .stored_game import StoredGame
@@ -68,6 +70,20 @@ class SetupDraft(Undoable[Setup]):
             return "Click a square for one end, and then a square on another level."
         return "Click a square to place it. Drag a marker to move it, or right-click to remove it."
 
+    def tool_text(self) -> str:
+        """What the marker in hand does."""
+        face, card = TOOLS[self.tool]
+        text = marker_text(card, self.terms, two_way=face.kind == "two-way")
+        return f"{self.tool}: {text}"
+
+    def text_at(self, square: str) -> str:
+        """What the marker on that square does, if there is one."""
+        if square not in self.setup.taken:
+            return ""
+        card = self.setup.cards.get(square)
+        two_way = card is not None and cards.runs_both_ways(self.setup.cards, square)
+        return marker_text(card, self.terms, two_way)
+
     def report(self) -> list[tuple[str, str]]:
         """Lines of a style and words. The first are the faults, in their order."""
         lines = [
@@ -80,8 +96,11 @@ class SetupDraft(Undoable[Setup]):
         return [(style, readable(text)) for style, text in lines]
 
     def routes(self) -> str:
-        doorways, steps = sum(card.kind == "exit" for card in self.setup.cards.values()), round_trip(self.setup)
-        way = "No way to the Talisman yet." if steps is None else f"To the Talisman and back: {counted(steps, 'step')}."
+        doorways = sum(card.kind == "exit" for card in self.setup.cards.values())
+        way = "No way to the Talisman yet."
+        if (steps := round_trip(self.setup)) is not None:
+            turns = ceil(steps / self.terms.hero_move)
+            way = f"To the Talisman and back: {counted(steps, 'step')}, or {counted(turns, 'turn')} of walking."
         return f"Doorways: {doorways} of {self.terms.max_doorways}. {way}"
 
     def lacks(self) -> dict[int, str]:

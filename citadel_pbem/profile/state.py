@@ -70,14 +70,15 @@ class GameState(msgspec.Struct):
     address: str = ""
     put_away: bool = False
     auto_reply: bool = False
-    short_turns: bool = False  # the opponent's program is taken to read them
+    short_turns: bool = False  # the opponent has sent one, or release 2 took their program to read them
     send_whole: bool | None = None  # the player's own choice, which overrules that
     outgoing: Outgoing | None = None
-    arrived_at: str = ""  # when the game first came into this profile
+    arrived_at: str = ""  # when the game first came into this profile. Release 1 did not note it
     seen: int = 0  # turns that the player has looked at
     news_since: int | None = None  # where the news starts, if turns were answered unseen
     untold: tuple[str, ...] = ()  # what came unattended, and has not been shown
     goals: dict[int, dict[str, str]] = {}  # by turn: where each unit was sent, if that was too far
+    break_off: int | None = None  # the player's own choice, which each new action starts from
     played_on: int = 0  # the turn after which the player waived a forfeit
     fetched: str = ""  # hash of the newest turn that came from the mail account
     reply_to: str = ""  # Message-ID of the opponent's newest email

@@ -35,6 +35,8 @@ TALISMAN = Card("talisman")
 PITFALL = Card("pitfall")
 SINKHOLE = Card("sinkhole")
 HUMAN, NEAR_HUMAN, MONSTER, GREAT_MONSTER = (Card("minion", points) for points in MINION_NAMES)
+TRAPS = (PITFALL, SINKHOLE)
+DANGERS = (*TRAPS, HUMAN, NEAR_HUMAN, MONSTER, GREAT_MONSTER)  # cheapest first
 MOST_ALLOWED = {TALISMAN: 1, GREAT_MONSTER: 1, SINKHOLE: 2, PITFALL: 3}
 
 

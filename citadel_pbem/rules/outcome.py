@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 
-from .cards import Cards
+from .cards import Card, Cards
 from .events import Attacked, Blow, BrokeOff, DroppedTalisman, Event, Hurt, NobodyHurt, Searched, TookTalisman
 from .orders import Action
 from .position import Position
+from .terms import Terms
 from .units import Unit
 from .values import Side
 
@@ -19,6 +20,10 @@ def target_sum(striker_strength: int, target_strength: int) -> int:
 
 def wounds_from(roll: int, needed: int) -> int:
     return max(0, (roll - needed) // PER_WOUND)
+
+
+def trap_wounds(terms: Terms, trap: Card) -> int:
+    return terms.pitfall_wounds if trap.kind == "pitfall" else terms.sinkhole_wounds
 
 
 def resolve(before: Position, side: Side, revealed: Cards, dice: Dice) -> tuple[Position, list[Event]]:
@@ -63,8 +68,7 @@ def _search(position: Position, action: Action, dice: Dice, events: list[Event])
         position.carrier = first.id
         events.append(TookTalisman(first.id))
     elif card.kind != "entrance":
-        terms = position.terms
-        position.put(first.wounded(terms.pitfall_wounds if card.kind == "pitfall" else terms.sinkhole_wounds))
+        position.put(first.wounded(trap_wounds(position.terms, card)))
         _count_losses(position, first, events)
 
 

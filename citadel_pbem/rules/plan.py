@@ -1,6 +1,6 @@
 """Orders in the making: where a unit can go, what it can act on, and why not."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from ..errors import Illegal
 from .cards import Card, Cards
@@ -15,6 +15,8 @@ from .values import Side
 from .words import counted
 
 Paths = dict[str, tuple[str, ...]]
+
+_MINIONS_STAY = "Minions stay on their level: they never step onto a doorway or the Main Entrance."
 
 
 class Plan:
@@ -117,11 +119,15 @@ class Plan:
         entering = tuple(hero for hero in self.orders.enter if hero != id)
         return self.with_orders(Orders(entering, self.orders.moves, self.orders.actions))
 
-    def with_break_off(self, target: str, break_off: int) -> "Plan":
-        actions = tuple(
-            Action.against(target, action.by, break_off) if action.target == target else action
-            for action in self.orders.actions
-        )
+    def with_break_off(self, action: Action, break_off: int) -> "Plan":
+        return self._replacing(action, Action.against(action.target, action.by, break_off))
+
+    def with_leader(self, action: Action, id: str) -> "Plan":
+        others = [unit for unit in action.by if unit != id]
+        return self._replacing(action, Action.against(action.target, (id, *others), action.break_off))
+
+    def _replacing(self, old: Action, new: Action) -> "Plan":
+        actions = tuple(new if action == old else action for action in self.orders.actions)
         return self.with_orders(Orders(self.orders.enter, self.orders.moves, actions))
 
     def odds(self, action: Action, enemy: Unit) -> Odds:
@@ -171,18 +177,21 @@ class Plan:
         found = self.before.found
         if square not in self._ground.floor:
             return "That is a wall."
-        if square in found.unopened:
-            return "No unit may step onto a face-down marker."
+        if square in found.unopened:  # For a hero it is a target.
+            return f"No minion may step onto a face-down marker. {_MINIONS_STAY}"
         if square in found.blocked:
             return "That is a sinkhole, which nobody can cross."
         if self.side == "evil" and (square in found.gates or level_of(square) != level_of(self._start(id))):
-            return "Minions never step onto a doorway or the Main Entrance, so they stay on their level."
+            return _MINIONS_STAY
         if square in self._ground.paths(self._start(id)):
             return "A friend is there. Units may share only a doorway or the Main Entrance."
         return f"{id} cannot get there this turn. {self._how_far(id, [square])}"
 
-    def _how_far(self, id: str, goals: Iterable[str]) -> str:
+    def _how_far(self, id: str, goals: Sequence[str]) -> str:
         steps, limit = self._ground.steps_to(goals).get(self._start(id)), self._ground.limit
+        if steps is None and self.side == "evil":
+            on_its_level = level_of(self._start(id)) in map(level_of, goals)
+            return f"The way is barred. {_MINIONS_STAY}" if on_its_level else _MINIONS_STAY
         if steps is None:
             return "No known way leads there."
         if steps > limit:

@@ -12,6 +12,8 @@ from .terms import Terms
 from .units import Hero, Unit, check_roster, full_wounds, side_of
 from .values import Side
 
+MOST_INSIDE = 5  # heroes
+
 
 class Found(msgspec.Struct, frozen=True, gc=False):
     """The opened cards, and what follows from them. Positions share it until the next card is opened."""
@@ -88,12 +90,19 @@ class Position(msgspec.Struct, gc=False):
     def units_at(self, square: str) -> list[Unit]:
         return [unit for unit in (*self.heroes.values(), *self.minions.values()) if unit.square == square]
 
+    def stack_at(self, square: str) -> list[Unit]:
+        """The units on a square, from the top down: the carrier, the leader of a search, and then the strongest."""
+        leaders = [action.by[0] for action in self.pending if action.search]
+        return sorted(
+            self.units_at(square), key=lambda unit: (unit.id != self.carrier, unit.id not in leaders, -unit.strength)
+        )
+
     def reserve(self) -> list[Unit]:
         return [hero for hero in self.heroes.values() if hero.in_reserve]
 
     def room_inside(self) -> int:
         """How many heroes may enter now."""
-        return (5 if self.good_turns else 3) - len(self.on_board("good"))
+        return (MOST_INSIDE if self.good_turns else 3) - len(self.on_board("good"))
 
     def target_square(self, action: Action) -> str:
         return action.search or self.unit(action.target).square

@@ -11,6 +11,7 @@ from .squares import LEVELS, in_order, level_of, spread
 from .terms import Terms
 from .words import counted, listed
 
+ENDS_OF_A_KIND = 2  # the fewest Exits on a level, and the fewest Entrances
 _RULE_3 = "Rule 3: each minion and trap must be within reach of every empty square of its level."
 
 
@@ -159,7 +160,8 @@ def _blocked(blocking: list[str], what: str, cut_off: list[str]) -> Fault:
 def lacking(setup: Setup, kind: Kind) -> dict[int, int]:
     """The levels that have too few Exits, or Entrances, with how many more each needs."""
     found = [level_of(square) for square, card in setup.cards.items() if card.kind == kind]
-    return {number: 2 - found.count(number) for number in LEVELS if found.count(number) < 2}
+    short = {number: ENDS_OF_A_KIND - found.count(number) for number in LEVELS}
+    return {number: count for number, count in short.items() if count > 0}
 
 
 def _missing(setup: Setup) -> Iterator[Fault]:

@@ -1,78 +1,40 @@
-"""What a player should know before signing: odds, warnings and first hints."""
+"""What a player should know before signing: each unit's orders, warnings and first hints."""
 
 import re
 from collections.abc import Sequence
 
-from ..rules.cards import GREAT_MONSTER, MONSTER
-from ..rules.odds import chance_to_wound, fight_odds
-from ..rules.orders import Action
-from ..rules.outcome import PER_WOUND, target_sum
+from ..rules.cards import GREAT_MONSTER
+from ..rules.odds import chance_to_wound
 from ..rules.plan import Plan
+from ..rules.position import Position
 from ..rules.squares import is_square
-from ..rules.units import Hero, Unit, full_wounds
+from ..rules.units import Hero
 from ..rules.values import other
-from ..rules.words import counted, listed
 from .names import capital, place_name, square_name, unit_name, unit_names
-from .narration import tell_action
+from .risks import percent
 
 
-def percent(chance: float) -> str:
-    """Never rounds a possibility into a certainty."""
-    return "under 1%" if 0 < chance < 0.005 else "over 99%" if 0.995 <= chance < 1 - 1e-12 else f"{chance:.0%}"
+def readable(message: str, position: Position | None = None) -> str:
+    """A message of the rules, with its squares as the screen writes them, and this position's heroes by name."""
+    message = re.sub(r"\b[1-6][A-Z][1-9][0-9]?\b", lambda square: square_name(square[0]), message)
+    if position is None:
+        return message
+    return re.sub(r"\bH[1-9][0-9]?\b", lambda id: _target_name(position, id[0]), message)
 
 
-def readable(message: str) -> str:
-    """A message of the rules, with its squares as the screen writes them."""
-    return re.sub(r"\b[1-6][A-Z][1-9][0-9]?\b", lambda square: square_name(square[0]), message)
-
-
-def blow_text(striker: Unit, target: Unit) -> str:
-    chance = chance_to_wound(striker.strength, target.strength)
-    needed = target_sum(striker.strength, target.strength)
-    wound = f"{percent(chance)} to wound (roll {needed + PER_WOUND}+)" if chance else "cannot wound"
-    return f"sum {needed}, {wound}"
-
-
-def fight_preview(plan: Plan, action: Action) -> list[str]:
-    """A search might find anything, so it is weighed against a monster."""
-    position = plan.after
-    enemy = position.unit(action.attack) if action.attack else Unit("it", MONSTER.points, 6)
-    attackers = [position.unit(id) for id in action.by]
-    odds, victim = plan.odds(action, enemy), min(attackers, key=lambda unit: unit.wounds_left)
-    yours = victim.id if len(attackers) == 1 else "one of yours"
-    alike: dict[str, list[str]] = {}
-    for unit in attackers:
-        alike.setdefault(blow_text(unit, enemy), []).append(unit.id)
-    chances = f"{enemy.id} dies {percent(odds.kill)}, {yours} dies {percent(odds.loss)}"
-    if action.search:
-        return [tell_action(action, position), f"If it is a monster: {chances}"]
-    return [
-        tell_action(action, position) if len(attackers) == 1 else f"{listed(action.by)} attack {enemy.id}.",
-        f"In {counted(position.terms.fight_rounds, 'round')}: {chances}",
-        f"On average: {odds.wounds_dealt:.1f} wounds dealt, {odds.wounds_taken:.1f} taken",
-        *(f"{listed(ids)}: {text}" for text, ids in alike.items()),
-        f"Blows at {victim.id}: {blow_text(enemy, victim)}",
-    ]
-
-
-def prospects(plan: Plan, id: str) -> list[str]:
-    """For a minion with no target yet: how a fight would go with each hero in reach."""
-    position, lines = plan.after, []
-    for hero in position.on_board("good"):
-        if hero.square in plan.targets(id):
-            odds = plan.odds(Action.against(hero.id, (id,)), hero)
-            lines.append(
-                f"Against {unit_name(position, hero.id)}: kills {percent(odds.kill)}, dies {percent(odds.loss)}"
-            )
-    return lines or ["No hero is in its reach this turn."]
+def _target_name(position: Position, target: str) -> str:
+    """A square, a hero or a minion, in few letters."""
+    if is_square(target):
+        return square_name(target)
+    return unit_name(position, target) if target in position.heroes else target
 
 
 def order_text(plan: Plan, id: str, goal: str = "") -> str:
     move, action = plan.move_of(id), plan.action_of(id)
     if action:
-        return f"search {square_name(action.search)}" if action.search else f"attack {action.target}"
+        return f"{'search' if action.search else 'attack'} {_target_name(plan.after, action.target)}"
     if move and goal:
-        return f"head for {square_name(goal) if is_square(goal) else goal}"
+        return f"head for {_target_name(plan.after, goal)}"
     if move:
         return f"go to {square_name(move.path[-1])}"
     return "enter" if id in plan.orders.enter else "wake" if plan.was_woken(id) else ""
@@ -93,12 +55,6 @@ def warnings(plan: Plan) -> list[str]:
                 f"{capital(unit_names(position, action.by))} cannot wound {unit_name(position, action.attack)}."
             )
     return found
-
-
-def hero_worth(points: int, rounds: int) -> str:
-    hero, monster = Unit("H", points, full_wounds(points)), Unit("M", MONSTER.points, full_wounds(MONSTER.points))
-    odds = fight_odds([hero], monster, rounds, 0)
-    return f"Against a monster: wins {percent(odds.kill)}, dies {percent(odds.loss)}"
 
 
 def roster_warning(heroes: Sequence[Hero]) -> str:

@@ -47,7 +47,7 @@ def player_name(name: str) -> str:
 
 
 def unit_label(unit: Unit) -> str:
-    """For a list that shows the id beside it: "Brunhilde", "Monster", or nothing for a hero with no name."""
+    """With no id: "Brunhilde", "Monster", or nothing for a hero with no name."""
     if side_of(unit.id) == "evil":
         return MINION_NAMES[unit.points].capitalize()
     return unit.name if not unit.name or is_plain(unit.name) else player_name(unit.name)
@@ -65,6 +65,13 @@ def unit_name(position: Position, id: str, with_id: bool = False) -> str:
     else:
         return id
     return name if clear and not with_id else f"{name} ({id})"
+
+
+def listed_name(position: Position, id: str) -> str:
+    """For a list: a hero as the story has them, and a minion with the id that its counter shows."""
+    if id in position.minions:
+        return f"{unit_label(position.minions[id])} ({id})"
+    return unit_name(position, id)
 
 
 def unit_names(position: Position, ids: Iterable[str]) -> str:

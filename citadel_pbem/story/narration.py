@@ -7,14 +7,24 @@ from ..rules import events as happened
 from ..rules.orders import Action
 from ..rules.position import Position
 from ..rules.view import Chapter, View
-from ..rules.words import comment_lines, listed
+from ..rules.words import comment_lines, counted, listed
 from .deeds import deeds_of
 from .ending import recap, talisman_hiding_place
 from .moments import Moment, events_of
 from .names import capital, harmless, place_name, player_name, unit_name
 from .teller import Line, Teller
 
-__all__ = ["Line", "Moment", "as_text", "tell", "tell_action", "tell_chapter", "tell_news", "tell_orders"]
+__all__ = [
+    "Line",
+    "Moment",
+    "as_text",
+    "break_off_text",
+    "tell",
+    "tell_action",
+    "tell_chapter",
+    "tell_news",
+    "tell_orders",
+]
 
 
 def tell(view: View, since: int = 0, rolls: bool = False) -> list[Line]:
@@ -94,14 +104,26 @@ def tell_orders(
         else:
             lines += [(line.style, line.text) for line in teller.notable_moves([event])]
     for action in actions:
-        limit = f" They break off at {action.break_off} or fewer wound points." if action.break_off else ""
-        lines.append(("event", tell_action(action, position) + limit))
+        sentences = [tell_action(action, position)]
+        if action.search and len(action.by) > 1:
+            sentences.append(f"{capital(teller.name(action.by[0]))} leads.")
+        sentences.append(f"Break off: {break_off_text(position, action, action.break_off)}.")
+        lines.append(("event", " ".join(sentences)))
     return lines
 
 
 def tell_action(action: Action, position: Position) -> str:
     """An action that is still to be resolved."""
     return Teller(position, "good", 0).action(action, position.target_square(action))
+
+
+def break_off_text(position: Position, action: Action, break_off: int) -> str:
+    """What that break-off would mean for the units of this action."""
+    if not break_off:
+        return "never"
+    if all(position.unit(id).wounds_left <= break_off for id in action.by):
+        return "after one round"
+    return f"at {counted(break_off, 'wound point')}"
 
 
 def _opening(view: View, chapter: Chapter) -> Iterator[Line]:

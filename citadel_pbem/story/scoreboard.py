@@ -1,6 +1,9 @@
 """How the game stands, in a few facts. They come from the position, so both sides see the same."""
 
+from ..rules.cards import GREAT_MONSTER, MOST_ALLOWED, TRAPS
+from ..rules.clues import face_down_on, fewest_doorways, points_found, times_found
 from ..rules.position import Position
+from ..rules.squares import level_of
 from ..rules.view import View
 from .ending import audited_hiding_place
 from .names import capital, level_at, place_name, unit_name
@@ -14,17 +17,38 @@ def scoreboard(game: View | Position) -> list[tuple[str, str]]:
     if position is None:
         return []
     inside, reserve = len(position.on_board("good")), len(position.reserve())
-    found = sum(card.cost for card in position.found.cards.values())
+    traps = sum(times_found(position, trap) for trap in TRAPS)
     facts = [
         ("Heroes", f"{inside} inside, {reserve} in reserve" if position.heroes else "Not chosen yet"),
-        ("Evil's points found", f"{found} of {position.terms.evil_points}"),
-        ("Markers unopened", f"{len(position.found.unopened)} of {len(position.layout.markers)}"),
+        ("Evil's points found", f"{points_found(position)} of {position.terms.evil_points}"),
+        ("Traps found", f"{traps} of {sum(MOST_ALLOWED[trap] for trap in TRAPS)}"),
+        ("Great monster", _great_monster(position)),
     ]
     turns_left = position.terms.turn_limit - position.good_turns
     if turns_left <= _CLOCK_MATTERS and not position.ending:
-        facts.append(("Good's turns left", str(turns_left)))
+        facts.append(("Turns left", str(turns_left)))
     shown = audited_hiding_place(game) if isinstance(game, View) else ""
     return [*facts, ("Talisman", capital(_talisman(position, shown)))]
+
+
+def level_clue(position: Position, level: int) -> str:
+    """How many of a level's markers are face-down, and how many of those must be doorways."""
+    face_down = len(face_down_on(position, level))
+    doorways = fewest_doorways(position, level)
+    if not face_down:
+        return "Nothing is face-down"
+    if not doorways:
+        return f"{face_down} face-down"
+    if doorways == 1:
+        return f"{face_down} face-down, and 1 must be a doorway"
+    return f"{face_down} face-down, and {doorways} must be doorways"
+
+
+def _great_monster(position: Position) -> str:
+    for minion in position.minions.values():
+        if minion.points == GREAT_MONSTER.points:
+            return f"On level {level_of(minion.square)}" if minion.square else "Dead"
+    return "Not seen"
 
 
 def _talisman(position: Position, shown: str) -> str:

@@ -3,7 +3,7 @@
 import io
 import tkinter as tk
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from tkinter import font as tkfont
 from typing import Any
 
@@ -68,6 +68,7 @@ class Board(tk.Canvas):
         self.on_other_click: Callable[[str], object] = lambda _: None
         self.on_drag: Callable[[str, str], object] | None = None
         self.detail: Callable[[str], str] = lambda _: ""
+        self._clue: Callable[[int], str] = lambda _: ""
         self._pressed = self._complaint = ""
         self._frame: Frame | None = None  # during playback
         self._origin, self._cell, self._legend_top = (0, 0), 0, 0
@@ -113,6 +114,11 @@ class Board(tk.Canvas):
         if look_at:
             self.level, self.cursor = level_of(look_at), look_at
         self._draw()
+
+    def show_clues(self, clue: Callable[[int], str]) -> None:
+        """`clue` gives a few words about a level, to stand beside its name."""
+        self._clue = cache(clue)
+        self._draw_clue()
 
     def play(self, frame: Frame) -> None:
         if frame != self._frame:
@@ -203,12 +209,26 @@ class Board(tk.Canvas):
         self._origin = (left + margin_for(self._cell), top + margin_for(self._cell))
         self._pictures[0].show(large, left, top, self._frame.wipe if self._frame else 1)
         if self._is_stale("title", self.level, level, self.hidden_name):
-            room_for_name = (self.bbox("hidden") or (width,))[0] - left - px(8)
             title = f"Level {self.level}:  {plain(level.name)}"
-            title = cut_to_fit(title, room_for_name, self._fonts[self.theme.bold].measure)
+            title = cut_to_fit(title, self._room_right_of(left), self._fonts[self.theme.bold].measure)
             self._write("title", left, top - px(2), title, IVORY, self.theme.bold, "sw")
             self.on_level(self.level)
+        self._draw_clue()
         self.point_at(self.cursor)
+
+    def _room_right_of(self, left: int) -> int:
+        """Above the large level, up to the key to hidden cards or else the edge."""
+        return (self.bbox("hidden") or (self.winfo_width(),))[0] - left - self.theme.px(8)
+
+    def _draw_clue(self) -> None:
+        title = self.bbox("title")
+        if not title:
+            return
+        clue = self._clue(self.level)
+        if self._is_stale("clue", clue, title, self.hidden_name):
+            left = title[2] + self.theme.px(12)
+            clue = cut_to_fit(clue, self._room_right_of(left), self._fonts[self.theme.small].measure)
+            self._write("clue", left, title[3] - self.theme.px(1), clue, MIST, self.theme.small, "sw")
 
     def _draw_small(self, scene: Scene) -> None:
         px, marks = self.theme.px, self.marks

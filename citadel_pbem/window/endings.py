@@ -37,7 +37,7 @@ def reply_panel(app: Shell, parent: tk.Misc, stored: StoredGame) -> Command:
         label(parent, f"Your closing turn {what}.", "Quiet.TLabel")
     else:
         label(parent, "Nothing to decide", "Heading.TLabel", pady=(px(8), 0))
-        label(parent, "You have no face-up minion. Your reply shows Good what any search has found.")
+        label(parent, "No minion is awake, so none can reach a hero. Your reply shows Good what any search has found.")
     comment = field(parent, app.theme, "A comment (optional)", file.draft.comment)
     comment.bind("<KeyRelease>", lambda _: file.change(comment=comment.get()))
 

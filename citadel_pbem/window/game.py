@@ -14,12 +14,13 @@ from ..play.timeline import Timeline
 from ..rules.view import View
 from ..rules.words import quoted
 from ..story.narration import Moment, as_text, tell
-from ..story.scoreboard import scoreboard
+from ..story.scoreboard import level_clue, scoreboard
 from . import endings
 from .board import Board
 from .details import show_details
 from .diagram import Diagram
 from .file_dialogs import ask_where
+from .hero_strip import HeroStrip
 from .orders_panel import OrdersPanel
 from .playback import Playback
 from .scoreboard import Scoreboard
@@ -59,6 +60,10 @@ class GameScreen(Screen):
         self._notices(panel, banner)
         self.scoreboard = Scoreboard(self, self.theme)
         self.scoreboard.pack(fill="x")
+        self.heroes: HeroStrip | None = None
+        if stored and stored.side == "evil":
+            self.heroes = HeroStrip(self, self.theme, self._draw)
+            self.heroes.pack(fill="x")
         self.first_focus = self.board = board = Board(self, self.theme)
         board.pack(fill="both", expand=True)
         board.empty_text = "The citadel appears when Evil has accepted."
@@ -76,6 +81,7 @@ class GameScreen(Screen):
         self.diagram = Diagram(self.story, self.theme, board.show_level)
         self.story.add_page("Doorways", self.diagram)
         self.story.pack(fill="both", expand=True)
+        self.story.rolls.trace_add("write", lambda *_: self._show_numbers(self.timeline))
         if stored:
             self._task(task, stored)
             play_back = stored.state.seen < stored.turns and not just_signed
@@ -220,8 +226,13 @@ class GameScreen(Screen):
             position = position.copy()
             position.good_turns = timeline.ordering.plan.before.good_turns
         self.scoreboard.show(scoreboard(self.view if at_the_end else position) if position else [])
+        if position:
+            self.board.show_clues(partial(level_clue, position))
+        if self.heroes:
+            self.heroes.show(position)
         if self.orders:
             self.orders.cards_shown = not self.as_good_sees.get()
+            self.orders.rolls_shown = self.story.rolls.get()
             self.orders.fill(None if timeline.ordering else position or self.orders.draft.plan.before)
 
     def _public(self) -> View:

@@ -1,4 +1,4 @@
-"""Giving orders: the units, the odds of a fight, undo, and the summary before signing."""
+"""Giving orders: the units, undo, and the summary before signing."""
 
 import tkinter as tk
 from collections.abc import Callable
@@ -6,21 +6,23 @@ from functools import partial
 from tkinter import ttk
 
 from ..errors import Illegal
-from ..picture.scene import describe_unit
+from ..picture import counters
 from ..play.orders_draft import OrdersDraft
-from ..rules.position import Position
+from ..rules.position import MOST_INSIDE, Position
 from ..rules.squares import is_square
-from ..rules.units import full_wounds, side_of
+from ..rules.units import Unit, full_wounds, side_of
 from ..story import hints
-from ..story.names import square_name, unit_label
+from ..story.names import listed_name, square_name, unit_label
 from ..story.narration import tell_orders
 from .board import Board
 from .dialog import Dialog
+from .odds_panel import Change, OddsPanel
 from .screen import Shell
 from .signing import sign, sign_label
 from .widgets import Command, TextBox, button, cut_for, enable, label, row, table
 
-_BREAK_OFF = ["never", *(f"at {wounds} or fewer wound points" for wounds in range(1, 8))]
+_HERO_COLUMNS = {"Hero": 104, "Str.": 30, "Health": 52, "Orders": 116}
+_MINION_COLUMNS = {"Minion": 132, "Str.": 30, "Health": 52, "Orders": 118}
 
 
 class OrdersPanel(ttk.Frame):
@@ -32,46 +34,47 @@ class OrdersPanel(ttk.Frame):
         super().__init__(parent)
         px, self.app, self.draft, self.board, self._changed = app.theme.px, app, draft, board, changed
         self._live = self.cards_shown = True
+        self.rolls_shown = False
 
-        def does(change: Callable[[], str | None]) -> Command:
+        def does(change: Change) -> Command:
             return partial(self._do, change)
 
-        columns = {"Unit": 138, "Str.": 30, "Health": 52, "Orders": 112}
-        self.tree = table(row(self, pady=(px(6), px(4))), app.theme, columns, 5 if draft.side == "good" else 4)
+        # The odds come and go above the list, so that it stays under the pointer. Short of room, they give way first.
+        self.odds = OddsPanel(self, app.theme, draft, self._do)
+        controls = row(self, side="bottom")
+        self.odds.pack(fill="x")
+        self._list = row(controls, pady=(px(6), px(4)))
+        self._quiet = ttk.Label(controls, text="No minion can reach a hero this turn.", style="Bold.TLabel")
+        if draft.side == "good":
+            self.tree = table(self._list, app.theme, _HERO_COLUMNS, MOST_INSIDE)
+            self.tree.configure(show="tree headings")
+            self.tree.column("#0", width=app.theme.line + px(12), minwidth=0, stretch=False)
+        else:
+            self.tree = table(self._list, app.theme, _MINION_COLUMNS, 4)
+        self._shields: dict[str, tk.PhotoImage] = {}
         self.tree.configure(selectmode="extended")
         self.tree.bind("<<TreeviewSelect>>", lambda _: self._rows_chosen())
         self.tree.bind("<ButtonRelease-1>", lambda _: board.focus_set())
-        tools = row(self)
+        tools = row(controls)
         self._reserve = tk.Menu(self)
         self._enter = ttk.Menubutton(tools, text="Send in", menu=self._reserve, takefocus=True)
         if draft.side == "good":
             self._enter.pack(side="left", padx=(0, px(4)))
         button(tools, "All together", does(draft.select_idle), side="left")
         button(tools, "Suggest orders", does(draft.suggest), side="right")
-        tools = row(self, pady=(px(4), 0))
+        tools = row(controls, pady=(px(4), 0))
         self._cancel = button(tools, "Take back", does(draft.take_back), side="left")
         self._walk_on = button(tools, "Walk on", does(draft.walk_on), side="left", padx=px(4))
         self._redo = button(tools, "Redo", does(draft.redo), side="right")
         self._undo = button(tools, "Undo", does(draft.undo), side="right", padx=px(4))
 
-        self._fight = ttk.Frame(self)
-        self.odds = label(self._fight, "", pady=(px(6), px(2)))
-        self.odds.configure(font=app.theme.small)
-        self._choices = line = row(self._fight)
-        ttk.Label(line, text="Break off").pack(side="left", padx=(0, px(6)))
-        self._other = button(line, "Other hero", does(draft.retarget))
-        self.break_off = ttk.Combobox(line, values=_BREAK_OFF, state="readonly", width=8)
-        self.break_off.pack(side="left", fill="x", expand=True)
-        self.break_off.bind(
-            "<<ComboboxSelected>>", lambda _: self._do(lambda: draft.set_break_off(self.break_off.current()))
-        )
-        foot = row(self, side="bottom", pady=(px(8), 0))
+        foot = row(controls, pady=(px(8), 0))
         if draft.heroes:
             button(foot, "‹ Heroes", lambda: app.begin_first_turn(draft.stored), side="left", fill="y", padx=(0, px(6)))
         self._pass = button(foot, "Pass and sign", self._sign)
         if draft.side == "evil":
-            self._pass.pack(side="left", fill="y", padx=(0, px(6)))
-        button(foot, "Review and sign…", self._review, "Main.TButton", fill="x")
+            self._pass.pack(side="left", fill="both", padx=(0, px(6)))
+        self._reviewer = button(foot, "Review and sign…", self._review, "Main.TButton", side="left", fill="both")
 
         board.detail = self._detail
         for key, change in (
@@ -80,7 +83,8 @@ class OrdersPanel(ttk.Frame):
             ("a", draft.select_idle),
             ("w", draft.walk_on),
             ("e", draft.send_in),
-            ("b", lambda: draft.set_break_off((self.break_off.current() + 1) % 8)),
+            ("b", draft.next_break_off),
+            ("l", draft.next_leader),
             ("Delete", draft.take_back),
             ("BackSpace", draft.take_back),
         ):
@@ -102,10 +106,8 @@ class OrdersPanel(ttk.Frame):
         position = earlier or plan.after
         self.tree.delete(*self.tree.get_children())
         for unit in position.on_board(draft.side):
-            name = cut_for(self.tree, 0, f"{unit.id}{' ★' * (unit.id == position.carrier)} {unit_label(unit)}")
             order = "" if earlier else hints.order_text(plan, unit.id, draft.goals.get(unit.id, ""))
-            wounds = f"{unit.wounds_left} of {full_wounds(unit.points)}"
-            self.tree.insert("", "end", unit.id, values=(name, unit.strength, wounds, order))
+            self._list_unit(position, unit, order)
         if earlier:
             return
         for square, minion in draft.ambushers().items() if self.cards_shown else ():
@@ -117,9 +119,8 @@ class OrdersPanel(ttk.Frame):
             self.tree.see(draft.selected)
         self._reserve.delete(0, "end")
         for hero in plan.may_enter():
-            self._reserve.add_command(
-                label=describe_unit(hero), command=partial(self._do, partial(draft.send_in, hero.id))
-            )
+            text = f"{listed_name(plan.after, hero.id)}, strength {hero.strength}"
+            self._reserve.add_command(label=text, command=partial(self._do, partial(draft.send_in, hero.id)))
         self._enter.configure(text=f"Send in ({len(plan.after.reserve())})")
         for widget, on in (
             (self._enter, plan.may_enter()),
@@ -130,33 +131,50 @@ class OrdersPanel(ttk.Frame):
             (self._pass, draft.is_pass),
         ):
             enable(widget, on)
-        self._show_odds()
+        self._show_main_button()
+        self.odds.show_soon(self.rolls_shown)
 
-    def _show_odds(self) -> None:
-        plan, action, id = self.draft.plan, self.draft.action, self.draft.selected
-        waiting = id and plan.side == "evil" and not plan.has_orders(id)
-        lines = hints.fight_preview(plan, action) if action else hints.prospects(plan, id) if waiting else []
-        self.odds.configure(text="\n".join(lines))
-        for widget in (self._fight, self._choices, self._other):
-            widget.pack_forget()
-        if lines:
-            self._fight.pack(fill="x", before=self.tree.master)  # Above, so that the list stays under the pointer.
-        if action:
-            self.break_off.current(action.break_off)
-            self._choices.pack(fill="x")
-            if len(plan.before.units_at(plan.before.target_square(action))) > 1:
-                self._other.pack(side="right", padx=(self.app.theme.px(4), 0))
+    def _list_unit(self, position: Position, unit: Unit, order: str) -> None:
+        name = listed_name(position, unit.id)
+        if unit.id == position.carrier:
+            name = f"★ {name}"
+        health = f"{unit.wounds_left} of {full_wounds(unit.points)}"
+        self.tree.insert("", "end", unit.id, values=(cut_for(self.tree, 0, name), unit.strength, health, order))
+        if self.draft.side == "good":
+            self.tree.item(unit.id, image=self._shield(unit))
 
-    def _do(self, change: Callable[[], str | None]) -> None:
+    def _shield(self, hero: Unit) -> tk.PhotoImage:
+        """It ties a name in the list to its counter on the board."""
+        if hero.id not in self._shields:
+            theme = self.app.theme
+            size = theme.line + theme.px(3)
+            sprite = counters.counter(hero.id, hero.points, hero.wounds_left, False, size, brief=True)
+            self._shields[hero.id] = theme.photo(sprite)
+        return self._shields[hero.id]
+
+    def _show_main_button(self) -> None:
+        """With nothing to attack, it is the pass. Sleepers count, so that is not told while Evil's cards are hidden."""
+        may_tell = self.cards_shown or not self.draft.plan.after.terms.wakes
+        quiet = may_tell and self.draft.is_pass and self.draft.nothing_in_reach()
+        if quiet:
+            self._quiet.pack(fill="x", before=self._list, pady=(self.app.theme.px(6), 0))
+        else:
+            self._quiet.pack_forget()
+        for widget, is_main in ((self._pass, quiet), (self._reviewer, not quiet)):
+            widget.configure(style="Main.TButton" if is_main else "TButton")
+            if widget.winfo_manager():
+                widget.pack_configure(expand=is_main)
+
+    def _do(self, change: Change) -> None:
         self.board.focus_set()
         try:
             look_at = change()
         except Illegal as illegal:
-            self.board.complain(hints.readable(illegal.message))
+            self.board.complain(hints.readable(illegal.message, self.draft.plan.after))
         else:
             self._changed(look_at or "")
 
-    def _when_live(self, change: Callable[[], str | None]) -> None:
+    def _when_live(self, change: Change) -> None:
         if self._live:
             self._do(change)
 
@@ -166,9 +184,9 @@ class OrdersPanel(ttk.Frame):
             return ""
         if self.cards_shown and square in self.draft.may_wake():
             return "Click to wake it."
-        units = plan.after.units_at(square)
+        units = plan.after.stack_at(square)
         if id and units and side_of(units[0].id) != plan.side:
-            return f"{id} against it: {hints.blow_text(plan.after.unit(id), units[0])}."
+            return f"{self.draft.prospect(units[0].id)}."
         if id and plan.side == "good" and square in plan.after.found.doorways:
             return "Click to go through, or Shift-click to stop on it."
         return ""

@@ -11,7 +11,8 @@ from ..picture.scene import scene_of_view
 from ..play.roster_draft import RosterDraft
 from ..play.stored_game import StoredGame
 from ..rules.units import Hero, full_wounds
-from ..story.hints import hero_worth, roster_warning
+from ..story.hints import roster_warning
+from ..story.risks import hero_worth
 from .screen import Screen, Shell
 from .theme import PAPER
 from .widgets import button, enable, label, row, scrolled

@@ -3,6 +3,7 @@
 import tkinter as tk
 from collections.abc import Callable
 from functools import partial
+from tkinter import font as tkfont
 from tkinter import ttk
 
 from ..errors import Illegal
@@ -74,11 +75,17 @@ class SetupScreen(Screen):
 
         self.advice = label(self, "", "Night.TLabel")
         self.advice.configure(padding=(px(12), 0))
+        # It has room for two lines, so that the board stays still when another marker is picked.
+        holder = row(self, "Night.TFrame")
+        holder.configure(height=2 * tkfont.Font(self, self.theme.small).metrics("linespace") + px(4))
+        holder.pack_propagate(False)
+        self.tool_text = label(holder, "", "NightSmall.TLabel", padx=px(12), pady=(px(2), 0))
         self.first_focus = self.board = board = Board(self, self.theme)
         board.pack(fill="both", expand=True)
         board.on_click = lambda square: self._do(partial(draft.click, square))
         board.on_other_click = lambda square: self._do(partial(draft.remove, square))
         board.on_drag = lambda start, end: self._do(partial(draft.move, start, end))
+        board.detail = draft.text_at
         board.on_level = lambda level: self.diagram.show(board.scene, level, draft.lacks())
         for key in ("Delete", "BackSpace"):
             board.on_key(key, does(lambda: draft.remove(draft.selected or board.cursor)))
@@ -112,6 +119,7 @@ class SetupScreen(Screen):
         draft.tool = self._tool.get()
         self.points.configure(text=f"{left} points left" if left >= 0 else f"{-left} points over")
         self.advice.configure(text=draft.advice())
+        self.tool_text.configure(text=draft.tool_text())
         self.routes.configure(text=draft.routes())
         self.report.show(draft.report())
         for widget, on in (

@@ -1,0 +1,137 @@
+"""What an order risks, in words. All of it follows from the position, so no unopened card can show in it."""
+
+from ..rules.cards import GREAT_MONSTER, MONSTER, MOST_ALLOWED, TALISMAN, TRAPS, Card
+from ..rules.clues import possible_dangers, times_found
+from ..rules.odds import Odds, chance_to_wound, fight_odds
+from ..rules.orders import Action
+from ..rules.outcome import PER_WOUND, target_sum, trap_wounds
+from ..rules.plan import Plan
+from ..rules.position import Position
+from ..rules.units import Unit, full_wounds
+from ..rules.words import counted
+from .names import capital, square_name, unit_name, unit_names, verb
+
+_SEVERAL_DEATHS = 1.5  # on average, in the fights in which anyone dies
+
+
+def percent(chance: float) -> str:
+    """Never rounds a possibility into a certainty."""
+    if 0 < chance < 0.005:
+        return "under 1%"
+    if 0.995 <= chance < 1 - 1e-12:
+        return "over 99%"
+    return f"{chance:.0%}"
+
+
+def fresh(points: int) -> Unit:
+    """An unhurt unit of that strength, to weigh a fight against."""
+    return Unit("", points, full_wounds(points))
+
+
+def preview(plan: Plan, action: Action, rolls: bool = False) -> list[str]:
+    """The plain odds of a search or an attack. With `rolls`, the sums behind them follow."""
+    if action.search:
+        return _search_preview(plan, action, rolls)
+    return _attack_preview(plan, action, rolls)
+
+
+def _search_preview(plan: Plan, action: Action, rolls: bool) -> list[str]:
+    position = plan.after
+    leader = position.unit(action.by[0])
+    dangers = possible_dangers(position, action.target)
+    lines = [_lead(position, action)]
+    if not dangers:
+        return [*lines, "By the rules, no minion or trap can lie there."]
+
+    # Of the lesser minions only the strongest is weighed, since the others can do no worse.
+    lesser = [card for card in dangers if card.kind == "minion" and card != GREAT_MONSTER]
+    minions = lesser[-1:] + [card for card in dangers if card == GREAT_MONSTER]
+    for card in minions:
+        odds = plan.odds(action, fresh(card.points))
+        lines.append(f"If a {card.name}: {_chances('it', odds, position, action)}")
+    lines += [_trap_line(position, leader, card) for card in dangers if card in TRAPS]
+    if rolls:
+        for card in minions:
+            lines += _sums(position, action, fresh(card.points), f"a {card.name}")
+    return lines
+
+
+def _lead(position: Position, action: Action) -> str:
+    leader = capital(unit_name(position, action.by[0]))
+    does = "leads at" if len(action.by) > 1 else "searches"
+    carries = "" if times_found(position, TALISMAN) else " or the Talisman"
+    return f"{leader} {does} {square_name(action.target)}, and takes any trap{carries}."
+
+
+def _trap_line(position: Position, leader: Unit, trap: Card) -> str:
+    after = leader.wounded(trap_wounds(position.terms, trap))
+    if not after.wounds_left:
+        fate = "dies"
+    elif after.halved and not leader.halved:
+        fate = f"has {after.wounds_left} left, halved"
+    else:
+        fate = f"has {after.wounds_left} left"
+    found = f"{times_found(position, trap)} of {MOST_ALLOWED[trap]} found"
+    return f"If a {trap.name} ({found}): {unit_name(position, leader.id)} {fate}"
+
+
+def _attack_preview(plan: Plan, action: Action, rolls: bool) -> list[str]:
+    position = plan.after
+    enemy = position.unit(action.target)
+    name = unit_name(position, enemy.id)
+    odds = plan.odds(action, enemy)
+    lines = [
+        capital(f"{unit_names(position, action.by)} {verb(action.by, 'attack')} {name}."),
+        capital(_chances(name if enemy.id in position.heroes else "it", odds, position, action)),
+        f"On average: {odds.wounds_dealt:.1f} wounds dealt, {odds.wounds_taken:.1f} taken",
+    ]
+    if rolls:
+        lines.append(f"The fight lasts at most {counted(position.terms.fight_rounds, 'round')}")
+        lines += _sums(position, action, enemy, name)
+    elif helpless := [id for id in action.by if not chance_to_wound(position.unit(id).strength, enemy.strength)]:
+        lines.append(capital(f"{unit_names(position, helpless)} cannot wound {name}"))
+    return lines
+
+
+def _chances(enemy: str, odds: Odds, position: Position, action: Action) -> str:
+    if len(action.by) == 1:
+        yours = unit_name(position, action.by[0])
+    else:
+        yours = "a hero" if action.by[0] in position.heroes else "a minion"
+    text = f"{enemy} dies {percent(odds.kill)}, {yours} dies {percent(odds.loss)}"
+    if odds.loss and odds.deaths / odds.loss >= _SEVERAL_DEATHS:
+        text += f" (then about {odds.deaths / odds.loss:.0f} die)"
+    return text
+
+
+def _sums(position: Position, action: Action, enemy: Unit, name: str) -> list[str]:
+    """The first blows of the fight, each way."""
+    attackers = [position.unit(id) for id in action.by]
+    alike: dict[str, list[str]] = {}
+    for unit in attackers:
+        alike.setdefault(_blow_text(unit, enemy), []).append(unit.id)
+    lines = [f"{unit_names(position, ids)} at {name}: {text}" for text, ids in alike.items()]
+    victim = min(attackers, key=lambda unit: unit.wounds_left)
+    lines.append(f"{name} at {unit_name(position, victim.id)}: {_blow_text(enemy, victim)}")
+    return [capital(line) for line in lines]
+
+
+def _blow_text(striker: Unit, target: Unit) -> str:
+    chance = chance_to_wound(striker.strength, target.strength)
+    needed = target_sum(striker.strength, target.strength)
+    wound = f"{percent(chance)} to wound (roll {needed + PER_WOUND}+)" if chance else "cannot wound"
+    return f"sum {needed}, {wound}"
+
+
+def prospect(plan: Plan, action: Action) -> str:
+    """One line on an attack that has not been ordered yet."""
+    odds = plan.odds(action, plan.after.unit(action.target))
+    return (
+        f"Against {unit_name(plan.after, action.target)}: kills {percent(odds.kill)}, dies {percent(odds.loss)}, "
+        f"deals {odds.wounds_dealt:.1f} wounds"
+    )
+
+
+def hero_worth(points: int, rounds: int) -> str:
+    odds = fight_odds([fresh(points)], fresh(MONSTER.points), rounds, 0)
+    return f"Against a monster: wins {percent(odds.kill)}, dies {percent(odds.loss)}"
