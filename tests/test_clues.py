@@ -9,7 +9,7 @@ from citadel_pbem.picture.level import draw_level
 from citadel_pbem.picture.scene import scene_of_view
 from citadel_pbem.picture.text import board_text
 from citadel_pbem.rules import cards
-from citadel_pbem.rules.clues import face_down_on, fewest_doorways, possible_dangers
+from citadel_pbem.rules.clues import face_down_on, fewest_doorways, possible_cards
 from citadel_pbem.rules.position import Position
 from citadel_pbem.rules.presets import PRESETS
 from citadel_pbem.rules.squares import LEVELS
@@ -55,14 +55,14 @@ def test_once_evils_points_are_spent_the_rest_are_doorways_but_for_the_talisman(
     assert fewest_doorways(opened(f"{dangers} 1C3", setup, evil_points=90), 1) == 6
 
 
-def test_which_dangers_a_marker_could_be():
-    assert possible_dangers(opened(), "1C1") == list(cards.DANGERS)
-    assert cards.GREAT_MONSTER not in possible_dangers(opened("1E3"), "1C1")
-    assert possible_dangers(opened("1E3", evil_points=80), "1C1") == [cards.PITFALL, cards.SINKHOLE, cards.HUMAN]
-    assert cards.SINKHOLE not in possible_dangers(opened("1G1 2G1", setup_with({"2G1": cards.SINKHOLE})), "1C1")
-    assert possible_dangers(opened(), "2A6") == []  # Level 2 has only the four markers that must be doorways.
+def test_what_a_marker_could_be():
+    assert possible_cards(opened(), "1C1") == [cards.TALISMAN, *cards.DANGERS]
+    assert cards.GREAT_MONSTER not in possible_cards(opened("1E3"), "1C1")
+    assert possible_cards(opened("1E3 1C3", evil_points=80), "1C1") == [cards.PITFALL, cards.SINKHOLE, cards.HUMAN]
+    assert cards.SINKHOLE not in possible_cards(opened("1G1 2G1", setup_with({"2G1": cards.SINKHOLE})), "1C1")
+    assert possible_cards(opened(), "2A6") == []  # Level 2 has only the four markers that must be doorways.
     shut_in = setup_with({"1C3": None, "1H1": cards.TALISMAN, "1H2": cards.HUMAN, "1G1": cards.HUMAN})
-    assert possible_dangers(opened("", shut_in), "1H1") == []
+    assert possible_cards(opened("", shut_in), "1H1") == [cards.TALISMAN]
 
 
 @pytest.mark.parametrize("seed", range(12))
@@ -76,7 +76,7 @@ def test_no_clue_is_ever_wrong(seed):
             doorways = sum(setup.cards[at].is_doorway for at in face_down_on(position, level))
             assert fewest_doorways(position, level) <= doorways
         card = setup.cards[square]
-        assert not card.cost or card in possible_dangers(position, square)
+        assert card.is_doorway or card in possible_cards(position, square)
         position.turn_up({square: card})
 
 

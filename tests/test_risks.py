@@ -54,6 +54,7 @@ def test_a_search_shows_its_whole_risk():
         "If a great monster: it dies 1%, Maud dies 94%",
         "If a pitfall (0 of 3 found): Maud has 3 left, halved",
         "If a sinkhole (0 of 2 found): Maud has 1 left, halved",
+        "A minion that lives may attack on Evil's turn.",
     ]
     assert told(searching((40, 6), break_off=3))[1] == "If a monster: it dies 43%, Maud dies 0%"
 
@@ -72,7 +73,7 @@ def test_what_has_been_found_is_no_longer_a_risk():
 def test_a_marker_that_must_be_a_doorway_is_said_to_be_safe():
     draft = draft_for("good", played(ONE_WAY, None))
     draft.click("2E6")
-    assert draft.odds()[1:] == ["By the rules, no minion or trap can lie there."]
+    assert draft.odds() == ["H1 searches 2·E6.", "By the rules it must be a doorway."]
 
 
 def test_sums_and_rolls_come_only_on_request_and_last():
@@ -100,7 +101,7 @@ def test_the_preview_agrees_with_the_engine(seed):
         assert loss == pytest.approx(sum(map(bool, deaths)) / fights, abs=0.05)
         for several in re.findall(r"about (\d) die", line):
             assert int(several) == pytest.approx(sum(deaths) / sum(map(bool, deaths)), abs=0.7)
-    for line, card in zip(lines[3:], cards.TRAPS, strict=True):
+    for line, card in zip(lines[3:5], cards.TRAPS, strict=True):
         leader = outcome(card).heroes["H1"]
         assert (f"Maud has {leader.wounds_left} left" if leader.wounds_left else "Maud dies") in line
 

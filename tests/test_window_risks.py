@@ -59,6 +59,13 @@ def test_a_hero_has_one_name_in_the_news_the_odds_the_lists_and_refusals(seated,
     assert "Maud at the great monster: sum" in player.text() and not re.search(r"\bH\d", player.text())
 
 
+def test_pointing_at_an_enemy_gives_the_selected_units_odds(seated):
+    player = seated(played(FIND_GREAT, WAIT, heroes=PARTY), "good")
+    board = player.screen.board
+    player.mouse(board, "<Motion>", *board.centre_of("1E3"))
+    assert "Maud alone: kills 0%, dies 0%, deals 0.1 wounds." in player.text()
+
+
 def test_a_refusal_names_the_hero(seated):
     player = seated(played(IN, None, heroes=PARTY), "good")
     player.click_square("2A1")

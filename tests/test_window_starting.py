@@ -58,7 +58,7 @@ def test_the_editor_says_what_each_marker_does_on_these_terms(windows, seeded):
         ("Two-way", "from either end"),
         ("One-way", "never back"),
         ("Monster", "Once found or woken, it walks 15 steps a turn"),
-        ("Great monster", "Strength 50, 8 wound points"),
+        ("Great monster", "It has 8 wound points"),
         ("Pitfall", "It deals 3 wounds to the leading hero, which halves"),
     ):
         player.click(tool)

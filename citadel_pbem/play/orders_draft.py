@@ -15,6 +15,7 @@ from ..rules.plan import Plan
 from ..rules.squares import level_of
 from ..rules.units import Unit
 from ..story import hints, risks
+from ..story.names import unit_name
 from . import break_off
 from .stored_game import StoredGame
 from .undo import Undoable
@@ -110,7 +111,8 @@ class OrdersDraft(Undoable[_Stage]):
             return []
         targets = plan.targets(id)
         in_reach = [hero for hero in plan.after.on_board("good") if hero.square in targets]
-        return [self.prospect(hero.id) for hero in in_reach] or ["No hero is in its reach this turn."]
+        lines = [f"Against {unit_name(plan.after, hero.id)}: {self.prospect(hero.id)}" for hero in in_reach]
+        return lines or ["No hero is in its reach this turn."]
 
     def prospect(self, enemy: str) -> str:
         """How the selected unit would fare against that enemy, alone."""

@@ -33,15 +33,19 @@ def fewest_doorways(position: Position, level: int) -> int:
     return min(face_down, max(still_due, left_over))
 
 
-def possible_dangers(position: Position, square: str) -> list[Card]:
-    """The minions and traps that this face-down marker could be, cheapest first."""
+def possible_cards(position: Position, square: str) -> list[Card]:
+    """What this face-down marker could be besides a doorway: the Talisman, and then the dangers, cheapest first."""
     level = level_of(square)
-    if square not in _exposed(position, level):
-        return []
     if fewest_doorways(position, level) == len(face_down_on(position, level)):
         return []
-    points_left = position.terms.evil_points - points_found(position)
-    return [card for card in DANGERS if card.cost <= points_left and not _all_found(position, card)]
+    cards = [TALISMAN]
+    if square in _exposed(position, level):
+        cards += [card for card in DANGERS if card.cost <= _points_left(position)]
+    return [card for card in cards if not _all_found(position, card)]
+
+
+def _points_left(position: Position) -> int:
+    return position.terms.evil_points - points_found(position)
 
 
 def _all_found(position: Position, card: Card) -> bool:
@@ -50,7 +54,7 @@ def _all_found(position: Position, card: Card) -> bool:
 
 def _most_dangers(position: Position) -> int:
     """How many more minions and traps Evil's points could have bought."""
-    points_left = position.terms.evil_points - points_found(position)
+    points_left = _points_left(position)
     bought = 0
     for card in DANGERS:
         count = points_left // card.cost

@@ -43,7 +43,7 @@ def _minion_text(card: Card, terms: Terms) -> str:
     once = "Once found or woken" if terms.wakes else "Once found"
     walks = f"walks {counted(terms.minion_move, 'step')} a turn" if terms.minion_move else "stays put"
     return (
-        f"Strength {minion.strength}, {minion.wounds_left} wound points. {once}, it {walks}. "
+        f"It has {minion.wounds_left} wound points. {once}, it {walks}. "
         f"If a lone hero of {_USUAL_HERO.points} fights it out, it kills {percent(odds.loss)} "
         f"and dies {percent(odds.kill)}."
     )

@@ -1,7 +1,7 @@
 """What an order risks, in words. All of it follows from the position, so no unopened card can show in it."""
 
 from ..rules.cards import GREAT_MONSTER, MONSTER, MOST_ALLOWED, TALISMAN, TRAPS, Card
-from ..rules.clues import possible_dangers, times_found
+from ..rules.clues import possible_cards, times_found
 from ..rules.odds import Odds, chance_to_wound, fight_odds
 from ..rules.orders import Action
 from ..rules.outcome import PER_WOUND, target_sum, trap_wounds
@@ -12,6 +12,8 @@ from ..rules.words import counted
 from .names import capital, square_name, unit_name, unit_names, verb
 
 _SEVERAL_DEATHS = 1.5  # on average, in the fights in which anyone dies
+# The odds are of this fight alone, and a hero who breaks off is still beside the minion.
+_STRIKES_BACK = "A minion that lives may attack on Evil's turn."
 
 
 def percent(chance: float) -> str:
@@ -37,30 +39,45 @@ def preview(plan: Plan, action: Action, rolls: bool = False) -> list[str]:
 
 def _search_preview(plan: Plan, action: Action, rolls: bool) -> list[str]:
     position = plan.after
-    leader = position.unit(action.by[0])
-    dangers = possible_dangers(position, action.target)
-    lines = [_lead(position, action)]
-    if not dangers:
-        return [*lines, "By the rules, no minion or trap can lie there."]
+    possible = possible_cards(position, action.target)
+    traps = [card for card in possible if card in TRAPS]
+    minions = _worst_minions(possible)
+    lines = [_lead(position, action, bool(traps), TALISMAN in possible)]
+    if not traps and not minions:
+        what = "a doorway or the Talisman" if TALISMAN in possible else "a doorway"
+        return [*lines, f"By the rules it must be {what}."]
 
-    # Of the lesser minions only the strongest is weighed, since the others can do no worse.
-    lesser = [card for card in dangers if card.kind == "minion" and card != GREAT_MONSTER]
-    minions = lesser[-1:] + [card for card in dangers if card == GREAT_MONSTER]
     for card in minions:
         odds = plan.odds(action, fresh(card.points))
         lines.append(f"If a {card.name}: {_chances('it', odds, position, action)}")
-    lines += [_trap_line(position, leader, card) for card in dangers if card in TRAPS]
+    lines += [_trap_line(position, position.unit(action.by[0]), card) for card in traps]
+    if minions:
+        lines.append(_STRIKES_BACK)
     if rolls:
         for card in minions:
             lines += _sums(position, action, fresh(card.points), f"a {card.name}")
     return lines
 
 
-def _lead(position: Position, action: Action) -> str:
+def _worst_minions(possible: list[Card]) -> list[Card]:
+    """The strongest of the lesser minions, since the others can do no worse, and the great monster."""
+    lesser = [card for card in possible if card.kind == "minion" and card != GREAT_MONSTER]
+    great = [card for card in possible if card == GREAT_MONSTER]
+    return lesser[-1:] + great
+
+
+def _lead(position: Position, action: Action, may_be_trap: bool, may_be_talisman: bool) -> str:
     leader = capital(unit_name(position, action.by[0]))
     does = "leads at" if len(action.by) > 1 else "searches"
-    carries = "" if times_found(position, TALISMAN) else " or the Talisman"
-    return f"{leader} {does} {square_name(action.target)}, and takes any trap{carries}."
+    text = f"{leader} {does} {square_name(action.target)}"
+    takes = []
+    if may_be_trap:
+        takes.append("any trap")
+    if may_be_talisman:
+        takes.append("the Talisman" if may_be_trap else "the Talisman if it is there")
+    if takes:
+        text += f", and takes {' or '.join(takes)}"
+    return f"{text}."
 
 
 def _trap_line(position: Position, leader: Unit, trap: Card) -> str:
@@ -85,6 +102,8 @@ def _attack_preview(plan: Plan, action: Action, rolls: bool) -> list[str]:
         capital(_chances(name if enemy.id in position.heroes else "it", odds, position, action)),
         f"On average: {odds.wounds_dealt:.1f} wounds dealt, {odds.wounds_taken:.1f} taken",
     ]
+    if plan.side == "good":
+        lines.append(_STRIKES_BACK)
     if rolls:
         lines.append(f"The fight lasts at most {counted(position.terms.fight_rounds, 'round')}")
         lines += _sums(position, action, enemy, name)
@@ -124,12 +143,9 @@ def _blow_text(striker: Unit, target: Unit) -> str:
 
 
 def prospect(plan: Plan, action: Action) -> str:
-    """One line on an attack that has not been ordered yet."""
+    """How an attack would go that has not been ordered yet, as the end of a sentence."""
     odds = plan.odds(action, plan.after.unit(action.target))
-    return (
-        f"Against {unit_name(plan.after, action.target)}: kills {percent(odds.kill)}, dies {percent(odds.loss)}, "
-        f"deals {odds.wounds_dealt:.1f} wounds"
-    )
+    return f"kills {percent(odds.kill)}, dies {percent(odds.loss)}, deals {odds.wounds_dealt:.1f} wounds"
 
 
 def hero_worth(points: int, rounds: int) -> str:

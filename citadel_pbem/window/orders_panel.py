@@ -12,7 +12,7 @@ from ..rules.position import MOST_INSIDE, Position
 from ..rules.squares import is_square
 from ..rules.units import Unit, full_wounds, side_of
 from ..story import hints
-from ..story.names import listed_name, square_name, unit_label
+from ..story.names import capital, listed_name, square_name, unit_label, unit_name
 from ..story.narration import tell_orders
 from .board import Board
 from .dialog import Dialog
@@ -22,7 +22,7 @@ from .signing import sign, sign_label
 from .widgets import Command, TextBox, button, cut_for, enable, label, row, table
 
 _HERO_COLUMNS = {"Hero": 104, "Str.": 30, "Health": 52, "Orders": 116}
-_MINION_COLUMNS = {"Minion": 132, "Str.": 30, "Health": 52, "Orders": 118}
+_MINION_COLUMNS = {"Minion": 144, "Str.": 28, "Health": 50, "Orders": 116}
 
 
 class OrdersPanel(ttk.Frame):
@@ -186,7 +186,7 @@ class OrdersPanel(ttk.Frame):
             return "Click to wake it."
         units = plan.after.stack_at(square)
         if id and units and side_of(units[0].id) != plan.side:
-            return f"{self.draft.prospect(units[0].id)}."
+            return capital(f"{unit_name(plan.after, id)} alone: {self.draft.prospect(units[0].id)}.")
         if id and plan.side == "good" and square in plan.after.found.doorways:
             return "Click to go through, or Shift-click to stop on it."
         return ""
