@@ -31,9 +31,9 @@ def opened(squares="", setup=SETUP, **terms):
 @pytest.mark.parametrize(
     ("squares", "clue"),
     [
-        ("", "9 face-down, and 4 must be doorways"),
-        ("1A6 1C1", "7 face-down, and 3 must be doorways"),
-        ("1A6 1C6 1E6", "6 face-down, and 1 must be a doorway"),
+        ("", "9 face-down, and at least 4 must be doorways"),
+        ("1A6 1C1", "7 face-down, and at least 3 must be doorways"),
+        ("1A6 1C6 1E6", "6 face-down, and at least 1 must be a doorway"),
         ("1A6 1C6 1E6 1G6", "5 face-down"),
         ("1A6 1C6 1E6 1G6 1C1 1E1 1G1 1C3 1E3", "Nothing is face-down"),
     ],
@@ -81,7 +81,7 @@ def test_no_clue_is_ever_wrong(seed):
 
 
 def test_the_scoreboard_counts_traps_and_follows_the_great_monster():
-    assert dict(scoreboard(played(FIND_SINKHOLE, None).game.position))["Traps found"] == "1 of 5"
+    assert dict(scoreboard(played(FIND_SINKHOLE, None).game.position))["Traps found"] == "1 of at most 5"
     position = played(FIND_GREAT, WAIT).game.position.copy()
     assert dict(scoreboard(position))["Great monster"] == "On level 1"
     position.put(Unit("M1", 50, 0))

@@ -20,7 +20,7 @@ from citadel_pbem.rules.position import Position
 from citadel_pbem.rules.presets import PRESETS
 from citadel_pbem.rules.squares import LEVELS
 from citadel_pbem.rules.units import Hero, Unit
-from citadel_pbem.story.risks import preview
+from citadel_pbem.story.risks import preview, sums
 from citadel_pbem.story.scoreboard import level_clue, scoreboard
 from tests.defects import FIND_GREAT, FIND_HUMAN, FIND_SINKHOLE, IN, ONE_WAY, TAKE, WAIT
 from tests.plain_citadel import SETUP, orders, played, ready, setup_with
@@ -39,8 +39,8 @@ def searching(*heroes, break_off=0, found=""):
     return Plan(position, "good", orders(act={"1C3": " ".join(position.heroes)}, break_off=break_off))
 
 
-def told(plan, rolls=False):
-    return preview(plan, plan.orders.actions[0], rolls)
+def told(plan):
+    return preview(plan, plan.orders.actions[0])
 
 
 def draft_for(side, table, home=""):
@@ -52,11 +52,17 @@ def test_a_search_shows_its_whole_risk():
         "Maud searches 1·C3, and takes any trap or the Talisman.",
         "If a monster: it dies 43%, Maud dies 40%",
         "If a great monster: it dies 1%, Maud dies 94%",
-        "If a pitfall (0 of 3 found): Maud has 3 left, halved",
-        "If a sinkhole (0 of 2 found): Maud has 1 left, halved",
-        "A minion that lives may attack on Evil's turn.",
+        "If a pitfall (up to 3 more): Maud has 3 left, halved",
+        "If a sinkhole (up to 2 more): Maud has 1 left, halved",
     ]
-    assert told(searching((40, 6), break_off=3))[1] == "If a monster: it dies 43%, Maud dies 0%"
+
+
+def test_breaking_off_is_safe_only_until_evils_turn():
+    assert told(searching((40, 6), break_off=3))[1:4] == [
+        "If a monster: it dies 43%, Maud dies 0%",
+        "If a great monster: it dies 1%, Maud dies 0%",
+        "If it lives, it can then kill a halved hero: over 99%",
+    ]
 
 
 def test_a_party_is_told_when_it_would_lose_several():
@@ -67,7 +73,7 @@ def test_a_party_is_told_when_it_would_lose_several():
 
 def test_what_has_been_found_is_no_longer_a_risk():
     lines = told(searching((50, 8), found="1E3 1E1"))
-    assert "great monster" not in " ".join(lines) and "If a pitfall (1 of 3 found): Maud has 5 left" in lines
+    assert "great monster" not in " ".join(lines) and "If a pitfall (up to 2 more): Maud has 5 left" in lines
 
 
 def test_a_marker_that_must_be_a_doorway_is_said_to_be_safe():
@@ -76,11 +82,10 @@ def test_a_marker_that_must_be_a_doorway_is_said_to_be_safe():
     assert draft.odds() == ["H1 searches 2·E6.", "By the rules it must be a doorway."]
 
 
-def test_sums_and_rolls_come_only_on_request_and_last():
+def test_sums_and_rolls_come_apart_from_the_plain_odds():
     plan = searching((40, 6))
-    plain, with_rolls = told(plan), told(plan, rolls=True)
-    assert with_rolls[: len(plain)] == plain and not re.search("sum|roll", " ".join(plain))
-    assert "Maud at a great monster: sum 70, 11% to wound (roll 90+)" in with_rolls
+    assert not re.search("sum|roll", " ".join(told(plan)))
+    assert "Maud at a great monster: sum 70, 11% to wound (roll 90+)" in sums(plan.after, plan.orders.actions[0])
 
 
 @pytest.mark.parametrize("seed", range(8))
@@ -101,7 +106,7 @@ def test_the_preview_agrees_with_the_engine(seed):
         assert loss == pytest.approx(sum(map(bool, deaths)) / fights, abs=0.05)
         for several in re.findall(r"about (\d) die", line):
             assert int(several) == pytest.approx(sum(deaths) / sum(map(bool, deaths)), abs=0.7)
-    for line, card in zip(lines[3:5], cards.TRAPS, strict=True):
+    for line, card in zip(lines[-2:], cards.TRAPS, strict=True):
         leader = outcome(card).heroes["H1"]
         assert (f"Maud has {leader.wounds_left} left" if leader.wounds_left else "Maud dies") in line
 
@@ -119,7 +124,7 @@ def test_with_the_same_dice_goods_previews_and_tallies_do_not_depend_on_unopened
         for target in draft.plan.targets("H2"):
             draft.select_idle()
             draft.click(target)
-            shown += [draft.odds(rolls=True), draft.plan.orders]
+            shown += [draft.odds(), draft.sums(), draft.plan.orders]
             draft.undo()
         assert len(shown) > 20
         return shown
@@ -136,7 +141,7 @@ def test_the_chosen_leader_takes_the_trap():
     draft.click("1E1")
     assert draft.action.by == ("H4", "H1", "H2") and draft.searchers() == ["H1", "H2", "H4"]
     draft.set_leader("H2")
-    assert draft.odds()[0].startswith("H2 leads") and "H2 has 3 left, halved" in draft.odds()[3]
+    assert draft.odds()[0].startswith("H2 leads") and "H2 has 3 left, halved" in draft.odds()[-2]
     for leader in ("H4", "H1", "H2"):
         draft.next_leader()
         assert draft.action.by[0] == leader
@@ -181,6 +186,13 @@ def test_a_wounded_scout_looks_and_leaves_and_a_minion_fights_the_carrier_to_the
         hunter.click("1C1")
         hunter.click(target)
         assert hunter.action.break_off == expected
+
+
+@pytest.mark.parametrize(("minion_left", "expected"), [(8, 7), (4, 0)])
+def test_a_halved_hero_is_advised_to_fight_on_only_against_a_halved_minion(minion_left, expected):
+    position = searching((40, 3)).after
+    position.put(Unit("M1", 50, minion_left, "1C1"))
+    assert break_off.default_for(position, orders(act={"M1": "H1"}).actions[0], None) == expected
 
 
 def test_a_players_own_break_off_is_remembered_until_they_take_the_advice_again():

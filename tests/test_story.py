@@ -154,7 +154,7 @@ def test_the_scoreboard():
     assert dict(scoreboard(table.game.position)) == {
         "Heroes": "2 inside, 2 in reserve",
         "Evil's points found": "25 of 400",
-        "Traps found": "0 of 5",
+        "Traps found": "0 of at most 5",
         "Great monster": "Not seen",
         "Turns left": "11",
         "Talisman": "With Brunhilde in the Crypt",

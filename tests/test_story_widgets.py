@@ -66,7 +66,7 @@ def test_the_scoreboard_keeps_its_height_and_cuts_only_a_long_name(theme):
     facts = [
         ("Heroes", "5 inside, 35 in reserve"),
         ("Evil's points found", "1000 of 1000"),
-        ("Traps found", "5 of 5"),
+        ("Traps found", "5 of at most 5"),
         ("Great monster", "On level 6"),
         ("Turns left", "20"),
     ]

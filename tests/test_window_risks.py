@@ -31,10 +31,16 @@ def test_one_click_changes_the_leader_and_the_break_off_is_chosen_in_words(seate
 
     box = player.screen.orders.odds.break_off
     assert box.get() == "at 3 wound points (advised)" and "a hero dies 0%" in player.text()
+    box.event_generate("<Button-5>")
+    box.event_generate("<MouseWheel>", delta=-120)
+    assert player.screen.orders.draft.own_break_off is None
     box.set("never")
     box.event_generate("<<ComboboxSelected>>")
     player.settle()
-    assert "a hero dies 0%" not in player.text()
+    assert "a hero dies 0%" not in player.text() and box.get() == "never (remembered)"
+    player.click("‹")
+    assert "leads at" not in player.text()
+    player.click("›|")
     player.click("Review and sign")
     assert "Brunhilde leads. Break off: never." in player.text()
 
@@ -42,11 +48,11 @@ def test_one_click_changes_the_leader_and_the_break_off_is_chosen_in_words(seate
 def test_the_level_in_view_has_its_clue_and_history_has_its_own(seated):
     player = seated(played(ONE_WAY, None), "good")
     player.look_at("1A1")
-    assert "8 face-down, and 3 must be doorways" in player.text()
+    assert "8 face-down, and at least 3 must be doorways" in player.text()
     player.look_at("3A1")
     assert "4 face-down, and 4 must be doorways" in player.text() and "8 face-down" not in player.text()
     player.click("|‹")
-    assert "9 face-down, and 4 must be doorways" in player.text()
+    assert "9 face-down, and at least 4 must be doorways" in player.text()
 
 
 @pytest.mark.parametrize("side", ["good", "evil"])
@@ -63,7 +69,19 @@ def test_pointing_at_an_enemy_gives_the_selected_units_odds(seated):
     player = seated(played(FIND_GREAT, WAIT, heroes=PARTY), "good")
     board = player.screen.board
     player.mouse(board, "<Motion>", *board.centre_of("1E3"))
-    assert "Maud alone: kills 0%, dies 0%, deals 0.1 wounds." in player.text()
+    assert "Maud alone against the great monster: kills 0%, dies 0%, deals 0.1 wounds." in player.text()
+
+
+def test_in_a_stack_evil_is_shown_the_hero_that_it_would_attack(seated):
+    player = seated(played(orders("H1 H4"), heroes=PARTY, wakes=1), "evil")
+    board = player.screen.board
+    player.click_square("1C1")
+    player.mouse(board, "<Motion>", *board.centre_of("1A1"))
+    assert "The human alone against Maud" in player.text()
+    player.click_square("1A1")
+    assert "The human attacks Maud" in player.text() and "H1" in board.scene.on_top
+    player.click("Attack another hero")
+    assert "The human attacks Brunhilde" in player.text() and "H4" in board.scene.on_top
 
 
 def test_a_refusal_names_the_hero(seated):
@@ -114,5 +132,5 @@ def test_in_the_smallest_window_the_odds_never_push_out_the_buttons(seated):
     player.root.geometry("{}x{}".format(*player.root.minsize()))
     player.click("All together", "Rolls")
     player.click_square("1C3")
-    player.click("Percy", "Review and sign")
+    player.click("Rolls", "Percy", "Review and sign")
     assert "Percy leads." in player.text()

@@ -20,17 +20,19 @@ def break_off_for(units: Iterable[Unit]) -> int:
 
 
 def usual_break_off(position: Position, action: Action) -> int:
-    """The strong players' habits, for an action that a person has ordered.
+    """What the strong players would choose, for an action that a person has ordered.
 
-    One is left out: they let a wounded hero fight on to shield the others, which a person must choose to do.
+    They sometimes spend a wounded hero on purpose. A person must choose that, so here the wounded leave a
+    fight that they cannot win.
     """
     if action.attack == position.carrier:
         return 0
     units = [position.unit(id) for id in action.by]
-    fit = [unit for unit in units if not unit.halved]
-    if action.search and not fit:
-        return LOOK_AND_LEAVE
-    return break_off_for(fit or units)
+    if fit := [unit for unit in units if not unit.halved]:
+        return break_off_for(fit)
+    if action.attack and position.unit(action.attack).halved:
+        return break_off_for(units)
+    return LOOK_AND_LEAVE
 
 
 def pick_fights(squad: Squad, enemies: list[Unit], urgency: Callable[[Unit], float]) -> float:

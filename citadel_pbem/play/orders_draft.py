@@ -102,17 +102,20 @@ class OrdersDraft(Undoable[_Stage]):
             return False
         return not any(self.plan.targets(minion.id) for minion in self.plan.after.on_board("evil"))
 
-    def odds(self, rolls: bool = False) -> list[str]:
+    def odds(self) -> list[str]:
         """What `action` risks. For a minion with no orders yet, how it would fare against each hero in reach."""
         plan, id = self.plan, self.selected
         if self.action:
-            return risks.preview(plan, self.action, rolls)
+            return risks.preview(plan, self.action)
         if not id or self.side == "good" or plan.has_orders(id):
             return []
         targets = plan.targets(id)
         in_reach = [hero for hero in plan.after.on_board("good") if hero.square in targets]
         lines = [f"Against {unit_name(plan.after, hero.id)}: {self.prospect(hero.id)}" for hero in in_reach]
         return lines or ["No hero is in its reach this turn."]
+
+    def sums(self) -> list[str]:
+        return risks.sums(self.plan.after, self.action) if self.action else []
 
     def prospect(self, enemy: str) -> str:
         """How the selected unit would fare against that enemy, alone."""
@@ -149,6 +152,8 @@ class OrdersDraft(Undoable[_Stage]):
             if self.ambushers():
                 return "You may wake a minion, to attack at once. Click one that the list shows asleep, or pass."
             return "You may wake a minion marked z, but none can reach a hero yet. Pass, and they stay hidden."
+        if not self.group and self.is_pass and self.nothing_in_reach():
+            return "Pass, or first click a minion to move it to where the heroes will come."
         return hints.hint(self.plan, self.selected)
 
     def decision(self) -> Decision:

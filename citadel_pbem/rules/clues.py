@@ -3,6 +3,7 @@
 from .cards import DANGERS, MOST_ALLOWED, TALISMAN, Card
 from .layout import empty_pieces, open_to_all
 from .levels import floor_of
+from .orders import Action
 from .position import Position
 from .setup import ENDS_OF_A_KIND
 from .squares import level_of
@@ -42,6 +43,10 @@ def possible_cards(position: Position, square: str) -> list[Card]:
     if square in _exposed(position, level):
         cards += [card for card in DANGERS if card.cost <= _points_left(position)]
     return [card for card in cards if not _all_found(position, card)]
+
+
+def may_be_a_fight(position: Position, action: Action) -> bool:
+    return bool(action.attack) or any(card.kind == "minion" for card in possible_cards(position, action.target))
 
 
 def _points_left(position: Position) -> int:

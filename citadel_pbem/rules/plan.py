@@ -70,6 +70,10 @@ class Plan:
         beside = (square for spot in self.paths(id) for square in self._ground.floor[spot])
         return list(dict.fromkeys(square for square in beside if square in targets))
 
+    def enemy_at(self, square: str) -> str:
+        """The one that an order to that square would attack, if any."""
+        return self._all_targets()[square] if square in self._ground.enemies else ""
+
     def order(self, id: str, square: str) -> "Plan":
         """Go there, or go up to it and search or attack it."""
         paths, floor = self.paths(id), self._ground.floor

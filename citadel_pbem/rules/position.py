@@ -91,10 +91,10 @@ class Position(msgspec.Struct, gc=False):
         return [unit for unit in (*self.heroes.values(), *self.minions.values()) if unit.square == square]
 
     def stack_at(self, square: str) -> list[Unit]:
-        """The units on a square, from the top down: the carrier, the leader of a search, and then the strongest."""
-        leaders = [action.by[0] for action in self.pending if action.search]
+        """The units on a square, from the top down: the carrier, a search's leader or a target, and the strongest."""
+        in_front = [action.attack or action.by[0] for action in self.pending]
         return sorted(
-            self.units_at(square), key=lambda unit: (unit.id != self.carrier, unit.id not in leaders, -unit.strength)
+            self.units_at(square), key=lambda unit: (unit.id != self.carrier, unit.id not in in_front, -unit.strength)
         )
 
     def reserve(self) -> list[Unit]:

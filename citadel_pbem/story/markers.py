@@ -44,6 +44,6 @@ def _minion_text(card: Card, terms: Terms) -> str:
     walks = f"walks {counted(terms.minion_move, 'step')} a turn" if terms.minion_move else "stays put"
     return (
         f"It has {minion.wounds_left} wound points. {once}, it {walks}. "
-        f"If a lone hero of {_USUAL_HERO.points} fights it out, it kills {percent(odds.loss)} "
-        f"and dies {percent(odds.kill)}."
+        f"In a full fight with one hero of {_USUAL_HERO.points}, the hero dies {percent(odds.loss)} "
+        f"and the minion {percent(odds.kill)}."
     )

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from ..chain.verdict import ending_text
 from ..rules import events as happened
+from ..rules.clues import may_be_a_fight
 from ..rules.orders import Action
 from ..rules.position import Position
 from ..rules.view import Chapter, View
@@ -14,17 +15,7 @@ from .moments import Moment, events_of
 from .names import capital, harmless, place_name, player_name, unit_name
 from .teller import Line, Teller
 
-__all__ = [
-    "Line",
-    "Moment",
-    "as_text",
-    "break_off_text",
-    "tell",
-    "tell_action",
-    "tell_chapter",
-    "tell_news",
-    "tell_orders",
-]
+__all__ = ["Line", "Moment", "as_text", "break_off_text", "tell", "tell_chapter", "tell_news", "tell_orders"]
 
 
 def tell(view: View, since: int = 0, rolls: bool = False) -> list[Line]:
@@ -104,17 +95,13 @@ def tell_orders(
         else:
             lines += [(line.style, line.text) for line in teller.notable_moves([event])]
     for action in actions:
-        sentences = [tell_action(action, position)]
+        sentences = [Teller(position, "good", 0).action(action, position.target_square(action))]
         if action.search and len(action.by) > 1:
             sentences.append(f"{capital(teller.name(action.by[0]))} leads.")
-        sentences.append(f"Break off: {break_off_text(position, action, action.break_off)}.")
+        if may_be_a_fight(position, action):
+            sentences.append(f"Break off: {break_off_text(position, action, action.break_off)}.")
         lines.append(("event", " ".join(sentences)))
     return lines
-
-
-def tell_action(action: Action, position: Position) -> str:
-    """An action that is still to be resolved."""
-    return Teller(position, "good", 0).action(action, position.target_square(action))
 
 
 def break_off_text(position: Position, action: Action, break_off: int) -> str:

@@ -12,8 +12,6 @@ from ..rules.words import counted
 from .names import capital, square_name, unit_name, unit_names, verb
 
 _SEVERAL_DEATHS = 1.5  # on average, in the fights in which anyone dies
-# The odds are of this fight alone, and a hero who breaks off is still beside the minion.
-_STRIKES_BACK = "A minion that lives may attack on Evil's turn."
 
 
 def percent(chance: float) -> str:
@@ -30,14 +28,25 @@ def fresh(points: int) -> Unit:
     return Unit("", points, full_wounds(points))
 
 
-def preview(plan: Plan, action: Action, rolls: bool = False) -> list[str]:
-    """The plain odds of a search or an attack. With `rolls`, the sums behind them follow."""
-    if action.search:
-        return _search_preview(plan, action, rolls)
-    return _attack_preview(plan, action, rolls)
+def preview(plan: Plan, action: Action) -> list[str]:
+    """The plain odds of a search or an attack."""
+    return _search_preview(plan, action) if action.search else _attack_preview(plan, action)
 
 
-def _search_preview(plan: Plan, action: Action, rolls: bool) -> list[str]:
+def sums(position: Position, action: Action) -> list[str]:
+    """The sums and rolls behind the preview: those of the first blows, each way."""
+    if action.attack:
+        enemies = {unit_name(position, action.attack): position.unit(action.attack)}
+    else:
+        minions = _worst_minions(possible_cards(position, action.target))
+        enemies = {f"a {card.name}": fresh(card.points) for card in minions}
+    lines = [line for name, enemy in enemies.items() for line in _first_blows(position, action, enemy, name)]
+    if lines:
+        lines.append(f"A fight lasts at most {counted(position.terms.fight_rounds, 'round')}")
+    return lines
+
+
+def _search_preview(plan: Plan, action: Action) -> list[str]:
     position = plan.after
     possible = possible_cards(position, action.target)
     traps = [card for card in possible if card in TRAPS]
@@ -50,13 +59,9 @@ def _search_preview(plan: Plan, action: Action, rolls: bool) -> list[str]:
     for card in minions:
         odds = plan.odds(action, fresh(card.points))
         lines.append(f"If a {card.name}: {_chances('it', odds, position, action)}")
-    lines += [_trap_line(position, position.unit(action.by[0]), card) for card in traps]
     if minions:
-        lines.append(_STRIKES_BACK)
-    if rolls:
-        for card in minions:
-            lines += _sums(position, action, fresh(card.points), f"a {card.name}")
-    return lines
+        lines += _after_breaking_off(position, action, fresh(minions[-1].points))
+    return lines + [_trap_line(position, position.unit(action.by[0]), card) for card in traps]
 
 
 def _worst_minions(possible: list[Card]) -> list[Card]:
@@ -88,11 +93,11 @@ def _trap_line(position: Position, leader: Unit, trap: Card) -> str:
         fate = f"has {after.wounds_left} left, halved"
     else:
         fate = f"has {after.wounds_left} left"
-    found = f"{times_found(position, trap)} of {MOST_ALLOWED[trap]} found"
-    return f"If a {trap.name} ({found}): {unit_name(position, leader.id)} {fate}"
+    more = MOST_ALLOWED[trap] - times_found(position, trap)
+    return f"If a {trap.name} (up to {more} more): {unit_name(position, leader.id)} {fate}"
 
 
-def _attack_preview(plan: Plan, action: Action, rolls: bool) -> list[str]:
+def _attack_preview(plan: Plan, action: Action) -> list[str]:
     position = plan.after
     enemy = position.unit(action.target)
     name = unit_name(position, enemy.id)
@@ -103,11 +108,8 @@ def _attack_preview(plan: Plan, action: Action, rolls: bool) -> list[str]:
         f"On average: {odds.wounds_dealt:.1f} wounds dealt, {odds.wounds_taken:.1f} taken",
     ]
     if plan.side == "good":
-        lines.append(_STRIKES_BACK)
-    if rolls:
-        lines.append(f"The fight lasts at most {counted(position.terms.fight_rounds, 'round')}")
-        lines += _sums(position, action, enemy, name)
-    elif helpless := [id for id in action.by if not chance_to_wound(position.unit(id).strength, enemy.strength)]:
+        lines += _after_breaking_off(position, action, enemy)
+    if helpless := [id for id in action.by if not chance_to_wound(position.unit(id).strength, enemy.strength)]:
         lines.append(capital(f"{unit_names(position, helpless)} cannot wound {name}"))
     return lines
 
@@ -123,8 +125,17 @@ def _chances(enemy: str, odds: Odds, position: Position, action: Action) -> str:
     return text
 
 
-def _sums(position: Position, action: Action, enemy: Unit, name: str) -> list[str]:
-    """The first blows of the fight, each way."""
+def _after_breaking_off(position: Position, action: Action, minion: Unit) -> list[str]:
+    """The odds are of one fight, but a hero who leaves it is still beside the minion when Evil's turn comes."""
+    hero = min((position.unit(id) for id in action.by), key=lambda unit: unit.wounds_left)
+    halved = hero if hero.halved else hero.wounded(hero.wounds_left - full_wounds(hero.points) // 2)
+    kill = fight_odds([minion], halved, position.terms.fight_rounds, 0).kill
+    if not action.break_off or not kill:
+        return []
+    return [f"If it lives, it can then kill a halved hero: {percent(kill)}"]
+
+
+def _first_blows(position: Position, action: Action, enemy: Unit, name: str) -> list[str]:
     attackers = [position.unit(id) for id in action.by]
     alike: dict[str, list[str]] = {}
     for unit in attackers:

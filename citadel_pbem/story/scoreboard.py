@@ -21,7 +21,7 @@ def scoreboard(game: View | Position) -> list[tuple[str, str]]:
     facts = [
         ("Heroes", f"{inside} inside, {reserve} in reserve" if position.heroes else "Not chosen yet"),
         ("Evil's points found", f"{points_found(position)} of {position.terms.evil_points}"),
-        ("Traps found", f"{traps} of {sum(MOST_ALLOWED[trap] for trap in TRAPS)}"),
+        ("Traps found", f"{traps} of at most {sum(MOST_ALLOWED[trap] for trap in TRAPS)}"),
         ("Great monster", _great_monster(position)),
     ]
     turns_left = position.terms.turn_limit - position.good_turns
@@ -39,9 +39,10 @@ def level_clue(position: Position, level: int) -> str:
         return "Nothing is face-down"
     if not doorways:
         return f"{face_down} face-down"
-    if doorways == 1:
-        return f"{face_down} face-down, and 1 must be a doorway"
-    return f"{face_down} face-down, and {doorways} must be doorways"
+    must_be = "1 must be a doorway" if doorways == 1 else f"{doorways} must be doorways"
+    if doorways == face_down:
+        return f"{face_down} face-down, and {must_be}"
+    return f"{face_down} face-down, and at least {must_be}"
 
 
 def _great_monster(position: Position) -> str:

@@ -210,15 +210,18 @@ class Board(tk.Canvas):
         self._pictures[0].show(large, left, top, self._frame.wipe if self._frame else 1)
         if self._is_stale("title", self.level, level, self.hidden_name):
             title = f"Level {self.level}:  {plain(level.name)}"
-            title = cut_to_fit(title, self._room_right_of(left), self._fonts[self.theme.bold].measure)
+            title = cut_to_fit(title, self._room_for_title(left, top), self._fonts[self.theme.bold].measure)
             self._write("title", left, top - px(2), title, IVORY, self.theme.bold, "sw")
             self.on_level(self.level)
         self._draw_clue()
         self.point_at(self.cursor)
 
-    def _room_right_of(self, left: int) -> int:
-        """Above the large level, up to the key to hidden cards or else the edge."""
-        return (self.bbox("hidden") or (self.winfo_width(),))[0] - left - self.theme.px(8)
+    def _room_for_title(self, left: int, bottom: int) -> int:
+        """Up to the edge, or to the key to hidden cards if that is on the same line."""
+        right, key = self.winfo_width(), self.bbox("hidden")
+        if key and key[3] > bottom - self.theme.line:
+            right = key[0]
+        return right - left - self.theme.px(8)
 
     def _draw_clue(self) -> None:
         title = self.bbox("title")
@@ -227,7 +230,7 @@ class Board(tk.Canvas):
         clue = self._clue(self.level)
         if self._is_stale("clue", clue, title, self.hidden_name):
             left = title[2] + self.theme.px(12)
-            clue = cut_to_fit(clue, self._room_right_of(left), self._fonts[self.theme.small].measure)
+            clue = cut_to_fit(clue, self._room_for_title(left, title[3]), self._fonts[self.theme.small].measure)
             self._write("clue", left, title[3] - self.theme.px(1), clue, MIST, self.theme.small, "sw")
 
     def _draw_small(self, scene: Scene) -> None:

@@ -81,7 +81,6 @@ class GameScreen(Screen):
         self.diagram = Diagram(self.story, self.theme, board.show_level)
         self.story.add_page("Doorways", self.diagram)
         self.story.pack(fill="both", expand=True)
-        self.story.rolls.trace_add("write", lambda *_: self._show_numbers(self.timeline))
         if stored:
             self._task(task, stored)
             play_back = stored.state.seen < stored.turns and not just_signed
@@ -232,7 +231,7 @@ class GameScreen(Screen):
             self.heroes.show(position)
         if self.orders:
             self.orders.cards_shown = not self.as_good_sees.get()
-            self.orders.rolls_shown = self.story.rolls.get()
+            self.story.show_sums(timeline.ordering.sums() if timeline.ordering else [])
             self.orders.fill(None if timeline.ordering else position or self.orders.draft.plan.before)
 
     def _public(self) -> View:

@@ -9,6 +9,7 @@ from tkinter import ttk
 from ..picture.style import cut_to_fit
 from ..play import break_off
 from ..play.orders_draft import OrdersDraft
+from ..rules.clues import may_be_a_fight
 from ..rules.orders import Action
 from ..story.names import unit_name
 from .theme import Theme
@@ -37,19 +38,27 @@ class OddsPanel(ttk.Frame):
         self._choices: dict[str, int | None] = {}
         self._break_off_row = ttk.Frame(self)
         self._caption(self._break_off_row, "Break off")
-        self._other = button(self._break_off_row, "Other hero", partial(do, draft.retarget))
         self.break_off = ttk.Combobox(self._break_off_row, state="readonly", width=8)
         self.break_off.pack(side="left", fill="x", expand=True)
         self.break_off.bind("<<ComboboxSelected>>", lambda _: self._break_off_chosen())
+        for wheel in ("<MouseWheel>", "<Button-4>", "<Button-5>"):  # A stray notch would be remembered all game.
+            self.break_off.bind(wheel, lambda _: "break")
+        self._other = button(self, "Attack another hero there", partial(do, draft.retarget))
 
-    def show_soon(self, rolls: bool) -> None:
+    def show_soon(self) -> None:
         """A large party's odds are slow to work out, so they wait until the board has been drawn."""
         self._cancel()
 
         def once_drawn() -> None:
-            self._timer = self.after(0, self._show, rolls)
+            self._timer = self.after(0, self._show)
 
         self._timer = self.after_idle(once_drawn)
+
+    def clear(self) -> None:
+        self._cancel()
+        for widget in self.pack_slaves():
+            widget.pack_forget()
+        self.configure(height=1)  # An empty frame would keep its last size.
 
     def destroy(self) -> None:
         self._cancel()
@@ -60,21 +69,21 @@ class OddsPanel(ttk.Frame):
             self.after_cancel(self._timer)
         self._timer = ""
 
-    def _show(self, rolls: bool) -> None:
-        self._timer = ""
-        px, action, lines = self._theme.px, self._draft.action, self._draft.odds(rolls)
-        self.odds.configure(text="\n".join(lines))
-        for widget in (self.odds, self._leader_row, self._break_off_row):
-            widget.pack_forget()
-        self.configure(height=1)  # An empty frame would keep its last size.
+    def _show(self) -> None:
+        px, draft = self._theme.px, self._draft
+        action, lines = draft.action, draft.odds()
+        self.clear()
         # From the bottom up, so that in a small window the last words are cut off, and not the choices.
-        if action:
+        if action and may_be_a_fight(draft.plan.after, action):
             self._offer_break_offs(action)
             self._break_off_row.pack(side="bottom", fill="x", pady=(px(2), 0))
-        if action and len(self._draft.searchers()) > 1:
+        if action and len(draft.searchers()) > 1:
             self._offer_leaders(action)
             self._leader_row.pack(side="bottom", fill="x", pady=(px(2), 0))
+        if action and len(draft.plan.before.units_at(draft.plan.before.target_square(action))) > 1:
+            self._other.pack(side="bottom", anchor="w", pady=(px(2), 0))
         if lines:
+            self.odds.configure(text="\n".join(lines))
             self.odds.pack(fill="x", pady=(px(6), 0))
 
     def _caption(self, line: ttk.Frame, text: str) -> None:
@@ -101,10 +110,9 @@ class OddsPanel(ttk.Frame):
         plan = self._draft.plan
         self._choices = break_off.choices(plan.after, action)
         self.break_off.configure(values=list(self._choices))
-        self.break_off.set(break_off.current_choice(plan.after, action, self._draft.own_break_off))
-        self._other.pack_forget()
-        if len(plan.before.units_at(plan.before.target_square(action))) > 1:
-            self._other.pack(side="right", padx=(self._theme.px(4), 0))
+        own = self._draft.own_break_off
+        words = break_off.current_choice(plan.after, action, own)
+        self.break_off.set(f"{words} (remembered)" if action.break_off == own else words)
 
     def _break_off_chosen(self) -> None:
         self.break_off.selection_clear()

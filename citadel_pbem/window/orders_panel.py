@@ -10,7 +10,7 @@ from ..picture import counters
 from ..play.orders_draft import OrdersDraft
 from ..rules.position import MOST_INSIDE, Position
 from ..rules.squares import is_square
-from ..rules.units import Unit, full_wounds, side_of
+from ..rules.units import Unit, full_wounds
 from ..story import hints
 from ..story.names import capital, listed_name, square_name, unit_label, unit_name
 from ..story.narration import tell_orders
@@ -34,7 +34,6 @@ class OrdersPanel(ttk.Frame):
         super().__init__(parent)
         px, self.app, self.draft, self.board, self._changed = app.theme.px, app, draft, board, changed
         self._live = self.cards_shown = True
-        self.rolls_shown = False
 
         def does(change: Change) -> Command:
             return partial(self._do, change)
@@ -109,6 +108,7 @@ class OrdersPanel(ttk.Frame):
             order = "" if earlier else hints.order_text(plan, unit.id, draft.goals.get(unit.id, ""))
             self._list_unit(position, unit, order)
         if earlier:
+            self.odds.clear()
             return
         for square, minion in draft.ambushers().items() if self.cards_shown else ():
             cells = (f"? {unit_label(minion)}", minion.strength, "asleep", f"lies at {square_name(square)}")
@@ -132,15 +132,16 @@ class OrdersPanel(ttk.Frame):
         ):
             enable(widget, on)
         self._show_main_button()
-        self.odds.show_soon(self.rolls_shown)
+        self.odds.show_soon()
 
     def _list_unit(self, position: Position, unit: Unit, order: str) -> None:
         name = listed_name(position, unit.id)
         if unit.id == position.carrier:
             name = f"★ {name}"
         health = f"{unit.wounds_left} of {full_wounds(unit.points)}"
-        self.tree.insert("", "end", unit.id, values=(cut_for(self.tree, 0, name), unit.strength, health, order))
+        self.tree.insert("", "end", unit.id, values=(name, unit.strength, health, order))
         if self.draft.side == "good":
+            self.tree.set(unit.id, 0, cut_for(self.tree, 0, name))
             self.tree.item(unit.id, image=self._shield(unit))
 
     def _shield(self, hero: Unit) -> tk.PhotoImage:
@@ -184,9 +185,9 @@ class OrdersPanel(ttk.Frame):
             return ""
         if self.cards_shown and square in self.draft.may_wake():
             return "Click to wake it."
-        units = plan.after.stack_at(square)
-        if id and units and side_of(units[0].id) != plan.side:
-            return capital(f"{unit_name(plan.after, id)} alone: {self.draft.prospect(units[0].id)}.")
+        if id and (enemy := plan.enemy_at(square)):
+            fight = f"{unit_name(plan.after, id)} alone against {unit_name(plan.after, enemy)}"
+            return capital(f"{fight}: {self.draft.prospect(enemy)}.")
         if id and plan.side == "good" and square in plan.after.found.doorways:
             return "Click to go through, or Shift-click to stop on it."
         return ""

@@ -35,6 +35,7 @@ class StoryPanel(ttk.Frame):
         super().__init__(parent)
         self.view, self.since = view, since
         self.turn = 0  # the one being replayed, if any
+        self._sums: list[str] = []
         self.page = tk.StringVar(self, "News")
         self.rolls = tk.BooleanVar(self, False)
         self._tabs, self._gap = row(self, pady=(0, theme.px(4))), theme.px(2)
@@ -63,6 +64,13 @@ class StoryPanel(ttk.Frame):
             self.page.set("News")
         self.show()
 
+    def show_sums(self, sums: list[str]) -> None:
+        """Those of the order in hand. They lead the news while Rolls is ticked."""
+        if sums != self._sums:
+            self._sums = sums
+            if self.rolls.get():
+                self.show()
+
     def show(self) -> None:
         name, view = self.page.get(), self.view
         shown = self._pages[name]
@@ -79,6 +87,10 @@ class StoryPanel(ttk.Frame):
             title, lines = headline(view, self.since), tell_news(view, self.since, rolls=True)
             if view.position and len(view.chapters) - self.since == 1:  # A friend's words must not scroll out of sight.
                 lines.sort(key=lambda line: line.style not in ("speaker", "comment"))
+        if name == "News" and self._sums and self.rolls.get():
+            sums = [Line("roll", text) for text in self._sums]
+            title = ""
+            lines = [Line("heading", "The sums for your order"), *sums, *lines]
         self.story.tell([line for line in lines if self.rolls.get() or line.style != "roll"], title)
 
 
