@@ -1,7 +1,9 @@
 """What the set-up rules and the opened cards imply about the markers that are still face-down."""
 
+from functools import lru_cache
+
 from .cards import DANGERS, MOST_ALLOWED, TALISMAN, Card
-from .layout import empty_pieces, open_to_all
+from .layout import Layout, empty_pieces, open_to_all
 from .levels import floor_of
 from .orders import Action
 from .position import Position
@@ -28,7 +30,8 @@ def fewest_doorways(position: Position, level: int) -> int:
 
     # The same follows for whatever can be neither a danger nor the Talisman.
     face_down = len(face_down_on(position, level))
-    left_over = face_down - min(len(_exposed(position, level)), _most_dangers(position))
+    exposed = len(_exposed(position.layout, level) & position.found.unopened)
+    left_over = face_down - min(exposed, _most_dangers(position))
     if not times_found(position, TALISMAN):
         left_over -= 1
     return min(face_down, max(still_due, left_over))
@@ -40,7 +43,7 @@ def possible_cards(position: Position, square: str) -> list[Card]:
     if fewest_doorways(position, level) == len(face_down_on(position, level)):
         return []
     cards = [TALISMAN]
-    if square in _exposed(position, level):
+    if square in _exposed(position.layout, level):
         cards += [card for card in DANGERS if card.cost <= _points_left(position)]
     return [card for card in cards if not _all_found(position, card)]
 
@@ -70,9 +73,9 @@ def _most_dangers(position: Position) -> int:
     return bought
 
 
-def _exposed(position: Position, level: int) -> list[str]:
-    """The level's face-down markers that lie where rule 3 allows a minion or a trap."""
-    layout = position.layout
+@lru_cache(maxsize=24)
+def _exposed(layout: Layout, level: int) -> frozenset[str]:
+    """The level's markers that lie where rule 3 allows a minion or a trap."""
     floor = floor_of(level, layout.levels[level - 1])
     pieces = empty_pieces(floor, {layout.main_entrance, *layout.markers})
-    return [square for square in face_down_on(position, level) if open_to_all(floor, pieces, square)]
+    return frozenset(square for square in layout.markers if square in floor and open_to_all(floor, pieces, square))

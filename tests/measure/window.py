@@ -46,9 +46,9 @@ def game_screen(name, table, home):
     measure(player, "open it", lambda: player.app.open_file(str(home / "turn")), 8)
     board = player.screen.board
     board.focus_force()
-    measure(player, "select a unit", lambda: board.event_generate("<Key-n>"))
+    measure(player, "select a unit", lambda: board.event_generate("<Key-n>"), 100)
     player.app.run("Suggest orders")
-    measure(player, "the same, with its odds", lambda: board.event_generate("<Key-n>"))
+    measure(player, "the same, with its odds", lambda: board.event_generate("<Key-n>"), 100)
     measure(player, "step back", lambda: board.event_generate("<Key-comma>"), len(table.game.turns) - 1)
     player.close()
 
