@@ -39,6 +39,7 @@ def test_new_game_offers_classic_and_hunt_and_chooses_neither(windows):
     player.click("Change the terms")
     player.type("400")
     player.click("Done")
+    player.click_at(player.find(tk.ttk.Label, "Classic with a house variant")[0], 5, 5)
     assert "Good's points: 400 (Hunt has 370)" in player.text()
     player.click("Play Good")
     assert player.screen.stored.game.terms == changed_terms(PRESETS["Hunt"].terms, good_points=400)

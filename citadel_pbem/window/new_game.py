@@ -85,8 +85,13 @@ class NewGameScreen(Screen):
             label(card, text, pady=(self.px(4), 0))
             for text in (preset.meaning, f"As Good: {preset.as_good}", f"As Evil: {preset.as_evil}")
         ]
+
+        def choose(_: object) -> None:
+            if self.preset.get() != name:  # Choosing it again would undo any change of its terms.
+                choice.invoke()
+
         for widget in (card, *words):
-            widget.bind("<Button-1>", lambda _: choice.invoke())
+            widget.bind("<Button-1>", choose)
         return choice
 
     def _offer_skill(self, parent: tk.Misc, skill: str, meaning: str) -> None:
