@@ -108,6 +108,11 @@ def test_passing_is_the_main_button_only_while_nothing_can_reach_a_hero(seated):
     assert main_buttons(player) == ["Review and sign…"]
 
 
+def test_a_sleeper_that_can_strike_heads_evils_list(seated):
+    player = seated(played(FIND_GREAT, wakes=1), "evil")
+    assert player.screen.orders.tree.get_children() == ("1C1", "M1")
+
+
 def test_what_good_sees_does_not_tell_whether_a_sleeper_is_near(seated):
     player = seated(played(ONE_WAY, wakes=1), "evil")
     assert main_buttons(player) == ["Pass and sign"]

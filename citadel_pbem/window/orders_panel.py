@@ -110,9 +110,11 @@ class OrdersPanel(ttk.Frame):
         if earlier:
             self.odds.clear()
             return
-        for square, minion in draft.ambushers().items() if self.cards_shown else ():
+        # Sleepers that can strike come first, or far-off minions would push them out of sight.
+        ambushers = draft.ambushers() if self.cards_shown else {}
+        for place, (square, minion) in enumerate(ambushers.items()):
             cells = (f"? {unit_label(minion)}", minion.strength, "asleep", f"lies at {square_name(square)}")
-            self.tree.insert("", "end", square, values=cells)
+            self.tree.insert("", place, square, values=cells)
         self.tree.selection_set(draft.group)
         if draft.selected:
             self.tree.focus(draft.selected)
