@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from ..rules.cards import HUMAN, MONSTER
+from ..rules.clues import points_unseen
 from ..rules.position import Position
 from ..rules.squares import LEVELS, level_of
 from .looks import shut_in
@@ -23,7 +24,7 @@ class _Odds(NamedTuple):
 
 
 def hunches(position: Position) -> dict[str, Hunch]:
-    floor, found, terms = position.layout.floor, position.found, position.terms
+    floor, found = position.layout.floor, position.found
     depth = depths(position.layout.main_entrance, found.doorways)
     here = {level: [at for at in position.layout.markers if level_of(at) == level] for level in LEVELS}
     odds = {at: own for level in LEVELS for at, own in _odds(position, level, here[level]).items()}
@@ -44,7 +45,7 @@ def hunches(position: Position) -> dict[str, Hunch]:
             for side in floor[at]:
                 promise[side] += promise[at] / len(floor[at])
 
-    points_left = terms.evil_points - sum(card.cost for card in found.cards.values())
+    points_left = points_unseen(position)
     minions_left = points_left / MONSTER.cost if points_left >= HUMAN.cost else 0
     afford = min(1, minions_left / (sum(own.minion for own in odds.values()) or 1))
     return {at: Hunch(promise[at] / in_all, own.minion * afford) for at, own in odds.items()}

@@ -48,6 +48,7 @@ class OrdersDraft(Undoable[_Stage]):
         self._old_goals = state.goals.get(stored.turns - 1, {})
         self.group: list[str] = []  # the selected units
         self._last_ordered = ""
+        self._ambusher_at: dict[str, Unit | None] = {}
         self.select(hints.most_pressing(self.plan))
 
     @property
@@ -88,13 +89,15 @@ class OrdersDraft(Undoable[_Stage]):
 
     def ambushers(self) -> dict[str, Unit]:
         """By square, the sleepers that could reach a hero at once, each as it would be when woken."""
-        found = {}
-        for square in self.sleepers():
+        return {square: minion for square in self.sleepers() if (minion := self._as_ambusher(square))}
+
+    def _as_ambusher(self, square: str) -> Unit | None:
+        """It holds all turn and is asked at every click, so it is worked out once."""
+        if square not in self._ambusher_at:
             plan = Plan(self._position, self.side, woken={square: self.stored.view.cards[square]})
             (minion,) = plan.after.units_at(square)
-            if plan.targets(minion.id):
-                found[square] = minion
-        return found
+            self._ambusher_at[square] = minion if plan.targets(minion.id) else None
+        return self._ambusher_at[square]
 
     def nothing_in_reach(self) -> bool:
         """Whether this is a turn of Evil's in which no minion, awake or not, can attack a hero."""

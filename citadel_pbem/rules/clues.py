@@ -19,6 +19,11 @@ def points_found(position: Position) -> int:
     return sum(card.cost for card in position.found.cards.values())
 
 
+def points_unseen(position: Position) -> int:
+    """The most that the face-down minions and traps can cost."""
+    return position.terms.evil_points - points_found(position)
+
+
 def face_down_on(position: Position, level: int) -> list[str]:
     return [square for square in position.found.unopened if level_of(square) == level]
 
@@ -44,16 +49,12 @@ def possible_cards(position: Position, square: str) -> list[Card]:
         return []
     cards = [TALISMAN]
     if square in _exposed(position.layout, level):
-        cards += [card for card in DANGERS if card.cost <= _points_left(position)]
+        cards += [card for card in DANGERS if card.cost <= points_unseen(position)]
     return [card for card in cards if not _all_found(position, card)]
 
 
 def may_be_a_fight(position: Position, action: Action) -> bool:
     return bool(action.attack) or any(card.kind == "minion" for card in possible_cards(position, action.target))
-
-
-def _points_left(position: Position) -> int:
-    return position.terms.evil_points - points_found(position)
 
 
 def _all_found(position: Position, card: Card) -> bool:
@@ -62,7 +63,7 @@ def _all_found(position: Position, card: Card) -> bool:
 
 def _most_dangers(position: Position) -> int:
     """How many more minions and traps Evil's points could have bought."""
-    points_left = _points_left(position)
+    points_left = points_unseen(position)
     bought = 0
     for card in DANGERS:
         count = points_left // card.cost

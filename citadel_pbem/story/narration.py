@@ -95,7 +95,8 @@ def tell_orders(
         else:
             lines += [(line.style, line.text) for line in teller.notable_moves([event])]
     for action in actions:
-        sentences = [Teller(position, "good", 0).action(action, position.target_square(action))]
+        teller = Teller(position, "good", 0)  # A new one names the level again.
+        sentences = [teller.action(action, position.target_square(action))]
         if action.search and len(action.by) > 1:
             sentences.append(f"{capital(teller.name(action.by[0]))} leads.")
         if may_be_a_fight(position, action):

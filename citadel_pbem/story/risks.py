@@ -127,10 +127,12 @@ def _chances(enemy: str, odds: Odds, position: Position, action: Action) -> str:
 
 def _after_breaking_off(position: Position, action: Action, minion: Unit) -> list[str]:
     """The odds are of one fight, but a hero who leaves it is still beside the minion when Evil's turn comes."""
+    if not action.break_off:
+        return []
     hero = min((position.unit(id) for id in action.by), key=lambda unit: unit.wounds_left)
     halved = hero if hero.halved else hero.wounded(hero.wounds_left - full_wounds(hero.points) // 2)
     kill = fight_odds([minion], halved, position.terms.fight_rounds, 0).kill
-    if not action.break_off or not kill:
+    if not kill:
         return []
     return [f"If it lives, it can then kill a halved hero: {percent(kill)}"]
 
