@@ -7,6 +7,7 @@ import traceback
 from pathlib import Path
 
 from . import __version__
+from .profile.files import File
 
 
 def log_crash(error: BaseException, home: Path) -> str:
@@ -16,7 +17,7 @@ def log_crash(error: BaseException, home: Path) -> str:
         lines.append(f"  {'/'.join(Path(frame.filename).parts[-2:])}:{frame.lineno} in {frame.name}")
     lines.append(f"  {type(error).__name__}")
     apology = "The program has run into a fault of its own. Whatever was signed or saved is safe."
-    path = home / "problems.log"
+    path = home / File.PROBLEMS
     try:
         with open(path, "a", encoding="utf-8", opener=lambda at, how: os.open(at, how, 0o600)) as log:
             log.write("\n".join(lines) + "\n")

@@ -26,6 +26,16 @@ class Damaged(Refusal):
         self.turn = turn
 
 
+class Unjoined(Damaged):
+    """A short turn that does not follow on from the reader's copy. None of what it claims is proved."""
+
+    def __init__(self, code: str, message: str, game_id: str, number: int, needs: int) -> None:
+        super().__init__(code, message)
+        self.game_id = game_id
+        self.number = number
+        self.needs = needs  # the number of the turn that is missing, or is another
+
+
 class Newer(Refusal):
     """A later version of the program wrote it."""
 

@@ -4,6 +4,7 @@ import email
 import email.policy
 
 from citadel_pbem.mail.letter import Letter
+from citadel_pbem.play.changes import set_address
 from citadel_pbem.play.stored_game import load
 from tests.defects import IN
 from tests.plain_citadel import played
@@ -26,7 +27,7 @@ def invitations(addresses):
     secret = played().secrets["evil"]
     for table, address in zip(tables, addresses, strict=True):
         table.secrets["evil"] = secret
-        load(seat_profile("evil", table.auto(1), "evil"), table.game.id).set_address(address)
+        set_address(load(seat_profile("evil", table.auto(1), "evil"), table.game.id), address)
     return tables
 
 

@@ -166,8 +166,10 @@ def test_the_score_and_two_offers_of_one_rematch():
     table = played(TAKE, None, HOME, None)
     good, evil = stored_for("good", table), stored_for("evil", table)
     assert score(good).endswith("1 win, 0 losses.") and "you 1, me 0" in letter_for(evil).wording().text()
-    by_evil = invite(evil.profile, "good", DEFAULT_TERMS, "", rematch_comment(evil))
-    by_good = signing.start(good.profile, "evil", Decision(DEFAULT_TERMS, SETUP, comment=rematch_comment(good)))
+    by_evil = invite(evil.profile, "good", DEFAULT_TERMS, "", rematch_of=evil.game.id)
+    by_good = signing.start(
+        good.profile, "evil", Decision(DEFAULT_TERMS, SETUP, comment=rematch_comment(good.game.id, ""))
+    )
     assert "Run anyway" not in letter_for(by_evil).wording().text()
     assert [offer.game for offer in offers(good, good.game.id)] == [by_good.game.id]
     keep = min(by_evil.game.id, by_good.game.id)

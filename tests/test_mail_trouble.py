@@ -116,14 +116,15 @@ def test_a_large_inbox_is_searched_in_pieces(cli, evil, post, monkeypatch):
     assert turns(cli("evil", "mail")) == [2] * 7 and post.count(DOWNLOAD) == 7
 
 
-def test_the_first_releases_bookmark_holds_and_a_rebuilt_inbox_is_read_afresh(cli, evil, post):
-    read = arrive(post, evil)
+def test_a_rebuilt_inbox_is_read_afresh(cli, evil, post):
+    arrive(post, evil)
     cli("evil", "mail")
-    name = json.loads(MAILBOX.read_bytes())["mailbox"]
+    bookmark = json.loads(MAILBOX.read_bytes())
+    name = bookmark["mailbox"]
     assert name.split()[:2] == [EVIL, HOST] and name.split()[2].isdigit()
     arrive(post, evil.play(orders=WAIT))
-    for mailbox, uid, downloads in ((name, read, 1), ("one since rebuilt", 10**6, 2)):
-        MAILBOX.write_bytes(json.dumps({"mailbox": mailbox, "uid": uid}).encode())
+    for changes, downloads in (({}, 1), ({"mailbox": "one since rebuilt", "uid": 10**6}, 2)):
+        MAILBOX.write_bytes(json.dumps(bookmark | changes).encode())
         post.commands.clear()
         cli("evil", "mail")
         assert post.count(DOWNLOAD) == downloads and status(cli, evil) == "your-move"

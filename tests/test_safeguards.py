@@ -22,10 +22,14 @@ from citadel_pbem.mail.paste import write_paste
 from citadel_pbem.play import setup_edits, signing
 from citadel_pbem.play.briefing import briefing
 from citadel_pbem.play.cautions import layout_used_before
-from citadel_pbem.play.listing import put_away, summaries
+from citadel_pbem.play.changes import mark_seen, put_away, set_address, set_auto_reply
+from citadel_pbem.play.forfeits import play_on
+from citadel_pbem.play.listing import notices_of, summaries
 from citadel_pbem.play.orders_draft import OrdersDraft
-from citadel_pbem.play.receiving import MOST_STRANGER_BYTES, MOST_STRANGERS, Source, play_on, take_in
-from citadel_pbem.play.stored_game import Forfeit, Fork, load
+from citadel_pbem.play.receipt import Source
+from citadel_pbem.play.receiving import take_in
+from citadel_pbem.play.stored_game import Forfeit, Fork, load, reloaded
+from citadel_pbem.play.unusable import MOST_STRANGER_BYTES, MOST_STRANGERS
 from citadel_pbem.profile.backup import make_backup, restore_backup
 from citadel_pbem.profile.home import Profile
 from citadel_pbem.rules.presets import PRESETS
@@ -49,8 +53,8 @@ def restored(cli, monkeypatch):
 
 def evil_who_answers(table):
     stored = load(seat_profile("evil", table, "evil"), table.game.id)
-    stored.set_address(GOOD)
-    stored.set_auto_reply(True)
+    set_address(stored, GOOD)
+    set_auto_reply(stored, True)
     return stored.profile
 
 
@@ -175,9 +179,11 @@ def test_what_was_answered_or_refused_unseen_is_still_told():
         table.game = signing.answer_automatically(profile, table.game.id).game
     take_in(profile, played(IN).file(), Source.MAIL)
     stored = load(profile, table.game.id)
-    assert "pitfall" in briefing(stored).text() and "two versions of turn 2" in briefing(stored).text()
-    stored.mark_seen()
-    assert "pitfall" not in briefing(stored).text() and "two versions of turn 2" not in briefing(stored).text()
+    assert "pitfall" in briefing(stored).text()
+    mark_seen(stored)
+    assert "pitfall" not in briefing(reloaded(stored)).text()
+    (notice,) = notices_of(reloaded(stored))
+    assert "two versions of turn 2" in notice.text
 
 
 def test_a_near_copy_of_a_layout_is_caught_before_signing(cli, capsys):
@@ -283,6 +289,7 @@ def test_an_unsent_turn_stays_in_the_outbox_when_the_computer_is_renamed(cli, mo
     stored = load(seat_profile("evil", played(FIND_HUMAN, WAIT), "evil"), ready().game.id)
     signed = Path(stored.folder.path, "signed.json")
     signed.write_bytes(json.dumps(json.loads(signed.read_bytes()) | {"computer": "another name"}).encode())
+    stored = reloaded(stored)
     assert stored.from_elsewhere and stored.in_outbox and cli("evil", "games").games[0]["status"] == "unsent"
 
 
@@ -315,7 +322,7 @@ def test_a_waiver_holds_for_one_cheat_and_a_failed_one_loses_nothing(monkeypatch
     with monkeypatch.context() as patch, pytest.raises(Refusal):
         patch.setattr("citadel_pbem.profile.folder.write_file", full_disk)
         play_on(stored)
-    assert stored.forfeit is Forfeit.LEGAL_TURN_OFFERED and play_on(stored).stored.turns == 4
+    assert reloaded(stored).forfeit is Forfeit.LEGAL_TURN_OFFERED and play_on(stored).stored.turns == 4
 
 
 def full_disk(*_):

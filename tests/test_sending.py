@@ -10,12 +10,13 @@ import pytest
 from citadel_pbem import verify
 from citadel_pbem.errors import Refusal
 from citadel_pbem.mail.letter import Letter
+from citadel_pbem.play.changes import set_address, set_auto_reply, set_sends_whole
 from citadel_pbem.play.downloads import Downloads
 from citadel_pbem.play.listing import summaries
 from citadel_pbem.play.receiving import take_in
 from citadel_pbem.play.sending import Way, hand_over
 from citadel_pbem.play.signing import answer_automatically
-from citadel_pbem.play.stored_game import load
+from citadel_pbem.play.stored_game import load, reloaded
 from citadel_pbem.profile.home import Profile
 from citadel_pbem.profile.state import Delivery
 from citadel_pbem.rules.presets import PRESETS
@@ -43,7 +44,7 @@ def test_short_by_link_whole_on_request_and_an_attachment_when_it_does_not_fit(b
     table = played(IN, None)
     stored = evil_has_signed(table)
     assert stored.sends_whole and not hand_over(stored, Way.GMAIL).short  # Nothing says which program they have.
-    stored.set_sends_whole(False)
+    set_sends_whole(stored, False)
     for _ in range(2):
         assert verify(hand_over(stored, Way.GMAIL).file.read_bytes())["turns"] == 3
     hand_over(stored, Way.GMAIL, whole=True)
@@ -83,7 +84,7 @@ def test_the_reply_proves_the_sending_and_a_week_brings_a_reminder(monkeypatch):
     table = played(IN, None)
     stored = evil_has_signed(table)
     hand_over(stored, Way.FILE)
-    assert stored.delivery is Delivery.HANDED_OVER and not summaries(stored.profile)[0].wants_reminder
+    assert reloaded(stored).delivery is Delivery.HANDED_OVER and not summaries(stored.profile)[0].wants_reminder
     with monkeypatch.context() as patch:
         patch.setattr("citadel_pbem.profile.state.now", lambda: "2001-01-01T00:00:00Z")
         hand_over(stored, Way.FILE)
@@ -142,15 +143,15 @@ def test_every_unread_download_is_opened_and_a_bad_one_is_named():
 def test_unattended_only_what_extends_a_game_is_taken_from_downloads():
     table = played(IN, None)
     stored = evil_has_signed(table)
-    stored.set_address("good@example.org")
-    stored.set_auto_reply(True)
+    set_address(stored, "good@example.org")
+    set_auto_reply(stored, True)
     downloads = Downloads(stored.profile, Path("downloads"))
     download(own=table.file(), stranger=ready(seed=1).file(), cheat=cheated(table), fork=played(orders("H1")).file())
     found = downloads.notice_new()
     assert found.receipts == [] and [path.stem for path in found.offers] == ["stranger", "cheat", "fork"]
-    assert stored.profile.game_ids() == [table.game.id] and not stored.folder.evidence.exists()
+    assert stored.profile.game_ids() == [table.game.id] and not stored.folder.evidence()
     download(next=table.play(orders=WAIT).file())
     found = downloads.notice_new()
-    assert [it.stored.turns for it in found.receipts] == [4] and found.offers == []
+    assert [it.stored.turns for it in found.receipts] == [4] and len(found.offers) == 3
     assert answer_automatically(stored.profile, table.game.id) is None
     assert len(downloads.open_unread().receipts) == 3

@@ -6,7 +6,9 @@ from citadel_pbem.chain.seat import Decision
 from citadel_pbem.chain.turns import now
 from citadel_pbem.errors import Refusal
 from citadel_pbem.play import signing
-from citadel_pbem.play.receiving import Source, take_in
+from citadel_pbem.play.changes import set_address, set_auto_reply
+from citadel_pbem.play.receipt import Source
+from citadel_pbem.play.receiving import take_in
 from citadel_pbem.play.stored_game import load
 from citadel_pbem.profile.folder import GameFolder
 from citadel_pbem.profile.home import Profile
@@ -71,7 +73,7 @@ def test_a_game_from_another_computer_is_signed_only_once_that_is_confirmed():
     (stored.folder.path / "signed.json").unlink()
     refusal("confirm-newest", "turn 1 is the newest", signing.sign, stored, PASS, [signing.LAYOUT_USED])
     before = now()
-    signed = signing.sign(stored, PASS, [signing.CONFIRM_NEWEST])
+    signed = signing.sign(stored, Decision(comment="Hello"), [signing.CONFIRM_NEWEST])
     assert (signed.turns, signed.side) == (3, "evil") and before <= signed.game.turns[2].turn.time <= now()
 
 
@@ -132,8 +134,8 @@ def test_a_comment_is_tidied_into_what_a_turn_may_hold():
 @pytest.mark.parametrize("doubt", ["", "off", "a choice", "no address", "another computer", "a fork"])
 def test_any_one_doubt_stops_an_automatic_reply(doubt):
     stored = seated(played(FIND_GREAT if doubt == "a choice" else IN), source=Source.MAIL)
-    stored.set_auto_reply(doubt != "off")
-    stored.set_address("" if doubt == "no address" else "good@example.org")
+    set_auto_reply(stored, doubt != "off")
+    set_address(stored, "" if doubt == "no address" else "good@example.org")
     if doubt == "another computer":
         (stored.folder.path / "signed.json").unlink()
     if doubt == "a fork":
@@ -147,8 +149,8 @@ def test_an_automatic_reply_has_the_time_of_the_turn_that_it_answers():
     signed = table.seat().next_turn(PASS, "2031-05-06T07:08:09Z", b"")
     table.game.add(signed)
     stored = seated(table, source=Source.MAIL)
-    stored.set_auto_reply(True)
-    stored.set_address("good@example.org")
+    set_auto_reply(stored, True)
+    set_address(stored, "good@example.org")
     assert signing.answer_automatically(stored.profile, GAME).game.turns[4].turn.time == signed.turn.time
 
 
@@ -156,8 +158,9 @@ def test_a_signed_invitation_stands_when_what_follows_cannot_be_saved(monkeypatc
     def no_room(*_, **__):
         raise Refusal("cannot-write", "The disk is full.")
 
-    monkeypatch.setattr(Profile, "change_settings", no_room)
-    monkeypatch.setattr(GameFolder, "changing", no_room)
     profile = Profile("good")
+    profile.secret_to_sign()
+    monkeypatch.setattr(Profile, "change_settings", no_room)
+    monkeypatch.setattr(GameFolder, "keep", no_room)
     assert invite(profile, name="Kim").player.name == "Kim"
     assert len(profile.game_ids()) == 1

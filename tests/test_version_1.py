@@ -10,6 +10,7 @@ import citadel_pbem
 from citadel_pbem.input_files.files import read_setup, setup_from
 from citadel_pbem.mail.account import stored_account
 from citadel_pbem.play import signing
+from citadel_pbem.play.changes import set_auto_reply
 from citadel_pbem.play.orders_draft import OrdersDraft
 from citadel_pbem.play.practice import Practice, chosen_by, practice_games
 from citadel_pbem.play.stored_game import Forfeit, Fork, load
@@ -106,7 +107,7 @@ def test_each_frozen_profile_means_what_it_meant(cli, frozen_profile, name, deli
             fork,
         )
         assert bool(stored.outgoing.reason) == (name in ("failed", "bounced")) and stored.sends_whole
-        stored.set_auto_reply(True)
+        stored = set_auto_reply(stored, True)
     status = {"": 0, "confirm-newest": 2}.get(refusal, 1)
     assert getattr(cli(profile.home, "play", "--auto", "--out", "t.json", status=status), "code", "") == refusal
 

@@ -4,7 +4,9 @@ import time
 import tkinter as tk
 from pathlib import Path
 
+from citadel_pbem.mail.account import stored_account
 from citadel_pbem.mail.letter import Letter
+from citadel_pbem.play.changes import mark_sent, set_sends_whole
 from citadel_pbem.play.stored_game import load
 from citadel_pbem.profile.home import Profile
 from tests.defects import FIND_GREAT, IN, WAIT
@@ -109,12 +111,12 @@ def news(player):
 
 def test_turns_arrive_unattended_and_interrupt_no_orders(seated, post, cli):
     waiting = played(IN, table=ready(seed=0, turn_limit=50))
-    load(seat_profile("good", waiting, "good"), waiting.game.id).mark_sent()
+    mark_sent(load(seat_profile("good", waiting, "good"), waiting.game.id))
     cli("good", "account", *post.account_flags("good"))
     player = seated(played(IN, None), "good")
     player.app.watcher.stop()  # The test says when it looks.
     player.click("‹ Home", "Watch for new turns", "Open game")
-    player.app.mail_password = PASSWORD
+    player.app.watch.mail.use_password(stored_account(player.app.profile), PASSWORD)
     player.click_square("1C1")
     screen = player.screen
     Path("downloads").mkdir()
@@ -134,7 +136,7 @@ def test_a_waiting_game_shows_the_reply_by_itself_and_offers_a_reminder_after_a_
     monkeypatch.setattr("citadel_pbem.profile.state.now", lambda: "2001-01-01T00:00:00Z")
     table = played(IN, None)
     player = seated(table, "evil")
-    player.screen.stored.set_sends_whole(False)
+    set_sends_whole(player.screen.stored, False)
     player.click("Copy as text")
     short = player.root.clipboard_get()
     for again in ("Send the whole game", "Send a reminder"):

@@ -8,6 +8,7 @@ from citadel_pbem.chain.seat import Decision
 from citadel_pbem.chain.verdict import check
 from citadel_pbem.input_files.files import read_setup, write_setup
 from citadel_pbem.play import signing
+from citadel_pbem.play.changes import mark_sent
 from citadel_pbem.play.stored_game import load
 from citadel_pbem.profile.home import Profile
 from citadel_pbem.rules import cards
@@ -191,7 +192,7 @@ def test_known_keys_new_keys_declining_and_bringing_back(seated):
 
 
 def test_home_puts_waiting_games_on_top(windows):
-    load(seat_profile("me", played(IN), "good"), played(IN).game.id).mark_sent()
+    mark_sent(load(seat_profile("me", played(IN), "good"), played(IN).game.id))
     player = windows("me", arrived=Table(4).forged(time="2020-01-01T00:00:00Z"))
     player.click("‹ Home")
     first, second = (player.screen.tree.item(row, "values") for row in player.screen.tree.get_children())

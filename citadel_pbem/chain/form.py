@@ -10,7 +10,7 @@ from msgspec import UNSET
 
 from ..errors import Damaged, Newer
 from ..rules.words import plain
-from .turns import FORMAT, MAX_BYTES, ShortTurn, SignedTurn, Turn, TurnFile
+from .turns import FORMAT, MAX_BYTES, NEWEST_VERSION, ShortTurn, SignedTurn, Turn, TurnFile
 
 T = TypeVar("T")
 
@@ -121,7 +121,8 @@ def _outer_keys(data: bytes) -> Container[str]:
     name, version = (bytes(head.get(kept[key], b"")) for key in ("format", "version"))
     if not name.startswith(b'"') or msgspec.json.decode(name) != FORMAT:
         raise Damaged("not-a-turn-file", "It is JSON, but not a Citadel turn file.")
-    if seen["format"] == seen["version"] == 1 and version.isdigit() and version not in (b"0", b"1", b"2"):
+    known = [b"%d" % number for number in range(NEWEST_VERSION + 1)]
+    if seen["format"] == seen["version"] == 1 and version.isdigit() and version not in known:
         raise Newer("This game")
     return seen
 

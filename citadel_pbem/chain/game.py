@@ -1,6 +1,7 @@
 """A checked game, and the one gate through which a turn joins it."""
 
 from collections.abc import Iterable
+from copy import copy
 from typing import Literal
 
 import msgspec
@@ -49,6 +50,16 @@ class Game:
         self._keys: dict[Side, PublicKey] = {}
         for signed in turns:
             self.add(signed)
+
+    def copy(self) -> "Game":
+        """A game that can go on without changing this one."""
+        game = copy(self)
+        game.turns = list(self.turns)
+        game.hashes = list(self.hashes)
+        game.chapters = list(self.chapters)
+        game.players = dict(self.players)
+        game._keys = dict(self._keys)
+        return game
 
     @property
     def id(self) -> str:

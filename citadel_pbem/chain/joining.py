@@ -5,7 +5,7 @@ from functools import cache
 
 import msgspec
 
-from ..errors import Damaged
+from ..errors import Damaged, Unjoined
 from .keys import PublicKey, signed_bytes, turn_hash
 from .turns import ShortTurn, SignedTurn, TurnFile
 
@@ -69,21 +69,19 @@ class Links:
         return tuple(turns)
 
 
-def _missing(short: ShortTurn, number: int, last: int) -> Damaged:
+def _missing(short: ShortTurn, number: int, last: int) -> Unjoined:
     """Nothing in a turn that does not join is proved, so neither message blames anybody."""
     what = f"This is turn {short.turn.number} of game {short.game[:8]}"
     if number <= last:
-        return Damaged(
-            "other-version",
+        message = (
             f"{what}, but it follows a different turn {number} from the one that you have. "
-            "Ask for the whole game, which will show why.",
+            "Ask for the whole game, which will show why."
         )
+        return Unjoined("other-version", message, short.game, short.turn.number, number)
     advice = (
         f"The last turn that you have is turn {last}. Open the emails between"
         if last
         else "You have no turn of that game here. Open its earlier emails, from the invitation on"
     )
-    return Damaged(
-        "earlier-turns-missing",
-        f"{what}, and it needs turn {number}, which is missing or damaged. {advice}, or ask for the whole game.",
-    )
+    message = f"{what}, and it needs turn {number}, which is missing or damaged. {advice}, or ask for the whole game."
+    return Unjoined("earlier-turns-missing", message, short.game, short.turn.number, number)

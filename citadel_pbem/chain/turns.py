@@ -12,6 +12,7 @@ from ..rules.units import Hero
 from ..rules.values import FEW, ONE_LINE, Count, Record, Side, Square, whole
 
 FORMAT = "citadel-pbem"
+NEWEST_VERSION = 2
 MAX_BYTES = 20 * 1024 * 1024
 MAX_ARRIVAL = 50 * 1024 * 1024  # an email or zip around it
 MAX_TURNS = 5000

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any, Literal, NamedTuple
 
-from ..errors import Damaged, Illegal, Newer
+from ..errors import Damaged, Illegal, Newer, Unjoined
 from ..rules.events import Ended
 from ..rules.values import Side, other
 from .form import read_turns
@@ -23,6 +23,7 @@ class Verdict(NamedTuple):
     blame: Side | None = None
     fingerprint: str | None = None
     data: bytes = b""  # the turn file that was judged
+    unjoined: Unjoined | None = None  # what a short turn lacks
 
     def report(self) -> dict[str, Any]:
         """The documented JSON keys."""

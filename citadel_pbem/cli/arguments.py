@@ -122,6 +122,8 @@ def _add_flags(parser: argparse.ArgumentParser, command: str) -> None:
                 action="store_true",
                 help="after a move or restore: this is the newest turn that I sent",
             )
+        case "games":
+            add("--dismiss", action="store_true", help="dismiss the notices that you have read")
         case "game":
             add(
                 "--auto-reply",

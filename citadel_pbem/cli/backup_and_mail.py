@@ -11,12 +11,15 @@ from ..chain.keys import fingerprint
 from ..errors import Refusal
 from ..mail import account as accounts
 from ..mail.servers import try_account
+from ..play import backing_up
+from ..play.accounts import changed_account, save_account
 from ..play.backing_up import AFTER_A_RESTORE, WHAT_A_BACKUP_DOES, back_up
+from ..play.listing import summaries
 from ..play.mail_sync import mail_round
-from ..profile.backup import restore_backup
+from ..play.noticeboard import all_notices
 from ..profile.home import Profile
 from .output import Result, read_input
-from .telling import news_and_next_step
+from .telling import news_and_next_step, notices_keys
 
 _PASSPHRASE = "CITADEL_PBEM_PASSPHRASE"
 _PASSWORD = "CITADEL_PBEM_MAIL_PASSWORD"
@@ -45,7 +48,7 @@ def backup(args: Namespace) -> Iterator[Result]:
 
 def restore(args: Namespace) -> Iterator[Result]:
     data = read_input(args.file)
-    own = fingerprint(restore_backup(Profile(args.home), data, _ask(_PASSPHRASE, "passphrase")).key)
+    own = fingerprint(backing_up.restore(Profile(args.home), data, _ask(_PASSPHRASE, "passphrase")).key)
     yield Result(
         f"Your secret is restored, with the fingerprint {own}. {AFTER_A_RESTORE}",
         {"fingerprint": own},
@@ -65,26 +68,28 @@ def _password(own: accounts.Account) -> str:
 def account(args: Namespace) -> Iterator[Result]:
     profile = Profile(args.home)
     if args.remove:
-        accounts.store_account(profile, None)
+        save_account(profile, None, "")
         yield Result("The mail account is removed from this profile.", {"address": None})
         return
+    certificates = args.certificates and os.path.abspath(args.certificates)
     if args.address:
-        certificates = args.certificates and os.path.abspath(args.certificates)
+        before = None
         own = accounts.make_account(args.address, args.smtp, args.imap, args.user, certificates)
-        password = _ask(_PASSWORD, "mail password")
     else:
-        own = _account(profile)
-        password = _password(own) if args.test else ""
+        before = _account(profile)
+        own = changed_account(before, args.smtp, args.imap, args.user, certificates)
+    new_password = "" if before and own.shares_password_with(before) else _ask(_PASSWORD, "mail password")
     lines = [f"The mail account is {own.address}, with SMTP at {own.smtp} and IMAP at {own.imap}."]
+    if own.user:
+        lines.append(f"It signs in as {own.user}.")
     if args.test:
-        try_account(own, password)
+        try_account(own, new_password or _password(own))
         lines.append("Both servers accept it.")
-    if args.address:
-        accounts.store_account(profile, own)
-        if accounts.store_password(own, password):
-            lines.append("The password is in the system's key store.")
-        else:
+    if own != before:
+        if not save_account(profile, own, new_password):
             lines.append(f"There is no key store here, so `mail` will ask for the password, or read {_PASSWORD}.")
+        elif new_password:
+            lines.append("The password is in the system's key store.")
     yield Result(" ".join(lines), {"address": own.address})
 
 
@@ -92,16 +97,18 @@ def mail(args: Namespace) -> Iterator[Result]:
     profile = Profile(args.home)
     own = _account(profile)
     done = mail_round(profile, own, _password(own), lambda _: None)
+    notices = all_notices(profile, summaries(profile))
     keys = {
         "received": [receipt.report() for receipt in done.received],
         "answered": done.answered,
         "sent": done.sent,
         "problems": [{"code": problem.code, "message": problem.message} for problem in done.problems],
+        **notices_keys(notices),
     }
     told = [
         f"Game {it.stored.game.id[:8]}\n{news_and_next_step(it)}" for it in done.received if it.stored and it.briefing
     ]
-    yield Result("\n\n".join(["\n".join(done.lines()), *told]), keys, 2 if done.problems else 0)
+    yield Result("\n\n".join(["\n".join(done.lines(notices)), *told]), keys, 2 if done.problems else 0)
 
 
 COMMANDS = {"backup": backup, "restore": restore, "account": account, "mail": mail}

@@ -14,21 +14,25 @@ from ..input_files.files import read_decision, read_setup
 from ..mail.address import checked_address
 from ..picture.scene import scene_of_view
 from ..picture.text import board_text
-from ..play import sending, signing
+from ..play import changes, sending, signing
 from ..play.briefing import briefing
 from ..play.cautions import layout_used_before
+from ..play.forfeits import play_on
 from ..play.inviting import typed_terms
-from ..play.listing import put_away, summaries
+from ..play.listing import notices_of, summaries
+from ..play.noticeboard import all_notices, dismiss_all
 from ..play.practice import chosen_by
-from ..play.receiving import most_telling, play_on, switch, take_in
-from ..play.stored_game import StoredGame, load
+from ..play.receipt import most_telling
+from ..play.receiving import take_in_and_play_on
+from ..play.stored_game import StoredGame, load, load_if_sound
 from ..profile.home import Profile
+from ..profile.saving import check_outside
 from ..rules.setup import check_setup
 from ..rules.terms import TERMS, Terms
 from ..rules.words import listed, quoted
 from .arguments import PRESET_FLAGS
 from .output import STATUS, Result, board_keys, read_input
-from .telling import news_and_next_step, next_step
+from .telling import news_and_next_step, next_step, notices_keys, notices_text
 
 
 def new(args: Namespace) -> Iterator[Result]:
@@ -38,7 +42,7 @@ def new(args: Namespace) -> Iterator[Result]:
     profile = Profile(args.home)
     if not args.name and not profile.settings().name:
         raise Refusal("wrong-use", "Your opponent needs to know who you are. Add --name NAME.")
-    sending.check_destination(profile, Path(args.out))
+    check_outside(Path(args.out))  # before signing, so that a slip in the name costs nothing
     setup = read_setup(read_input(args.setup)) if args.setup else None
     if args.side == "evil" and not setup:
         setup = bots.make_setup("strong", terms, SystemRandom())
@@ -64,38 +68,35 @@ def check(args: Namespace) -> Iterator[Result]:
 
 def open_turn(args: Namespace) -> Iterator[Result]:
     data, profile = read_input(args.file), Profile(args.home)
-    texts, results = [], []
-    receipts = take_in(profile, data)
-    # Opening a legal turn is a choice to play on, but not if the cheat came in the same thread.
-    waives = all(receipt.verdict.kind != "illegal" for receipt in receipts)
+    receipts = take_in_and_play_on(profile, data, switch_at_a_fork=args.switch)
+    texts = []
     for receipt in receipts:
-        if receipt.may_switch and args.switch:
-            receipt = switch(receipt)
-        if waives and receipt.relation == "new" and receipt.stored and receipt.stored.illegal_turn:
-            receipt = play_on(receipt.stored, receipt.verdict)
-        texts += [receipt.message, "To switch, open it again with --switch." * receipt.may_switch]
+        texts.append(receipt.message)
+        if receipt.may_switch:
+            texts.append("To switch, open it again with --switch.")
         texts.append(news_and_next_step(receipt))
-        results.append(receipt)
-    receipt = most_telling(results)
+    receipt = most_telling(receipts)
     status = 5 if receipt.relation == "fork" else STATUS[receipt.verdict.kind]
     yield Result("\n\n".join(filter(None, texts)), receipt.report(), status)
     if receipt.stored and receipt.briefing:
-        receipt.stored.mark_seen()
+        changes.mark_seen(receipt.stored)
 
 
 def board(args: Namespace) -> Iterator[Result]:
     stored = _game(Profile(args.home), args.game)
     view, told = stored.view, briefing(stored, args.rolls).text()
+    notices = notices_of(stored)
     closing = f"Turn {stored.turns}. {stored.standing()} {next_step(stored)}".strip()
-    parts = [board_text(scene_of_view(view)) if view.position else "", told, closing]
-    yield Result("\n\n".join(filter(None, parts)), {"message": closing, "briefing": told} | board_keys(view))
-    stored.mark_seen()
+    parts = [board_text(scene_of_view(view)) if view.position else "", told, notices_text(notices), closing]
+    keys = {"message": closing, "briefing": told} | notices_keys(notices) | board_keys(view)
+    yield Result("\n\n".join(filter(None, parts)), keys)
+    changes.mark_seen(stored)
 
 
 def play(args: Namespace) -> Iterator[Result]:
     stored, newest = _game(Profile(args.home), args.game), [signing.CONFIRM_NEWEST] * args.newest
     signing.check_may_sign(stored, newest)
-    sending.check_destination(stored.profile, Path(args.out))
+    check_outside(Path(args.out))
     decision = _decision(args, stored)._replace(comment=args.comment, name=args.name, email=args.email)
     try:
         yield _signed(lambda confirmed: signing.sign(stored, decision, newest + confirmed), args.out, args.short)
@@ -111,10 +112,6 @@ def _decision(args: Namespace, stored: StoredGame) -> Decision:
         return Decision(setup=read_setup(read_input(args.setup)))
     if args.auto:
         return chosen_by(args.skill, stored)
-    if args.resign and due in ("setup", "roster"):
-        raise Illegal("unexpected-resign", "Nobody can resign before Good's first move. To decline, do not answer.")
-    if (args.resign or args.orders) and due == "closing":
-        raise Illegal("game-decided", f"The game is decided already. {step}")
     if args.resign:
         return Decision(resign=True)
     if args.orders and due != "setup":
@@ -158,45 +155,59 @@ def export(args: Namespace) -> Iterator[Result]:
 
 
 def games(args: Namespace) -> Iterator[Result]:
-    found = summaries(Profile(args.home))
+    profile = Profile(args.home)
+    if args.dismiss:
+        dismiss_all(profile)
+    found = summaries(profile)
+    notices = all_notices(profile, found)
     lines = [
         f"{it.game[:8]}  turn {it.turns:<4} {(it.side or '').title():<5}"
         f"{it.words() + ' (put away)' * it.put_away:<34}{it.title}"
         for it in found
     ]
     keys = ("game", "side", "opponent", "turns", "to_move", "winner", "status", "put_away")
+    listing = "\n".join(lines) or "There are no games yet. Open a turn, or start one with the new command."
     yield Result(
-        "\n".join(lines) or "There are no games yet. Open a turn, or start one with the new command.",
+        "\n\n".join(filter(None, [listing, notices_text(notices)])),
         {
             "message": f"Games in this profile: {len(found)}.",
             "games": [{key: getattr(it, key) for key in keys} for it in found],
+            **notices_keys(notices),
         },
     )
 
 
 def game(args: Namespace) -> Iterator[Result]:
     profile = Profile(args.home)
-    game_id, waived = _find_game(profile, args.game), []
-    checked_address(args.to or "")  # Before anything is changed.
-    if args.put_away:
-        put_away(profile, game_id, args.put_away == "on")
-    stored = load(profile, game_id)
-    if args.to is not None:
-        stored.set_address(args.to)
-    if args.auto_reply:
-        stored.set_auto_reply(args.auto_reply == "on")
-    if args.play_on and stored.illegal_turn:
-        receipt = play_on(stored)
-        waived = [receipt.message, news_and_next_step(receipt)]
-    state = stored.state
+    game_id = _find_game(profile, args.game)
+    waived = []
+    if args.to is not None or args.auto_reply or args.play_on or not args.put_away:
+        waived = _change_game(load(profile, game_id), args)
+    if args.put_away:  # Of all these, only this works for a damaged game too.
+        changes.put_away(profile, game_id, args.put_away == "on")
+    stored = load_if_sound(profile, game_id)
+    state = profile.folder(game_id).state()
+    address = stored.address if stored else state.address
     settings = (
-        f"Game {game_id[:8]}: your opponent's address is {stored.address or 'not known'}, "
+        f"Game {game_id[:8]}: your opponent's address is {address or 'not known'}, "
         f"and answering by itself is {'on' if state.auto_reply else 'off'}."
     )
     yield Result(
         "\n\n".join(filter(None, [*waived, settings])),
-        {"game": game_id, "address": stored.address, "auto_reply": state.auto_reply, "put_away": state.put_away},
+        {"game": game_id, "address": address, "auto_reply": state.auto_reply, "put_away": state.put_away},
     )
+
+
+def _change_game(stored: StoredGame, args: Namespace) -> list[str]:
+    """Returns what there is to tell of a forfeit that was waived."""
+    if args.to is not None:
+        changes.set_address(stored, args.to)
+    if args.auto_reply:
+        changes.set_auto_reply(stored, args.auto_reply == "on")
+    if args.play_on and stored.illegal_turn:
+        receipt = play_on(stored)
+        return [receipt.message, news_and_next_step(receipt)]
+    return []
 
 
 def _game(profile: Profile, start: str | None) -> StoredGame:

@@ -1,7 +1,11 @@
-"""A game's next step, in the words of the command line."""
+"""A game's next step and notices, in the words of the command line."""
 
-from ..play.receiving import Receipt
-from ..play.stored_game import Forfeit, StoredGame, load
+from collections.abc import Sequence
+from typing import Any
+
+from ..play.notices import Notice
+from ..play.receipt import Receipt
+from ..play.stored_game import Forfeit, StoredGame, reloaded
 
 _NOTHING_TO_DECIDE = "There is nothing to decide, so play --out FILE is all it takes."
 _NEXT_STEP = {
@@ -25,5 +29,13 @@ def next_step(stored: StoredGame) -> str:
 def news_and_next_step(receipt: Receipt) -> str:
     if not (receipt.briefing and receipt.stored):
         return ""
-    now = load(receipt.stored.profile, receipt.stored.game.id)  # It may have been answered since.
+    now = reloaded(receipt.stored)  # It may have been answered since.
     return "\n\n".join(filter(None, [receipt.briefing.text(), next_step(now)]))
+
+
+def notices_text(notices: Sequence[Notice]) -> str:
+    return "\n".join(notice.message for notice in notices)
+
+
+def notices_keys(notices: Sequence[Notice]) -> dict[str, Any]:
+    return {"notices": [notice.report() for notice in notices]}

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import msgspec
 
 from ..errors import Refusal
-from ..profile.disk import read_record, write_record
+from ..profile.files import File
 from ..profile.home import Profile
 from ..rules.words import quoted
 from .address import checked_address
@@ -29,6 +29,14 @@ class Account(msgspec.Struct, frozen=True):
         if not self.user and server.host in SIGN_IN_WITHOUT_DOMAIN:
             return self.address.partition("@")[0]
         return self.user or self.address
+
+    def shares_password_with(self, other: "Account") -> bool:
+        return _entry(self) == _entry(other)
+
+
+def refuses_password(refusal: Refusal) -> bool:
+    """Whether the same password would be refused again. Trying it again and again gets an account locked."""
+    return refusal.code in ("wrong-password", "bad-password")
 
 
 def make_account(address: str, smtp: str = "", imap: str = "", user: str = "", certificates: str = "") -> Account:
@@ -59,7 +67,7 @@ def _server(text: str, usual_port: int, starttls_ports: tuple[int, ...]) -> Serv
 
 
 def stored_account(profile: Profile) -> Account | None:
-    account = read_record(profile.home / "account.json", Account)
+    account = profile.read(File.ACCOUNT, Account)
     if account and provider_of(account.address) == "Yahoo Japan" and account.imap == PROVIDERS["Yahoo"].imap:
         return make_account(account.address, user=account.user)  # The first release took them for one company.
     return account
@@ -67,8 +75,8 @@ def stored_account(profile: Profile) -> Account | None:
 
 def store_account(profile: Profile, account: Account | None) -> None:
     old = stored_account(profile)
-    write_record(profile.home / "account.json", account)
-    if old and (not account or _entry(account) != _entry(old)) and (store := _key_store()):
+    profile.write(File.ACCOUNT, account)
+    if old and not (account and account.shares_password_with(old)) and (store := _key_store()):
         with suppress(Exception):
             store.delete_password(_SERVICE, _entry(old))
 

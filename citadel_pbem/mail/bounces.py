@@ -3,21 +3,26 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from datetime import UTC, datetime
 from email.errors import MessageError
 from email.header import decode_header, make_header
 from email.message import Message
 from email.parser import BytesHeaderParser
+from email.utils import parsedate_to_datetime
 from itertools import islice
 from typing import Literal, NamedTuple
 
 from .mime import Part
 
-Kind = Literal["bounce", "automatic", "personal"]
+# "unclear" is from a mail system, and says neither that an email has failed nor that it has not.
+Kind = Literal["bounce", "unclear", "automatic", "personal"]
 
 _MOST_READ = 1024 * 1024  # A notice says what it has to say, and quotes our headers, well before this.
 _OUR_ID = re.compile(r"([0-9a-f]{32})(?:\.([0-9]{1,6}))?@citadel-pbem\.invalid")
 _THREAD_HEADERS = re.compile(r"(?:references|in-reply-to):(?:[\s>,]|<br>|(?:<|&lt;)[^\s<>]{1,300})*+")
-_COPY_STARTS = re.compile(r"(?m)^[> ]*(?:received|return-path|dkim-signature|mime-version):|citadel game [0-9a-f]{8}")
+_COPY_STARTS = re.compile(
+    r"(?m)^[> ]*(?:received|return-path|dkim-signature|mime-version):|citadel[ +]game[ +][0-9a-f]{8}"
+)
 _ACTION = re.compile(r"(?m)^action: *(fail|expired|delayed|deliver|relayed|expanded)")
 
 MAIL_SYSTEM = re.compile(r"mailer.?daemon|mail.deliver|post.?master|microsoftexchange|<>")
@@ -43,19 +48,39 @@ class Reading(NamedTuple):
     subject: str  # in small letters, as is the text
     text: str
     quoted: set[tuple[str, int]]  # our emails that it is about: the start of the turn's hash, and the reminder number
+    sender: str
+    date: datetime | None
+    file_names: list[str]
 
 
 def read_email(data: bytes) -> Reading:
     """Who wrote it, and about which of our emails."""
     headers = BytesHeaderParser().parsebytes(data[:65536])
-    parts = list(islice(_parts(Part.of(data[:_MOST_READ])), 50))
+    whole = Part.of(data[:_MOST_READ])
+    parts = list(islice(_parts(whole), 50))
     text = "\n".join(text for _, text in parts)
     # A returned email names the earlier emails of its thread too, and those did arrive.
     about = _THREAD_HEADERS.sub("", text)
     if not _OUR_ID.search(about):
         about = header(headers, "in-reply-to") or header(headers, "references").rpartition("<")[2]
     quoted = {(turn, int(reminder or 0)) for turn, reminder in _OUR_ID.findall(about.lower())}
-    return Reading(_kind(headers, parts), header(headers, "subject").lower(), text, quoted)
+    return Reading(
+        kind=_kind(headers, parts),
+        subject=header(headers, "subject").lower(),
+        text=text,
+        quoted=quoted,
+        sender=header(headers, "from"),
+        date=_date(headers),
+        file_names=[part.file_name for part in islice(whole.children(), 20)] if whole.has_children else [],
+    )
+
+
+def _date(headers: Message) -> datetime | None:
+    try:
+        date = parsedate_to_datetime(header(headers, "date"))
+    except (ValueError, OverflowError):
+        return None
+    return date if date.tzinfo else date.replace(tzinfo=UTC)
 
 
 def header(headers: Message, name: str) -> str:
@@ -110,4 +135,6 @@ def _kind(headers: Message, parts: list[tuple[str, str]]) -> Kind:
     # A mail system may write in any language, so returning the email is enough. A postmaster may be a person.
     if returned or _FAILED.search(f"{subject} {own}") or "daemon" in sender or "x-failed-recipients" in headers:
         return "bounce"
+    if system and automatic:
+        return "unclear"
     return "automatic" if automatic else "personal"

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ..chain.game import Game
 from ..chain.turns import MAX_BYTES
 from ..chain.verdict import Verdict, check
-from ..errors import Damaged
+from ..errors import Damaged, Unjoined
 
 MOST_REPLAYS = 8
 
@@ -75,7 +75,8 @@ def explained(verdict: Verdict, find: Find) -> Verdict:
 
 def refused(damage: Damaged) -> Verdict:
     """These messages say for themselves what to do."""
-    return Verdict("damaged", damage.message, Game(), damage.code, damage.turn)
+    unjoined = damage if isinstance(damage, Unjoined) else None
+    return Verdict("damaged", damage.message, Game(), damage.code, damage.turn, unjoined=unjoined)
 
 
 def several_games(count: int) -> Damaged:

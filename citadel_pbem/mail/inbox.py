@@ -2,7 +2,7 @@
 
 import imaplib
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from email.parser import BytesHeaderParser
 from itertools import chain
 from typing import Any, NamedTuple
@@ -11,6 +11,7 @@ import msgspec
 
 from ..chain.turns import MAX_ARRIVAL
 from ..errors import Refusal
+from ..profile.waits import Wait
 from ..rules.words import quoted
 from .account import Account
 from .bounces import MAIL_SYSTEM, header
@@ -18,14 +19,16 @@ from .servers import lost_connection, open_inbox
 
 _SURELY_OURS = [
     ("SUBJECT", "Citadel game"),
+    ("SUBJECT", "Citadel+game"),  # Outlook's sign-in page turns the spaces of a compose link into plus signs.
     ("TEXT", "BEGIN CITADEL TURN"),
+    ("TEXT", "BEGIN+CITADEL+TURN"),
     ("TEXT", "END CITADEL TURN"),
     ("TEXT", "citadel-pbem"),
 ]
 # Gmail searches whole words, so there these match any mention. The email's outline then decides.
 _PERHAPS_OURS = [("SUBJECT", "Citadel"), ("TEXT", "citadel-"), ("FROM", "mailer-daemon"), ("FROM", "postmaster")]
 _OUTLINE = ["RFC822.SIZE", "BODYSTRUCTURE", "BODY.PEEK[HEADER.FIELDS (FROM SUBJECT IN-REPLY-TO REFERENCES)]"]
-_OUR_NAMES = re.compile(r"citadel game [0-9a-f]{8}|citadel-pbem|citadel-[0-9a-f]{8}-turn")
+_OUR_NAMES = re.compile(r"citadel[ +]game[ +][0-9a-f]{8}|citadel-pbem|citadel-[0-9a-f]{8}-turn")
 _MAY_HOLD_A_TURN = re.compile(r"[^.]*|.*\.(json|txt|zip|gz|eml|msg|dat|mbox|rtf|html?|p7m)")
 
 _MOST_LISTED = 20_000
@@ -33,6 +36,8 @@ _AT_ONCE = 500  # A search of a whole large inbox would outlast our patience.
 _SEARCHED_AGAIN = 20  # A server's index may not have its newest emails yet.
 _LARGE = 1024 * 1024
 _MOST_TRIES = 3  # for a search, and for an email that only may be ours
+MOST_PUT_OFF = 200
+_EDITION = 1  # Raise it when the program can use emails that it used to pass over, so that it reads them again.
 
 
 class Bookmark(msgspec.Struct):
@@ -42,9 +47,29 @@ class Bookmark(msgspec.Struct):
     uid: int = 0
     waiting: dict[int, int] = {}  # emails up to there that are not dealt with yet, and how often each was tried
     broken_searches: int = 0  # rounds in a row in which the connection broke during a search
+    put_off: dict[int, Wait] = {}  # emails that were read, and whose turn cannot be used yet
+    edition: int = 0
+    read_before: int = 0  # how far an earlier edition had read
 
     def done(self, uid: int) -> None:
         self.waiting.pop(uid, None)
+
+    def put_off_until(self, uid: int, wait: Wait) -> None:
+        self.done(uid)
+        self.put_off[uid] = wait
+        if len(self.put_off) > MOST_PUT_OFF:
+            del self.put_off[min(self.put_off, key=lambda uid: (self.put_off[uid].from_friend, uid))]
+
+    def open_at(self, mailbox: str) -> None:
+        if self.mailbox != mailbox:
+            self.mailbox = mailbox
+            self.uid = self.read_before = 0
+            self.waiting.clear()
+            self.put_off.clear()
+        if self.edition != _EDITION:
+            self.edition = _EDITION
+            self.read_before = self.uid
+            self.uid = 0
 
 
 class _Outline(NamedTuple):
@@ -61,15 +86,20 @@ class _Outline(NamedTuple):
         return f"the email {quoted(self.subject[:80])} from {quoted(self.sender[:80])}" if self.size else "an email"
 
 
-def fetch(account: Account, password: str, bookmark: Bookmark) -> Iterator[tuple[int, bytes | Refusal]]:
-    """Each email, or why it cannot be had. An email comes again next time, until the bookmark is told `done`."""
+def fetch(
+    account: Account, password: str, bookmark: Bookmark, usable_now: Iterable[int]
+) -> Iterator[tuple[int, bytes | Refusal]]:
+    """Each email, or why it cannot be had. An email comes again next time, until it is done or put off.
+
+    After the new ones come those that were put off and are `usable_now`, which is asked for one at a time.
+    """
     with open_inbox(account, password) as (imap, facts):
-        mailbox = f"{account.address} {account.imap.host} {facts.get(b'UIDVALIDITY')}"
-        if bookmark.mailbox != mailbox:
-            bookmark.mailbox, bookmark.uid, bookmark.waiting = mailbox, 0, {}
+        bookmark.open_at(f"{account.address} {account.imap.host} {facts.get(b'UIDVALIDITY')}")
         reader = _Reader(imap, facts, bookmark)
         try:
             yield from reader.emails()
+            for uid in usable_now:
+                yield from reader.again(uid)
         except (OSError, imaplib.IMAP4.abort) as error:
             lost = lost_connection(account.imap, error)
             raise Refusal(lost.code, f"{lost.message} {reader.give_up_or_wait()}".strip()) from None
@@ -96,21 +126,32 @@ class _Reader:
             self._outline_together(untried[start : start + _AT_ONCE])
         # Whatever may break the connection goes last, so that it holds up nothing else.
         for uid in sorted(waiting, key=lambda uid: (waiting[uid], self._outline_of(uid).size > _LARGE, uid)):
-            self._reading = uid
-            waiting[uid] += 1
-            if uid not in self._outlines:
-                self._read_outlines([uid])
-            outline = self._outline_of(uid)
-            if not self._wanted(uid):
-                self._bookmark.done(uid)
-            elif outline.size > MAX_ARRIVAL:
-                self._bookmark.done(uid)
-                left = f"At over 50 MiB, {outline} is too large to fetch. If it holds a turn, save that, and open it."
-                yield uid, Refusal("too-large", left)
-            elif (data := self._ask([uid], ["BODY.PEEK[]"]).get(uid, {}).get(b"BODY[]")) is not None:
-                yield uid, data
-            else:
-                yield uid, Refusal("email-unreadable", f"The server cannot read one email. {self.give_up_or_wait()}")
+            yield from self._email(uid)
+
+    def again(self, uid: int) -> Iterator[tuple[int, bytes | Refusal]]:
+        """An email that was put off, unless it has left the inbox."""
+        present = uid in self._imap.search(["UID", str(uid)])
+        del self._bookmark.put_off[uid]
+        if present:
+            self._bookmark.waiting[uid] = 0
+            self._sure.add(uid)
+            yield from self._email(uid)
+
+    def _email(self, uid: int) -> Iterator[tuple[int, bytes | Refusal]]:
+        self._reading = uid
+        self._bookmark.waiting[uid] += 1
+        if uid not in self._outlines:
+            self._read_outlines([uid])
+        outline = self._outline_of(uid)
+        if not self._wanted(uid):
+            self._bookmark.done(uid)
+        elif outline.size > MAX_ARRIVAL:
+            left = f"At over 50 MiB, {outline} is too large to fetch. If it holds a turn, save that, and open it."
+            yield uid, Refusal("too-large", left)
+        elif (data := self._ask([uid], ["BODY.PEEK[]"]).get(uid, {}).get(b"BODY[]")) is not None:
+            yield uid, data
+        else:
+            yield uid, Refusal("email-unreadable", f"The server cannot read one email. {self.give_up_or_wait()}")
 
     def give_up_or_wait(self) -> str:
         """Decides about the email that could not be fetched, and says so."""

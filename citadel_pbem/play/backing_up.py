@@ -1,13 +1,17 @@
-"""Saving the player's secret under a passphrase."""
+"""Saving the player's secret under a passphrase, and bringing it back."""
 
+from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
 
+from ..chain.keys import PlayerSecret
 from ..errors import Refusal
-from ..profile.backup import make_backup
+from ..profile.backup import make_backup, restore_backup
+from ..profile.files import File
 from ..profile.home import Profile
-from .sending import save_outside
+from ..profile.saving import write_outside
 
+SET_SECRET_ASIDE = "set-secret-aside"
 WHAT_A_BACKUP_DOES = (
     "One small file protects all your games, future ones too. With its passphrase and a game's emails, "
     "you can play on from any computer."
@@ -19,6 +23,18 @@ AFTER_A_RESTORE = (
 
 
 def back_up(profile: Profile, path: Path, passphrase: str) -> None:
-    save_outside(profile, path, make_backup(profile, passphrase), private=True)
+    write_outside(path, make_backup(profile, passphrase), private=True)
     with suppress(Refusal):  # A profile that has turned read-only needs a backup most of all.
         profile.change_settings(backup_offered=True)
+
+
+def what_a_restore_sets_aside(profile: Profile) -> str:
+    """What the player must be told before they can confirm `SET_SECRET_ASIDE`, if there is anything."""
+    if profile.has(File.SECRET) and not profile.has_signed():
+        return "This profile's own secret has signed nothing. If the backup holds another, it is set aside."
+    return ""
+
+
+def restore(profile: Profile, data: bytes, passphrase: str, confirmed: Collection[str] = ()) -> PlayerSecret:
+    """Another secret is set aside only if that is confirmed, and it has still signed nothing."""
+    return restore_backup(profile, data, passphrase, set_unused_aside=SET_SECRET_ASIDE in confirmed)

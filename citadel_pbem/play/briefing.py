@@ -31,7 +31,7 @@ def briefing(stored: StoredGame, rolls: bool = False) -> Briefing:
         terms = f"{terms_text(stored.game.terms)} {maps_notice(position.layout.levels) if position else ''}"
     forks = {
         Fork.TWO_ACCEPTED: "Two people have accepted this invitation, and only one can play." * (stored.turns == 2),
-        Fork.SIGNED_TWICE: f"Two versions of a turn were signed. The evidence is in {stored.folder.evidence}",
+        Fork.SIGNED_TWICE: f"Two versions of a turn were signed. The evidence is in {stored.folder.evidence_path}",
     }
     warnings = [
         doubt,

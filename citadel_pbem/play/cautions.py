@@ -13,6 +13,7 @@ from ..rules.setup import Setup
 from ..rules.squares import column_and_row, level_of
 from ..rules.words import listed, plain, quoted
 from .listing import summaries
+from .notices import later_turn
 from .stored_game import StoredGame
 
 _NEAR_COPY = 0.6  # the share of markers on the same squares of the same maps
@@ -29,13 +30,31 @@ def answered_before(stored: StoredGame) -> str:
             f"in the last email that you sent. Go on only if turn {stored.last_own} is the newest that you sent, and "
             f"the old computer is out of the game. {_TWICE}"
         )
-    dated, restored = stored.game.turns[0].turn.time, stored.profile.settings().restored_at
-    if stored.invited and restored and not restored < dated <= (stored.state.arrived_at or now()):
-        when = "is older than your restore" if dated <= restored else "is dated in the future, so it may be an old one"
+    if later := later_turn(stored):
         return (
-            f"This invitation {when}. If you accepted it on your old computer, do not accept it again: "
-            f"open that game's newest email instead. {_TWICE}"
+            f"Turn {later} of this game has come, and your copy stops at turn {stored.turns}. So you have probably "
+            f"answered this turn already. Open the last email that you sent, or ask for the whole game. {_TWICE}"
         )
+    if stored.invited and (why := _why_accepted_before(stored)):
+        return (
+            f"{why} If you accepted it on your old computer, do not accept it again: open that game's newest email "
+            f"instead. Go on only if the old computer is out of the game. {_TWICE}"
+        )
+    return ""
+
+
+def _why_accepted_before(stored: StoredGame) -> str:
+    """Why the player may have accepted this invitation somewhere else, if there is a reason."""
+    settings = stored.profile.settings()
+    dated = stored.game.turns[0].turn.time
+    if stored.profile.has_moved():
+        return "This profile has come from another computer, which may have this invitation too."
+    if dated <= settings.restored_at:
+        return "This invitation is older than your restore."
+    if dated <= settings.moved_at:
+        return "This invitation is older than your move to this computer."
+    if (settings.restored_at or settings.moved_at) and dated > (stored.state.arrived_at or now()):
+        return "This invitation is dated in the future, so it may be an old one."
     return ""
 
 

@@ -2,6 +2,7 @@
 
 import os
 from contextlib import suppress
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,109 +11,160 @@ from ..chain.verdict import Verdict
 from ..errors import Refusal
 from ..mail.intake import Arrival
 from ..mail.not_a_turn import NOT_A_TURN
-from ..profile.disk import read_file, read_record, trouble, write_record
+from ..profile.disk import read_file
+from ..profile.files import File
 from ..profile.home import Profile
+from ..profile.waits import Cause, Wait
 from ..rules.words import plain
-from .receiving import Receipt, Source, read, take_in
-from .stored_game import load
+from .download_folder import likely_files
+from .forks import first_difference
+from .labels import file_label
+from .notices import Kind, Notice
+from .receipt import Receipt, Source, first_wait
+from .receiving import read, take_in
+from .stored_game import load_if_sound
+from .waiting import no_longer_waiting
 
-_MOST_FILES = 100  # the newest
-_ENDINGS = (".json", ".eml", ".txt", ".zip", ".msg", ".dat", ".gz")
-_UNFINISHED = (".crdownload", ".part", ".partial", ".download", ".tmp")
+_MOST_IN_ONE_LOOK = 500_000  # bytes of turns. Older files are left for the next look, so that they hold up no new one
 
 
 class Downloaded(NamedTuple):
-    receipts: list[Receipt]  # oldest first
+    receipts: list[Receipt]  # in the order of opening
     problems: list[str]  # each names its file
-    offers: list[Path]  # turns that were left for the player to open
+    offers: list[Path]  # all the turns that are left for the player to open, oldest first
 
 
 class Downloads:
-    """A file is known by its name, size and time. The profile remembers which it has read."""
+    """A file is known by its mark: its name, size and time. The profile remembers which it has finished with."""
 
     def __init__(self, profile: Profile, folder: Path) -> None:
-        self.profile, self.folder = profile, folder
-        self._record = profile.home / "downloads.json"
-        self._noticed: set[str] = set()
+        self.profile = profile
+        self.folder = folder
+        self.notice: Notice | None = None  # what stopped the last look, and could not be stored
+        self._finished: set[str] = set()
+        self._waits: dict[str, Wait] = {}  # They need no storing, since a new start reads those files again.
+        self._offered: set[str] = set()
 
     def open_unread(self) -> Downloaded:
         """Every turn that has not been opened yet. With none, the newest again."""
-        files, done, found = self._files(), self._done(), Downloaded([], [], [])
-        for mark, path in files.items():
-            if mark not in done and self._open(path, found):
-                done.add(mark)
-        self._remember(done & files.keys())
-        if not (found.receipts or found.problems):
-            for path in reversed(files.values()):
-                self._open(path, found)
-                if found.receipts or found.problems:
-                    break
-            else:
-                message = f"There is no turn among the newest files in {self.folder}. Open its file yourself."
-                raise Refusal("no-download", message)
-        return found
+        files = likely_files(self.folder)
+        self._waits.clear()
+        results: dict[str, Downloaded] = {}
+        for mark in chain(self._unread(files), no_longer_waiting(self.profile, self._waits)):
+            results.pop(mark, None)  # It has waited for a later file, and only its last try counts.
+            results[mark] = self._open(mark, files[mark])
+        self._remember(files)
+        receipts = [receipt for result in results.values() for receipt in result.receipts]
+        problems = [problem for result in results.values() for problem in result.problems]
+        if receipts or problems:
+            return Downloaded(receipts, problems, [])
+        for mark in reversed(files):
+            newest = self._open(mark, files[mark])
+            if newest.receipts or newest.problems:
+                return newest
+        message = f"There is no turn among the newest files in {self.folder}. Open its file yourself."
+        raise Refusal("no-download", message)
 
     def notice_new(self) -> Downloaded:
-        """With nobody asking, only a turn that extends a game already held is taken. Others are offered, once."""
-        files, done, found = self._files(), self._done(), Downloaded([], [], [])
-        for mark, path in files.items():
-            if mark in done or mark in self._noticed:
-                continue
-            self._noticed.add(mark)
-            with suppress(Refusal):
-                arrival = self._turn_in(path)
-                if arrival and all(map(self._agrees_with_a_copy, arrival.verdicts)):
-                    receipts = take_in(self.profile, arrival, Source.DOWNLOADS)
-                    found.receipts.extend(receipt for receipt in receipts if receipt.relation != "known")
-                    done.add(mark)
-                elif arrival and path.stat().st_size:  # A browser makes an empty file first.
-                    found.offers.append(path)
-        self._remember(done & files.keys())
-        return found
-
-    def _files(self) -> dict[str, Path]:
-        """Those that could hold a turn, oldest first, so that short turns find the ones before them."""
-        likely = []
+        """With nobody asking, only a turn that extends or mends a game already held is taken. Others are offered."""
+        receipts: list[Receipt] = []
+        troubles: list[str] = []
+        files: dict[str, Path] = {}
         try:
-            for entry in list(os.scandir(self.folder)):
-                name = entry.name.lower()
-                if (name.endswith(_ENDINGS) or "citadel" in name) and not name.endswith(_UNFINISHED):
-                    with suppress(OSError):
-                        if entry.is_file() and (status := entry.stat()).st_size <= MAX_ARRIVAL:
-                            likely.append((status.st_mtime_ns, status.st_size, entry.name))
-        except OSError as error:
-            raise trouble("read", self.folder, error) from None
-        return {f"{time} {size} {name!a}": self.folder / name for time, size, name in sorted(likely)[-_MOST_FILES:]}
+            if os.path.lexists(self.folder):
+                files = likely_files(self.folder)
+            receipts = self._look_at(files, troubles)
+        except Refusal as refusal:
+            troubles.append(f"Downloads is not being watched. {refusal.message}")
+        self.notice = Notice(Kind.DISK, troubles[0], may_dismiss=False) if troubles else None
+        offers = [path for mark, path in files.items() if mark in self._offered and mark not in self._finished]
+        return Downloaded(receipts, [], offers)
 
-    def _done(self) -> set[str]:
-        return read_record(self._record, set[str]) or set()
+    def _look_at(self, files: dict[str, Path], troubles: list[str]) -> list[Receipt]:
+        unread = self._unread(files)
+        self._waits = {mark: wait for mark, wait in self._waits.items() if mark in unread}
+        fresh = [mark for mark in reversed(unread) if mark not in self._waits]
+        receipts: list[Receipt] = []
+        replayed = 0
+        for mark in chain(fresh, no_longer_waiting(self.profile, self._waits)):
+            path = files[mark]
+            self._waits.pop(mark, None)
+            self._offered.discard(mark)
+            try:
+                arrival = self._turn_in(path)
+                receipts += self._take_or_offer(mark, path, arrival)
+            except Refusal as refusal:  # It is tried again at the next look.
+                if refusal.code != "cannot-read" or file_label(path.name).turn:
+                    troubles.append(f"{file_label(path.name).name} has not been opened yet. {refusal.message}")
+                continue
+            replayed += sum(len(verdict.data) for verdict in arrival.verdicts) if arrival else 0
+            if replayed > _MOST_IN_ONE_LOOK:
+                break
+        self._remember(files)
+        return receipts
 
-    def _remember(self, done: set[str]) -> None:
-        if done != self._done():
-            with suppress(Refusal):  # At worst they are read again.
-                write_record(self._record, sorted(done))
+    def _take_or_offer(self, mark: str, path: Path, arrival: Arrival | None) -> list[Receipt]:
+        if arrival is None:
+            self._finished.add(mark)
+            return []
+        if arrival.verdicts[0].code == "empty-file":  # A browser makes an empty file first.
+            return []
+        for verdict in arrival.verdicts:
+            if wait := self._left_to_the_player(verdict):
+                self._waits[mark] = wait
+                self._offered.add(mark)
+                return []
+        receipts = take_in(self.profile, arrival, Source.DOWNLOADS, file_label(path.name))
+        self._finish_or_wait(mark, receipts)
+        return [receipt for receipt in receipts if receipt.is_news]
+
+    def _left_to_the_player(self, verdict: Verdict) -> Wait | None:
+        """A new game, a fork or a cheat is. It is read again if the copy changes, and may then be known."""
+        if verdict.kind in ("damaged", "newer"):
+            return None
+        if not verdict.game.turns:
+            return Wait(Cause.OTHER_COPY)
+        game_id = verdict.game.id
+        stored = load_if_sound(self.profile, game_id)
+        is_held = self.profile.folder(game_id).exists()
+        if verdict.kind == "valid" and is_held and not (stored and first_difference(stored.game, verdict.game)):
+            return None
+        return Wait(Cause.OTHER_COPY, game_id, seen=stored.game.hashes[-1][:32] if stored else "")
+
+    def _open(self, mark: str, path: Path) -> Downloaded:
+        self._waits.pop(mark, None)
+        try:
+            arrival = self._turn_in(path)
+            receipts = take_in(self.profile, arrival) if arrival else []
+        except Refusal as refusal:
+            return Downloaded([], [f"{plain(path.name)}: {refusal.message}"], [])
+        self._finish_or_wait(mark, receipts)
+        problems = [f"{plain(path.name)}: {it.message}" for it in receipts if not it.stored]
+        return Downloaded([it for it in receipts if it.stored], problems, [])
+
+    def _finish_or_wait(self, mark: str, receipts: list[Receipt]) -> None:
+        if wait := first_wait(receipts):
+            self._waits[mark] = wait
+        else:
+            self._finished.add(mark)
 
     def _turn_in(self, path: Path) -> Arrival | None:
         """A failed download of a turn counts as one, so that it is named and not passed over."""
         arrival = read(self.profile, read_file(path, MAX_ARRIVAL))
         code = arrival.verdicts[0].code
-        named_as_turn = "-turn-" in path.name and code != "picture"
-        return arrival if named_as_turn or (code not in NOT_A_TURN and code != "too-large") else None
+        if file_label(path.name).turn and code != "picture":
+            return arrival
+        return None if code in NOT_A_TURN or code == "too-large" else arrival
 
-    def _open(self, path: Path, found: Downloaded) -> bool:
-        """False if it may yet open, once the file is free or the turns before it have come."""
-        try:
-            arrival = self._turn_in(path)
-            receipts = take_in(self.profile, arrival) if arrival else []
-        except Refusal as refusal:
-            found.problems.append(f"{plain(path.name)}: {refusal.message}")
-            return False
-        found.receipts.extend(receipt for receipt in receipts if receipt.stored)
-        found.problems.extend(f"{plain(path.name)}: {it.message}" for it in receipts if not it.stored)
-        return all(receipt.verdict.code != "earlier-turns-missing" for receipt in receipts)
+    def _unread(self, files: dict[str, Path]) -> list[str]:
+        self._finished |= self._remembered()
+        return [mark for mark in files if mark not in self._finished]
 
-    def _agrees_with_a_copy(self, verdict: Verdict) -> bool:
-        if verdict.kind != "valid" or not self.profile.folder(verdict.game.id).exists():
-            return False
-        pairs = zip(load(self.profile, verdict.game.id).game.hashes, verdict.game.hashes, strict=False)
-        return all(ours == theirs for ours, theirs in pairs)
+    def _remembered(self) -> set[str]:
+        return self.profile.read(File.DOWNLOADS, set[str]) or set()
+
+    def _remember(self, files: dict[str, Path]) -> None:
+        self._finished &= files.keys()
+        if self._finished != self._remembered():
+            with suppress(Refusal), self.profile.locked():  # At worst they are read again.
+                self.profile.write(File.DOWNLOADS, sorted((self._finished | self._remembered()) & files.keys()))

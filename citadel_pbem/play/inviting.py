@@ -1,16 +1,19 @@
 """The terms of a new game, and its invitation."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from ..chain.seat import Decision
-from ..errors import Refusal
+from ..errors import Caution, Refusal
 from ..mail.address import checked_address
 from ..profile.drafts import DraftFile
 from ..profile.home import Profile
 from ..rules.terms import TERMS, Terms, changed_terms
 from ..rules.values import Side
 from . import signing
+from .rematch import rematch_comment
 from .stored_game import StoredGame
+
+UNSIGNED_INVITATION = "unsigned-invitation"
 
 
 def typed_terms(base: Terms, typed: Mapping[str, str]) -> Terms:
@@ -24,11 +27,33 @@ def typed_terms(base: Terms, typed: Mapping[str, str]) -> Terms:
     return changed_terms(base, **numbers)
 
 
-def invite(profile: Profile, side: Side, terms: Terms, address: str, comment: str) -> StoredGame | None:
+def invite(
+    profile: Profile,
+    side: Side,
+    terms: Terms,
+    address: str,
+    comment: str = "",
+    rematch_of: str = "",
+    confirmed: Collection[str] = (),
+) -> StoredGame | None:
     """Good's is signed at once. Evil's is kept as a draft, for the citadel to be built, and None is returned."""
     if side == "good":
-        return signing.start(profile, side, Decision(terms=terms, comment=comment), address)
-    DraftFile(profile).change(terms=terms, address=checked_address(address), comment=comment)
+        decision = Decision(terms=terms, comment=rematch_comment(rematch_of, comment))
+        return signing.start(profile, side, decision, address)
+    address = checked_address(address)
+    with profile.locked():
+        file = DraftFile(profile)
+        unsigned = file.draft
+        is_the_same = (unsigned.terms, unsigned.address, unsigned.rematch_of) == (terms, address, rematch_of)
+        if is_the_same and comment in ("", unsigned.comment):
+            return None
+        if unsigned.terms and UNSIGNED_INVITATION not in confirmed:
+            raise Caution(
+                UNSIGNED_INVITATION,
+                f"You have begun an invitation to {unsigned.address or 'someone'}, and have not signed it. "
+                "This one would replace its terms, address and comment, and take over its citadel.",
+            )
+        file.change(terms=terms, address=address, comment=comment, rematch_of=rematch_of)
     return None
 
 

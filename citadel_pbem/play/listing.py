@@ -11,11 +11,13 @@ import msgspec
 from .. import __version__
 from ..chain.game import Game
 from ..errors import Refusal
-from ..profile.disk import read_record, write_record
+from ..profile.files import File
+from ..profile.folder import DAMAGED_COPY, HOW_TO_MEND
 from ..profile.home import Profile
 from ..profile.state import Delivery
 from ..rules.values import Side
 from ..rules.words import counted
+from .notices import Kind, Notice, notices_in
 from .stored_game import StoredGame, load
 
 Status = Literal["unsent", "your-move", "invited", "damaged", "handed-over", "waiting", "watching", "finished"]
@@ -29,7 +31,9 @@ _PLACES = (
     ("finished",),
 )
 _PLACE = {status: place for place, statuses in enumerate(_PLACES) for status in statuses}
-_PATIENCE = timedelta(days=7)
+_BEFORE_A_NOTICE = timedelta(days=3)
+_BEFORE_A_REMINDER = timedelta(days=7)
+_EDITION = 2  # Raise it with any change to what a summary holds, so that older ones are made again.
 
 
 class Summary(msgspec.Struct, frozen=True):
@@ -41,7 +45,9 @@ class Summary(msgspec.Struct, frozen=True):
     opponent: str | None = None
     opponent_key: str = ""
     opponent_email: str = ""
+    address: str = ""  # the one on record
     turns: int = 0
+    newest: str = ""  # the start of the newest turn's hash
     to_move: Side | None = None
     winner: Side | None = None
     over: bool = False
@@ -51,6 +57,9 @@ class Summary(msgspec.Struct, frozen=True):
     put_away: bool = False
     auto_reply: bool = False
     rematch_of: str = ""
+    secret_lost: bool = False
+    silence_dismissed: bool = False
+    lasting_notices: tuple[Notice, ...] = ()  # those that do not depend on the clock
 
     @property
     def needs_me(self) -> bool:
@@ -58,10 +67,22 @@ class Summary(msgspec.Struct, frozen=True):
 
     @property
     def wants_reminder(self) -> bool:
+        return self._has_waited(_BEFORE_A_REMINDER)
+
+    def notices(self) -> list[Notice]:
+        notices = list(self.lasting_notices)
+        if not notices and not self.silence_dismissed and self._has_waited(_BEFORE_A_NOTICE):
+            text = f"No reply has come since {self.time[:10]}. Look in your spam folder, or send your turn again."
+            notices.append(Notice(Kind.NO_REPLY, text, self.game, self.title))
+        return notices
+
+    def _has_waited(self, long: timedelta) -> bool:
         theirs = self.status in ("handed-over", "waiting") and not self.over
-        return theirs and datetime.now(UTC) - datetime.fromisoformat(self.time) >= _PATIENCE
+        return theirs and datetime.now(UTC) - datetime.fromisoformat(self.time) >= long
 
     def words(self) -> str:
+        if self.secret_lost:
+            return "Secret lost: restore your backup"
         if self.over and self.status in ("finished", "handed-over"):
             if not self.side:
                 return f"{str(self.winner).title()} won"
@@ -70,7 +91,7 @@ class Summary(msgspec.Struct, frozen=True):
             "unsent": "Signed, not sent yet",
             "your-move": "Your move",
             "invited": "Invitation to answer",
-            "damaged": "Damaged: open its newest email",
+            "damaged": "Damaged: needs the whole game",
             "watching": f"Watching: {str(self.to_move).title()}'s move",
         }.get(self.status, "Their move: time for a reminder?" if self.wants_reminder else "Their move")
 
@@ -86,23 +107,22 @@ class Summary(msgspec.Struct, frozen=True):
 
 def summaries(profile: Profile, progress: Callable[[str], None] = lambda _: None) -> list[Summary]:
     """Games that wait for the player come first, the longest wait on top. The rest are newest first."""
-    index, secret = profile.home / "index.json", profile.secret()
-    cached = {summary.game: summary for summary in read_record(index, list[Summary]) or []}
-    whose = f"{secret.key[:16] if secret else ''} {__version__}"
-    found, ids = [], profile.game_ids()
+    secret = profile.secret()
+    whose = f"{secret.key[:16] if secret else ''} {__version__} {_EDITION}"
+    cached = {summary.game: summary for summary in profile.read(File.INDEX, list[Summary]) or []}
+    ids = profile.game_ids()
+    found = []
     for count, game_id in enumerate(ids, 1):
         stamp = f"{whose} {settled}" if (settled := profile.stamp(game_id)) else ""
-        if stamp and game_id in cached and cached[game_id].stamp == stamp:
-            found.append(cached[game_id])
-        elif (folder := profile.folder(game_id)).exists():
+        before = cached.get(game_id)
+        if stamp and before and before.stamp == stamp:
+            found.append(before)
+        elif profile.folder(game_id).exists():
             progress(f"Checking game {count} of {len(ids)}…")
-            try:
-                found.append(summary_of(load(profile, game_id), stamp))
-            except Refusal:
-                found.append(Summary(game_id, "damaged", put_away=folder.state().put_away))
+            found.append(_summary(profile, game_id, stamp, before))
     if found != list(cached.values()):
         with suppress(Refusal):
-            write_record(index, found)
+            profile.write(File.INDEX, found)
     urgent = sorted((summary for summary in found if summary.needs_me), key=lambda summary: summary.time)
     rest = sorted((summary for summary in found if not summary.needs_me), key=lambda it: it.time, reverse=True)
     return sorted(
@@ -111,11 +131,33 @@ def summaries(profile: Profile, progress: Callable[[str], None] = lambda _: None
     )
 
 
+def summary_named(profile: Profile, start: str) -> Summary | None:
+    """The game whose id starts so, if the profile holds one."""
+    for game_id in profile.game_ids() if start else []:
+        if game_id.startswith(start) and profile.folder(game_id).exists():
+            return _summary(profile, game_id)
+    return None
+
+
+def _summary(profile: Profile, game_id: str, stamp: str = "", before: Summary | None = None) -> Summary:
+    try:
+        return summary_of(load(profile, game_id), stamp)
+    except Refusal as refusal:
+        state = profile.folder(game_id).state()
+        title = before.title if before else state.address or "unknown"
+        text = f"Your copy of this game is damaged. {HOW_TO_MEND}"
+        if refusal.code != DAMAGED_COPY:
+            text = refusal.message
+            stamp = ""  # A file that cannot be read now may be readable in a moment, with no other change.
+        notice = Notice(Kind.DAMAGED_COPY, text, game_id, title, may_dismiss=False)
+        return Summary(game_id, "damaged", stamp, title=title, put_away=state.put_away, lasting_notices=(notice,))
+
+
 def summary_of(stored: StoredGame, stamp: str = "") -> Summary:
     game, opponent, state, delivery = stored.game, stored.opponent, stored.state, stored.delivery
     over = bool(game.audit or stored.illegal_turn)
     status: Status
-    if stored.behind:
+    if stored.behind or stored.secret_lost:
         status = "damaged"
     elif delivery is Delivery.HANDED_OVER:
         status = "handed-over"
@@ -138,17 +180,26 @@ def summary_of(stored: StoredGame, stamp: str = "") -> Summary:
         opponent=opponent.name if opponent else None,
         opponent_key=opponent.key if opponent else "",
         opponent_email=(opponent and opponent.email) or stored.address,
+        address=stored.address,
         turns=stored.turns,
+        newest=game.hashes[-1][:32],
         to_move=game.to_move,
         winner=stored.winner,
         over=over,
-        joined=bool(stored.last_own),
+        joined=bool(stored.last_own) or stored.secret_lost,
         played=stored.turns > 1,
-        time=(stored.last_is_own and stored.outgoing.left_at) or game.turns[-1].turn.time,
+        time=stored.waiting_since,
         put_away=state.put_away,
         auto_reply=state.auto_reply,
         rematch_of=rematch_of(game),
+        secret_lost=stored.secret_lost,
+        silence_dismissed=state.silence_dismissed == stored.waiting_since,
+        lasting_notices=tuple(notices_in(stored)),
     )
+
+
+def notices_of(stored: StoredGame) -> list[Notice]:
+    return summary_of(stored).notices()
 
 
 def rematch_of(game: Game) -> str:
@@ -160,7 +211,5 @@ def games_waiting(games: list[Summary]) -> int:
     return sum(summary.needs_me and not summary.put_away for summary in games)
 
 
-def put_away(profile: Profile, game_id: str, away: bool = True) -> None:
-    """By its id, so that a damaged game can be put away too."""
-    with profile.folder(game_id).changing() as state:
-        state.put_away = away
+def games_not_joined(games: list[Summary]) -> int:
+    return sum(not summary.joined and not summary.put_away for summary in games)

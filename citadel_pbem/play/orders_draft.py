@@ -17,7 +17,8 @@ from ..rules.units import Unit
 from ..story import hints, risks
 from ..story.names import unit_name
 from . import break_off
-from .stored_game import StoredGame
+from .changes import keep_aims
+from .stored_game import StoredGame, draft_file, reloaded
 from .undo import Undoable
 
 Goals = dict[str, str]  # for each unit, a square or an enemy that is more than a turn away
@@ -35,8 +36,10 @@ class OrdersDraft(Undoable[_Stage]):
 
     def __init__(self, stored: StoredGame) -> None:
         assert stored.view.position and stored.side
-        self.stored, self.side, self.file = stored, stored.side, stored.draft_file()
-        draft, state, cards = self.file.draft, stored.state, stored.view.cards
+        self.stored, self.side, self.file = stored, stored.side, draft_file(stored)
+        draft = self.file.draft
+        cards = stored.view.cards
+        state = reloaded(stored).state  # Its goals must be as new as the draft.
         self.heroes = draft.heroes if stored.due == "roster" else None
         self._position = stored.view.position.with_roster(self.heroes) if self.heroes else stored.view.position
         try:
@@ -325,8 +328,6 @@ class OrdersDraft(Undoable[_Stage]):
         self.group = [id for id in self.group if id in standing]
 
     def _save(self, changed: _Stage) -> None:
-        with self.stored.folder.changing() as state:
-            by_turn = {self.stored.turns - 1: self._old_goals, self.stored.turns + 1: changed.goals}
-            state.goals = {turn: goals for turn, goals in by_turn.items() if goals}
-            state.break_off = changed.break_off
+        by_turn = {self.stored.turns - 1: self._old_goals, self.stored.turns + 1: changed.goals}
+        keep_aims(self.stored, {turn: goals for turn, goals in by_turn.items() if goals}, changed.break_off)
         self.file.change(orders=changed.orders, wake=tuple(changed.woken))

@@ -35,7 +35,7 @@ def pass_to(profile: Profile, stored: StoredGame) -> StoredGame:
 
 
 def practice_games(profile: Profile) -> list[Summary]:
-    return summaries(Practice(profile).player) if (profile.home / "practice").is_dir() else []
+    return summaries(Practice(profile).player) if profile.has_practised() else []
 
 
 class Practice:
@@ -43,15 +43,13 @@ class Practice:
 
     def __init__(self, profile: Profile) -> None:
         self._name = profile.settings().name
-        self.player = Profile(profile.home / "practice" / "player")
-        self._computer = Profile(profile.home / "practice" / "computer")
+        self.player, self._computer = profile.practice_profiles()
 
     def start(self, side: Side, terms: Terms, skill: str) -> StoredGame:
         self.player.change_settings(name=self._name)
-        stored = pass_to(self.player, invite(self._computer, other(side), terms, _skill(skill), f"Computer ({skill})"))
-        with stored.folder.changing() as state:
-            state.practice = skill
-        return stored
+        invitation = invite(self._computer, other(side), terms, _skill(skill), f"Computer ({skill})")
+        self.player.folder(invitation.game.id).change_state(practice=skill)
+        return pass_to(self.player, invitation)
 
     def answer(self, stored: StoredGame) -> StoredGame:
         """It is safe to call this again after a crash: a turn that is signed already is only passed on."""

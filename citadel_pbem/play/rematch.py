@@ -7,8 +7,7 @@ from .stored_game import StoredGame
 
 def score(stored: StoredGame, to_opponent: bool = False) -> str:
     """Over all the decided games with this key, once this one is decided."""
-    position = stored.view.position
-    winner = stored.winner or (position and position.ending and position.ending.winner)
+    winner = stored.known_winner
     if not (stored.opponent and winner):
         return ""
     others = [it for it in summaries(stored.profile) if it.opponent_key == stored.opponent.key and it.winner]
@@ -19,9 +18,11 @@ def score(stored: StoredGame, to_opponent: bool = False) -> str:
     return f"Your score against {stored.title()}: {counted(won, 'win')}, {counted(lost, 'loss', 'losses')}."
 
 
-def rematch_comment(stored: StoredGame) -> str:
+def rematch_comment(of_game: str, own_words: str) -> str:
     """The only link between two games, since the format has no other. `rematch_of` reads it."""
-    return f"A rematch of game {stored.game.id[:8]}, with the sides swapped."
+    if not of_game:
+        return own_words
+    return f"A rematch of game {of_game[:8]}, with the sides swapped.\n{own_words}"
 
 
 def offers(stored: StoredGame, of_game: str) -> list[Summary]:

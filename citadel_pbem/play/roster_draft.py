@@ -8,7 +8,7 @@ from ..bots.strong_good import roster as strong_roster
 from ..errors import Illegal
 from ..rules.units import HERO_COSTS, Hero, check_roster
 from ..rules.words import plain
-from .stored_game import StoredGame
+from .stored_game import StoredGame, draft_file
 from .undo import Undoable
 
 _NAMES = "Brunhilde Osric Maud Gawain Sigrid Tancred Isolde Rowan Freya Aldous Edith Corin Hilda Percy Yrsa Wulfric"
@@ -17,7 +17,7 @@ _MOST_HEROES = 40  # what the most points can buy
 
 class RosterDraft(Undoable[tuple[Hero, ...]]):
     def __init__(self, stored: StoredGame) -> None:
-        self.terms, self.file = stored.game.terms, stored.draft_file()
+        self.terms, self.file = stored.game.terms, draft_file(stored)
         heroes = self.file.draft.heroes
         super().__init__(self._suggested() if heroes is None else heroes)
         self._save(self.heroes)

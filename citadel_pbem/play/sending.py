@@ -11,10 +11,11 @@ from ..errors import Refusal
 from ..mail.letter import Letter
 from ..profile.disk import make_folder
 from ..profile.home import Profile
-from ..profile.saving import check_outside, write_outside
+from ..profile.saving import write_outside
+from .changes import mark_handed_over
 from .listing import rematch_of
 from .rematch import score
-from .stored_game import StoredGame
+from .stored_game import StoredGame, check_not_moved_on, reloaded
 
 
 class Way(StrEnum):
@@ -60,8 +61,10 @@ def letter_for(stored: StoredGame, to: str = "") -> Letter:
     )
 
 
-def hand_over(stored: StoredGame, way: Way, whole: bool = False, file: Path | None = None) -> HandedOver:
+def hand_over(seen: StoredGame, way: Way, whole: bool = False, file: Path | None = None) -> HandedOver:
     """Save the turn, and put it where the player can send it. `whole` is for a reminder, or an opponent who asks."""
+    stored = reloaded(seen)
+    check_not_moved_on(seen, stored)
     profile, letter = stored.profile, letter_for(stored)
     if not (whole or way is Way.MAIL_PROGRAM):  # The first page may have been closed unsent, so this is no reminder.
         letter = letter._replace(reminder=0)
@@ -88,7 +91,7 @@ def hand_over(stored: StoredGame, way: Way, whole: bool = False, file: Path | No
             done = done._replace(note=f"{lead}Attach {target.name}, from {target.parent}, and press Send.")
         else:
             done = HandedOver("The email is opening, with the turn in it. Just press Send.", target, short=True)
-    stored.mark_handed_over()
+    mark_handed_over(stored)
     profile.change_settings(send_by=way, **({"save_folder": str(file.parent)} if file else {}))
     return done
 
@@ -97,22 +100,6 @@ def _check_opened(opened: bool, file: Path) -> None:
     if not opened:
         message = f"The turn is saved as {file}, but no mail program or browser opened. Try another way."
         raise Refusal("nothing-opened", message)
-
-
-def _keep_out_of_profile(profile: Profile, path: Path) -> None:
-    if profile.owns(path):
-        raise Refusal("cannot-write", f"{path} is a part of your profile. Choose another place.")
-
-
-def check_destination(profile: Profile, path: Path) -> None:
-    """Before signing, so that a slip in the name costs nothing."""
-    _keep_out_of_profile(profile, path)
-    check_outside(path, b"")
-
-
-def save_outside(profile: Profile, path: Path, data: bytes, private: bool = False) -> None:
-    _keep_out_of_profile(profile, path)
-    write_outside(path, data, private)
 
 
 def export(stored: StoredGame, path: Path, to: str = "", short: bool = False) -> None:
@@ -125,4 +112,4 @@ def export(stored: StoredGame, path: Path, to: str = "", short: bool = False) ->
             data = letter.paste(short).encode()
         case _:
             data = letter.turn_file(short)
-    save_outside(stored.profile, path, data)
+    write_outside(path, data)

@@ -21,7 +21,8 @@ from ..story.hints import readable
 from ..story.markers import marker_text
 from . import setup_edits as edits
 from . import signing
-from .stored_game import StoredGame
+from .rematch import rematch_comment
+from .stored_game import StoredGame, draft_file
 from .undo import Undoable
 
 _EXIT = Card("exit")
@@ -40,7 +41,7 @@ class SetupDraft(Undoable[Setup]):
 
     def __init__(self, profile: Profile, stored: StoredGame | None = None) -> None:
         self.profile, self.stored = profile, stored
-        self.file = stored.draft_file() if stored else DraftFile(profile)
+        self.file = draft_file(stored) if stored else DraftFile(profile)
         draft = self.file.draft
         self.terms = stored.game.terms if stored else draft.terms or DEFAULT_TERMS
         self.tool, self.selected = "Main Entrance", ""
@@ -151,12 +152,11 @@ class SetupDraft(Undoable[Setup]):
 
     def sign(self, confirmed: Collection[str] = ()) -> StoredGame:
         check_setup(self.setup, self.terms)
-        decision = Decision(setup=self.setup, comment=self.file.draft.comment)
+        draft = self.file.draft
+        decision = Decision(setup=self.setup, comment=rematch_comment(draft.rematch_of, draft.comment))
         if self.stored:
             return signing.sign(self.stored, decision, confirmed)
-        stored = signing.start(
-            self.profile, "evil", decision._replace(terms=self.terms), self.file.draft.address, confirmed
-        )
+        stored = signing.start(self.profile, "evil", decision._replace(terms=self.terms), draft.address, confirmed)
         self.file.discard()
         return stored
 

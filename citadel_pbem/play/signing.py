@@ -13,11 +13,13 @@ from ..chain.turns import MAX_COMMENT, now
 from ..errors import Caution, Illegal, Refusal
 from ..mail.address import checked_address
 from ..profile.home import Profile
+from ..rules.orders import NO_ORDERS
 from ..rules.setup import check_setup
 from ..rules.values import Side
 from ..rules.words import plain
 from .cautions import answered_before, layout_used_before
-from .stored_game import StoredGame, load
+from .changes import change_state
+from .stored_game import SECRET_LOST, StoredGame, as_if_stored, check_not_moved_on, latest, load
 
 CONFIRM_NEWEST, LAYOUT_USED = "confirm-newest", "layout-used"
 
@@ -28,50 +30,50 @@ def start(
     """Sign an invitation. `confirmed` holds the codes of the cautions that the player has accepted."""
     address = checked_address(address)
     with profile.locked():
-        stored = _sign(profile, Game(), side, decision, now(), confirmed)
-        with suppress(Refusal), stored.folder.changing() as state:  # The turn is signed, whatever happens here.
-            state.address = address
-            state.arrived_at = now()
-            state.seen = 1
-        return stored
+        game = _with_next_turn(profile, Game(), side, decision, now(), confirmed)
+        return _keep(profile, game, address=address, arrived_at=now(), seen=1)
 
 
 def sign(seen: StoredGame, decision: Decision, confirmed: Collection[str] = ()) -> StoredGame:
     """`seen` is the game as the player saw it when they decided."""
-    with seen.profile.locked():
-        stored = load(seen.profile, seen.game.id)
+    with latest(seen) as stored:
         side = check_may_sign(stored, confirmed)
-        if stored.game.hashes != seen.game.hashes:
-            raise Illegal("game-moved-on", "The game has changed meanwhile, so nothing was signed. Look again.")
-        return _sign(stored.profile, stored.game, side, decision, now(), confirmed)
+        check_not_moved_on(seen, stored)
+        _check_decision(stored, decision)
+        game = _with_next_turn(stored.profile, stored.game, side, decision, _time_of(stored, decision), confirmed)
+        signed = _keep(stored.profile, game)
+        if stored.state.notices:  # The player has played on in spite of them.
+            with suppress(Refusal):
+                signed = change_state(signed, notices={})
+        return signed
+
+
+def resign(seen: StoredGame, confirmed: Collection[str] = ()) -> StoredGame:
+    return sign(seen, Decision(resign=True), confirmed)
 
 
 def answer_automatically(profile: Profile, game_id: str) -> StoredGame | None:
-    """Sign the reply, if the player has turned that on and there is nothing to decide or to doubt.
-
-    It takes its time from the turn that it answers. So it follows from the game alone, and a profile that
-    has been rolled back signs the very same bytes again.
-    """
+    """Sign the reply, if the player has turned that on and there is nothing to decide or to doubt."""
     with profile.locked():
         stored = load(profile, game_id)
-        game, state = stored.game, stored.state
         if not (
-            state.auto_reply
+            stored.state.auto_reply
             and stored.due in ("reply", "closing")
-            and state.fetched == game.hashes[-1]
+            and stored.state.fetched == stored.game.hashes[-1]
             and stored.address
-            and not stored.from_elsewhere
+            and not answered_before(stored)
             and not stored.illegal_turn
-            and not stored.folder.evidence_of(f"fork-{stored.turns}")
+            and stored.turns not in stored.forked_turns
         ):
             return None
-        with stored.folder.changing() as state:
-            state.news_since = stored.news_since  # The player has yet to read what is being answered.
-        return _sign(profile, game, check_may_sign(stored), Decision(), game.turns[-1].turn.time)
+        game = _with_next_turn(profile, stored.game, check_may_sign(stored), Decision(), _time_of(stored, Decision()))
+        return _keep(profile, game, news_since=stored.news_since)  # The player has yet to read what is answered.
 
 
 def check_may_sign(stored: StoredGame, confirmed: Collection[str] = ()) -> Side:
     game = stored.game
+    if stored.secret_lost:
+        raise Illegal("not-your-game", SECRET_LOST)
     if stored.side is None:
         raise Illegal("not-your-game", "You are only watching this game. If it is yours, restore your backup first.")
     if game.audit:
@@ -86,6 +88,24 @@ def check_may_sign(stored: StoredGame, confirmed: Collection[str] = ()) -> Side:
     if CONFIRM_NEWEST not in confirmed and (doubt := answered_before(stored)):
         raise Caution(CONFIRM_NEWEST, doubt)
     return stored.side
+
+
+def _check_decision(stored: StoredGame, decision: Decision) -> None:
+    if stored.due == "closing" and (decision.resign or decision.orders):
+        raise Illegal("game-decided", "The game is decided already, so the closing turn is all that is left.")
+    if decision.resign and not stored.may_resign:
+        raise Illegal("unexpected-resign", "Nobody can resign before Good's first move. To decline, do not answer.")
+
+
+def _time_of(stored: StoredGame, decision: Decision) -> str:
+    """An empty reply takes the time of the turn that it answers.
+
+    So it follows from the game alone, and is the very same bytes wherever and however it is signed again.
+    """
+    says_something = _tidy_comment(decision.comment) or decision.resign or decision.orders not in (None, NO_ORDERS)
+    if stored.due in ("reply", "closing") and not says_something:
+        return stored.game.turns[-1].turn.time
+    return now()
 
 
 def checked_name(name: str) -> str:
@@ -105,12 +125,13 @@ def _tidy_comment(comment: str) -> str:
     return text
 
 
-def _sign(
+def _with_next_turn(
     profile: Profile, game: Game, side: Side, decision: Decision, time: str, confirmed: Collection[str] = ()
-) -> StoredGame:
+) -> Game:
+    """A copy of the game with the turn signed and checked. It is not on the disk yet."""
     decision = decision._replace(comment=_tidy_comment(decision.comment))
-    settings = profile.settings()
     if len(game.turns) < 2:
+        settings = profile.settings()
         decision = decision._replace(
             name=checked_name(decision.name or settings.name or side.title()),
             email=checked_address(decision.email or settings.email),
@@ -119,9 +140,25 @@ def _sign(
         check_setup(decision.setup, decision.terms or game.terms)
         if warning := layout_used_before(profile, decision.setup):
             raise Caution(LAYOUT_USED, warning)
+    game = game.copy()
     game.add(Seat(game, side, profile.secret_to_sign()).next_turn(decision, time, os.urandom(32)))
-    profile.folder(game.id).keep_signed(game)
-    if not settings.name and len(game.turns) <= 2 and decision.name != side.title():
-        with suppress(Refusal):  # The next game need not ask again.
-            profile.change_settings(name=decision.name, email=settings.email or decision.email)
-    return StoredGame(profile, game)
+    return game
+
+
+def _keep(profile: Profile, game: Game, **state: object) -> StoredGame:
+    """The state goes first. It means nothing without the turn, so a kill between the two loses nothing."""
+    folder = profile.folder(game.id)
+    profile.note_computer()
+    folder.change_state(signed_here=game.hashes[-1], **state)
+    folder.keep_signed(game)
+    with suppress(Refusal):  # The turn is signed, whatever happens here.
+        _remember_name(profile, game)
+    return as_if_stored(profile, game)
+
+
+def _remember_name(profile: Profile, game: Game) -> None:
+    """The next game need not ask again."""
+    turn = game.turns[-1].turn
+    settings = profile.settings()
+    if turn.player and not settings.name and turn.player.name != turn.side.title():
+        profile.change_settings(name=turn.player.name, email=settings.email or turn.player.email or "")

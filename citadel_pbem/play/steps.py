@@ -2,7 +2,7 @@
 
 from enum import Enum, auto
 
-from .stored_game import StoredGame
+from .stored_game import StoredGame, draft_file
 
 
 class Step(Enum):
@@ -18,12 +18,12 @@ class Step(Enum):
 
 
 def step_for(stored: StoredGame, just_arrived: bool = False) -> Step:
-    if stored.illegal_turn or stored.behind:
+    if stored.illegal_turn or stored.behind or stored.secret_lost:
         return Step.LOOK
     if stored.last_is_own:
         return Step.SEND if not stored.is_practice else Step.COMPUTER if stored.game.to_move else Step.LOOK
     if stored.due in ("setup", "roster"):
-        draft = stored.draft_file().draft
+        draft = draft_file(stored).draft
         if draft.roster_done:
             return Step.ORDERS
         begun = draft.setup is not None or draft.heroes is not None

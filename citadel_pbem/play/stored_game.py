@@ -1,27 +1,30 @@
-"""A game as a profile holds it: the replayed chain, and this player's part in it."""
+"""A game as a profile held it at one moment: the replayed chain, and this player's part in it."""
 
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
-from pathlib import Path
 
 from ..chain.form import read_turns
 from ..chain.game import Game
 from ..chain.keys import fingerprint, turn_hash
 from ..chain.seat import Due, Seat
-from ..chain.turns import MAX_BYTES, Player
+from ..chain.turns import Player
 from ..chain.verdict import Verdict, check, standing
-from ..errors import Refusal
-from ..mail.address import checked_address, usable_address
+from ..errors import Illegal, Refusal
+from ..mail.address import usable_address
 from ..profile.computer import is_this_computer
-from ..profile.disk import read_file
 from ..profile.drafts import DraftFile
+from ..profile.folder import DAMAGED_COPY, HOW_TO_MEND, Evidence, GameFolder, Signed
 from ..profile.home import Profile
 from ..profile.state import Delivery, GameState, Outgoing
 from ..rules.presets import RELEASE_1_TERMS
 from ..rules.values import SIDES, Side, other
 from ..rules.view import View
 from ..rules.words import quoted
+
+SECRET_LOST = "Your secret is lost from this profile, so you cannot play. Restore your backup."
 
 
 class Forfeit(Enum):
@@ -37,25 +40,29 @@ class Fork(Enum):
     SIGNED_TWICE = auto()
 
 
-def load(profile: Profile, game_id: str) -> "StoredGame":
-    return StoredGame(profile, profile.folder(game_id).game())
-
-
+@dataclass(frozen=True, eq=False)
 class StoredGame:
-    """The turns are as they were when it was loaded. All else is read from the disk when it is asked for."""
+    """Nothing here reads or writes the disk. An operation loads the game again, and returns a new value."""
 
-    def __init__(self, profile: Profile, game: Game) -> None:
-        self.profile, self.game, self.folder = profile, game, profile.folder(game.id)
-        self.turns = len(game.turns)
-        secret = profile.secret()
-        own = game.side_of(secret.key) if secret else None
-        self.invited = own is None and self.turns == 1
-        self.side: Side | None = game.to_move if self.invited else own
-        self._seat = Seat(game, own, secret) if own and secret else None
+    profile: Profile
+    game: Game
+    state: GameState
+    seat: Seat | None  # if this profile's key has signed a turn of it
+    secret_lost: bool
+    last_signed: Signed | None
+    last_signed_corrupt: bool
+    illegal_turns: tuple[Verdict, ...]  # those that came in place of the next turn
+    legal_turns: tuple[Verdict, ...]  # those that came after an illegal one, in its place
+    fork: Fork
+    forked_turns: frozenset[int]
 
     @property
-    def state(self) -> GameState:
-        return self.folder.state()
+    def folder(self) -> GameFolder:
+        return self.profile.folder(self.game.id)
+
+    @property
+    def turns(self) -> int:
+        return len(self.game.turns)
 
     @property
     def is_practice(self) -> bool:
@@ -63,20 +70,19 @@ class StoredGame:
 
     @cached_property
     def view(self) -> View:
-        return self._seat.view() if self._seat else self.game.public_view()
-
-    @cached_property
-    def due(self) -> Due | None:
-        if self.behind:
-            return None
-        if self.invited:
-            return "setup" if self.side == "evil" else "roster"
-        return self._seat.due() if self._seat else None
-
-    def draft_file(self) -> DraftFile:
-        return DraftFile(self.profile, self.game.id, self.game.hashes[-1])
+        return self.seat.view() if self.seat else self.game.public_view()
 
     # The players
+
+    @property
+    def invited(self) -> bool:
+        return self.turns == 1 and not self.seat and not self.secret_lost
+
+    @property
+    def side(self) -> Side | None:
+        if self.invited:
+            return self.game.to_move
+        return self.seat.side if self.seat else None
 
     @property
     def opponent(self) -> Player | None:
@@ -90,38 +96,60 @@ class StoredGame:
     def title(self) -> str:
         if self.opponent:
             return quoted(self.opponent.name)
-        if self.side:
+        if self.side or self.turns == 1:
             return self.address or "nobody yet"
         return " and ".join(quoted(self.game.players[side].name) for side in SIDES)
 
     def opponent_fingerprint(self) -> str:
         return fingerprint(self.opponent.key) if self.opponent else ""
 
+    # What the player may do
+
+    @cached_property
+    def due(self) -> Due | None:
+        if self.behind:
+            return None
+        if self.invited:
+            return "setup" if self.side == "evil" else "roster"
+        return self.seat.due() if self.seat else None
+
+    @property
+    def may_resign(self) -> bool:
+        return self.due in ("orders", "reply") and not self.illegal_turn
+
+    @property
+    def has_a_turn_to_play_on_with(self) -> bool:
+        """Whether waiving the forfeit would let the game go on at once."""
+        return bool(self.illegal_turn and (self.offered_turn or self.due))
+
     # This player's newest turn
 
     @property
     def last_own(self) -> int:
         """Its number, or 0."""
-        if self.invited or not self.side:
+        if not self.seat:
             return 0
-        return self.turns - (self.game.turns[self.turns - 1].turn.side != self.side)
+        if self.game.turns[-1].turn.side == self.side:
+            return self.turns
+        return self.turns - 1
 
     @property
     def last_is_own(self) -> bool:
         return self.last_own == self.turns
 
-    @cached_property
+    @property
     def behind(self) -> int:
         """The number of a turn that this profile has signed and the copy lacks, after an old email mended it."""
-        signed = self.folder.last_signed()
-        return signed.turn.turn.number if signed and signed.turn.turn.number > self.turns else 0
+        number = self.last_signed.turn.turn.number if self.last_signed else 0
+        return number if number > self.turns else 0
 
-    @property
+    @cached_property
     def signed_on(self) -> str:
         """The computer on which this profile signed it. None did, if it came back in an email."""
-        signed = self.folder.last_signed()
-        ours = signed and self.last_own and turn_hash(signed.turn.turn) == self.game.hashes[self.last_own - 1]
-        return signed.computer if signed and ours else ""
+        signed = self.last_signed
+        if signed and self.last_own and turn_hash(signed.turn.turn) == self.game.hashes[self.last_own - 1]:
+            return signed.computer
+        return ""
 
     @property
     def from_elsewhere(self) -> bool:
@@ -129,121 +157,29 @@ class StoredGame:
 
     @property
     def outgoing(self) -> Outgoing:
-        return self.state.outgoing_of(self.last_own)
+        outgoing = self.state.outgoing
+        return outgoing if outgoing and outgoing.turn == self.last_own else Outgoing(self.last_own)
 
     @property
     def delivery(self) -> Delivery:
         """The opponent's reply proves that it was sent, and so does its coming back in an email."""
-        delivery = self.outgoing.delivery
-        came_back = delivery is Delivery.UNSENT and not self.signed_on
-        proved = came_back or not self.last_is_own or self.illegal_turn or self.is_practice
-        return Delivery.SENT if proved else delivery
+        if not self.last_is_own or self.illegal_turn or self.is_practice:
+            return Delivery.SENT
+        signed_here = self.signed_on or self.last_signed_corrupt or self.state.signed_here == self.game.hashes[-1]
+        if self.outgoing.delivery is Delivery.UNSENT and not signed_here:
+            return Delivery.SENT
+        return self.outgoing.delivery
+
+    @property
+    def waiting_since(self) -> str:
+        if self.last_is_own and self.outgoing.left_at:
+            return self.outgoing.left_at
+        return self.game.turns[-1].turn.time
 
     @property
     def in_outbox(self) -> bool:
         """On whichever computer it was signed, since sending a turn twice does no harm."""
         return self.delivery in (Delivery.UNSENT, Delivery.FAILED) and not self.behind
-
-    def mark_handed_over(self) -> None:
-        with self.folder.changing() as state:
-            state.outgoing_of(self.last_own).handed_over()
-
-    def mark_sent(self) -> None:
-        with self.folder.changing() as state:
-            state.outgoing_of(self.last_own).sent()
-
-    def mark_failed(self, reason: str) -> None:
-        with self.folder.changing() as state:
-            state.outgoing_of(self.last_own).failed(reason)
-
-    # Forfeits and forks
-
-    def _evidence(self, name: str) -> list[Verdict]:
-        """The files of that kind, about the next turn, that follow on from this very copy."""
-        verdicts = [check(read_file(path, MAX_BYTES)) for path in self.folder.evidence_of(f"{name}-{self.turns + 1}")]
-        return [it for it in verdicts if it.game.hashes[: self.turns] == self.game.hashes and not self.game.audit]
-
-    @cached_property
-    def _illegal_turns(self) -> list[Verdict]:
-        return [it for it in self._evidence("illegal") if it.kind == "illegal"]
-
-    @property
-    def illegal_turn(self) -> Verdict | None:
-        """The one that has ended the game, unless the forfeit was waived."""
-        return self._illegal_turns[0] if self._illegal_turns and self.state.played_on != self.turns else None
-
-    @property
-    def offered_turn(self) -> Verdict | None:
-        offers = [it for it in self._evidence("offered") if it.kind == "valid"] if self.illegal_turn else []
-        return max(offers, key=lambda it: len(it.game.turns), default=None)
-
-    @property
-    def forfeit(self) -> Forfeit:
-        if self.illegal_turn:
-            return Forfeit.LEGAL_TURN_OFFERED if self.offered_turn else Forfeit.STANDS
-        return Forfeit.WAIVED if self._illegal_turns else Forfeit.NONE
-
-    @property
-    def fork(self) -> Fork:
-        forks = self.folder.evidence_of("fork")
-        return (
-            Fork.NONE
-            if not forks
-            else Fork.SIGNED_TWICE
-            if any(map(self._is_by_a_player, forks))
-            else Fork.TWO_ACCEPTED
-        )
-
-    def _is_by_a_player(self, fork: Path) -> bool:
-        """Whether that version differs from the copy in a turn under one of the copy's own keys."""
-        if not fork.name.startswith("fork-2-"):
-            return True
-        with suppress(Refusal, IndexError):
-            ours, theirs = self.game.turns[1], read_turns(read_file(fork, MAX_BYTES))[1]
-            return bool(theirs != ours and theirs.turn.player and self.game.side_of(theirs.turn.player.key))
-        return False
-
-    @property
-    def winner(self) -> Side | None:
-        if (illegal := self.illegal_turn) and illegal.blame:
-            return other(illegal.blame)
-        return self.game.ending.winner if self.game.ending else None
-
-    def standing(self) -> str:
-        """Where the game stands for this player, who may already know how the last actions came out."""
-        if self.behind:
-            return f"But you have already signed turn {self.behind}, so open this game's newest email."
-        if illegal := self.illegal_turn:
-            return f"{str(illegal.blame).title()} has forfeited the game with an illegal turn."
-        if self.invited:
-            return f"It invites you to play {str(self.side).title()}."
-        if self.due == "closing":
-            return "The game is decided, and your closing turn is due."
-        return "Your move." if self.due else standing(self.game)
-
-    # What the player has seen, and has chosen
-
-    @property
-    def news_since(self) -> int:
-        """The news starts after the player's own last turn, or after the last that a watcher saw."""
-        state = self.state
-        if state.news_since is not None:
-            return min(state.news_since, self.turns - 1)
-        return self.last_own - self.last_is_own if self.side else min(state.seen, self.turns - 1)
-
-    def mark_seen(self) -> None:
-        with suppress(Refusal), self.folder.changing() as state:  # A read-only profile can still be looked at.
-            state.seen, state.news_since, state.untold = self.turns, None, ()
-
-    def set_address(self, typed: str) -> None:
-        """This also puts a turn that has bounced back in the outbox."""
-        with self.folder.changing() as state:
-            state.address = checked_address(typed)
-            state.outgoing_of(self.last_own).readdressed()
-
-    def set_auto_reply(self, on: bool) -> None:
-        with self.folder.changing() as state:
-            state.auto_reply = on
 
     @property
     def sends_whole(self) -> bool:
@@ -256,7 +192,147 @@ class StoredGame:
         stored_by_release_1 = not state.arrived_at
         return stored_by_release_1 or self.game.terms in RELEASE_1_TERMS
 
-    def set_sends_whole(self, on: bool) -> None:
-        if on != self.sends_whole:
-            with self.folder.changing() as state:
-                state.send_whole = on
+    # Forfeits, and who won
+
+    @property
+    def illegal_turn(self) -> Verdict | None:
+        """The one that has ended the game, unless the forfeit was waived."""
+        return self.illegal_turns[0] if self.illegal_turns and self.state.played_on != self.turns else None
+
+    @property
+    def offered_turn(self) -> Verdict | None:
+        if not self.illegal_turn:
+            return None
+        return max(self.legal_turns, key=lambda it: len(it.game.turns), default=None)
+
+    @property
+    def forfeit(self) -> Forfeit:
+        if self.illegal_turn:
+            return Forfeit.LEGAL_TURN_OFFERED if self.offered_turn else Forfeit.STANDS
+        return Forfeit.WAIVED if self.illegal_turns else Forfeit.NONE
+
+    @property
+    def winner(self) -> Side | None:
+        """The winner that the signed turns prove to both players."""
+        if (illegal := self.illegal_turn) and illegal.blame:
+            return other(illegal.blame)
+        return self.game.ending.winner if self.game.ending else None
+
+    @property
+    def known_winner(self) -> Side | None:
+        """The winner as this player knows it, which is one turn sooner if their closing turn is due."""
+        position = self.view.position
+        if not self.winner and position and position.ending:
+            return position.ending.winner
+        return self.winner
+
+    # What to tell the player
+
+    def standing(self) -> str:
+        """Where the game stands for this player, who may already know how the last actions came out."""
+        if self.secret_lost:
+            return SECRET_LOST
+        if self.behind:
+            return f"You have already signed turn {self.behind} of this game, and your copy lacks it. {HOW_TO_MEND}"
+        if illegal := self.illegal_turn:
+            return f"{str(illegal.blame).title()} has forfeited the game with an illegal turn."
+        if self.invited:
+            return f"It invites you to play {str(self.side).title()}."
+        if self.due == "closing":
+            return "The game is decided, and your closing turn is due."
+        return "Your move." if self.due else standing(self.game)
+
+    @property
+    def news_since(self) -> int:
+        """The news starts after the player's own last turn, or after the last that a watcher saw."""
+        if self.state.news_since is not None:
+            return min(self.state.news_since, self.turns - 1)
+        return min(self.last_own if self.side else self.state.seen, self.turns - 1)
+
+
+def load(profile: Profile, game_id: str) -> StoredGame:
+    folder = profile.folder(game_id)
+    signed = folder.last_signed()
+    return _with_the_rest(profile, folder.game_with(signed), signed)
+
+
+def load_if_sound(profile: Profile, game_id: str) -> StoredGame | None:
+    """The profile's copy of the game, or None if it is missing or damaged."""
+    try:
+        return load(profile, game_id)
+    except Refusal as refusal:
+        if refusal.code != DAMAGED_COPY:
+            raise
+        return None
+
+
+def as_if_stored(profile: Profile, game: Game) -> StoredGame:
+    """What the player's part would be, if these turns were the profile's copy."""
+    return _with_the_rest(profile, game, profile.folder(game.id).last_signed())
+
+
+def reloaded(seen: StoredGame) -> StoredGame:
+    return load(seen.profile, seen.game.id)
+
+
+@contextmanager
+def latest(seen: StoredGame) -> Iterator[StoredGame]:
+    """The game as it is on the disk now, which nobody else can change meanwhile. Every operation begins here."""
+    with seen.profile.locked():
+        yield reloaded(seen)
+
+
+def check_not_moved_on(seen: StoredGame, stored: StoredGame) -> None:
+    if stored.game.hashes != seen.game.hashes:
+        raise Illegal("game-moved-on", "The game has changed meanwhile, so nothing was done. Look again.")
+
+
+def draft_file(stored: StoredGame) -> DraftFile:
+    return DraftFile(stored.profile, stored.game.id, stored.game.hashes[-1])
+
+
+def _with_the_rest(profile: Profile, game: Game, signed: Signed | None) -> StoredGame:
+    folder = profile.folder(game.id)
+    secret = profile.secret()
+    side = game.side_of(secret.key) if secret else None
+    has_signed = bool(signed) or folder.has_signed()
+    evidence = folder.evidence()
+    forks = [it for it in evidence if it.kind == "fork"]
+    return StoredGame(
+        profile=profile,
+        game=game,
+        state=folder.state(),
+        seat=Seat(game, side, secret) if side and secret else None,
+        secret_lost=has_signed and not secret,
+        last_signed=signed,
+        last_signed_corrupt=has_signed and not signed,
+        illegal_turns=tuple(it for it in _next_turns(game, evidence, "illegal") if it.kind == "illegal"),
+        legal_turns=tuple(it for it in _next_turns(game, evidence, "offered") if it.kind == "valid"),
+        fork=_fork(game, forks),
+        forked_turns=frozenset(it.number for it in forks),
+    )
+
+
+def _next_turns(game: Game, evidence: list[Evidence], kind: str) -> list[Verdict]:
+    """The evidence of that kind, about the next turn, that follows on from this very copy."""
+    turns = len(game.turns)
+    verdicts = [check(it.read()) for it in evidence if it.kind == kind and it.number == turns + 1]
+    return [it for it in verdicts if it.game.hashes[:turns] == game.hashes and not game.audit]
+
+
+def _fork(game: Game, forks: list[Evidence]) -> Fork:
+    if not forks:
+        return Fork.NONE
+    if any(_is_by_a_player(game, fork) for fork in forks):
+        return Fork.SIGNED_TWICE
+    return Fork.TWO_ACCEPTED
+
+
+def _is_by_a_player(game: Game, fork: Evidence) -> bool:
+    """Whether that version differs from the copy in a turn under one of the copy's own keys."""
+    if fork.number != 2:
+        return True
+    with suppress(Refusal, IndexError):
+        theirs = read_turns(fork.read())[1]
+        return bool(theirs != game.turns[1] and theirs.turn.player and game.side_of(theirs.turn.player.key))
+    return False

@@ -4,11 +4,13 @@ from contextlib import suppress
 
 import msgspec
 
+from ..errors import Refusal
 from ..input_files.files import SetupFile
 from ..rules.orders import Orders
 from ..rules.terms import Terms
 from ..rules.units import Hero
 from .disk import read_record, write_record
+from .files import File
 from .home import Profile
 
 
@@ -16,6 +18,7 @@ class Draft(msgspec.Struct, frozen=True, omit_defaults=True):
     after: str = ""  # hash of the turn that it answers
     terms: Terms | None = None  # of an invitation
     address: str = ""  # likewise
+    rematch_of: str = ""  # likewise: the id of the game before
     setup: SetupFile | None = None
     heroes: tuple[Hero, ...] | None = None
     roster_done: bool = False
@@ -25,20 +28,31 @@ class Draft(msgspec.Struct, frozen=True, omit_defaults=True):
 
 
 class DraftFile:
-    """With no game, it holds Evil's invitation."""
+    """The draft of the turn that follows the hash `after`. With no game, it holds Evil's invitation."""
 
     def __init__(self, profile: Profile, game_id: str = "", after: str = "") -> None:
-        self._path = profile.folder(game_id).path / "draft.json" if game_id else profile.home / "new-game.json"
-        stored = read_record(self._path, Draft)
-        self.draft = stored if stored and stored.after == after else Draft(after)
+        self._profile = profile
+        self._folder = profile.folder(game_id) if game_id else None
+        self._path = self._folder.draft_path if self._folder else profile.home / File.INVITATION
+        self._after = after
+        self.draft = self._on_disk()
 
     def change(self, **changes: object) -> None:
+        """Changes just those parts. A window that was left on an earlier turn cannot touch a later one's draft."""
         changed = msgspec.structs.replace(self.draft, **changes)
-        if changed != self.draft:
-            write_record(self._path, changed)
-            self.draft = changed
+        if changed == self.draft:
+            return
+        with self._profile.locked():
+            if self._folder and self._folder.game().hashes[-1] != self._after:
+                raise Refusal("game-moved-on", "This game has moved on, perhaps in another window. Open it again.")
+            write_record(self._path, msgspec.structs.replace(self._on_disk(), **changes))
+        self.draft = changed
 
     def discard(self) -> None:
-        self.draft = Draft(self.draft.after)
+        self.draft = Draft(self._after)
         with suppress(OSError):
             self._path.unlink()
+
+    def _on_disk(self) -> Draft:
+        stored = read_record(self._path, Draft)
+        return stored if stored and stored.after == self._after else Draft(self._after)

@@ -1,9 +1,12 @@
 """The files that a profile keeps for one game."""
 
 import os
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, suppress
+import time
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, suppress
+from functools import lru_cache
 from pathlib import Path
+from typing import Any, NamedTuple
 
 import msgspec
 
@@ -17,6 +20,21 @@ from .computer import this_computer
 from .disk import make_folder, read_file, read_record, write_file, write_record
 from .state import GameState, Version1Counters
 
+DAMAGED_COPY = "stored-game-damaged"
+HOW_TO_MEND = (
+    "Open its newest email that has the whole game attached, and paste any later turns. "
+    "Or ask your opponent to send the whole game."
+)
+
+_COPY = "game.json"
+_SIGNED = "signed.json"
+_STATE = "state.json"
+_DRAFT = "draft.json"
+_NOTES = "notes.json"
+_EVIDENCE = "evidence"
+_MOST_OF_A_KIND = 4  # more evidence of one thing proves no more, and anyone could send it without end
+_COARSEST_CLOCK = 2 * 10**9  # nanoseconds, on a FAT drive
+
 
 class Signed(msgspec.Struct):
     """The newest turn that this profile signed. Writing this file is what makes a turn signed."""
@@ -25,7 +43,13 @@ class Signed(msgspec.Struct):
     turn: SignedTurn
 
 
-_MOST_OF_A_KIND = 4  # more evidence of one thing proves no more, and anyone could send it without end
+class Evidence(NamedTuple):
+    kind: str  # such as "illegal" or "fork"
+    number: int  # of the turn that it is about, or 0
+    path: Path
+
+    def read(self) -> bytes:
+        return read_file(self.path, MAX_BYTES)
 
 
 def own_spelling(turns: Sequence[SignedTurn]) -> bytes:
@@ -34,87 +58,147 @@ def own_spelling(turns: Sequence[SignedTurn]) -> bytes:
     return data if len(data) <= MAX_BYTES else msgspec.json.encode(msgspec.json.decode(data))
 
 
+@lru_cache(maxsize=4)
+def _replayed(data: bytes) -> Game:
+    """Every change loads its game again, and the same bytes need no second replay. Hand out only copies."""
+    return Game(read_turns(data))
+
+
+def stamp_of(folder: str) -> int:
+    """A number that changes with whatever the list of games shows of this game, or 0 if that is not sure yet."""
+    marks = []
+    try:
+        changed = os.stat(folder).st_mtime_ns
+        with os.scandir(folder) as entries:
+            for entry in entries:
+                if entry.name in (_COPY, _SIGNED, _STATE, _EVIDENCE):
+                    status = entry.stat()
+                    marks.append((status.st_mtime_ns, status.st_size, status.st_ino))
+    except OSError:
+        return 0
+    # Clocks tick coarsely, so a folder that has only just changed could change again unseen.
+    if abs(time.time_ns() - changed) < _COARSEST_CLOCK:
+        return 0
+    return hash((changed, *sorted(marks)))
+
+
 class GameFolder:
     def __init__(self, path: Path, locked: Callable[[], AbstractContextManager[None]]) -> None:
         self.path = path
-        self._locked = locked
-        self.evidence = path / "evidence"
+        self.locked = locked
+        self.evidence_path = path / _EVIDENCE
+        self.draft_path = path / _DRAFT
 
     def exists(self) -> bool:
-        return any(os.path.exists(self.path / name) for name in ("game.json", "signed.json"))
+        return os.path.exists(self.path / _COPY) or self.has_signed()
+
+    # The turns
 
     def game(self) -> Game:
         """Replayed from turn 1, with the last signed turn even if a kill kept it out of the copy."""
-        copy = self.path / "game.json"
-        data = read_file(copy, MAX_BYTES) if os.path.exists(copy) else None
+        return self.game_with(self.last_signed())
+
+    def game_with(self, signed: Signed | None) -> Game:
+        data = self._copy()
         try:
-            game = self.with_last_signed(Game(() if data is None else read_turns(data)))
-            if game.turns and game.id == self.path.name:
-                return game
+            game = Game() if data is None else _replayed(data).copy()
         except Newer:
             raise
         except Refusal:
-            pass
-        raise Refusal(
-            "stored-game-damaged",
-            f"The stored copy of game {self.path.name[:8]} is damaged. Open its newest email to mend it.",
-        )
-
-    def with_last_signed(self, game: Game) -> Game:
-        signed = self.last_signed()
+            raise self._damaged() from None
         if signed and signed.turn.turn.number == len(game.turns) + 1:
             with suppress(Refusal):  # It may follow another version of the turn before.
                 game.add(signed.turn)
+        if not game.turns or game.id != self.path.name:
+            raise self._damaged()
         return game
+
+    def _copy(self) -> bytes | None:
+        path = self.path / _COPY
+        return read_file(path, MAX_BYTES) if os.path.exists(path) else None
+
+    def _damaged(self) -> Refusal:
+        return Refusal(DAMAGED_COPY, f"The stored copy of game {self.path.name[:8]} is damaged. {HOW_TO_MEND}")
 
     def keep(self, turns: Sequence[SignedTurn]) -> None:
         make_folder(self.path)
-        write_file(self.path / "game.json", own_spelling(turns))
+        write_file(self.path / _COPY, own_spelling(turns))
+
+    def has_signed(self) -> bool:
+        """Whether this profile has signed a turn of the game, even if the record of it cannot be read."""
+        return os.path.exists(self.path / _SIGNED)
 
     def last_signed(self) -> Signed | None:
-        return read_record(self.path / "signed.json", Signed)
+        return read_record(self.path / _SIGNED, Signed)
 
     def keep_signed(self, game: Game) -> None:
         data = write_turns(game.turns)
         if len(data) > MAX_BYTES:
             raise Refusal("too-large", "This turn would take the file past 20 MiB. Shorten the comment.")
         read_turns(data)
-        for stray in self.path.glob(".signed.json.*.tmp"):
+        for stray in self.path.glob(f".{_SIGNED}.*.tmp"):
             with suppress(OSError):
                 stray.unlink()
-        write_record(self.path / "signed.json", Signed(this_computer(), game.turns[-1]))
+        write_record(self.path / _SIGNED, Signed(this_computer(), game.turns[-1]))
         with suppress(Refusal, OSError):  # The turn is safe by now, and `game` finds it either way.
             self.keep(game.turns)
-            (self.path / "draft.json").unlink(missing_ok=True)
+            self.draft_path.unlink(missing_ok=True)
 
-    def keep_evidence(self, name: str, data: bytes) -> None:
-        if len(self.evidence_of(name)) < _MOST_OF_A_KIND:
-            make_folder(self.evidence)
-            write_file(self.evidence / f"{name}-{digest('evidence', data).hex()[:12]}.json", data)
+    # Evidence
 
-    def evidence_of(self, name: str) -> list[Path]:
-        return sorted(self.evidence.glob(f"{name}-*.json"))
+    def evidence(self) -> list[Evidence]:
+        found = []
+        for path in sorted(self.evidence_path.glob("*-*.json")):
+            name = path.stem.rpartition("-")[0]
+            kind, _, number = name.rpartition("-")
+            if number.isdecimal():
+                found.append(Evidence(kind, int(number), path))
+            else:
+                found.append(Evidence(name, 0, path))
+        return found
+
+    def holds_evidence(self, data: bytes) -> bool:
+        return any(it.path.stem.endswith(_digest(data)) for it in self.evidence())
+
+    def keep_evidence(self, kind: str, number: int, data: bytes) -> None:
+        alike = [it for it in self.evidence() if it.kind == kind and it.number == number]
+        if len(alike) < _MOST_OF_A_KIND:
+            name = f"{kind}-{number}" if number else kind
+            make_folder(self.evidence_path)
+            write_file(self.evidence_path / f"{name}-{_digest(data)}.json", data)
+
+    def keep_damaged_copy(self) -> None:
+        """It is kept as evidence, before a sound one takes its place."""
+        data = self._copy()
+        if data is not None:
+            self.keep_evidence("damaged-copy", 0, data)
+
+    # The state and the notes
 
     def state(self) -> GameState:
-        path = self.path / "state.json"
+        path = self.path / _STATE
         state = read_record(path, GameState) or GameState()
         if state.outgoing is None and (counters := read_record(path, Version1Counters)):
             signed = self.last_signed()
-            state.outgoing = counters.outgoing(signed.turn.turn.number if signed else 0)
+            outgoing = counters.outgoing(signed.turn.turn.number if signed else 0)
+            return msgspec.structs.replace(state, outgoing=outgoing)
         return state
 
-    @contextmanager
-    def changing(self) -> Iterator[GameState]:
-        """The state as it is on the disk, which is written back if it changes."""
-        with self._locked():
-            state = self.state()
-            before = msgspec.json.encode(state)
-            yield state
-            if msgspec.json.encode(state) != before:
-                write_record(self.path / "state.json", state)
+    def change_state(self, **changes: Any) -> GameState:
+        """Changes just those parts of the state as it is on the disk, and returns the result."""
+        with self.locked():
+            before = self.state()
+            state = msgspec.structs.replace(before, **changes)
+            if state != before:
+                write_record(self.path / _STATE, state)
+            return state
 
     def notes(self) -> str:
-        return read_record(self.path / "notes.json", str) or ""
+        return read_record(self.path / _NOTES, str) or ""
 
     def keep_notes(self, notes: str) -> None:
-        write_record(self.path / "notes.json", notes)
+        write_record(self.path / _NOTES, notes)
+
+
+def _digest(evidence: bytes) -> str:
+    return digest("evidence", evidence).hex()[:12]

@@ -2,27 +2,31 @@
 
 import os
 import re
-import time
+import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import filelock
 import msgspec
 
 from ..chain.keys import PlayerSecret
-from ..chain.turns import Hex32, SignedTurn
+from ..chain.turns import Hex32, SignedTurn, now
 from ..errors import Newer, Refusal
+from .computer import is_this_computer, this_computer
 from .disk import make_folder, read_record, trouble, write_record
-from .folder import GameFolder
+from .files import FORMAT, GAMES, PRACTICE, File
+from .folder import GameFolder, stamp_of
 from .places import default_home
+
+T = TypeVar("T")
 
 _GAME_ID = re.compile("[0-9a-f]{64}")
 
 
 class _Format(msgspec.Struct):
-    format: str = "citadel-pbem-profile"
+    format: str = FORMAT
     version: int = 1
 
 
@@ -39,6 +43,8 @@ class Settings(msgspec.Struct, frozen=True):
     app_link: str = ""  # where an invited friend can get the program
     backup_offered: bool = False
     restored_at: str = ""
+    computer: str = ""  # the one on which this profile last signed, or made its secret
+    moved_at: str = ""  # when it first signed there, if it had been on another
     playback: bool = True  # play each new turn on the board
     watch_mail: bool = False  # while the window is open
     watch_downloads: bool = False
@@ -51,7 +57,7 @@ def _folder_named(home: str | Path | None) -> Path:
 def copy_in(home: str | Path | None, game_id: str) -> Sequence[SignedTurn]:
     """A profile's copy of a game, or no turns. Nothing is made or written, even if there is no profile."""
     try:
-        return GameFolder(_folder_named(home) / "games" / game_id, nullcontext).game().turns
+        return GameFolder(_folder_named(home) / GAMES / game_id, nullcontext).game().turns
     except Refusal:
         return ()
 
@@ -59,45 +65,76 @@ def copy_in(home: str | Path | None, game_id: str) -> Sequence[SignedTurn]:
 class Profile:
     def __init__(self, home: str | Path | None = None) -> None:
         self.home = _folder_named(home)
-        self._locks: dict[str, filelock.BaseFileLock] = {}
-        marker = self.home / "profile.json"
-        if not os.path.exists(marker):
+        self._locks = {
+            name: (threading.RLock(), filelock.FileLock(self.home / name, mode=0o600))
+            for name in (File.LOCK, File.MAIL_LOCK)
+        }
+        if not self.has(File.FORMAT):
             make_folder(self.home)
             with suppress(OSError):
                 if not os.listdir(self.home):
                     self.home.chmod(0o700)
-            write_record(marker, _Format())
-        elif (read_record(marker, _Format) or _Format()).version > 1:
+            self.write(File.FORMAT, _Format())
+        elif (self.read(File.FORMAT, _Format) or _Format()).version > 1:
             raise Newer("This profile")
 
     @contextmanager
-    def locked(self, name: str = "profile", wait: float = 30) -> Iterator[None]:
-        """Shuts out other processes and threads. The system frees the lock if we are killed."""
-        lock = self._locks.setdefault(name, filelock.FileLock(self.home / f"{name}.lock", mode=0o600))
-        try:
-            lock.acquire(wait)
-        except filelock.Timeout:
-            raise Refusal("busy", "Another copy of the program is busy here. Try again in a moment.") from None
-        except OSError as error:
-            raise trouble("write", self.home, error) from None
-        try:
-            yield
-        finally:
-            lock.release()
+    def locked(self, name: File = File.LOCK, wait: float = 30) -> Iterator[None]:
+        """Waits for our own threads, and `wait` seconds for other processes. A kill frees the lock."""
+        thread_lock, file_lock = self._locks[name]
+        with thread_lock:
+            try:
+                file_lock.acquire(wait)
+            except filelock.Timeout:
+                raise Refusal("busy", "Another copy of the program is busy here. Try again in a moment.") from None
+            except OSError as error:
+                raise trouble("write", self.home, error) from None
+            try:
+                yield
+            finally:
+                file_lock.release()
+
+    def has(self, file: File) -> bool:
+        return os.path.exists(self.home / file)
+
+    def read(self, file: File, shape: type[T]) -> T | None:
+        """What the file holds, or None if it is missing or corrupt."""
+        return read_record(self.home / file, shape)
+
+    def write(self, file: File, record: object) -> None:
+        write_record(self.home / file, record)
+
+    # Settings
 
     def settings(self) -> Settings:
-        return read_record(self.home / "settings.json", Settings) or Settings()
+        return self.read(File.SETTINGS, Settings) or Settings()
 
     def change_settings(self, **changes: Any) -> None:
         with self.locked():
-            write_record(self.home / "settings.json", msgspec.structs.replace(self.settings(), **changes))
+            self.write(File.SETTINGS, msgspec.structs.replace(self.settings(), **changes))
+
+    def has_moved(self) -> bool:
+        """Whether this profile came from another computer, and has signed nothing on this one."""
+        if computer := self.settings().computer:
+            return not is_this_computer(computer)
+        # Releases 1 and 2 noted the computer only with each game.
+        signed = filter(None, (self.folder(game_id).last_signed() for game_id in self.game_ids()))
+        return any(not is_this_computer(it.computer) for it in signed)
+
+    def note_computer(self) -> None:
+        """From now on this is the profile's computer."""
+        if self.has_moved():
+            self.change_settings(computer=this_computer(), moved_at=now())
+        elif not self.settings().computer:
+            self.change_settings(computer=this_computer())
+
+    # The secret
 
     def secret(self) -> PlayerSecret | None:
         """There is none until it is needed, so that a new profile can take a restored one."""
-        path = self.home / "secret.json"
-        if not os.path.exists(path):
+        if not self.has(File.SECRET):
             return None
-        if stored := read_record(path, _SecretFile):
+        if stored := self.read(File.SECRET, _SecretFile):
             secret = PlayerSecret(bytes.fromhex(stored.secret))
             if secret.key == stored.key:
                 return secret
@@ -117,11 +154,11 @@ class Profile:
             return secret
 
     def has_signed(self) -> bool:
-        return any(self.folder(id).last_signed() for id in self.game_ids())
+        return any(self.folder(game_id).has_signed() for game_id in self.game_ids())
 
     def adopt(self, secret: PlayerSecret, set_unused_aside: bool = False, restored_at: str = "") -> None:
         """Never overwrites another secret. A damaged one is kept under another name."""
-        path = self.home / "secret.json"
+        path = self.home / File.SECRET
         with self.locked():
             try:
                 own = self.secret()
@@ -136,6 +173,7 @@ class Profile:
                 )
             if restored_at:  # First, since it guards what the secret may sign.
                 self.change_settings(restored_at=restored_at)
+            self.note_computer()
             try:
                 path.rename(path.with_name(f"secret-old-{os.urandom(4).hex()}.json"))
             except FileNotFoundError:
@@ -144,41 +182,25 @@ class Profile:
                 raise trouble("write", path, error) from None
             write_record(path, _SecretFile(secret.raw.hex(), secret.key))
 
+    # The games
+
     def folder(self, game_id: str) -> GameFolder:
-        return GameFolder(self.home / "games" / game_id, self.locked)
+        return GameFolder(self.home / GAMES / game_id, self.locked)
 
     def game_ids(self) -> list[str]:
         try:
-            return sorted(filter(_GAME_ID.fullmatch, os.listdir(self.home / "games")))
+            return sorted(filter(_GAME_ID.fullmatch, os.listdir(self.home / GAMES)))
         except FileNotFoundError:
             return []
         except OSError as error:
-            raise trouble("read", self.home / "games", error) from None
+            raise trouble("read", self.home / GAMES, error) from None
 
     def stamp(self, game_id: str) -> int:
-        """Changes with the game's folder, since each write renames a file into it, and with damage to the copy."""
-        path = f"{self.home}/games/{game_id}"
-        try:
-            folder, copy = os.stat(path), os.stat(f"{path}/game.json")
-        except OSError:
-            return 0
-        # Clocks tick coarsely, so a folder that has only just changed could change again unseen.
-        if time.time_ns() - folder.st_mtime_ns < 2 * 10**9:
-            return 0
-        return hash((folder.st_mtime_ns, copy.st_ino, copy.st_size, copy.st_mtime_ns))
+        return stamp_of(f"{self.home}/{GAMES}/{game_id}")  # Making a Path would take longer than the rest.
 
-    def owns(self, path: Path) -> bool:
-        """Whether writing there could destroy a part of the profile."""
-        path, home = path.resolve(), self.home.resolve()
-        if path.parent == home:
-            return path.suffix == ".json" and path.stem in (
-                "profile",
-                "secret",
-                "settings",
-                "account",
-                "mailbox",
-                "index",
-                "downloads",
-                "new-game",
-            )
-        return path.is_relative_to(home / "games") or path.is_relative_to(home / "practice")
+    def has_practised(self) -> bool:
+        return (self.home / PRACTICE).is_dir()
+
+    def practice_profiles(self) -> tuple["Profile", "Profile"]:
+        """The player's and the computer's. They are made if need be."""
+        return Profile(self.home / PRACTICE / "player"), Profile(self.home / PRACTICE / "computer")

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from ..errors import Refusal
 from .disk import read_file, trouble, write_file
+from .files import is_part_of_a_profile
 
 _PRECIOUS = {
     "a backup": b'"format": "citadel-pbem-backup"',
@@ -18,7 +19,9 @@ def _precious(data: bytes) -> str | None:
     return next((name for name, mark in _PRECIOUS.items() if mark in data[:50]), None)
 
 
-def check_outside(path: Path, writing: bytes) -> None:
+def check_outside(path: Path, writing: bytes = b"") -> None:
+    if is_part_of_a_profile(path):
+        raise Refusal("cannot-write", f"{path} is a part of your profile. Choose another place.")
     if os.path.isdir(path):
         raise Refusal("cannot-write", f"Cannot write {path}. It is a folder. Name a file.")
     if not os.path.isdir(path.parent):

@@ -1,6 +1,6 @@
 """The mail account: setting it up, its password, and checking mail."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import partial
 from typing import TypeVar
 
@@ -10,7 +10,8 @@ from ..mail.account import Account
 from ..mail.providers import PROVIDERS, provider_of
 from ..mail.servers import try_account
 from ..picture.style import GOLD, SECRET
-from ..play.mail_sync import Round, mail_round
+from ..play.listing import summaries
+from ..play.round import Round
 from .dialog import Dialog, notice
 from .jobs import Progress
 from .screen import Shell
@@ -80,7 +81,7 @@ class AccountDialog(Dialog):
         account, typed = self._account(), self.password.get()
 
         def work(_: Progress) -> None:
-            password = typed or accounts.stored_password(account)
+            password = typed or self.shell.watch.mail.password_for(account)
             if not password:
                 raise Refusal("no-password", "Type the app password first.")
             try_account(account, password)
@@ -97,11 +98,9 @@ class AccountDialog(Dialog):
         app = self.shell
 
         def work(_: Progress) -> bool:
-            accounts.store_account(app.profile, account)
-            return not (account and password) or accounts.store_password(account, password)
+            return app.watch.mail.save_account(account, password)
 
         def done(in_key_store: bool) -> None:
-            app.mail_password = "" if in_key_store else password
             app.refresh()
             if not in_key_store:
                 notice(
@@ -130,38 +129,33 @@ def with_account(
         entry = field(dialog.body, app.theme, f"App password for {account.address}", secret=True)
 
         def typed() -> None:
-            app.mail_password = entry.get()
+            password = entry.get()
+            app.watch.mail.use_password(account, password)
             dialog.close()
-            go(app.mail_password)
+            go(password)
 
         dialog.add("Go on", typed, main=True, stay=True)
         dialog.add("Cancel")
         entry.focus_set()
 
-    if app.mail_password:
-        go(app.mail_password)
-    else:
-        app.jobs.run("Asking the key store…", lambda _: accounts.stored_password(account), go)
+    app.jobs.run("Asking the key store…", lambda _: app.watch.mail.password_for(account), go)
 
 
 def check_mail(app: Shell) -> None:
-    def done(result: Round) -> None:
-        forget_if_refused(app, result.problems)
+    def work(account: Account, password: str, progress: Progress) -> tuple[Round, list[str]]:
+        result = app.watch.mail.check(account, password, progress)
+        return result, result.lines(app.watch.notices(summaries(app.profile)))
+
+    def done(found: tuple[Round, list[str]]) -> None:
+        result, lines = found
         trouble = result.problems or any(receipt.relation != "new" for receipt in result.received)
         app.refresh()
         dialog = Dialog(app, "Mail", width=620, colour=GOLD if trouble else SECRET)
         box = TextBox(dialog.body, app.theme, 8)
         box.pack(fill="x")
-        box.show(("prose", line) for line in result.lines())
+        box.show(("prose", line) for line in lines)
         dialog.add("OK", main=True)
         for receipt in [receipt for receipt in result.received if receipt.stored][-1:]:
             dialog.add("Look at it", partial(app.show_receipt, receipt))
 
-    with_account(app, "Checking mail…", partial(mail_round, app.profile), done)
-
-
-def forget_if_refused(app: Shell, problems: Iterable[Refusal]) -> bool:
-    refused = any(problem.code in ("wrong-password", "bad-password") for problem in problems)
-    if refused:
-        app.mail_password = ""
-    return refused
+    with_account(app, "Checking mail…", work, done)

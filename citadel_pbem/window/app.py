@@ -2,7 +2,7 @@
 
 import tkinter as tk
 from collections.abc import Callable, Sequence
-from contextlib import suppress
+from functools import partial
 from tkinter import filedialog
 from types import TracebackType
 
@@ -14,17 +14,21 @@ from ..errors import Refusal
 from ..picture.poster import app_icon
 from ..picture.style import GOLD
 from ..play.briefing import OFFER
-from ..play.listing import Summary, games_waiting, summaries
+from ..play.forfeits import play_on
+from ..play.forks import switch
+from ..play.listing import games_waiting, summaries
+from ..play.notices import Kind, Notice
 from ..play.practice import Practice, practice_games
-from ..play.receiving import Receipt, play_on, switch
+from ..play.receipt import Receipt
 from ..play.steps import Step, step_for
-from ..play.stored_game import Forfeit, StoredGame, load
+from ..play.stored_game import Forfeit, StoredGame, load, reloaded
+from ..play.watch import Watch
 from ..profile.home import Profile
 from ..rules.words import counted
 from . import account, backup, manual, menus, opening, settings
 from .dialog import Dialog, confirm, notice
 from .game import GameScreen
-from .home import HomeScreen, WelcomeScreen
+from .home import HomeScreen, Overview, WelcomeScreen
 from .invitation import InvitationScreen
 from .jobs import Jobs, Progress
 from .new_game import NewGameScreen
@@ -48,7 +52,9 @@ class App:
         self.theme = Theme(root)
         self.dialogs: list[Dialog] = []
         self.jobs = Jobs(self)
-        self.mail_password = ""
+        self.watch = Watch(profile)
+        self._notices: list[Notice] | None = None  # as they were at the last look
+        self._looks_wanted = 0
         self.screen = Screen(self)
         self.watcher = Watcher(self)
         self.news = News(root, self.theme)
@@ -95,14 +101,18 @@ class App:
             self._show(WelcomeScreen(self, lambda: self.home(banner, then)))
             return
 
-        def listing(progress: Progress) -> tuple[list[Summary], list[Summary], Banner | None]:
+        def listing(progress: Progress) -> tuple[Overview, Banner | None]:
             try:
-                return summaries(self.profile, progress), practice_games(self.profile), banner
+                games = summaries(self.profile, progress)
+                return Overview(games, practice_games(self.profile), self.watch.notices(games)), banner
             except Refusal as refusal:  # Home must still open, since Restore is there.
-                return [], [], Banner(refusal.message, "bad")
+                return Overview([], [], []), Banner(refusal.message, "bad")
 
-        def ready(found: tuple[list[Summary], list[Summary], Banner | None]) -> None:
-            self._show(HomeScreen(self, *found), games_waiting(found[0]))
+        def ready(found: tuple[Overview, Banner | None]) -> None:
+            overview, shown = found
+            self._withdraw_notices(self._notices or [])
+            self._notices = overview.notices
+            self._show(HomeScreen(self, overview, shown), games_waiting(overview.games))
             then()
 
         self.jobs.run("Reading your games…", listing, ready)
@@ -110,6 +120,7 @@ class App:
     def show_game(self, stored: StoredGame, banner: Banner | None = None, just_signed: bool = False) -> None:
         step = step_for(stored, just_arrived=banner is not None)
         self.news.drop(stored.game.id)
+        self._withdraw_notices([it for it in self._notices or [] if it.game == stored.game.id])
         if step is Step.COMPUTER:
             self.jobs.run("The computer is thinking…", lambda _: Practice(self.profile).answer(stored), self.show_game)
         elif step is Step.INVITATION:
@@ -124,7 +135,7 @@ class App:
 
     def show_receipt(self, receipt: Receipt) -> None:
         verdict, seen = receipt.verdict, receipt.stored
-        stored = seen and load(seen.profile, seen.game.id)  # It may have been answered since.
+        stored = seen and reloaded(seen)  # It may have been answered since.
         if stored and receipt.relation == "fork":
             self.show_game(stored, Banner("Two versions of this game exist. This is your copy.", "bad"))
             dialog = Dialog(self, "Two versions of one turn", receipt.message, colour=ALARM)
@@ -147,10 +158,13 @@ class App:
 
     def refresh(self) -> None:
         self.screen.refresh()
-        self._count_waiting()
+        self.look_over_games()
 
-    def announce(self, text: str, actions: Sequence[tuple[str, Command]] = (), game_id: str = "") -> None:
-        self.news.add(text, actions, game_id)
+    def announce(self, text: str, actions: Sequence[tuple[str, Command]] = (), key: str = "") -> None:
+        self.news.add(text, actions, key or text)
+
+    def withdraw(self, key: str) -> None:
+        self.news.drop(key)
 
     def _show(self, screen: Screen, waiting: int | None = None) -> None:
         self.screen.destroy()
@@ -160,20 +174,57 @@ class App:
         if not self.dialogs:
             screen.first_focus.focus_set()
         if waiting is None:
-            self.root.after(300, self._count_waiting)
+            self.root.after(300, self.look_over_games)
         else:
             self._entitle(waiting)
 
     def _entitle(self, waiting: int) -> None:
         self.root.title(f"({counted(waiting, 'game')} waiting) {_TITLE}" if waiting else _TITLE)
 
-    def _count_waiting(self) -> None:
-        def count(_: Progress) -> int:
-            with suppress(Refusal):
-                return games_waiting(summaries(self.profile))
-            return 0
+    # Keeping the title and the notices true
 
-        self.jobs.run("(counting)", count, self._entitle, quiet=True)
+    def look_over_games(self) -> None:
+        def look(_: Progress) -> tuple[int, list[Notice]]:
+            try:
+                games = summaries(self.profile)
+                return games_waiting(games), self.watch.notices(games)
+            except Refusal:  # Home says why.
+                return 0, []
+
+        def looked(found: tuple[int, list[Notice]]) -> None:
+            changed_meanwhile = self._looks_wanted > 1
+            self._looks_wanted = 0
+            if changed_meanwhile:
+                self.look_over_games()
+                return
+            waiting, notices = found
+            self._entitle(waiting)
+            self._follow_notices(notices)
+
+        self._looks_wanted += 1
+        self.jobs.run("(counting)", look, looked, quiet=True)
+
+    def _follow_notices(self, notices: list[Notice]) -> None:
+        before = self._notices
+        self._notices = notices
+        if before is None or before == notices:
+            return
+        self._withdraw_notices([it for it in before if it not in notices])
+        for new in notices:
+            # A fork or an illegal turn is announced with its receipt, which can do more.
+            if new not in before and not self.screen.shows(new) and new.kind not in (Kind.FORK, Kind.ILLEGAL_TURN):
+                self.announce(new.message, [("Look at it", partial(self._go_to, new))])
+        self.screen.refresh()
+
+    def _withdraw_notices(self, notices: list[Notice]) -> None:
+        for gone in notices:
+            self.withdraw(gone.message)
+
+    def _go_to(self, about: Notice) -> None:
+        if about.game_opens:
+            self.jobs.run("Checking the game…", lambda _: load(self.profile, about.game), self.show_game)
+        else:
+            self.home()
 
     # The menus
 
@@ -213,7 +264,8 @@ class App:
 
     def _open_profile(self) -> None:
         if folder := filedialog.askdirectory(title="Choose a profile's folder, or an empty one for a new profile"):
-            self.profile, self.mail_password = Profile(folder), ""
+            self.profile = Profile(folder)
+            self.watch = Watch(self.profile)
             self.watcher.stop()
             self.watcher = Watcher(self)
             self.begin()

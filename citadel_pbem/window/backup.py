@@ -2,8 +2,8 @@
 
 from ..chain.turns import MAX_ARRIVAL
 from ..errors import Refusal
-from ..play.backing_up import AFTER_A_RESTORE, WHAT_A_BACKUP_DOES, back_up
-from ..profile.backup import restore_backup
+from ..play import backing_up
+from ..play.backing_up import AFTER_A_RESTORE, SET_SECRET_ASIDE, WHAT_A_BACKUP_DOES, back_up
 from ..profile.disk import read_file
 from .dialog import Dialog, notice
 from .file_dialogs import ask_where, ask_which, secrets_folder
@@ -41,10 +41,9 @@ def ask_restore(app: Shell) -> None:
     name = ask_which("Choose your backup", secrets_folder())
     if not name:
         return
-    text = "From now on, play these games from this computer only."
-    if unused := (app.profile.home / "secret.json").exists() and not app.profile.has_signed():
-        text += " This profile's own secret has signed nothing. If the backup holds another, it is set aside."
-    dialog = Dialog(app, "Restore", text)
+    warning = backing_up.what_a_restore_sets_aside(app.profile)
+    confirmed = [SET_SECRET_ASIDE] if warning else []
+    dialog = Dialog(app, "Restore", f"From now on, play these games from this computer only. {warning}".strip())
     entry = field(dialog.body, app.theme, "The backup's passphrase", secret=True)
 
     def restored(_: object) -> None:
@@ -53,7 +52,9 @@ def ask_restore(app: Shell) -> None:
 
     def restore() -> None:
         data, passphrase = read_file(name, MAX_ARRIVAL), entry.get()
-        app.jobs.run("Unlocking the backup…", lambda _: restore_backup(app.profile, data, passphrase, unused), restored)
+        app.jobs.run(
+            "Unlocking the backup…", lambda _: backing_up.restore(app.profile, data, passphrase, confirmed), restored
+        )
 
     dialog.add("Restore", restore, main=True, stay=True)
     dialog.add("Cancel")

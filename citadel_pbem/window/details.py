@@ -6,6 +6,7 @@ from tkinter import ttk
 from ..chain.keys import fingerprint
 from ..mail.address import full_address
 from ..play.cautions import acquaintance
+from ..play.changes import set_address, set_auto_reply, set_sends_whole
 from ..play.stored_game import StoredGame
 from ..rules.words import quoted
 from .dialog import Dialog
@@ -36,9 +37,9 @@ def show_details(app: Shell, stored: StoredGame) -> None:
 
     def save() -> None:
         if address.get() != stored.address:
-            stored.set_address(full_address(address.get()))
-        stored.set_sends_whole(whole.get())
-        stored.set_auto_reply(auto.get())
+            set_address(stored, full_address(address.get()))
+        set_sends_whole(stored, whole.get())
+        set_auto_reply(stored, auto.get())
         dialog.close()
         app.refresh()
 

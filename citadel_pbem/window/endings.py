@@ -3,22 +3,23 @@
 import tkinter as tk
 
 from ..chain.seat import Decision
-from ..play.receiving import play_on
-from ..play.rematch import offers, rematch_comment, score
-from ..play.stored_game import Forfeit, StoredGame, load
+from ..play.forfeits import play_on
+from ..play.rematch import offers, score
+from ..play.signing import resign
+from ..play.stored_game import StoredGame, draft_file, load
 from ..rules.values import other
 from ..story.ending import talisman_hiding_place
 from ..story.names import place_name
 from .dialog import confirm
 from .new_game import start_game, start_practice
 from .screen import Shell
-from .signing import sign, sign_label
+from .signing import sign, sign_label, sign_with
 from .widgets import Command, button, field, label, row
 
 
 def _result(app: Shell, parent: tk.Misc, stored: StoredGame) -> None:
     position = stored.view.position
-    winner = stored.winner or (position and position.ending and position.ending.winner)
+    winner = stored.known_winner
     title = f"{str(winner).title()} wins" if not stored.side else "You win" if winner == stored.side else "You lose"
     label(parent, title, "Title.TLabel", pady=(app.theme.px(8), 0))
     if position and (square := talisman_hiding_place(stored.view)):
@@ -30,7 +31,7 @@ def _result(app: Shell, parent: tk.Misc, stored: StoredGame) -> None:
 
 def reply_panel(app: Shell, parent: tk.Misc, stored: StoredGame) -> Command:
     """Returns the command that signs."""
-    px, file = app.theme.px, stored.draft_file()
+    px, file = app.theme.px, draft_file(stored)
     if stored.due == "closing":
         _result(app, parent, stored)
         what = "shows Good the whole citadel" if stored.side == "evil" else "asks Evil to show the citadel"
@@ -60,7 +61,7 @@ def end_panel(app: Shell, parent: tk.Misc, stored: StoredGame, still_to_send: bo
 
     buttons = row(parent, pady=(app.theme.px(6), 0))
     rematch_button(app, buttons, stored)
-    if stored.forfeit is Forfeit.LEGAL_TURN_OFFERED or (stored.illegal_turn and stored.due):
+    if stored.has_a_turn_to_play_on_with:
         button(buttons, "Play on anyway…", ask_to_play_on, side="left", padx=app.theme.px(6))
     elif stored.illegal_turn:
         label(parent, "To play on, ask for a legal turn in its place.", "Quiet.TLabel", pady=app.theme.px(4))
@@ -71,7 +72,7 @@ def rematch_button(app: Shell, parent: tk.Misc, stored: StoredGame) -> None:
     side, terms = other(stored.side), stored.game.terms
 
     def offer() -> None:
-        start_game(app, side, terms, stored.address, rematch_comment(stored))
+        start_game(app, side, terms, stored.address, rematch_of=stored.game.id)
 
     def rematch() -> None:
         if stored.is_practice:
@@ -91,4 +92,6 @@ def rematch_button(app: Shell, parent: tk.Misc, stored: StoredGame) -> None:
 def ask_resign(app: Shell, stored: StoredGame) -> None:
     also = " It also shows Good your whole citadel." if stored.side == "evil" else ""
     text = f"Your opponent wins, and it cannot be taken back.{also}"
-    confirm(app, "Resign this game?", text, "Resign", lambda: sign(app, stored, Decision(resign=True)))
+    confirm(
+        app, "Resign this game?", text, "Resign", lambda: sign_with(app, lambda confirmed: resign(stored, confirmed))
+    )

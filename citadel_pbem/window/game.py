@@ -6,11 +6,15 @@ from tkinter import ttk
 
 from ..picture.poster import poster_png
 from ..play.briefing import briefing
+from ..play.changes import keep_notes, mark_seen, notes_on
+from ..play.listing import notices_of
+from ..play.notices import Notice
 from ..play.orders_draft import OrdersDraft
-from ..play.sending import save_folder, save_outside
+from ..play.sending import save_folder
 from ..play.steps import Step, step_for
-from ..play.stored_game import StoredGame, load
+from ..play.stored_game import StoredGame, draft_file, load_if_sound, reloaded
 from ..play.timeline import Timeline
+from ..profile.saving import write_outside
 from ..rules.view import View
 from ..rules.words import quoted
 from ..story.narration import Moment, as_text, tell
@@ -21,6 +25,7 @@ from .details import show_details
 from .diagram import Diagram
 from .file_dialogs import ask_where
 from .hero_strip import HeroStrip
+from .notice_list import NoticeList
 from .orders_panel import OrdersPanel
 from .playback import Playback
 from .scoreboard import Scoreboard
@@ -76,7 +81,7 @@ class GameScreen(Screen):
         for key, step in (("Home", -len(view.chapters)), ("comma", -1), ("period", 1), ("End", len(view.chapters))):
             board.on_key(key, partial(self._step, step))
         task, since = row(panel, side="bottom"), stored.news_since if stored else 0
-        notes, on_notes = (stored.folder.notes(), stored.folder.keep_notes) if stored else (None, None)
+        notes, on_notes = (notes_on(stored), partial(keep_notes, stored)) if stored else (None, None)
         self.story = StoryPanel(panel, self.theme, view, since, notes=notes, on_notes=on_notes, on_moment=self._go_to)
         self.diagram = Diagram(self.story, self.theme, board.show_level)
         self.story.add_page("Doorways", self.diagram)
@@ -84,7 +89,7 @@ class GameScreen(Screen):
         if stored:
             self._task(task, stored)
             play_back = stored.state.seen < stored.turns and not just_signed
-            stored.mark_seen()
+            mark_seen(stored)
         self._draw(self.timeline.first_look())
         if play_back and app.profile.settings().playback:
             self.playback = Playback(board, self._visible(), since, self._played, self._follow)
@@ -120,9 +125,12 @@ class GameScreen(Screen):
             lead = illegal.message if illegal else f"Turn {stored.turns} is genuine and legal."
             banner = Banner(f"{lead} {stored.standing()}", "bad" if illegal else "good")
         self.banner(banner, panel)
+        self.notices = NoticeList(panel, self.app, 1)
+        self.notices.pack(fill="x")
         if stored:
+            self.notices.show(notices_of(stored))
             told = briefing(stored)
-            if told.opponent and not stored.draft_file().draft.roster_done:  # Else the invitation has told it.
+            if told.opponent and not draft_file(stored).draft.roster_done:  # Else the invitation has told it.
                 label(panel, told.opponent, "Quiet.TLabel", pady=(0, self.px(6)))
             for warning in told.warnings:
                 self.banner(Banner(warning, "warn"), panel)
@@ -139,22 +147,26 @@ class GameScreen(Screen):
             self.commands["Sign…"] = endings.reply_panel(self.app, task, stored)
         elif stored.winner:
             endings.end_panel(self.app, task, stored, still_to_send=self.step is Step.SEND)
-        if self.step in (Step.ORDERS, Step.REPLY) and stored.due != "roster":
+        if stored.may_resign:
             self.commands["Resign…"] = lambda: endings.ask_resign(self.app, stored)
         if self.step is Step.SEND:
             self.sender = SendPanel(task, self.app, stored, self.board.focus_set)
             self.sender.pack(fill="x")
 
     def refresh(self) -> None:
-        if not self.stored or self.orders or self.app.dialogs:
+        now = self.stored and load_if_sound(self.stored.profile, self.stored.game.id)
+        if not now or not self.stored:
             return
-        now = load(self.stored.profile, self.stored.game.id)
-        if now.game.hashes != self.stored.game.hashes or step_for(now) is not self.step:
-            # A new screen would show Evil's cards to whoever is looking on, or take typing for orders.
-            if not self.as_good_sees.get() and not is_typing(self.focus_lastfor()):
-                self.app.show_game(now)
-        elif self.sender:
-            self.sender.fill()
+        self.notices.show(notices_of(now))
+        if now.game.hashes == self.stored.game.hashes and step_for(now) is self.step:
+            if self.sender:
+                self.sender.show(now)
+        # A new screen would show Evil's cards to whoever is looking on, or take typing for orders.
+        elif not (self.orders or self.app.dialogs or self.as_good_sees.get() or is_typing(self.focus_lastfor())):
+            self.app.show_game(now)
+
+    def shows(self, notice: Notice) -> bool:
+        return self.stored is not None and notice.game == self.stored.game.id
 
     def skip(self) -> None:
         """Any key or click ends the playback. A click on the board does no more, since it was aimed at the past."""
@@ -176,7 +188,7 @@ class GameScreen(Screen):
     def _details(self) -> None:
         assert self.stored
         self.board.focus_set()  # The keys go back to it afterwards.
-        show_details(self.app, self.stored)
+        show_details(self.app, reloaded(self.stored))
 
     def _order_given(self, look_at: str) -> None:
         if not self.timeline.live:
@@ -241,10 +253,8 @@ class GameScreen(Screen):
     def _export_board(self) -> None:
         profile = self.app.profile
         if path := ask_where("Export the board, as both players may see it", "citadel-board.png", save_folder(profile)):
-            self.app.jobs.run(
-                "Drawing…", lambda _: save_outside(profile, path, poster_png(self._public())), lambda _: None
-            )
+            self.app.jobs.run("Drawing…", lambda _: write_outside(path, poster_png(self._public())), lambda _: None)
 
     def _export_story(self) -> None:
         if path := ask_where("Export the story", "citadel-story.txt", save_folder(self.app.profile)):
-            save_outside(self.app.profile, path, (as_text(tell(self._public(), rolls=True)) + "\n").encode())
+            write_outside(path, (as_text(tell(self._public(), rolls=True)) + "\n").encode())

@@ -3,19 +3,29 @@
 import tkinter as tk
 from functools import partial
 from tkinter import ttk
+from typing import NamedTuple
 
 from ..mail.account import stored_account
 from ..picture.poster import emblem
+from ..play.changes import put_away
 from ..play.inviting import has_unsigned_citadel
-from ..play.listing import Summary, games_waiting, put_away
+from ..play.listing import Summary, games_waiting
+from ..play.notices import Notice
 from ..play.practice import Practice
 from ..play.stored_game import load
 from ..profile.home import Profile
 from ..rules.words import counted
+from .notice_list import NoticeList
 from .screen import Banner, Screen, Shell
 from .settings import identity_fields
 from .theme import ALARM, QUIET
 from .widgets import Command, button, cut_for, enable, label, row, table
+
+
+class Overview(NamedTuple):
+    games: list[Summary]
+    practice: list[Summary]
+    notices: list[Notice]
 
 
 class _WithSidebar(Screen):
@@ -52,9 +62,10 @@ class WelcomeScreen(_WithSidebar):
 
 
 class HomeScreen(_WithSidebar):
-    def __init__(self, app: Shell, games: list[Summary], practice: list[Summary], banner: Banner | None) -> None:
+    def __init__(self, app: Shell, overview: Overview, banner: Banner | None) -> None:
         super().__init__(app)
         px = self.px
+        games, practice, notices = overview
         self.games = {summary.game: (summary, False) for summary in games}
         self.games |= {summary.game: (summary, True) for summary in practice}
         names = ["New game", "Practice", "Open turn…", "Open newest in Downloads", "Paste a turn"]
@@ -74,6 +85,9 @@ class HomeScreen(_WithSidebar):
         lead = f"{counted(waiting, 'game')} waiting for you." if waiting else "No game is waiting for you."
         first = "None yet. Practice teaches you the game in a few minutes, and New game invites a friend."
         label(main, f"{lead if self.games else first} You can drop a turn on this window.", pady=(px(2), px(12)))
+        self.notices = NoticeList(main, app, 2, self._open_game_by_id)
+        self.notices.show(notices)
+        self.notices.pack(fill="x")
         if has_unsigned_citadel(app.profile):
             button(
                 main,
@@ -104,6 +118,9 @@ class HomeScreen(_WithSidebar):
 
     def refresh(self) -> None:
         self.app.home()
+
+    def shows(self, notice: Notice) -> bool:
+        return True
 
     def _fill(self) -> None:
         self.tree.delete(*self.tree.get_children())
@@ -143,8 +160,11 @@ class HomeScreen(_WithSidebar):
 
     def _open_game(self) -> None:
         if chosen := self.tree.selection():
-            profile = self._profile_of(chosen[0])
-            self.app.jobs.run("Checking the game…", lambda _: load(profile, chosen[0]), self.app.show_game)
+            self._open_game_by_id(chosen[0])
+
+    def _open_game_by_id(self, game_id: str) -> None:
+        profile = self._profile_of(game_id)
+        self.app.jobs.run("Checking the game…", lambda _: load(profile, game_id), self.app.show_game)
 
     def _double_clicked(self, event: "tk.Event[ttk.Treeview]") -> str:
         if self.tree.identify_row(event.y):
@@ -158,3 +178,4 @@ class HomeScreen(_WithSidebar):
 
     def _watch(self) -> None:
         self.app.profile.change_settings(watch_downloads=self._watching.get(), watch_mail=self._watching.get())
+        self.app.look_over_games()

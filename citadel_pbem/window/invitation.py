@@ -2,9 +2,11 @@
 
 from ..mail.address import usable_address
 from ..play.briefing import briefing
-from ..play.listing import put_away
-from ..play.stored_game import StoredGame
+from ..play.changes import mark_seen, put_away
+from ..play.listing import notices_of
+from ..play.stored_game import StoredGame, reloaded
 from ..rules.words import quoted
+from .notice_list import NoticeList
 from .screen import Banner, Screen, Shell
 from .story_panel import StoryBox
 from .terms import terms_facts
@@ -34,6 +36,9 @@ class InvitationScreen(Screen):
         label(form, told.opponent, pady=px(4))
         for warning in told.warnings:
             label(form, warning, "bad.TLabel", pady=px(2))
+        self.notices = NoticeList(form, app, 1)
+        self.notices.show(notices_of(stored))
+        self.notices.pack(fill="x")
         if said := [line for line in told.news if line.style in ("speaker", "comment")]:
             box = StoryBox(form, self.theme)
             box.text.configure(height=4)
@@ -41,7 +46,10 @@ class InvitationScreen(Screen):
             box.tell(said)
         label(form, f"You play {str(stored.side).title()}, on these terms", "Heading.TLabel", pady=(px(16), px(6)))
         terms_facts(form, self.theme, stored)
-        stored.mark_seen()
+        mark_seen(stored)
+
+    def refresh(self) -> None:
+        self.notices.show(notices_of(reloaded(self.stored)))
 
     def _accept(self) -> None:
         put_away(self.stored.profile, self.stored.game.id, False)

@@ -9,13 +9,13 @@ from ..picture import counters
 from ..picture.scene import Face
 from ..play.inviting import invite, typed_terms
 from ..play.practice import Practice
-from ..play.stored_game import StoredGame
 from ..rules.presets import OFFERED, PRESETS
 from ..rules.terms import TERMS, Terms, term_value
 from ..rules.values import SIDES, Side
 from ..story.terms import departures
 from .dialog import Dialog
 from .screen import Screen, Shell
+from .signing import sign_with
 from .widgets import button, enable, field, label, row
 
 _INDENT = 130
@@ -142,8 +142,5 @@ def start_practice(app: Shell, side: Side, terms: Terms, skill: str) -> None:
     app.jobs.run("Setting up…", lambda _: Practice(app.profile).start(side, terms, skill), app.show_game)
 
 
-def start_game(app: Shell, side: Side, terms: Terms, address: str, comment: str) -> None:
-    def done(stored: StoredGame | None) -> None:
-        app.show_game(stored, just_signed=True) if stored else app.begin_first_turn(None)
-
-    app.jobs.run("Signing…", lambda _: invite(app.profile, side, terms, address, comment), done)
+def start_game(app: Shell, side: Side, terms: Terms, address: str, comment: str = "", rematch_of: str = "") -> None:
+    sign_with(app, lambda confirmed: invite(app.profile, side, terms, address, comment, rematch_of, confirmed))

@@ -15,22 +15,31 @@ class News(ttk.Frame):
     def __init__(self, root: tk.Tk, theme: Theme) -> None:
         super().__init__(root)
         self._px = theme.px
-        self._lines: dict[str, ttk.Frame] = {}
+        self._lines: dict[str, ttk.Frame] = {}  # oldest first
 
-    def add(self, text: str, actions: Sequence[tuple[str, Command]], game_id: str) -> None:
-        """A game has one line, its newest."""
-        key = game_id or text
-        for old in [key, *list(self._lines)[: 1 - _MOST_LINES]]:
-            self.drop(old)
+    def add(self, text: str, actions: Sequence[tuple[str, Command]], key: str) -> None:
+        """It replaces an earlier line with the same key."""
+        self.drop(key)
         self._lines[key] = line = row(self)
         for name, command in (("✕", lambda: None), *actions):
             button(line, name, partial(self.drop, key, command), side="right", fill="y").configure(takefocus=False)
         label(line, text, "warn.TLabel", side="left", expand=True)
-        self.place(relx=0.5, y=self._px(48), anchor="n", width=self._px(560))
+        self._show_newest()
 
     def drop(self, key: str, then: Command = lambda: None) -> None:
         if key in self._lines:
             self._lines.pop(key).destroy()
-        if not self._lines:
-            self.place_forget()
+            self._show_newest()
         then()
+
+    def _show_newest(self) -> None:
+        """Older lines are not lost. They come back as these are dealt with."""
+        lines = list(self._lines.values())
+        for line in lines:
+            line.pack_forget()
+        for line in lines[-_MOST_LINES:]:
+            line.pack(fill="x")
+        if lines:
+            self.place(relx=0.5, y=self._px(48), anchor="n", width=self._px(560))
+        else:
+            self.place_forget()

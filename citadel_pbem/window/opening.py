@@ -11,7 +11,8 @@ from ..chain.turns import MAX_ARRIVAL
 from ..errors import Refusal
 from ..picture.style import GOLD
 from ..play.downloads import Downloaded, Downloads
-from ..play.receiving import Receipt, most_telling, take_in
+from ..play.receipt import Receipt, most_telling
+from ..play.receiving import take_in
 from ..profile.disk import read_file
 from .dialog import notice
 from .file_dialogs import ask_which
@@ -47,6 +48,7 @@ def open_downloads(app: Shell) -> None:
 
 def _show(app: Shell, receipts: list[Receipt]) -> None:
     """One comes on the screen, and other games are named."""
+    app.look_over_games()
     if receipts:
         shown = most_telling(receipts)
         app.show_receipt(shown)

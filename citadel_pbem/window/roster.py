@@ -9,7 +9,7 @@ from ..picture.counters import portrait
 from ..picture.level import cell_to_fit, draw_level
 from ..picture.scene import scene_of_view
 from ..play.roster_draft import RosterDraft
-from ..play.stored_game import StoredGame
+from ..play.stored_game import StoredGame, reloaded
 from ..rules.units import Hero, full_wounds
 from ..story.hints import roster_warning
 from ..story.risks import hero_worth
@@ -119,4 +119,4 @@ class RosterScreen(Screen):
 
     def _done(self) -> None:
         self.draft.finish()
-        self.app.show_game(self.stored)
+        self.app.show_game(reloaded(self.stored))

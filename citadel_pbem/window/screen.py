@@ -5,8 +5,10 @@ from collections.abc import Sequence
 from tkinter import ttk
 from typing import NamedTuple, Protocol
 
-from ..play.receiving import Receipt
+from ..play.notices import Notice
+from ..play.receipt import Receipt
 from ..play.stored_game import StoredGame
+from ..play.watch import Watch
 from ..profile.home import Profile
 from .dialog import Host
 from .jobs import Jobs
@@ -21,7 +23,7 @@ class Banner(NamedTuple):
 class Shell(Host, Protocol):
     profile: Profile
     jobs: Jobs
-    mail_password: str  # only where there is no key store, and only until the window closes
+    watch: Watch
 
     def home(self, banner: Banner | None = None) -> None: ...
 
@@ -33,14 +35,20 @@ class Shell(Host, Protocol):
 
     def show_receipt(self, receipt: Receipt) -> None: ...
 
-    def announce(self, text: str, actions: Sequence[tuple[str, Command]] = (), game_id: str = "") -> None:
-        """News that interrupts nothing. If it is about a game, it goes when that game is shown."""
+    def announce(self, text: str, actions: Sequence[tuple[str, Command]] = (), key: str = "") -> None:
+        """News that interrupts nothing. If its key is a game's id, it goes when that game is shown."""
+
+    def withdraw(self, key: str) -> None:
+        """That news is no longer true."""
 
     def run(self, name: str) -> None:
         """An entry of the menus."""
 
     def refresh(self) -> None:
         """The profile has changed behind the screen's back."""
+
+    def look_over_games(self) -> None:
+        """The profile may have changed. The screen is refreshed only if the notices have."""
 
 
 class Screen(ttk.Frame):
@@ -54,6 +62,10 @@ class Screen(ttk.Frame):
 
     def refresh(self) -> None:
         """The profile has changed. Whatever the player is in the middle of must stay as it is."""
+
+    def shows(self, notice: Notice) -> bool:
+        """Whether the notice belongs on this screen, and so needs no announcing."""
+        return False
 
     def header(self, title: str, detail: str = "") -> ttk.Frame:
         bar = row(self, "Night.TFrame")

@@ -7,14 +7,14 @@ from tkinter import ttk
 
 from .. import desktop
 from ..errors import Refusal
-from ..mail.account import Account, stored_account
+from ..mail.account import Account
 from ..mail.address import full_address
+from ..play.changes import set_address
 from ..play.listing import summary_of
-from ..play.mail_sync import send_turn
 from ..play.sending import HandedOver, Way, hand_over, letter_for, save_folder, usual_way
 from ..play.stored_game import StoredGame
 from ..profile.state import Delivery
-from .account import forget_if_refused, with_account
+from .account import with_account
 from .backup import ask_backup
 from .endings import rematch_button
 from .file_dialogs import ask_where
@@ -43,6 +43,10 @@ class SendPanel(ttk.Frame):
         self.address: ttk.Entry | None = None
         self.fill()
 
+    def show(self, stored: StoredGame) -> None:
+        self.stored = stored
+        self.fill()
+
     def fill(self) -> None:
         px, stored, way = self.app.theme.px, self.stored, usual_way(self.app.profile)
         typed = self.address.get() if self.address else stored.address
@@ -52,15 +56,15 @@ class SendPanel(ttk.Frame):
         standing = _STANDING.get(delivery, "signed, not sent yet")
         if delivery is Delivery.HANDED_OVER and not self._done:
             standing = "waiting for their reply" if stored.game.to_move else "the last"
-        label(self, f"Turn {stored.turns} is {standing}", "Heading.TLabel", pady=(px(8), 0))
-        if stored.outgoing.reason:
-            label(self, stored.outgoing.reason, "bad.TLabel", pady=(px(4), 0))
-        elif self._done:
+        heading = f"Turn {stored.turns} is {standing}"
+        if delivery is Delivery.BOUNCED:
+            heading = f"Turn {stored.turns} has bounced"
+        label(self, heading, "Heading.TLabel", pady=(px(8), 0))
+        if self._done and delivery in _STANDING:
             label(self, self._done.note, "good.TLabel", pady=(px(4), 0))
         elif stored.from_elsewhere:
             label(self, "It was signed on another computer. If it went from there, all is well.", pady=(px(4), 0))
         if way and summary.wants_reminder:
-            label(self, f"It has waited {summary.waited()} for a reply.", "warn.TLabel", pady=(px(4), 0))
             button(
                 self, "Send a reminder", partial(self.send_by, way, whole=True), "Main.TButton", fill="x", pady=px(4)
             )
@@ -130,7 +134,7 @@ class SendPanel(ttk.Frame):
 
     def _keep_address(self) -> None:
         if self.address and self.address.get() != self.stored.address:
-            self.stored.set_address(full_address(self.address.get()))
+            self.stored = set_address(self.stored, full_address(self.address.get()))
 
     def send_the_usual_way(self) -> None:
         if way := usual_way(self.app.profile):
@@ -142,8 +146,6 @@ class SendPanel(ttk.Frame):
         self._give_back_keys()
         app, stored = self.app, self.stored
         if way is Way.ACCOUNT:
-            if stored_account(app.profile):
-                app.profile.change_settings(send_by=way)
             with_account(app, f"Sending game {stored.game.id[:8]}…", self._by_account, self._sent_by_account)
         else:
             app.jobs.run("Saving…", lambda _: hand_over(stored, way, whole, file), self._handed_over)
@@ -161,8 +163,7 @@ class SendPanel(ttk.Frame):
 
     def _by_account(self, account: Account, password: str, _: Progress) -> Refusal | None:
         try:
-            with self.app.profile.locked("mail"):
-                send_turn(self.stored, account, password)
+            self.app.watch.mail.send(self.stored, account, password)
         except Refusal as refusal:
             return refusal
         return None
@@ -171,7 +172,6 @@ class SendPanel(ttk.Frame):
         self._done = None
         self.app.refresh()
         if refusal:
-            forget_if_refused(self.app, [refusal])
             raise refusal
 
     def _show_file(self, file: Path) -> None:

@@ -10,10 +10,10 @@ from ..errors import Illegal
 from ..input_files.files import read_setup, write_setup
 from ..input_files.text import MAX_TYPED
 from ..picture import counters
-from ..play.sending import save_outside
 from ..play.setup_draft import TOOLS, SetupDraft
 from ..play.stored_game import StoredGame
 from ..profile.disk import read_file
+from ..profile.saving import write_outside
 from ..story.hints import readable
 from .board import Board
 from .diagram import Diagram
@@ -153,7 +153,7 @@ class SetupScreen(Screen):
     def _save(self) -> None:
         def save() -> None:
             if path := ask_where("Save the set-up, and keep it secret", "SECRET-citadel-setup.json", secrets_folder()):
-                save_outside(self.app.profile, path, write_setup(self.draft.setup), private=True)
+                write_outside(path, write_setup(self.draft.setup), private=True)
 
         warning = "A set-up file shows every card to anyone who opens it. Never send it to your opponent."
         confirm(self.app, "This file is secret", warning, "Choose where…", save)

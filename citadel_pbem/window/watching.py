@@ -1,31 +1,29 @@
 """Noticing turns while the window is open. It asks nothing, and takes neither the keyboard nor the screen."""
 
-from contextlib import suppress
-from functools import partial
+from pathlib import Path
 
-import platformdirs
-
-from ..errors import Refusal
-from ..mail.account import stored_account, stored_password
-from ..play.downloads import Downloaded, Downloads
-from ..play.mail_sync import Round, mail_round
-from ..rules.words import plain
-from .account import forget_if_refused
-from .jobs import Progress
-from .opening import announce_receipts, open_file
+from ..mail.account import stored_account
+from ..play.downloads import Downloaded
+from ..play.notices import Notice
+from ..play.receipt import Receipt
+from ..play.round import Round
+from ..rules.words import listed, plain
+from .opening import announce_receipts, open_downloads
 from .screen import Shell
 
 TICK_MILLISECONDS = 3000
 TICKS_BETWEEN_ROUNDS = 60  # three minutes
+_MOST_NAMED = 12
+_OFFERS = "Downloads"
 
 
 class Watcher:
     def __init__(self, app: Shell) -> None:
         self.app = app
-        self._downloads = Downloads(app.profile, platformdirs.user_downloads_path())
         self._ticks_to_round = 0
-        self._refused = ""  # Trying a refused password again and again gets an account locked.
-        self._told: set[str] = set()
+        self._account = stored_account(app.profile)
+        self._offers: list[Path] = []
+        self._downloads_notice: Notice | None = None
         self._timer = app.root.after(TICK_MILLISECONDS, self.tick)
 
     def stop(self) -> None:
@@ -33,48 +31,43 @@ class Watcher:
 
     def tick(self) -> None:
         self.stop()
-        self._timer = self.app.root.after(TICK_MILLISECONDS, self.tick)
-        settings, jobs = self.app.profile.settings(), self.app.jobs
+        app = self.app
+        self._timer = app.root.after(TICK_MILLISECONDS, self.tick)
+        settings = app.profile.settings()
         if settings.watch_downloads:
-            jobs.run("(Downloads)", self._look, self._looked, quiet=True)
+            app.jobs.run("(Downloads)", lambda _: app.watch.downloads.notice_new(), self._looked, quiet=True)
         self._ticks_to_round -= 1
-        if settings.watch_mail and self._ticks_to_round <= 0:
+        account = stored_account(app.profile)
+        if settings.watch_mail and (self._ticks_to_round <= 0 or account != self._account):
             self._ticks_to_round = TICKS_BETWEEN_ROUNDS
-            jobs.run("(mail)", self._round, self._fetched, quiet=True)
-
-    def _look(self, _: Progress) -> Downloaded:
-        try:
-            return self._downloads.notice_new()
-        except Refusal as refusal:
-            return Downloaded([], [refusal.message], [])
+            self._account = account
+            app.jobs.run("(mail)", app.watch.mail.check_unattended, self._fetched, quiet=True)
 
     def _looked(self, found: Downloaded) -> None:
-        for path in found.offers[-3:]:
-            opener = partial(open_file, self.app, path)
-            self.app.announce(f"There is a turn in Downloads: {plain(path.name)}", [("Open it", opener)])
-        self._tell(Round(found.receipts), found.problems)
+        self._offer(found.offers)
+        notice = self.app.watch.downloads.notice
+        if found.receipts or notice != self._downloads_notice:
+            self._downloads_notice = notice
+            self._tell(found.receipts)
 
-    def _round(self, progress: Progress) -> Round:
-        account = stored_account(self.app.profile)
-        password = account and (self.app.mail_password or stored_password(account))
-        if account and not password:
-            return Round(problems=[Refusal("no-password", "To have your mail watched, use Check mail once.")])
-        with suppress(Refusal):  # Another round is under way.
-            if account and password and password != self._refused:
-                result = mail_round(self.app.profile, account, password, progress)
-                self._refused = password * forget_if_refused(self.app, result.problems)
-                return result
-        return Round()
+    def _offer(self, offers: list[Path]) -> None:
+        """One line names them all. Once it is dismissed, only another turn brings it back."""
+        if not offers:
+            self.app.withdraw(_OFFERS)
+        elif not set(offers) <= set(self._offers):
+            names = listed((plain(path.name) for path in reversed(offers)), _MOST_NAMED)
+            what = "is a turn" if len(offers) == 1 else f"are {len(offers)} turns"
+            opener = ("Open it" if len(offers) == 1 else "Open them", lambda: open_downloads(self.app))
+            self.app.announce(f"There {what} in Downloads: {names}", [opener], _OFFERS)
+        self._offers = offers
 
     def _fetched(self, result: Round) -> None:
-        self._tell(result, [*result.notes, *(problem.message for problem in result.problems)])
+        if result.received or result.answered or result.sent:
+            self._tell(result.received)
+        else:
+            self.app.look_over_games()
 
-    def _tell(self, result: Round, problems: list[str]) -> None:
-        """A problem is told once, and not at every look."""
-        new = [problem for problem in dict.fromkeys(problems) if problem not in self._told]
-        self._told.update(new)
-        for problem in new:
-            self.app.announce(problem)
-        announce_receipts(self.app, result.received)
-        if result.received or result.sent or new:
-            self.app.refresh()
+    def _tell(self, receipts: list[Receipt]) -> None:
+        """A turn that could not be kept has left a notice, which the window finds for itself."""
+        announce_receipts(self.app, [receipt for receipt in receipts if receipt.stored])
+        self.app.refresh()

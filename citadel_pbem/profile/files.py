@@ -1,0 +1,48 @@
+"""The names of a profile's own files. Those of one game are in `folder`."""
+
+import os
+from enum import StrEnum
+from pathlib import Path
+
+import msgspec
+
+from .disk import read_record
+
+FORMAT = "citadel-pbem-profile"
+GAMES = "games"
+PRACTICE = "practice"
+
+
+class File(StrEnum):
+    FORMAT = "profile.json"
+    LOCK = "profile.lock"
+    MAIL_LOCK = "mail.lock"
+    SECRET = "secret.json"
+    SETTINGS = "settings.json"
+    ACCOUNT = "account.json"
+    MAILBOX = "mailbox.json"
+    DOWNLOADS = "downloads.json"
+    NOTICES = "notices.json"
+    INDEX = "index.json"
+    INVITATION = "new-game.json"
+    PROBLEMS = "problems.log"
+
+
+class _Named(msgspec.Struct):
+    format: str
+
+
+def is_part_of_a_profile(path: Path) -> bool:
+    """Whether writing there could destroy a part of any profile."""
+    path = Path(os.path.realpath(path))
+    # Some systems take a name in capitals for the same file.
+    if path.name.lower() in list(File) and _is_profile(path.parent):
+        return True
+    return any(folder.name.lower() in (GAMES, PRACTICE) and _is_profile(folder.parent) for folder in path.parents)
+
+
+def _is_profile(folder: Path) -> bool:
+    """Other programs have a profile.json too. Ours says so, or has a secret beside it."""
+    if read_record(folder / File.FORMAT, _Named) == _Named(FORMAT):
+        return True
+    return os.path.exists(folder / File.FORMAT) and os.path.exists(folder / File.SECRET)

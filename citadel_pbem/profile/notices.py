@@ -1,0 +1,23 @@
+"""Notices as they are stored: with their game, or with the profile if they belong to none."""
+
+import msgspec
+
+
+class StoredNotice(msgspec.Struct, frozen=True):
+    text: str
+    until: int = 0  # It goes once the game has this many turns. With 0, no turn ends it.
+
+
+class Stranger(msgspec.Struct, frozen=True):
+    """Something that came for a game that the profile does not hold, and was not kept."""
+
+    game: str  # the start of its id, if that is known
+    kind: str
+    notice: StoredNotice
+    from_friend: bool = False
+
+
+class ProfileNotices(msgspec.Struct, frozen=True):
+    strangers: tuple[Stranger, ...] = ()  # The one to name comes last.
+    mail_account: str = ""  # why the last round could not fetch
+    password_refused: bool = False
