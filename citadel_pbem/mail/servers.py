@@ -19,6 +19,7 @@ from imapclient.exceptions import CapabilityError, LoginError
 from ..errors import Refusal
 from ..rules.words import plain, quoted
 from .account import Account
+from .certificates import why_untrusted
 from .providers import PROVIDERS, Server, provider_of
 
 PATIENCE = 30  # seconds of silence from a server
@@ -194,22 +195,20 @@ def _tls(account: Account) -> ssl.SSLContext:
     if account.certificates:
         try:
             context.load_verify_locations(account.certificates)
-        except OSError:
+        except ssl.SSLError:
             raise Refusal("bad-certificate", f"{account.certificates} holds no certificate. Check it.") from None
+        except OSError as error:
+            unread = f"The certificates in {account.certificates} cannot be read ({error.strerror}). Check that file."
+            raise Refusal("bad-certificate", unread) from None
     return context
 
 
 @contextmanager
 def _connecting(server: Server) -> Iterator[None]:
-    host = plain(server.host)
     try:
         yield
     except ssl.SSLCertVerificationError as error:
-        raise Refusal(
-            "bad-certificate",
-            f"The certificate of {host} cannot be trusted ({error.verify_message}), so your password was "
-            "not sent. Check the server's name, and this computer's date.",
-        ) from None
+        raise _bad_certificate(server, error) from None
     except (ssl.SSLEOFError, imaplib.IMAP4.abort) as error:
         raise lost_connection(server, error) from None
     except (smtplib.SMTPNotSupportedError, CapabilityError, ssl.SSLError):
@@ -236,6 +235,15 @@ def lost_connection(server: Server, error: Exception) -> Refusal:
 
 def _timed_out(error: Exception) -> bool:
     return isinstance(error, TimeoutError) or isinstance(error.__context__, TimeoutError)
+
+
+def _bad_certificate(server: Server, error: ssl.SSLCertVerificationError) -> Refusal:
+    detail = plain(error.verify_message).rstrip(".")
+    return Refusal(
+        "bad-certificate",
+        f"The certificate of {plain(server.host)} cannot be trusted ({detail}), so your password was not sent. "
+        f"{why_untrusted(error)} Meanwhile you can send and open turns another way, such as with your webmail.",
+    )
 
 
 def _no_tls(server: Server) -> Refusal:
