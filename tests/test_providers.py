@@ -3,7 +3,13 @@ import pytest
 from citadel_pbem.errors import Refusal
 from citadel_pbem.mail.account import make_account, stored_account
 from citadel_pbem.mail.providers import PROVIDERS
+from citadel_pbem.mail.servers import open_inbox, try_account
 from citadel_pbem.profile.home import Profile
+from tests.mail_games import EVIL
+from tests.mail_servers import HOST, PASSWORD
+
+SIGN_IN = rb"^\S+ (LOGIN|AUTHENTICATE) "
+NEEDS = [("kim@mail.com", "paid plan"), ("kim@zohomail.eu", "paid plan"), ("kim@bk.ru", "Make an app password")]
 
 
 @pytest.mark.parametrize(
@@ -49,3 +55,65 @@ def test_a_stored_japanese_account_no_longer_points_at_the_other_yahoo(tmp_path)
         b'"imap":{"host":"imap.mail.yahoo.com","port":993,"security":"tls"},"user":"","certificates":""}'
     )
     assert stored_account(Profile(tmp_path)) == make_account("kim@yahoo.co.jp")
+
+
+def account_at(post, address):
+    """An address of a real provider, with the servers on loopback."""
+    smtp = f"{HOST}:{post.smtp['tls'].port}"
+    return make_account(address, smtp, f"{HOST}:{post.imap_tls[EVIL]}", EVIL, post.authority)
+
+
+def imap_refusal(post, address, answer, command=SIGN_IN):
+    post.imap_faults[command] = answer
+    with pytest.raises(Refusal) as refused, open_inbox(account_at(post, address), PASSWORD):
+        pass
+    return refused.value
+
+
+@pytest.mark.parametrize(("address", "need"), NEEDS)
+@pytest.mark.parametrize(
+    ("command", "answer", "code"),
+    [
+        (SIGN_IN, b"NO [ALERT] You are yet to enable IMAP for your account", "account-refused"),
+        (SIGN_IN, b"NO IMAP is not enabled", "account-refused"),
+        (b"EXAMINE", b"NO IMAP access is disabled", "account-refused"),
+        (SIGN_IN, b"NO [AUTHENTICATIONFAILED] Application password is REQUIRED", "wrong-password"),
+        (SIGN_IN, b"NO Bad password, or IMAP is disabled", "wrong-password"),
+        (SIGN_IN, b"NO authentication failed", "wrong-password"),
+    ],
+)
+def test_a_refusal_to_fetch_says_what_the_provider_needs(post, address, need, command, answer, code):
+    refusal = imap_refusal(post, address, answer, command)
+    assert refusal.code == code
+    assert need in refusal.message
+
+
+@pytest.mark.parametrize(("address", "need"), NEEDS)
+@pytest.mark.parametrize(
+    ("answer", "code"), [("554 5.7.8 Access restricted", "account-refused"), ("535 5.7.0 No", "wrong-password")]
+)
+def test_a_refusal_to_send_says_what_the_provider_needs(post, address, need, answer, code):
+    post.smtp_faults["AUTH"] = answer
+    with pytest.raises(Refusal) as refused:
+        try_account(account_at(post, address), PASSWORD)
+    assert refused.value.code == code
+    assert need in refused.value.message
+
+
+def test_a_provider_with_free_imap_is_not_said_to_cost_money(post):
+    refusal = imap_refusal(post, "kim@gmx.de", b"NO IMAP is not enabled")
+    assert "allow IMAP" in refusal.message
+    assert "paid" not in refusal.message
+
+
+@pytest.mark.parametrize("address", ["kim@gmail.com", "kim@example.org"])
+def test_a_suspended_account_is_not_sent_after_another_password(post, address):
+    refusal = imap_refusal(post, address, b"NO [CONTACTADMIN] Suspended")
+    assert refusal.code == "account-refused"
+    assert "password" not in refusal.message
+
+
+def test_a_busy_server_is_no_reason_to_pay(post):
+    refusal = imap_refusal(post, "kim@zoho.com", b"NO [UNAVAILABLE] IMAP is disabled for an hour")
+    assert refusal.code == "server-unavailable"
+    assert "paid" not in refusal.message

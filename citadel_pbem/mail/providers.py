@@ -19,6 +19,8 @@ class Provider(NamedTuple):
     smtp: Server | None
     imap: Server | None
     advice: str
+    # Whether it may turn a mail program away even with the right password, until the advice is followed.
+    guarded: bool = False
 
 
 def _each(name: str, endings: str) -> str:
@@ -29,7 +31,12 @@ def _usual(domains: str, smtp: str, imap: str, advice: str) -> Provider:
     return Provider(domains.split(), Server(smtp, 465), Server(imap, 993), advice)
 
 
+def _guarded(domains: str, smtp: str, imap: str, advice: str) -> Provider:
+    return _usual(domains, smtp, imap, advice)._replace(guarded=True)
+
+
 _ALLOW_IMAP = "First allow IMAP in the settings of your webmail. With two-step sign-in, make an app password too."
+_PAID_IMAP = f"{_ALLOW_IMAP} IMAP may need a paid plan. Without one, you can still send turns with your webmail."
 _USUAL_PASSWORD = "Use your mail password, or an app password if your account has them."
 
 PROVIDERS = {
@@ -53,7 +60,7 @@ PROVIDERS = {
         "imap.mail.yahoo.com",
         "Make an app password on Yahoo's account security page.",
     ),
-    "Yahoo Japan": _usual("yahoo.co.jp", "smtp.mail.yahoo.co.jp", "imap.mail.yahoo.co.jp", _ALLOW_IMAP),
+    "Yahoo Japan": _guarded("yahoo.co.jp", "smtp.mail.yahoo.co.jp", "imap.mail.yahoo.co.jp", _ALLOW_IMAP),
     "AOL": _usual(
         _each("aol", "com de es fr it se co.nz co.uk com.ar com.au com.br com.mx") + "aim.com verizon.net",
         "smtp.aol.com",
@@ -66,12 +73,12 @@ PROVIDERS = {
         "imap.fastmail.com",
         "Make an app password with mail access in Fastmail's settings, under Privacy & Security.",
     ),
-    "GMX": _usual(_each("gmx", "net de at ch eu biz org info"), "mail.gmx.net", "imap.gmx.net", _ALLOW_IMAP),
-    "GMX.com": _usual(_each("gmx", "com ca es fr ie it pt se us co.uk"), "mail.gmx.com", "imap.gmx.com", _ALLOW_IMAP),
-    "web.de": _usual("web.de", "smtp.web.de", "imap.web.de", _ALLOW_IMAP),
-    "mail.com": _usual("mail.com email.com usa.com", "smtp.mail.com", "imap.mail.com", _ALLOW_IMAP),
+    "GMX": _guarded(_each("gmx", "net de at ch eu biz org info"), "mail.gmx.net", "imap.gmx.net", _ALLOW_IMAP),
+    "GMX.com": _guarded(_each("gmx", "com ca es fr ie it pt se us co.uk"), "mail.gmx.com", "imap.gmx.com", _ALLOW_IMAP),
+    "web.de": _guarded("web.de", "smtp.web.de", "imap.web.de", _ALLOW_IMAP),
+    "mail.com": _guarded("mail.com email.com usa.com", "smtp.mail.com", "imap.mail.com", _PAID_IMAP),
     **{
-        f"Zoho ({end})": _usual(f"zoho.{end} zohomail.{end}", f"smtp.zoho.{end}", f"imap.zoho.{end}", _ALLOW_IMAP)
+        f"Zoho ({end})": _guarded(f"zoho.{end} zohomail.{end}", f"smtp.zoho.{end}", f"imap.zoho.{end}", _PAID_IMAP)
         for end in ("com", "eu", "in", "jp", "com.au")
     },
     "Posteo": _usual(
@@ -89,8 +96,14 @@ PROVIDERS = {
     "Orange": _usual("orange.fr wanadoo.fr", "smtp.orange.fr", "imap.orange.fr", _USUAL_PASSWORD),
     "Libero": _usual("libero.it iol.it inwind.it", "smtp.libero.it", "imapmail.libero.it", _USUAL_PASSWORD),
     "Seznam": _usual("seznam.cz email.cz post.cz", "smtp.seznam.cz", "imap.seznam.cz", _USUAL_PASSWORD),
-    "Yandex": _usual(_each("yandex", "com ru by kz") + "ya.ru", "smtp.yandex.com", "imap.yandex.com", _ALLOW_IMAP),
-    "Mail.ru": _usual("mail.ru inbox.ru list.ru bk.ru", "smtp.mail.ru", "imap.mail.ru", _USUAL_PASSWORD),
+    "Yandex": _guarded(_each("yandex", "com ru by kz") + "ya.ru", "smtp.yandex.com", "imap.yandex.com", _ALLOW_IMAP),
+    "Mail.ru": _guarded(
+        "mail.ru inbox.ru list.ru bk.ru",
+        "smtp.mail.ru",
+        "imap.mail.ru",
+        "Make an app password on Mail.ru's website, which calls it a password for an external application. "
+        "Your usual password does not work here.",
+    ),
     "Outlook": Provider(
         (
             _each("outlook", "com at be cl cz de dk es fr hu ie in it jp kr lv my ph pt sa sg sk co.id co.il co.th")

@@ -25,6 +25,7 @@ from .providers import PROVIDERS, Server, provider_of
 PATIENCE = 30  # seconds of silence from a server
 _BUSY = re.compile(r"(?i)\[(UNAVAILABLE|INUSE|LIMIT|SERVERBUG)\]|too many (simultaneous )?connections|try again later")
 _NOT_THE_PASSWORD = re.compile(r"(?i)\[(ALERT|CONTACTADMIN|EXPIRED|PRIVACYREQUIRED|AUTHORIZATIONFAILED|WEBALERT)")
+_IMAP_IS_OFF = re.compile(r"(?i)\benable IMAP|\bIMAP\b.*\b(disabled|not enabled|turned off)")
 
 
 def try_account(account: Account, password: str) -> None:
@@ -125,7 +126,7 @@ def _sign_in_to_send(smtp: smtplib.SMTP, account: Account, password: str) -> Non
     says = _says(code, _without_password(reason.decode(errors="replace"), user, password))
     if code in (534, 535):
         raise _wrong_password(account, server, password, says)
-    raise _turned_away(server, says, lasting=code >= 500)
+    raise _turned_away(server, says, lasting=code >= 500, advice=_advice_on_access(account))
 
 
 @contextmanager
@@ -135,7 +136,7 @@ def open_inbox(account: Account, password: str) -> Iterator[tuple[Any, dict[byte
     with _connecting(server):
         imap = IMAPClient(server.host, server.port, ssl=server.security == "tls", ssl_context=context, timeout=PATIENCE)
     try:
-        with _connecting(server):
+        with _connecting(server, _advice_on_access(account)):
             if server.security == "starttls":
                 imap.starttls(context)
             _sign_in_to_fetch(imap, account, password)
@@ -173,9 +174,18 @@ def _sign_in_to_fetch(imap: Any, account: Account, password: str) -> None:
             raise _turned_away(server, says, lasting=False) from None
         if isinstance(error.__context__, imaplib.IMAP4.abort):  # The library calls a hang-up a failed login too.
             raise lost_connection(server, error) from None
-        if _NOT_THE_PASSWORD.search(reason) and not re.search("(?i)app.*password|invalid cred", reason):
-            raise _turned_away(server, says, lasting=True) from None
+        if _blames_the_account(reason):
+            raise _turned_away(server, says, lasting=True, advice=_advice_on_access(account)) from None
         raise _wrong_password(account, server, password, says) from None
+
+
+def _blames_the_account(reason: str) -> bool:
+    """An answer that may also mean a wrong password does not count, so that the password is not tried again."""
+    if re.search("(?i)app.*password|invalid cred", reason):
+        return False
+    if _NOT_THE_PASSWORD.search(reason):
+        return True
+    return bool(_IMAP_IS_OFF.search(reason)) and not re.search("(?i)password|credential", reason)
 
 
 def _as_meant(password: str) -> str:
@@ -204,7 +214,7 @@ def _tls(account: Account) -> ssl.SSLContext:
 
 
 @contextmanager
-def _connecting(server: Server) -> Iterator[None]:
+def _connecting(server: Server, advice: str = "") -> Iterator[None]:
     try:
         yield
     except ssl.SSLCertVerificationError as error:
@@ -216,7 +226,7 @@ def _connecting(server: Server) -> Iterator[None]:
     except smtplib.SMTPResponseException as error:
         raise _turned_away(server, _says(error.smtp_code, error.smtp_error), error.smtp_code >= 500) from None
     except imaplib.IMAP4.error as error:
-        raise _turned_away(server, _says(0, str(error)), not _BUSY.search(str(error))) from None
+        raise _turned_away(server, _says(0, str(error)), not _BUSY.search(str(error)), advice) from None
     except OSError as error:
         raise lost_connection(server, error) from None
 
@@ -265,11 +275,22 @@ def _wrong_password(account: Account, server: Server, password: str, says: str) 
     return Refusal("wrong-password", f"{plain(server.host)} refused the name or password{says}. {advice}{accents}")
 
 
-def _turned_away(server: Server, says: str, lasting: bool) -> Refusal:
+def _advice_on_access(account: Account) -> str:
+    """Other providers' advice is only about the password, and would mislead when the account is refused."""
+    provider = PROVIDERS.get(provider_of(account.address) or "")
+    if provider and provider.guarded:
+        return provider.advice
+    return ""
+
+
+def _turned_away(server: Server, says: str, lasting: bool, advice: str = "") -> Refusal:
     host = plain(server.host)
-    if lasting:
-        return Refusal("account-refused", f"{host} will not serve this account{says}. Ask your provider about that.")
-    return Refusal("server-unavailable", f"{host} is not available just now{says}. Try later.")
+    if not lasting:
+        return Refusal("server-unavailable", f"{host} is not available just now{says}. Try later.")
+    then = "Ask your provider about that."
+    if advice:
+        then = f"{advice} If the server still refuses, ask your provider."
+    return Refusal("account-refused", f"{host} will not serve this account{says}. {then}")
 
 
 def _without_password(reason: str, user: str, password: str) -> str:
