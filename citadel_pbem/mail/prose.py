@@ -33,8 +33,6 @@ def is_markup(text: bytes) -> bool:
 
 
 def without_markup(text: bytes) -> bytes:
-    if b"CITADEL" not in text and b"citadel-pbem" not in text:
-        return b""
     if text.startswith(b"{\\rtf") and text.count(b"\\") < _MOST_MATCHES:
         return _RTF_WORD.sub(lambda word: word[1] or b"", text)
     if is_markup(text) and text.count(b"<") + text.count(b"&") < _MOST_MATCHES and len(text) < 2**24:

@@ -11,12 +11,11 @@ import msgspec
 from ..chain.turns import MAX_ARRIVAL, MAX_BYTES
 from ..errors import Damaged
 from ..input_files.text import as_utf8
-from . import outlook, prose
+from . import blocks, outlook, prose
 from .budget import MOST_PARTS, Budget, too_much
 from .finds import Find
 from .mime import Part, uuencoded_in
 from .not_a_turn import binary_kind, json_kind
-from .paste import pastes_in
 
 _EMAIL = re.compile(
     rb"(?i)(?:>?From [^\n]*+\n)?(?:[!-9;-z]++:[^\n]*+\n(?:[ \t][^\n]*+\n)*+)*?"
@@ -32,6 +31,7 @@ class Search:
         self.others: set[str] = set()  # codes for what else was there
         self.message_id = ""
         self._budget = Budget()
+        self.pastes = blocks.Pastes(self._budget)
 
     def look(self, data: bytes, name: str = "", depth: int = 0, charset: str = "cp1252") -> None:
         self._budget.part(len(data) if depth else 0, depth)
@@ -60,7 +60,9 @@ class Search:
                 self._in_text(start, depth)
 
     def _in_json(self, text: bytes, name: str, attached: bool) -> None:
-        if len(text) <= MAX_BYTES and (kind := json_kind(text)):
+        if b" CITADEL TURN " in text and not any(sign in text for sign in _OUR_JSON[1:]):
+            self._in_text(text)  # It is a chat's export.
+        elif len(text) <= MAX_BYTES and (kind := json_kind(text)):
             self.others.add(kind)
         elif len(text) > MAX_BYTES or any(sign in text for sign in _OUR_JSON):
             self._budget.spend(2 * min(len(text), MAX_BYTES))
@@ -81,7 +83,9 @@ class Search:
     def _in_text(self, text: bytes, depth: int | None = None) -> None:
         """With no depth, it is not searched for the source of an email, nor for files."""
         count = len(self.finds)
-        bare = prose.without_initials(prose.without_markup(text))
+        bare = b""
+        if b"citadel-pbem" in text or self.pastes.may_be_in(text):
+            bare = prose.without_initials(prose.without_markup(text))
         self._pastes_in(bare)
         for version in dict.fromkeys([bare, text]):  # The tags may have been inside a comment.
             self.finds += [Find.of(readings, 0, as_text=True) for readings in self._json_in(version)]
@@ -97,7 +101,7 @@ class Search:
             self.others.add("web-page")
 
     def _pastes_in(self, text: bytes) -> None:
-        for number, pasted in pastes_in(text, self._budget):
+        for number, pasted in self.pastes.search(text):
             self.finds.append(Find([pasted], number) if isinstance(pasted, Damaged) else Find.of([pasted], number))
 
     def _json_in(self, text: bytes) -> Iterator[list[bytes]]:

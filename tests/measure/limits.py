@@ -81,6 +81,7 @@ def looped(data):
 
 LONG_ORDERS = Orders((), (Move("H1", ("1A1",) * 200),) * 200, ())
 BOMB = write_paste(bytes(19 * MIB), 1)
+DATA = "".join(PASTE.splitlines(keepends=True)[1:-1]).encode()
 ENTRY = FILE[FILE.rindex(b'  {\n   "turn"') : FILE.rindex(b"\n ]")]
 INPUTS = {
     "200 MiB of zeros": lambda: bytes(200 * MIB),
@@ -139,7 +140,7 @@ INPUTS = {
     "a short turn of 20 MiB of lists": lambda: filled(SHORT + b"[", b"[],", b"[]]}"),
     "a short turn of links": lambda: filled(SHORT + b'{"comment":"', b"<mailto:" + b"a" * 200 + b">", b'"}}'),
     "bombs that fail at the end": lambda: b"".join(
-        BOMB.replace("TURN 1", f"TURN {n}").encode()[:-40] + b"A" * 12 + BOMB[-28:].encode() for n in range(400)
+        BOMB.replace("TURN 1", f"TURN {n}").encode()[:-47] + b"A" * 12 + BOMB[-35:].encode() for n in range(400)
     ),
     "a bomb split by a chat": lambda: in_chat(BOMB, "Kim 19:02\n").encode(),
     "chats of short words": lambda: b"".join(
@@ -151,6 +152,21 @@ INPUTS = {
     ),
     "pastes with pluses lost": lambda: b"".join(
         b"BEGIN CITADEL TURN %d\n%s\nEND CITADEL TURN" % (n, (b"a" * 62 + b"\n") * 60) for n in range(990)
+    ),
+    "unmarked: bombs": lambda: write_paste(START + bytes(19 * MIB), 1).encode()[31:-35].join([b"\n"] * 40),
+    "unmarked: zlib headers": lambda: filled(b"", b"eNp ", mib=1),
+    "unmarked: cut blocks": lambda: b"".join(DATA[:400] + b" %d\n" % n for n in range(4000)),
+    "unmarked: a block, then words": lambda: DATA[:1300] + b"ab " * 330_000,
+    "unmarked: stray lines": lambda: filled(PASTE.encode(), (b"Z" * 60 + b"\n") * 3 + b". a\n", mib=2),
+    "unmarked: other zlib data": lambda: filled(b"", BOMB.encode()[31:-35] + b"\nand so on\n", mib=1),
+    "unmarked: backslashes": lambda: filled(b"", b"\\", mib=2),
+    "unmarked: escapes and tags": lambda: zipped(**{str(n): b"<p>%20" * 170_000 for n in range(40)}),
+    "unmarked: announcements": lambda: filled(b"", b"Here is turn 5.\n", mib=2),
+    "unmarked: lines with spaces": lambda: filled(b"", (b"eNp" + b"aaaaa " * 9 + b"aaaaa\n") * 3, mib=1),
+    "last lines only": lambda: b"".join(b"END CITADEL TURN %d abcd\n" % (n % 9999) for n in range(50_000)),
+    "cut blocks, each different": lambda: b"".join(PASTE[:300].encode() + b" %d\n" % n for n in range(50_000)),
+    "cut blocks with pluses lost": lambda: b"".join(
+        b"BEGIN CITADEL TURN %d\n%s" % (n, DATA[:3000].replace(b"+", b" ").replace(b"A", b"")) for n in range(990)
     ),
     "a gzip bomb": lambda: gzip.compress(bytes(500 * MIB)),
     "gzip in gzip": lambda: nested(b"a" * 45 * MIB, lambda data, _: gzip.compress(data, 0), 30),
