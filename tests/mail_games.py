@@ -6,6 +6,7 @@ import email.policy
 from citadel_pbem.mail.letter import Letter
 from citadel_pbem.play.changes import set_address
 from citadel_pbem.play.stored_game import load
+from tests.arrivals import mail
 from tests.defects import IN
 from tests.plain_citadel import played
 from tests.table import Table, seat_profile
@@ -45,3 +46,24 @@ def codes(result):
 
 def status(cli, table):
     return next(game["status"] for game in cli("evil", "games").games if game["game"] == table.game.id)
+
+
+def turns(result):
+    return [receipt["turns"] for receipt in result.received]
+
+
+def kinds(result):
+    return [notice["kind"] for notice in result.notices]
+
+
+def pasted(table, subject=None, short=True):
+    """The email that a compose page sends, with the newest turn in its body."""
+    letter = Letter(table.game)
+    head = f"From: {GOOD}\nSubject: {subject or letter.subject}\nContent-Type: text/plain; charset=utf-8\n\n"
+    return (head + letter.chat_text(short).text).encode()
+
+
+def attached(table, data):
+    """An email about the table's newest turn, with these bytes in place of its file."""
+    letter = Letter(table.game)
+    return mail("Here", data, filename=letter.file_name()).replace(b"Re: a game", letter.subject.encode())

@@ -14,6 +14,7 @@ from contextlib import contextmanager
 import trustme
 from aiosmtpd.controller import Controller
 from aiosmtpd.smtp import AuthResult
+from keyring.backend import KeyringBackend
 
 PASSWORD = "correct horse"
 ACCENTS = "crème brûlée"
@@ -228,3 +229,19 @@ class PostOffice:
             *("--address", address, "--certificates", self.authority),
             *("--smtp", f"{HOST}:{self.smtp[security].port}:{security}", "--imap", f"{HOST}:{imap}:{security}"),
         ]
+
+
+class MemoryKeyStore(KeyringBackend):
+    priority = 1
+
+    def __init__(self):
+        self.passwords = {}
+
+    def get_password(self, service, user):
+        return self.passwords.get((service, user))
+
+    def set_password(self, service, user, password):
+        self.passwords[service, user] = password
+
+    def delete_password(self, service, user):
+        del self.passwords[service, user]

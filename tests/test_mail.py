@@ -2,7 +2,6 @@ from pathlib import Path
 
 import keyring
 import pytest
-from keyring.backend import KeyringBackend
 
 from citadel_pbem import verify
 from citadel_pbem.mail.letter import Letter
@@ -10,7 +9,7 @@ from citadel_pbem.profile.home import Profile
 from tests.arrivals import mail
 from tests.defects import FIND_GREAT, HOME, IN, TAKE, WAIT
 from tests.mail_games import EVIL, GOOD, arrive, parsed, signed_turn_3
-from tests.mail_servers import HOST, PASSWORD
+from tests.mail_servers import HOST, PASSWORD, MemoryKeyStore
 from tests.plain_citadel import played
 from tests.table import cheated, seat_profile
 
@@ -121,22 +120,6 @@ def test_what_is_answered_by_itself(cli, post, case):
         arrive(post, played(TAKE, None, WAIT))
     result = cli("evil", "mail")
     assert result.received and bool(result.answered) == bool(post.delivered) == (case == "closing")
-
-
-class MemoryKeyStore(KeyringBackend):
-    priority = 1
-
-    def __init__(self):
-        self.passwords = {}
-
-    def get_password(self, service, user):
-        return self.passwords.get((service, user))
-
-    def set_password(self, service, user, password):
-        self.passwords[service, user] = password
-
-    def delete_password(self, service, user):
-        del self.passwords[service, user]
 
 
 @pytest.mark.parametrize("priority", [1, 0.5])

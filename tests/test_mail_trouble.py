@@ -2,8 +2,6 @@
 
 import errno
 import json
-import os
-from contextlib import contextmanager
 from email.message import EmailMessage
 from pathlib import Path
 
@@ -12,8 +10,9 @@ import pytest
 from citadel_pbem.mail import inbox, servers
 from citadel_pbem.mail.letter import Letter
 from tests.arrivals import mail
+from tests.bad_disks import unwritable
 from tests.defects import WAIT
-from tests.mail_games import EVIL, GOOD, arrive, codes, invitations, signed_turn_3, status
+from tests.mail_games import EVIL, GOOD, arrive, codes, invitations, signed_turn_3, status, turns
 from tests.mail_servers import ACCENTS, DOWNLOAD, HANG_UP, HOST, PASSWORD, STALL, free_port
 
 evil = pytest.fixture(signed_turn_3, name="evil")
@@ -29,25 +28,6 @@ def unrelated(subject, text="Hello", **attached):
         kind, size = attached["kind"].split("/"), attached.get("size", 100)
         message.add_attachment(bytes(size), *kind, filename=attached["name"])
     return message.as_bytes()
-
-
-def turns(result):
-    return [receipt["turns"] for receipt in result.received]
-
-
-@contextmanager
-def unwritable(part, number, when=lambda: True):
-    """Permissions do not bind root, nor a folder on Windows."""
-    replace = os.replace
-
-    def refuse(source, target):
-        if part in str(Path(target).resolve()) and when():
-            raise OSError(number, os.strerror(number))
-        replace(source, target)
-
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(os, "replace", refuse)
-        yield
 
 
 # What is downloaded

@@ -5,6 +5,7 @@ from graphlib import TopologicalSorter
 from pathlib import Path
 
 import citadel_pbem
+from citadel_pbem.profile.files import File
 
 PACKAGE = Path(citadel_pbem.__file__).parent
 LAYERS = [
@@ -78,3 +79,21 @@ def test_only_the_window_imports_tkinter_and_the_rules_are_pure():
 def test_no_private_name_of_a_library_is_imported():
     outside = [used for _, used in imports() if used[0] not in LAYERS]
     assert [used for used in outside if any(part[0] == "_" and part[1] != "_" for part in used)] == []
+
+
+def nodes_outside(*layers):
+    for path in PACKAGE.rglob("*.py"):
+        if path.relative_to(PACKAGE).parts[0] not in layers:
+            yield from ((path.name, node) for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))))
+
+
+def test_only_the_profile_names_its_files():
+    names = {*File, "game.json", "signed.json", "state.json", "draft.json", "notes.json"}
+    texts = [(file, node.value) for file, node in nodes_outside("profile") if isinstance(node, ast.Constant)]
+    assert [(file, text) for file, text in texts if text in names] == []
+
+
+def test_no_front_end_locks_or_writes_a_game():
+    writers = {"locked", "change_state", "keep", "keep_signed", "keep_evidence", "adopt"}
+    used = [(file, node.attr) for file, node in nodes_outside("profile", "play") if isinstance(node, ast.Attribute)]
+    assert [(file, name) for file, name in used if name in writers] == []

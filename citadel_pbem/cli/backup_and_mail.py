@@ -13,10 +13,10 @@ from ..mail import account as accounts
 from ..mail.servers import try_account
 from ..play import backing_up
 from ..play.accounts import changed_account, save_account
-from ..play.backing_up import AFTER_A_RESTORE, WHAT_A_BACKUP_DOES, back_up
+from ..play.backing_up import WHAT_A_BACKUP_DOES, back_up
 from ..play.listing import summaries
 from ..play.mail_sync import mail_round
-from ..play.noticeboard import all_notices
+from ..play.noticeboard import AFTER_A_RESTORE, all_notices
 from ..profile.home import Profile
 from .output import Result, read_input
 from .telling import news_and_next_step, notices_keys

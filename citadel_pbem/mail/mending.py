@@ -21,7 +21,7 @@ _MOST_IN_CHAT = 2**20
 _MOST_IN_LINK = 4000
 _MOST_WORDS = 20  # in the name and time that a chat puts before a message
 _RUN = re.compile(rb"[A-Za-z0-9+/]+")
-_ESCAPE = re.compile(r"\\++(?:[nrt]|u[0-9A-Fa-f]{4})")
+_ESCAPE = re.compile(r"\\{1,8}+(?:[nrt]|u[0-9A-Fa-f]{4})")
 _ESCAPED_LETTERS = {"u002b": "+", "u002f": "/"}
 
 

@@ -10,15 +10,12 @@ from ..profile.backup import make_backup, restore_backup
 from ..profile.files import File
 from ..profile.home import Profile
 from ..profile.saving import write_outside
+from .noticeboard import post_restored
 
 SET_SECRET_ASIDE = "set-secret-aside"
 WHAT_A_BACKUP_DOES = (
     "One small file protects all your games, future ones too. With its passphrase and a game's emails, "
     "you can play on from any computer."
-)
-AFTER_A_RESTORE = (
-    "Now open each game's newest email that has the game attached, whether you sent or received it. If later turns "
-    "came as text, paste the rest of that thread, or ask your opponent for the whole game."
 )
 
 
@@ -37,4 +34,7 @@ def what_a_restore_sets_aside(profile: Profile) -> str:
 
 def restore(profile: Profile, data: bytes, passphrase: str, confirmed: Collection[str] = ()) -> PlayerSecret:
     """Another secret is set aside only if that is confirmed, and it has still signed nothing."""
-    return restore_backup(profile, data, passphrase, set_unused_aside=SET_SECRET_ASIDE in confirmed)
+    secret = restore_backup(profile, data, passphrase, set_unused_aside=SET_SECRET_ASIDE in confirmed)
+    if not profile.has_signed():  # Else only the secret was lost, and the games are here.
+        post_restored(profile)
+    return secret

@@ -18,7 +18,7 @@ from .receipt import Source, first_wait
 from .receiving import read, take_in
 from .returned_mail import Returned, record_returned, returned
 from .round import Round
-from .unusable import post_if_awaited
+from .unusable import pasted_number, post_if_awaited
 from .waiting import no_longer_waiting
 
 _NO_TURN = "An email came with no turn in it. If it should have had one, ask for it again."
@@ -121,8 +121,7 @@ def _is_a_turn(verdict: Verdict, reading: Reading, named: Summary | None) -> boo
         return False
     if verdict.code in NOT_A_TURN:
         return bool(named) or "citadel" in reading.subject
-    is_a_piece = verdict.code in ("cut-off", "paste-changed") and not verdict.data
-    return not (is_a_piece and named and verdict.turn and verdict.turn <= named.turns)
+    return not (named and 0 < pasted_number(verdict) <= named.turns)
 
 
 def _mention_no_turn(profile: Profile, named: Summary, first: Verdict, label: Label) -> None:

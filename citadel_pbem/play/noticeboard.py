@@ -13,6 +13,10 @@ from .notices import Kind, Notice, without
 from .stored_game import SECRET_LOST, load
 
 MOST_STRANGERS_COUNTED = 50  # Anyone can write to an inbox.
+AFTER_A_RESTORE = (
+    "Now open each game's newest email that has the game attached, whether you sent or received it. If later turns "
+    "came as text, paste the rest of that thread, or ask your opponent for the whole game."
+)
 
 # Putting a game away deals with these, though their cause remains.
 _NOT_WHEN_PUT_AWAY = (Kind.BOUNCED, Kind.NOT_SENT, Kind.NO_REPLY, Kind.DAMAGED_COPY)
@@ -24,6 +28,8 @@ def all_notices(profile: Profile, games: list[Summary]) -> list[Notice]:
     notices = []
     if any(summary.secret_lost for summary in games):
         notices.append(Notice(Kind.SECRET_LOST, SECRET_LOST, may_dismiss=False))
+    if kept.restored:
+        notices.append(Notice(Kind.RESTORED, f"A backup does not hold your games. {AFTER_A_RESTORE}"))
     if kept.mail_account:
         text = f"Your mail could not be checked. {kept.mail_account}"
         notices.append(Notice(Kind.MAIL_ACCOUNT, text, may_dismiss=not kept.password_refused))
@@ -84,6 +90,11 @@ def posted_before_it_came(profile: Profile, game_id: str) -> dict[str, StoredNot
     return {it.kind: it.notice for it in _kept(profile).strangers if it.game == game_id[:8]}
 
 
+def post_restored(profile: Profile) -> None:
+    """Only the player can tell when all their games are back, so it stays until they dismiss it."""
+    _change(profile, restored=True)
+
+
 def post_mail_trouble(profile: Profile, trouble: Refusal | None) -> None:
     """With no trouble, the notice goes."""
     if trouble:
@@ -101,6 +112,8 @@ def dismiss(profile: Profile, notice: Notice) -> None:
     with profile.locked():
         if notice.kind == Kind.MAIL_ACCOUNT:
             post_mail_trouble(profile, None)
+        elif notice.kind == Kind.RESTORED:
+            _change(profile, restored=False)
         elif notice.kind == Kind.STRANGERS:
             _dismiss_strangers(profile)
         elif notice.kind == Kind.NO_REPLY:

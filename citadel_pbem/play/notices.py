@@ -31,6 +31,7 @@ class Kind(StrEnum):
     DAMAGED_COPY = "damaged-copy"
     # The profile's own
     SECRET_LOST = "secret-lost"
+    RESTORED = "restored"
     MAIL_ACCOUNT = "mail-account"
     STRANGERS = "strangers"
     DISK = "disk"

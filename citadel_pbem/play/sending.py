@@ -91,8 +91,8 @@ def hand_over(seen: StoredGame, way: Way, whole: bool = False, file: Path | None
             done = done._replace(note=f"{lead}Attach {target.name}, from {target.parent}, and press Send.")
         else:
             done = HandedOver("The email is opening, with the turn in it. Just press Send.", target, short=True)
-    mark_handed_over(stored)
     profile.change_settings(send_by=way, **({"save_folder": str(file.parent)} if file else {}))
+    mark_handed_over(stored)  # This comes last, so that a turn that met any trouble is still unsent.
     return done
 
 

@@ -27,6 +27,8 @@ def unreadable(profile: Profile, verdict: Verdict, source: Source, label: Label)
     wait = None
     if source is not Source.PLAYER and (sound := last_good(verdict)).turns:
         label = label._replace(game=sound.id)
+    if number := pasted_number(verdict):
+        label = label._replace(turn=number)
     if verdict.kind == "newer":
         kind = Kind.NEWER_VERSION
         copy = summary_named(profile, label.game)
@@ -37,6 +39,13 @@ def unreadable(profile: Profile, verdict: Verdict, source: Source, label: Label)
     return Receipt(verdict, verdict.message, wait=wait, is_news=is_news)
 
 
+def pasted_number(verdict: Verdict) -> int:
+    """The number that a damaged paste claims to have, or 0. In a damaged file, `turn` is where the damage is."""
+    if verdict.code in ("cut-off", "paste-changed") and not verdict.data:
+        return verdict.turn or 0
+    return 0
+
+
 def post_if_awaited(profile: Profile, label: Label, kind: Kind, text: str) -> bool:
     """Posts the notice, unless its game has no need of that turn. Returns whether it did."""
     copy = summary_named(profile, label.game)
@@ -45,7 +54,7 @@ def post_if_awaited(profile: Profile, label: Label, kind: Kind, text: str) -> bo
         return True
     if not _awaits(copy, label):
         return False
-    post(profile, copy.game, kind, text, until=copy.turns + 1)
+    post(profile, copy.game, kind, text, until=label.turn or copy.turns + 1)
     return True
 
 

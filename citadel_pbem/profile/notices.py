@@ -21,3 +21,4 @@ class ProfileNotices(msgspec.Struct, frozen=True):
     strangers: tuple[Stranger, ...] = ()  # The one to name comes last.
     mail_account: str = ""  # why the last round could not fetch
     password_refused: bool = False
+    restored: bool = False  # The games are still to be brought back from their emails.

@@ -3,7 +3,7 @@
 from ..chain.turns import MAX_ARRIVAL
 from ..errors import Refusal
 from ..play import backing_up
-from ..play.backing_up import AFTER_A_RESTORE, SET_SECRET_ASIDE, WHAT_A_BACKUP_DOES, back_up
+from ..play.backing_up import SET_SECRET_ASIDE, WHAT_A_BACKUP_DOES, back_up
 from ..profile.disk import read_file
 from .dialog import Dialog, notice
 from .file_dialogs import ask_where, ask_which, secrets_folder
@@ -48,7 +48,7 @@ def ask_restore(app: Shell) -> None:
 
     def restored(_: object) -> None:
         dialog.close()
-        app.home(Banner(f"Your backup is restored. {AFTER_A_RESTORE}"))
+        app.home(Banner("Your backup is restored."))
 
     def restore() -> None:
         data, passphrase = read_file(name, MAX_ARRIVAL), entry.get()

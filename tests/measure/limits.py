@@ -159,7 +159,7 @@ INPUTS = {
     "unmarked: a block, then words": lambda: DATA[:1300] + b"ab " * 330_000,
     "unmarked: stray lines": lambda: filled(PASTE.encode(), (b"Z" * 60 + b"\n") * 3 + b". a\n", mib=2),
     "unmarked: other zlib data": lambda: filled(b"", BOMB.encode()[31:-35] + b"\nand so on\n", mib=1),
-    "unmarked: backslashes": lambda: filled(b"", b"\\", mib=2),
+    "a paste of backslashes": lambda: PASTE[:900].encode() + b"\\" * 1_000_000 + PASTE[900:].encode(),
     "unmarked: escapes and tags": lambda: zipped(**{str(n): b"<p>%20" * 170_000 for n in range(40)}),
     "unmarked: announcements": lambda: filled(b"", b"Here is turn 5.\n", mib=2),
     "unmarked: lines with spaces": lambda: filled(b"", (b"eNp" + b"aaaaa " * 9 + b"aaaaa\n") * 3, mib=1),

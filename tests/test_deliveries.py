@@ -1,0 +1,251 @@
+"""Two honest players, and everything that can go wrong between them, in a random order.
+
+For a long run, set CITADEL_DELIVERY_SEEDS to the number of seeds.
+"""
+
+import os
+import shutil
+from collections import Counter
+from contextlib import suppress
+from email.message import EmailMessage
+from pathlib import Path
+from random import Random
+
+import pytest
+
+from citadel_pbem import bots
+from citadel_pbem.chain.seat import Decision
+from citadel_pbem.chain.writing import write_turns
+from citadel_pbem.errors import Caution, Refusal
+from citadel_pbem.mail.account import make_account
+from citadel_pbem.mail.letter import Letter
+from citadel_pbem.play import backing_up, changes, signing
+from citadel_pbem.play.downloads import Downloads
+from citadel_pbem.play.listing import summaries
+from citadel_pbem.play.mail_sync import mail_round
+from citadel_pbem.play.noticeboard import all_notices, dismiss
+from citadel_pbem.play.notices import Kind
+from citadel_pbem.play.receiving import take_in
+from citadel_pbem.play.sending import Way, hand_over
+from citadel_pbem.play.stored_game import Fork, load_if_sound
+from citadel_pbem.profile.backup import make_backup
+from citadel_pbem.profile.home import Profile
+from citadel_pbem.rules.presets import PRESETS
+from tests.bad_disks import FULL, Killed, failing_after
+from tests.mail_servers import PASSWORD
+from tests.table import TIME
+
+SEEDS = range(int(os.environ.get("CITADEL_DELIVERY_SEEDS", 4)))
+STEPS = 50
+COURIER = "courier@example.org"  # The server takes mail for it, and the test decides when that arrives.
+
+
+class Player:
+    def __init__(self, side, world):
+        self.side = side
+        self.world = world
+        self.address = f"{side}@example.org"
+        flags = world.post.account_flags(side)
+        self.account = make_account(self.address, flags[5], flags[7], certificates=flags[3])
+        self.folder = Path(f"{side} downloads")
+        self.folder.mkdir()
+        self.start()
+        self.backup = make_backup(self.profile, "words")
+        self.sent = []  # what their own mail keeps
+        self.signed = {}  # by number
+        self.answered_twice = False
+
+    def start(self):
+        self.profile = Profile(self.side)
+        self.downloads = Downloads(self.profile, self.folder)
+
+    @property
+    def game(self):
+        return load_if_sound(self.profile, self.world.game_id)
+
+    def notices(self):
+        return all_notices(self.profile, summaries(self.profile))
+
+    def note_signed(self, confirmed):
+        """Whatever has happened, a turn has a second version only if the player confirmed a warning."""
+        last = self.profile.folder(self.world.game_id).last_signed()
+        if last and self.signed.setdefault(last.turn.turn.number, last.turn) != last.turn:
+            assert confirmed, "a second version was signed with no warning"
+            self.signed[last.turn.turn.number] = last.turn
+            self.answered_twice = True
+
+    def move(self):
+        rng = self.world.rng
+        stored = self.game
+        if not (stored and stored.due):
+            return
+        changes.set_address(stored, COURIER)
+        changes.set_auto_reply(stored, rng.random() < 0.5)
+        decision = bots.decide("easy", stored.view, self.side, stored.due, rng)
+        decision = decision._replace(comment=rng.choice(["", "", "Hm", "Ha"]))
+        confirmed = False
+        try:
+            signing.sign(stored, decision)
+        except Caution as caution:
+            confirmed = stored.turns + 1 not in self.signed or (self.world.is_careless and rng.random() < 0.3)
+            if confirmed:
+                signing.sign(stored, decision, [caution.code])
+        finally:
+            self.note_signed(confirmed)
+
+    def send_by_hand(self):
+        stored = self.game
+        if stored and stored.last_is_own:
+            stored = changes.set_sends_whole(stored, self.world.rng.random() < 0.25)
+            handed = hand_over(stored, Way.TEXT)
+            letter = Letter(stored.game)
+            email = EmailMessage()
+            email["From"] = self.address
+            email["Subject"] = letter.subject
+            email.set_content(handed.to_copy, cte="8bit")
+            self.has_sent(email.as_bytes(), letter.file_name(), letter.turn_file(handed.short))
+
+    def check_mail(self):
+        post = self.world.post
+        post.delivered.clear()
+        try:
+            mail_round(self.profile, self.account, PASSWORD, lambda _: None)
+        finally:
+            self.note_signed(confirmed=False)
+            for envelope in post.delivered:
+                letter = Letter(self.game.game)
+                self.has_sent(envelope.content, letter.file_name(), letter.turn_file())
+
+    def has_sent(self, email, name, file):
+        self.sent.append(email)
+        self.world.on_the_way.append((self.world.other(self), email, name, file))
+
+    def look_in_downloads(self):
+        if self.downloads.notice_new().offers:
+            self.downloads.open_unread()
+
+    def open_an_old_email(self):
+        if self.sent:
+            take_in(self.profile, self.world.rng.choice(self.sent))
+
+    def lose_the_computer(self):
+        shutil.rmtree(self.side)
+        self.start()
+        backing_up.restore(self.profile, self.backup, "words")
+
+    def do_as_the_notices_say(self):
+        for notice in self.notices():
+            self.world.counts[notice.kind] += 1
+            if notice.kind == Kind.RESTORED:
+                for email in self.sent:
+                    take_in(self.profile, email)
+                dismiss(self.profile, notice)
+            elif notice.kind == Kind.NOT_SENT:  # A restore loses an address that was typed.
+                changes.set_address(self.game, COURIER)
+            elif theirs := self.world.other(self).game:  # All the others say to ask for the turn or the game.
+                take_in(self.profile, write_turns(theirs.game.turns))
+
+
+class World:
+    def __init__(self, seed, post):
+        self.rng = Random(seed)
+        self.is_careless = seed % 4 == 3  # Its players may confirm a warning that is true.
+        self.post = post
+        self.players = [Player("good", self), Player("evil", self)]
+        self.on_the_way = []
+        self.counts = Counter()
+        good = self.players[0]
+        terms = PRESETS[self.rng.choice(["Classic", "Hunt"])].terms
+        self.game_id = signing.start(good.profile, "good", Decision(terms), COURIER).game.id
+
+    def other(self, player):
+        return next(it for it in self.players if it is not player)
+
+    def deliver(self, troubled=True):
+        rng = self.rng
+        if not self.on_the_way:
+            return
+        item = self.on_the_way.pop(rng.randrange(len(self.on_the_way)))
+        if troubled and rng.random() < 0.25:
+            self.on_the_way.append(item)
+        to, email, name, file = item
+        if troubled and rng.random() < 0.1:
+            email = email[:-300]
+            file = file[:-300]
+        if rng.random() < 0.6:
+            self.post.deliver(to.address, email)
+        else:
+            (to.folder / name.replace(".json", f" ({rng.randrange(10**6)}).json")).write_bytes(file)
+
+    def step(self):
+        rng = self.rng
+        player = rng.choice(self.players)
+        if rng.random() < 0.03:
+            player.lose_the_computer()
+        if rng.random() < 0.7:
+            self.deliver()
+        acts = [player.look_in_downloads, player.check_mail, player.move, player.send_by_hand, player.open_an_old_email]
+        chances = [0.7, 0.5, 0.9, 0.4, 0.1]
+        for act, chance in zip(acts, chances, strict=True):
+            if rng.random() < chance:
+                self.perhaps_failing(act, player)
+        if rng.random() < 0.25:
+            player.do_as_the_notices_say()
+
+    def perhaps_failing(self, act, player):
+        if self.rng.random() < 0.75:
+            act()
+            return
+        error = self.rng.choice([Killed(), FULL])
+        try:
+            with failing_after(self.rng.randrange(6), error), suppress(Refusal):
+                act()
+        except Killed:
+            self.counts["kills"] += 1
+            player.start()
+
+    def calm_down(self):
+        """Each looks again, until nothing more is on the way."""
+        while True:
+            while self.on_the_way:
+                self.deliver(troubled=False)
+            for player in self.players:
+                player.look_in_downloads()
+                player.check_mail()
+                player.look_in_downloads()
+            if not self.on_the_way:
+                return
+
+    def in_step(self):
+        good, evil = (player.game for player in self.players)
+        return bool(good and evil and good.game.hashes == evil.game.hashes)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_in_the_end_both_hold_the_same_game_or_one_is_told_what_to_do(post, monkeypatch, seed):
+    secrets = Random(seed)
+    urandom = os.urandom
+    monkeypatch.setattr(os, "urandom", lambda size: secrets.randbytes(size) if size == 32 else urandom(size))
+    for module in ("play.signing", "play.keeping", "profile.backup"):  # The time is in the hash, and so in the dice.
+        monkeypatch.setattr(f"citadel_pbem.{module}.now", lambda: TIME)
+    world = World(seed, post)
+    world.players[0].check_mail()
+    for _ in range(STEPS):
+        world.step()
+    world.calm_down()
+    was_in_step = world.in_step()
+    assert was_in_step or any(player.notices() for player in world.players)
+
+    answered_twice = any(player.answered_twice for player in world.players)
+    if answered_twice:
+        print(f"seed {seed}: a warning was ignored; {dict(world.counts)}")
+        return
+    for _ in range(3):
+        if not world.in_step():
+            for player in world.players:
+                player.do_as_the_notices_say()
+            world.calm_down()
+    assert world.in_step(), "the advice did not work"
+    for player in world.players:
+        assert player.game.fork is Fork.NONE and not player.game.folder.evidence()
+    print(f"seed {seed}: {player.game.turns} turns, in step at once: {was_in_step}; {dict(world.counts)}")
