@@ -18,8 +18,9 @@ from citadel_pbem.play import changes, signing
 from citadel_pbem.play.briefing import briefing
 from citadel_pbem.play.forfeits import play_on
 from citadel_pbem.play.inviting import UNSIGNED_INVITATION, invite
-from citadel_pbem.play.listing import notices_of, rematch_of, summaries
+from citadel_pbem.play.listing import rematch_of, summaries
 from citadel_pbem.play.mail_sync import mail_round
+from citadel_pbem.play.noticeboard import dismiss_all
 from citadel_pbem.play.orders_draft import OrdersDraft
 from citadel_pbem.play.outbox import send_turn
 from citadel_pbem.play.receipt import Source
@@ -255,10 +256,11 @@ def test_a_later_turn_shows_a_rollback_and_stops_a_second_answer(source):
     stored = changes.set_auto_reply(changes.set_address(seated(ready()), GOOD), True)
     take_in(stored.profile, played(IN).file(), Source.MAIL)
     take_in(stored.profile, Letter(played(IN, None, WAIT).game).turn_file(short=True), source)
+    dismiss_all(stored.profile)
     assert signing.answer_automatically(stored.profile, GAME) is None
     with pytest.raises(Caution, match="Turn 4 of this game has come"):
         signing.sign(reloaded(stored), Decision())
-    assert notices_of(signing.sign(reloaded(stored), Decision(), [signing.CONFIRM_NEWEST])) == []
+    assert signing.sign(reloaded(stored), Decision(), [signing.CONFIRM_NEWEST]).state.notices == {}
 
 
 def move_to(computer, monkeypatch):

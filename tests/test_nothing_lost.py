@@ -16,6 +16,7 @@ from citadel_pbem.errors import Refusal
 from citadel_pbem.play import signing
 from citadel_pbem.play.stored_game import load
 from citadel_pbem.profile import disk
+from citadel_pbem.profile.files import File
 from citadel_pbem.profile.home import Profile
 from tests.defects import FIND_HUMAN, IN, WAIT
 from tests.plain_citadel import played
@@ -181,7 +182,7 @@ def test_the_list_of_games_is_cached_and_follows_every_change(cli, evil_to_move,
 
 def test_every_other_file_of_a_profile_can_be_lost(cli, evil_to_move):
     cli("evil", "games")
-    for path in Path("evil").rglob("*.json"):
+    for path in [*Path("evil").rglob("*.json"), *(Path("evil", name) for name in File if name.endswith(".json"))]:
         if path.name not in ("secret.json", "game.json"):
             path.write_bytes(b"\xff[")
     assert cli("evil", "play", "--out", "out.json", status=2).code == "confirm-newest"

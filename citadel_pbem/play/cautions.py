@@ -20,6 +20,16 @@ _NEAR_COPY = 0.6  # the share of markers on the same squares of the same maps
 _TWICE = "Answering a turn twice counts as cheating."
 
 
+def why_not_to_answer(stored: StoredGame) -> str:
+    """What the player must confirm before signing, if anything."""
+    if later := later_turn(stored):
+        return (
+            f"Turn {later} of this game has come, and your copy stops at turn {stored.turns}. So you have probably "
+            f"answered this turn already. Open the last email that you sent, or ask for the whole game. {_TWICE}"
+        )
+    return answered_before(stored)
+
+
 def answered_before(stored: StoredGame) -> str:
     """Why the player may have answered this turn somewhere else, if there is a reason."""
     if stored.is_practice:
@@ -29,11 +39,6 @@ def answered_before(stored: StoredGame) -> str:
             "Your last turn in this game was signed on another computer, or before a restore. Check the turn number "
             f"in the last email that you sent. Go on only if turn {stored.last_own} is the newest that you sent, and "
             f"the old computer is out of the game. {_TWICE}"
-        )
-    if later := later_turn(stored):
-        return (
-            f"Turn {later} of this game has come, and your copy stops at turn {stored.turns}. So you have probably "
-            f"answered this turn already. Open the last email that you sent, or ask for the whole game. {_TWICE}"
         )
     if stored.invited and (why := _why_accepted_before(stored)):
         return (

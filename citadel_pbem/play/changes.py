@@ -11,7 +11,7 @@ from ..errors import Refusal
 from ..mail.address import checked_address
 from ..profile.home import Profile
 from ..profile.state import Outgoing
-from .notices import Kind, without
+from .notices import Kind, dismissed, without
 from .stored_game import StoredGame, check_not_moved_on, latest
 
 
@@ -25,10 +25,10 @@ def change_state(stored: StoredGame, **changes: object) -> StoredGame:
 
 def put_away(profile: Profile, game_id: str, away: bool = True) -> None:
     """It goes by the id, so that a damaged game can be put away too. Doing so deals with its notices."""
-    if away:
-        profile.folder(game_id).change_state(put_away=True, notices={})
-    else:
-        profile.folder(game_id).change_state(put_away=False)
+    folder = profile.folder(game_id)
+    with profile.locked():
+        notices = folder.state().notices
+        folder.change_state(put_away=away, notices=dismissed(notices, notices) if away else notices)
 
 
 def set_address(seen: StoredGame, typed: str) -> StoredGame:

@@ -9,7 +9,7 @@ from ..profile.home import Profile
 from ..profile.notices import ProfileNotices, StoredNotice, Stranger
 from ..rules.words import counted
 from .listing import Summary, summaries
-from .notices import Kind, Notice, without
+from .notices import Kind, Notice, dismissed
 from .stored_game import SECRET_LOST, load
 
 MOST_STRANGERS_COUNTED = 50  # Anyone can write to an inbox.
@@ -57,7 +57,7 @@ def _counted(texts: list[str]) -> str:
     count = counted(len(texts), "turn")
     if len(texts) >= MOST_STRANGERS_COUNTED:
         count = f"At least {count}"
-    return f"{count} of games that you have not joined could not be taken. This is one of them. {texts[-1]}"
+    return f"{count} of games that you have not joined could not be taken. For one: {texts[-1]}"
 
 
 # Posting
@@ -120,7 +120,7 @@ def dismiss(profile: Profile, notice: Notice) -> None:
             profile.folder(notice.game).change_state(silence_dismissed=load(profile, notice.game).waiting_since)
         else:
             folder = profile.folder(notice.game)
-            folder.change_state(notices=without(folder.state().notices, notice.kind))
+            folder.change_state(notices=dismissed(folder.state().notices, [notice.kind]))
 
 
 def dismiss_all(profile: Profile) -> None:
@@ -132,7 +132,9 @@ def _dismiss_strangers(profile: Profile) -> None:
     _change(profile, strangers=())
     for summary in summaries(profile):
         if not summary.joined:
-            profile.folder(summary.game).change_state(notices={})
+            folder = profile.folder(summary.game)
+            kept = folder.state().notices
+            folder.change_state(notices=dismissed(kept, kept))
 
 
 def _kept(profile: Profile) -> ProfileNotices:

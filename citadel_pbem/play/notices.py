@@ -1,10 +1,11 @@
 """What a notice is, and which of them one game has. A notice stays until its cause goes, or it is dismissed."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from enum import StrEnum
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
 from ..profile.notices import StoredNotice
 from ..profile.state import Delivery
@@ -70,6 +71,8 @@ def notices_in(stored: StoredGame) -> list[Notice]:
     elif stored.delivery is Delivery.FAILED:
         notices.append(notice(Kind.NOT_SENT, f"Your turn is not sent. {stored.outgoing.reason}", may_dismiss=False))
     for kind, kept in still_true(stored.state.notices, stored.turns).items():
+        if kept.dismissed:
+            continue
         if kind == Kind.EARLIER_TURNS_MISSING:
             notices.append(notice(kind, _what_is_missing(kept.until, stored.turns)))
         else:
@@ -99,6 +102,10 @@ def is_still_true(notice: StoredNotice, turns: int) -> bool:
 
 def still_true(notices: Mapping[str, StoredNotice], turns: int) -> dict[str, StoredNotice]:
     return {kind: notice for kind, notice in notices.items() if is_still_true(notice, turns)}
+
+
+def dismissed(notices: Mapping[str, StoredNotice], kinds: Container[str]) -> dict[str, StoredNotice]:
+    return {kind: replace(notice, dismissed=True) if kind in kinds else notice for kind, notice in notices.items()}
 
 
 def without(notices: Mapping[str, StoredNotice], kind: str) -> dict[str, StoredNotice]:

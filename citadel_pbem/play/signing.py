@@ -17,7 +17,7 @@ from ..rules.orders import NO_ORDERS
 from ..rules.setup import check_setup
 from ..rules.values import Side
 from ..rules.words import plain
-from .cautions import answered_before, layout_used_before
+from .cautions import layout_used_before, why_not_to_answer
 from .changes import change_state
 from .stored_game import SECRET_LOST, StoredGame, as_if_stored, check_not_moved_on, latest, load
 
@@ -61,7 +61,7 @@ def answer_automatically(profile: Profile, game_id: str) -> StoredGame | None:
             and stored.due in ("reply", "closing")
             and stored.state.fetched == stored.game.hashes[-1]
             and stored.address
-            and not answered_before(stored)
+            and not why_not_to_answer(stored)
             and not stored.illegal_turn
             and stored.turns not in stored.forked_turns
         ):
@@ -85,7 +85,7 @@ def check_may_sign(stored: StoredGame, confirmed: Collection[str] = ()) -> Side:
     if game.to_move != stored.side:
         message = f"It is not your move: you have signed turn {stored.turns}. Send it again if need be."
         raise Illegal("not-your-turn", message)
-    if CONFIRM_NEWEST not in confirmed and (doubt := answered_before(stored)):
+    if CONFIRM_NEWEST not in confirmed and (doubt := why_not_to_answer(stored)):
         raise Caution(CONFIRM_NEWEST, doubt)
     return stored.side
 

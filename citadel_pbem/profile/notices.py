@@ -6,6 +6,7 @@ import msgspec
 class StoredNotice(msgspec.Struct, frozen=True):
     text: str
     until: int = 0  # It goes once the game has this many turns. With 0, no turn ends it.
+    dismissed: bool = False  # It is no longer shown, but may still guard a signing.
 
 
 class Stranger(msgspec.Struct, frozen=True):

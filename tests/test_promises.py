@@ -1,0 +1,270 @@
+"""Each promise in docs/protection.md and docs/profile.md has a test. Those that fit nowhere else are here."""
+
+import json
+import re
+import shutil
+import unicodedata
+from pathlib import Path
+
+import pytest
+from cryptography.hazmat.primitives.ciphers.aead import ChaCha20Poly1305
+from cryptography.hazmat.primitives.kdf.scrypt import Scrypt
+
+from citadel_pbem.chain.seat import Decision
+from citadel_pbem.errors import Refusal
+from citadel_pbem.play import backing_up, changes, signing
+from citadel_pbem.play.cautions import layout_used_before
+from citadel_pbem.play.practice import Practice, practice_games
+from citadel_pbem.play.receipt import Source
+from citadel_pbem.play.receiving import take_in
+from citadel_pbem.play.sending import Way, hand_over
+from citadel_pbem.play.stored_game import Fork, draft_file, load, reloaded
+from citadel_pbem.profile.backup import make_backup
+from citadel_pbem.profile.home import Profile
+from citadel_pbem.rules.terms import DEFAULT_TERMS, terms_with
+from tests.defects import IN
+from tests.plain_citadel import SETUP, played, ready
+from tests.table import Table, cheated, seat_profile
+
+TESTS = Path(__file__).parent
+GAME = ready().game.id
+
+# Words of a promise, and the tests that hold it.
+PROTECTION = {
+    "an illegal move": ["a_signed_cheat_is_refused_with_its_code_turn_and_side"],
+    "a changed or forged turn": ["damage_blames_nobody"],
+    "Good looking at the cards": [
+        "no_file_and_nothing_of_goods_holds_an_unopened_card_or_key",
+        "all_sealed_cards_have_one_length_and_no_two_are_alike",
+    ],
+    "Evil changing a card": ["a_signed_cheat_is_refused_with_its_code_turn_and_side"],
+    "an illegal set-up |": ["an_illegal_set_up_forfeits_at_the_audit", "a_valid_file_says_where_the_game_stands"],
+    "loaded dice": ["the_worked_turn_follows_from_the_format_alone"],
+    "trying a turn twice": [
+        "of_several_processes_at_once_only_one_signs",
+        "a_fork_is_kept_as_evidence_and_never_answered_twice",
+    ],
+    "a cheat who then sends": [
+        "only_the_wronged_player_lifts_a_forfeit",
+        "a_forfeit_stands_though_the_copy_is_corrupt",
+    ],
+    "how fast Evil answers": ["with_waking_only_the_closing_turn_is_answered_automatically"],
+    "false blame": [
+        "damage_on_the_way_is_never_cheating",
+        "two_answers_to_an_invitation_blame_only_a_key_that_signed_both",
+    ],
+    "the opponent's text": [
+        "any_other_name_is_quoted_and_has_its_id",
+        "the_opponent_cannot_reorder_text_or_pass_for_the_verdict",
+        "the_opponent_cannot_add_a_header_a_recipient_or_html",
+        "the_opponents_text_runs_no_tcl",
+        "the_opponents_text_reaches_no_path",
+    ],
+    "The file shows whose turn it was": ["a_valid_file_says_where_the_game_stands"],
+    "but cannot win": ["an_illegal_set_up_forfeits_at_the_audit"],
+    "only your account can read": ["only_its_owner_can_read_a_profile"],
+    "Compare fingerprints": ["every_way_in_tells_the_same_things"],
+    "in spite of the warning": [
+        "a_game_from_another_computer_is_signed_only_once_that_is_confirmed",
+        "in_the_end_both_hold_the_same_game_or_one_is_told_what_to_do",
+    ],
+    "after a rollback": [
+        "a_later_turn_shows_a_rollback_and_stops_a_second_answer",
+        "an_empty_reply_has_the_same_bytes_by_hand_and_after_a_rollback_by_itself",
+        "after_a_rollback_a_reply_with_a_comment_is_safe_only_once_its_email_is_opened",
+    ],
+    "60% of the markers": ["the_warning_about_a_layout_starts_at_60_in_100_markers"],
+    "have look-alikes": ["the_layout_keeps_the_secret", "the_editor_warns_when_the_talisman_stands_out"],
+    "Anyone who has a turn file can read": ["show_tells_what_the_file_alone_proves"],
+    "Its secret is in your profile": ["practice_lives_in_its_own_folder_and_can_be_lost"],
+}
+PROFILE = {
+    "only their owner can read": [
+        "only_its_owner_can_read_a_profile",
+        "a_new_profile_avoids_appdata_only_under_store_python",
+        "each_frozen_profile_opens_whole",
+        "a_newer_profile_is_left_alone",
+    ],
+    "taken as version 1": ["every_other_file_of_a_profile_can_be_lost"],
+    "its public key as a check": [
+        "restoring_never_overwrites_another_secret",
+        "a_lost_secret_is_named_and_the_backup_brings_it_back",
+    ],
+    "but no password": ["two_profiles_finish_a_game_through_real_servers", "every_other_file_of_a_profile_can_be_lost"],
+    "the only truth about the game": [
+        "a_corrupt_game_hides_no_other_and_its_newest_email_mends_it",
+        "the_advice_for_a_damaged_game_works_when_its_newest_email_is_a_short_turn",
+    ],
+    "An unsent turn stays unsent": [
+        "an_unsent_turn_stays_unsent_without_the_record_of_its_signing",
+        "every_other_file_of_a_profile_can_be_lost",
+    ],
+    "counts as unsent again": ["the_state_the_draft_and_the_notes_fall_back_to_nothing"],
+    "the unsigned turn, private notes": ["the_state_the_draft_and_the_notes_fall_back_to_nothing"],
+    "at most four of each": ["strangers_cannot_fill_the_disk_or_bury_home", "a_forfeit_goes_with_its_evidence"],
+    "a cache of the list": ["every_other_file_of_a_profile_can_be_lost", "an_old_bounce_read_again_changes_nothing"],
+    "belong to no game": ["every_other_file_of_a_profile_can_be_lost"],
+    "two more profiles": ["practice_lives_in_its_own_folder_and_can_be_lost"],
+    "never values": ["the_log_says_where_and_not_what"],
+    "whatever padding": [
+        "the_profile_stores_its_own_spelling",
+        "strangers_cannot_fill_the_disk_or_bury_home",
+        "there_is_room_for_40_if_the_sender_has_been_played",
+        "an_invitation_that_found_no_room_names_its_sender_and_comes_when_there_is_room",
+    ],
+    "written under a temporary name": [
+        "the_turn_is_flushed_before_any_copy_is_begun",
+        "a_mac_empties_the_drives_cache_before_and_after_the_rename",
+        "a_write_waits_for_a_file_that_is_open_for_a_moment",
+        "a_decision_made_on_an_older_position_is_not_signed",
+        "a_failure_at_each_write_step_leaves_the_turn_signed_once_or_not_at_all",
+    ],
+    "too old an email": ["a_corrupt_game_hides_no_other_and_its_newest_email_mends_it"],
+    "that is written first": [
+        "a_round_that_stops_at_any_write_ends_as_if_it_had_not",
+        "show_draws_no_picture_over_a_part_of_any_profile",
+    ],
+    "past and future games": ["evil_loses_its_profile_in_mid_game_and_plays_on_to_a_clean_audit"],
+    "ChaCha20-Poly1305": ["a_backup_opens_by_its_description_alone_and_holds_no_more"],
+    "never overwrites another secret": [
+        "restoring_never_overwrites_another_secret",
+        "a_secret_is_set_aside_only_if_confirmed_and_unused",
+        "the_window_forgets_another_profile",
+    ],
+    "Copy the whole folder": ["a_profile_copied_to_a_new_computer_asks_once"],
+    "select the rest of the thread": [
+        "a_thread_in_any_order_needs_no_copy",
+        "a_gap_names_the_game_and_the_last_turn_held",
+    ],
+    "Before the first signing": [
+        "a_profile_copied_to_a_new_computer_asks_once",
+        "a_copied_profile_asks_before_it_accepts_an_invitation",
+        "once_it_has_signed_there_it_asks_only_about_older_invitations",
+        "after_a_restore_a_doubtful_invitation_needs_confirming_however_it_came",
+    ],
+    "when it is renamed": [
+        "a_renamed_computer_is_the_same_computer",
+        "an_unsent_turn_stays_in_the_outbox_when_the_computer_is_renamed",
+    ],
+}
+
+
+def promises_in(page):
+    """Each row, point and paragraph. Headings, the heads of tables and the closing advice promise nothing."""
+    text = (TESTS.parent / "docs" / page).read_text(encoding="utf-8").partition("## A copy of the program")[0]
+    text = re.sub(r"(?m)^#.*\n|^\|.*\n\|---.*\n", "", text)
+    return [" ".join(piece.split()) for piece in re.split(r"\n\n|\n(?=\||- )", text) if piece.strip()]
+
+
+@pytest.mark.parametrize(("page", "table"), [("protection.md", PROTECTION), ("profile.md", PROFILE)])
+def test_each_promise_names_tests_that_exist(page, table):
+    promises = promises_in(page)
+    assert [it for it in promises if not any(words in it for words in table)] == []
+    assert [words for words in table if not any(words in it for it in promises)] == []
+    source = "".join(path.read_text(encoding="utf-8") for path in TESTS.glob("test_*.py"))
+    assert [name for names in table.values() for name in names if f"def test_{name}(" not in source] == []
+
+
+def seated(table, side="evil"):
+    return take_in(seat_profile(side, table, side), table.file())[0].stored
+
+
+def test_all_sealed_cards_have_one_length_and_no_two_are_alike():
+    sealed = [marker.sealed for marker in ready().game.citadel.markers]
+    assert {len(card) for card in sealed} == {160} and len(set(sealed)) == len(SETUP.cards)
+
+
+def test_the_opponents_text_reaches_no_path():
+    table = Table().play(setup=SETUP, name="../../marked", comment="/marked", email="marked@example.org")
+    hand_over(seated(played(IN, table=table), "good"), Way.FILE)
+    assert list(Path("documents").rglob("*.json")) and not list(Path().rglob("*marked*"))
+
+
+@pytest.mark.parametrize("opens_the_email", [True, False])
+def test_after_a_rollback_a_reply_with_a_comment_is_safe_only_once_its_email_is_opened(opens_the_email):
+    changes.set_auto_reply(changes.set_address(seated(ready()), "good@example.org"), True)
+    shutil.copytree("evil", "yesterday")
+    sent = hand_over(signing.sign(seated(played(IN)), Decision(comment="Welcome")), Way.FILE).file.read_bytes()
+    old = Profile("yesterday")
+    if opens_the_email:
+        take_in(old, sent)
+    take_in(old, played(IN).file(), Source.MAIL)
+    signing.answer_automatically(old, GAME)
+    assert take_in(old, sent)[0].stored.fork is (Fork.NONE if opens_the_email else Fork.SIGNED_TWICE)
+
+
+def test_the_warning_about_a_layout_starts_at_60_in_100_markers():
+    profile = Profile("evil")
+    signing.start(profile, "evil", Decision(DEFAULT_TERMS, SETUP))
+    kept = list(SETUP.cards)
+    moved = [f"{level}{column}2" for level in "23" for column in "ABCDEFGH"]
+    assert not set(moved) & set(kept)
+    for same, warns in ((6, True), (5, False)):
+        cards = dict.fromkeys(kept[:same] + moved[: 10 - same], SETUP.cards[kept[0]])
+        assert bool(layout_used_before(profile, SETUP._replace(cards=cards))) == warns
+
+
+def test_practice_lives_in_its_own_folder_and_can_be_lost():
+    profile = Profile("me")
+    Practice(profile).start("good", DEFAULT_TERMS, "easy")
+    assert Path("me/practice/computer/secret.json").exists() and len(practice_games(profile)) == 1
+    shutil.rmtree("me/practice")
+    assert practice_games(profile) == [] and profile.secret() is None
+
+
+def test_the_state_the_draft_and_the_notes_fall_back_to_nothing():
+    stored = changes.mark_sent(changes.set_address(seated(played(IN, None)), "kim@example.org"))
+    changes.keep_notes(stored, "Guard the east")
+    draft_file(stored).change(comment="Hm")
+    for name in ("state.json", "draft.json", "notes.json"):
+        (stored.folder.path / name).write_bytes(b"\xff[")
+    stored = reloaded(stored)
+    assert (stored.address, changes.notes_on(stored), draft_file(stored).draft.comment) == ("", "", "")
+    assert stored.in_outbox
+
+
+def test_a_forfeit_goes_with_its_evidence():
+    table = played(IN, None)
+    stored = take_in(seat_profile("evil", table, "evil"), cheated(table))[0].stored
+    shutil.rmtree(stored.folder.evidence_path)
+    assert (stored.winner, reloaded(stored).winner) == ("evil", None)
+
+
+def test_there_is_room_for_40_if_the_sender_has_been_played():
+    profile = seated(played(IN)).profile
+    invitations = [Table(terms=terms_with(turn_limit=limit), first="good").play().file() for limit in range(10, 51)]
+    kept = [bool(take_in(profile, data, Source.MAIL)[0].stored) for data in invitations]
+    assert kept == [True] * 40 + [False]
+
+
+def test_a_backup_opens_by_its_description_alone_and_holds_no_more():
+    profile = seated(played(IN)).profile
+    backup = json.loads(make_backup(profile, unicodedata.normalize("NFD", "crème ﬁne")))
+    assert (backup["format"], backup["version"], len(backup)) == ("citadel-pbem-backup", 1, 4)
+    key = Scrypt(bytes.fromhex(backup["salt"]), 32, n=2**17, r=8, p=1).derive("crème fine".encode())
+    opened = ChaCha20Poly1305(key).decrypt(bytes(12), bytes.fromhex(backup["sealed"]), b"citadel-pbem/1 backup\n")
+    assert json.loads(opened) == {"secret": profile.secret().raw.hex(), "name": "The Warlock", "email": ""}
+
+
+def test_a_secret_is_set_aside_only_if_confirmed_and_unused():
+    backup = make_backup(Profile("old"), "words")
+    unused = Profile("new")
+    secret = unused.secret_to_sign()
+    used = seated(played(IN)).profile
+    assert backing_up.what_a_restore_sets_aside(unused) and not backing_up.what_a_restore_sets_aside(used)
+    for profile, confirmed in ((unused, []), (used, [backing_up.SET_SECRET_ASIDE])):
+        with pytest.raises(Refusal, match="already has another secret"):
+            backing_up.restore(profile, backup, "words", confirmed)
+    backing_up.restore(unused, backup, "words", [backing_up.SET_SECRET_ASIDE])
+    (aside,) = Path("new").glob("secret-old-*")
+    assert secret.raw.hex() in aside.read_text() and unused.secret().key == Profile("old").secret().key
+
+
+def test_the_window_forgets_another_profile(windows, choose_file):
+    seated(played(IN))
+    player = windows(None, "Kim")
+    choose_file(Path("evil").resolve())
+    player.menu("Open another profile…")
+    assert load(player.app.profile, GAME).side == "evil" and "Dawn Company" in player.text()
+    player.close()
+    assert "Dawn Company" not in windows(None).text()
