@@ -237,6 +237,8 @@ def test_the_list_is_cached_whatever_the_dates_and_still_follows_each_file(monke
         assert listed() == before and before.winner == "evil"
     file("state.json").write_bytes(b'{"played_on": 3}')
     assert listed().winner is None
+    take_in(profile, played(orders("H1")).file())
+    assert file("").stat().st_mtime != date
 
 
 # Signing twice

@@ -1,6 +1,7 @@
 """All six levels in one picture, with a legend; and the program's emblem and icon."""
 
 import io
+from functools import cache
 
 from PIL import Image, ImageDraw, ImageOps
 
@@ -93,6 +94,7 @@ def poster_png(view: View) -> bytes:
     return file.getvalue()
 
 
+@cache
 def emblem(cell: int) -> Image.Image:
     """The title, over a corner of a citadel."""
     corner = Level("Great Hall", ("..#...#", ".......", "..#.#.#", "#.#.#.#"))

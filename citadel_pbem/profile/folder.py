@@ -65,21 +65,26 @@ def _replayed(data: bytes) -> Game:
 
 
 def stamp_of(folder: str) -> int:
-    """A number that changes with whatever the list of games shows of this game, or 0 if that is not sure yet."""
-    marks = []
+    """A number that changes with the game, or 0 if that is not sure yet.
+
+    Each write renames a file into the folder, which changes the folder's time. Damage from outside may not.
+    """
     try:
         changed = os.stat(folder).st_mtime_ns
-        with os.scandir(folder) as entries:
-            for entry in entries:
-                if entry.name in (_COPY, _SIGNED, _STATE, _EVIDENCE):
-                    status = entry.stat()
-                    marks.append((status.st_mtime_ns, status.st_size, status.st_ino))
     except OSError:
         return 0
     # Clocks tick coarsely, so a folder that has only just changed could change again unseen.
     if abs(time.time_ns() - changed) < _COARSEST_CLOCK:
         return 0
-    return hash((changed, *sorted(marks)))
+    return hash((changed, _file_stamp(f"{folder}/{_COPY}"), _file_stamp(f"{folder}/{_STATE}")))
+
+
+def _file_stamp(path: str) -> tuple[int, ...]:
+    try:
+        status = os.stat(path)
+    except OSError:
+        return ()
+    return status.st_mtime_ns, status.st_size, status.st_ino
 
 
 class GameFolder:
@@ -166,6 +171,8 @@ class GameFolder:
             name = f"{kind}-{number}" if number else kind
             make_folder(self.evidence_path)
             write_file(self.evidence_path / f"{name}-{_digest(data)}.json", data)
+            with suppress(OSError):
+                os.utime(self.path)  # The game's stamp goes by this folder, and not by the one inside it.
 
     def keep_damaged_copy(self) -> None:
         """It is kept as evidence, before a sound one takes its place."""

@@ -1,5 +1,6 @@
 """How long the window takes to answer, drawing included: python -m tests.measure.window [--dense]"""
 
+import os
 import sys
 import tempfile
 import time
@@ -89,17 +90,19 @@ def main(scratch):
 
     print("Home")
     times = {}
-    for count in (2, 200):
-        profile = Profile(scratch / f"home {count}")
+    for count, days in ((2, -1), (300, -1), (300, 1)):
+        profile = Profile(scratch / f"home {count} {days}")
         profile.change_settings(name="Kim")
         for _ in range(count):
             signing.start(profile, "good", Decision(DEFAULT_TERMS))
-        time.sleep(2)  # A game that has only just changed is never taken from the cache.
+        for game_id in profile.game_ids():  # A game that has only just changed is never taken from the cache.
+            os.utime(profile.folder(game_id).path, (time.time() + days * 86400,) * 2)
         summaries(profile)
         player = Player(profile.home)
-        times[count] = measure(player, f"{count} games", player.app.home)
+        times[count, days] = measure(player, f"{count} games, dated {days:+} days", player.app.home)
         player.close()
-    print(f"  200 games / 2 games: {times[200] / times[2]:.2f}")
+    print(f"  300 games / 2 games: {times[300, -1] / times[2, -1]:.2f}")
+    print(f"  dated in the future / in the past: {times[300, 1] / times[300, -1]:.2f}")
 
 
 if __name__ == "__main__":
