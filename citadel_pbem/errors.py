@@ -27,13 +27,14 @@ class Damaged(Refusal):
 
 
 class Unjoined(Damaged):
-    """A short turn that does not follow on from the reader's copy. None of what it claims is proved."""
+    """A short turn that does not follow on from the reader's copy, so that it cannot be replayed."""
 
-    def __init__(self, code: str, message: str, game_id: str, number: int, needs: int) -> None:
+    def __init__(self, code: str, message: str, game_id: str, number: int, needs: int, is_forged: bool) -> None:
         super().__init__(code, message)
         self.game_id = game_id
         self.number = number
         self.needs = needs  # the number of the turn that is missing, or is another
+        self.is_forged = is_forged  # The copy has its side's key, and that has not signed it.
 
 
 class Newer(Refusal):

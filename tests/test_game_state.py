@@ -193,6 +193,14 @@ def test_a_forfeit_stands_though_the_copy_is_corrupt(when):
     assert (stored.forfeit, stored.winner, stored.turns) == (Forfeit.LEGAL_TURN_OFFERED, "evil", 3)
 
 
+def test_a_cheat_on_another_version_does_not_replace_a_corrupt_copy():
+    profile = seat_profile("evil", played(IN, None), "evil")
+    file("game.json").write_bytes(b"{")
+    (receipt,) = take_in(profile, cheated(played(orders("H1"), None)), Source.MAIL)
+    assert "nothing has changed" in receipt.message and receipt.wait
+    assert take_in(profile, played(IN, None, WAIT).file())[0].stored.winner is None
+
+
 @pytest.mark.parametrize("waived", ["before", "after"])
 def test_so_does_a_waiver(waived):
     table = played(IN, None)

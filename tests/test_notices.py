@@ -10,11 +10,14 @@ import keyring
 import pytest
 from msgspec.structs import replace
 
+from citadel_pbem.chain.writing import write_short_turn
 from citadel_pbem.cli import main
 from citadel_pbem.errors import Refusal
 from citadel_pbem.mail import inbox
 from citadel_pbem.mail.account import stored_account
 from citadel_pbem.mail.letter import Letter
+from citadel_pbem.mail.paste import write_paste
+from citadel_pbem.play import signing
 from citadel_pbem.play.changes import mark_sent
 from citadel_pbem.play.downloads import Downloads
 from citadel_pbem.play.labels import Label
@@ -27,6 +30,7 @@ from citadel_pbem.play.stored_game import load
 from citadel_pbem.profile.files import File
 from citadel_pbem.profile.home import Profile
 from tests import notices
+from tests.arrivals import mail
 from tests.bad_disks import unwritable
 from tests.defects import IN, WAIT
 from tests.mail_games import EVIL, GOOD, arrive, attached, codes, invitations, kinds, pasted, signed_turn_3, turns
@@ -67,6 +71,26 @@ def test_a_damaged_copy_of_a_turn_that_is_held_leaves_no_notice(cli, evil, post)
     assert result.received[0]["verdict"] == "damaged" and result.notices == []
 
 
+def test_a_damaged_paste_under_another_subject_goes_with_its_senders_only_game(cli, evil, post):
+    post.deliver(EVIL, pasted(TURN_4, "Your move")[:-300])
+    assert kinds(cli("evil", "mail")) == ["damaged-turn"]
+
+
+def test_a_copy_of_the_players_own_email_leaves_no_notice(cli, evil, post):
+    arrive(post, evil, sender=EVIL)
+    assert cli("evil", "mail").notices == []
+
+
+def test_a_short_turn_that_its_side_has_not_signed_stops_no_reply(cli, evil, post):
+    cli("evil", "game", "--auto-reply", "on")
+    signed = TURN_4.game.turns[-1]
+    forged = replace(signed, turn=replace(signed.turn, number=4000, previous="0" * 64))
+    post.deliver(EVIL, mail(write_paste(write_short_turn(evil.game.id, forged), 4000)))
+    arrive(post, TURN_4)
+    result = cli("evil", "mail")
+    assert result.answered == [evil.game.id] and result.notices == []
+
+
 def test_an_earlier_turn_does_not_end_the_notice_about_a_later_one(cli, evil, post):
     table = played(IN, None, WAIT, None, WAIT)
     post.deliver(EVIL, pasted(table)[:-300])
@@ -88,6 +112,8 @@ def test_what_is_said_in_a_notice_is_not_said_twice(cli, evil, post):
     post.deliver(EVIL, DAMAGED, notices.bounces(post.delivered[0].content)["report"])
     message = cli("evil", "mail", status=2).message
     assert message.count("came back") == message.count("stops before its end") == 1
+    post.deliver(EVIL, pasted(played(IN, None, WAIT, None, WAIT)))
+    assert cli("evil", "mail").message.count("ask for the whole game") == 1
 
 
 def test_strangers_share_one_counted_notice_which_pushes_out_nothing(cli, evil):
@@ -142,6 +168,13 @@ def test_a_mail_systems_word_about_our_email_or_the_opponent_is_mentioned_until_
     mark_sent(load(Profile("evil"), evil.game.id))
     Path("evil/mailbox.json").unlink()
     assert cli("evil", "mail").notices == []
+
+
+def test_so_is_one_about_the_last_turn_of_a_game(cli, evil, post):
+    signing.resign(take_in(Profile("evil"), TURN_4.file())[0].stored)
+    cli("evil", "mail")
+    post.deliver(EVIL, f"From: mailer-daemon@example.org\n\nSorry.\nSubject: {Letter(evil.game).subject}".encode())
+    assert kinds(cli("evil", "mail")) == ["perhaps-bounced"]
 
 
 def test_one_about_another_address_or_from_long_ago_is_not(cli, evil, post):
@@ -239,6 +272,18 @@ def test_a_typed_password_that_was_refused_is_asked_for_again_and_never_goes_to_
     session.use_password(account, "wrong")
     session.check(account, "wrong", quiet)
     assert session.password_for(account) is None
+
+
+def test_a_password_that_is_refused_in_sending_says_that_it_has_stopped_the_watching(cli, evil, session, post):
+    stored = mark_sent(load(session.profile, evil.game.id))
+    post.password = "another"
+    with pytest.raises(Refusal):
+        session.send(stored, stored_account(session.profile), PASSWORD)
+    assert kinds(cli("evil", "games")) == ["mail-account"]
+    post.password = PASSWORD
+    session.send(stored, stored_account(session.profile), PASSWORD)
+    arrive(post, TURN_4)
+    assert cli("evil", "games").notices == [] and session.check_unattended(quiet).received
 
 
 def test_watching_with_no_password_says_so(evil):

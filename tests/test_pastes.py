@@ -17,6 +17,8 @@ from citadel_pbem.chain.writing import write_short_turn, write_turns
 from citadel_pbem.mail.intake import judge
 from citadel_pbem.mail.letter import Letter
 from citadel_pbem.mail.paste import write_paste
+from citadel_pbem.play.receiving import take_in
+from citadel_pbem.profile.home import Profile
 from tests.arrivals import CHATS, as_html, in_chat, mail, quoted, zipped
 from tests.table import Table
 
@@ -222,6 +224,14 @@ def test_text_that_lacks_the_turn_that_it_announces_says_so():
     assert re.search("announces turn 6 but lacks it.*Expand", verify(collapsed(6).encode())["message"])
     assert outcome(Letter(game_at(6), reminder=1).wording().text()) == ("cut-off", 6)
     assert outcome(collapsed(5) + message(6)) == outcome(message(6) + quoted(collapsed(5))) == 6
+
+
+def test_an_announcement_holds_up_no_new_turn_and_is_still_told():
+    for text in ("Here is turn 7.\n" + message(6), message(6) + quoted(collapsed(7, seed=1))):
+        assert outcome(text) == 6
+    text = (message(5, short=False) + collapsed(6)).encode()
+    assert "also announces turn 6" in verify(text)["message"]
+    assert "also announces turn 6" in take_in(Profile("watcher"), text)[0].message
 
 
 def test_an_email_with_no_turn_keeps_its_code():

@@ -21,7 +21,7 @@ from citadel_pbem.play.unusable import MOST_STRANGERS
 from citadel_pbem.profile.home import Profile
 from tests.bad_disks import unwritable
 from tests.defects import IN, NEWER, WAIT
-from tests.mail_games import EVIL, arrive, attached, kinds, pasted, signed_turn_3, status, turns
+from tests.mail_games import EVIL, GOOD, arrive, attached, kinds, pasted, signed_turn_3, status, turns
 from tests.mail_servers import DOWNLOAD
 from tests.plain_citadel import orders, played
 from tests.table import Table, cheated, seat_profile
@@ -50,6 +50,8 @@ def fill_with_strangers(profile):
 
 def test_mail_that_an_older_release_passed_over_is_read_once_more_and_old_trouble_is_not_told_again(cli, evil, post):
     post.deliver(EVIL, attached(at_turn(2), at_turn(2).file()[:900]), pasted(at_turn(3)))
+    post.deliver(EVIL, pasted(played(orders("H1"), None)), attached(stranger(1), b'{"format": "citadel-pbem", "t'))
+    post.deliver(EVIL, f"From: mailer-daemon@example.org\n\nNo room for {GOOD}".encode())
     arrive(post, played(orders("H1")))
     cli("evil", "mail")
     cli("evil", "games", "--dismiss")
@@ -89,7 +91,7 @@ def test_after_a_restore_a_short_turn_is_taken_once_the_turns_before_it_are_ther
 def test_short_turns_that_come_in_the_wrong_order_are_all_taken_in_one_round(cli, evil, post):
     post.deliver(EVIL, *(pasted(at_turn(number)) for number in (8, 6, 7, 5, 4)))
     result = cli("evil", "mail")
-    assert [it["turns"] for it in result.received if it["verdict"] == "valid"] == [4, 5, 6, 7, 8]
+    assert turns(result) == [4, 5, 6, 7, 8]
     assert result.notices == [] and json.loads(MAILBOX.read_bytes())["put_off"] == {}
 
 
@@ -182,10 +184,11 @@ def test_a_download_on_a_full_disk_gets_a_notice_and_is_taken_once_there_is_spac
     assert taken(downloads.notice_new()) == [4] and downloads.notice is None
 
 
-def test_a_download_mends_a_damaged_game(downloads):
+def test_a_download_that_would_mend_a_damaged_game_is_offered(downloads):
     (downloads.profile.folder(at_turn(3).game.id).path / "game.json").write_bytes(b"{")
     save("turn.json", at_turn(4).file())
-    (receipt,) = downloads.notice_new().receipts
+    assert downloads.notice_new() == ([], [], [Path("downloads/turn.json")])
+    (receipt,) = downloads.open_unread().receipts
     assert "mended" in receipt.message and load(downloads.profile, at_turn(3).game.id).turns == 4
 
 
@@ -236,6 +239,19 @@ def test_many_old_files_hold_up_no_new_turn_and_are_read_once(downloads, monkeyp
     for _ in range(10):
         Downloads(downloads.profile, downloads.folder).notice_new()
     assert len(read) == len(set(read)) == 21
+
+
+def test_a_waiting_download_is_not_told_again_after_a_restart_and_is_still_taken(cli, downloads):
+    save("six.json", Letter(at_turn(6).game).turn_file(short=True), age=10)
+    save("three.json", at_turn(3).file())
+    downloads.notice_new()
+    assert kinds(cli("evil", "games")) == ["earlier-turns-missing"]
+    cli("evil", "games", "--dismiss")
+    restarted = Downloads(downloads.profile, downloads.folder)
+    assert restarted.notice_new().receipts == [] and cli("evil", "games").notices == []
+    assert [it.relation for it in restarted.open_unread().receipts] == ["known"]
+    take_in(downloads.profile, at_turn(5).file())
+    assert taken(restarted.notice_new()) == [6]
 
 
 def test_a_cheat_in_downloads_is_offered_again_after_a_restart_until_it_is_opened(downloads):

@@ -44,7 +44,7 @@ class Links:
         while (turn := turns[-1].turn).previous and turn.number > 1:
             earlier = held.get(turn.previous) or self._arrived.get(turn.previous)
             if earlier is None:
-                raise _missing(short, turn.number - 1, len(copy))
+                raise _missing(short, turn.number - 1, copy)
             turns.append(earlier)
         if turn.number > 1:
             message = f"Turn {turn.number} does not follow on from what is before it. Ask for the whole game."
@@ -69,19 +69,22 @@ class Links:
         return tuple(turns)
 
 
-def _missing(short: ShortTurn, number: int, last: int) -> Unjoined:
+def _missing(short: ShortTurn, number: int, copy: Sequence[SignedTurn]) -> Unjoined:
     """Nothing in a turn that does not join is proved, so neither message blames anybody."""
+    last = len(copy)
+    player = next((it.turn.player for it in copy[:2] if it.turn.side == short.turn.side), None)
+    is_forged = not PublicKey(player.key).signed(signed_bytes(short.turn), short.signature) if player else False
     what = f"This is turn {short.turn.number} of game {short.game[:8]}"
     if number <= last:
         message = (
             f"{what}, but it follows a different turn {number} from the one that you have. "
             "Ask for the whole game, which will show why."
         )
-        return Unjoined("other-version", message, short.game, short.turn.number, number)
+        return Unjoined("other-version", message, short.game, short.turn.number, number, is_forged)
     advice = (
         f"The last turn that you have is turn {last}. Open the emails between"
         if last
         else "You have no turn of that game here. Open its earlier emails, from the invitation on"
     )
     message = f"{what}, and it needs turn {number}, which is missing or damaged. {advice}, or ask for the whole game."
-    return Unjoined("earlier-turns-missing", message, short.game, short.turn.number, number)
+    return Unjoined("earlier-turns-missing", message, short.game, short.turn.number, number, is_forged)

@@ -19,12 +19,12 @@ from ..play.briefing import briefing
 from ..play.cautions import layout_used_before
 from ..play.forfeits import play_on
 from ..play.inviting import typed_terms
-from ..play.listing import notices_of, summaries
+from ..play.listing import notices_of, summaries, summary_named
 from ..play.noticeboard import all_notices, dismiss_all
 from ..play.practice import chosen_by
 from ..play.receipt import most_telling
 from ..play.receiving import take_in_and_play_on
-from ..play.stored_game import StoredGame, load, load_if_sound
+from ..play.stored_game import StoredGame, load
 from ..profile.home import Profile
 from ..profile.saving import check_outside
 from ..rules.setup import check_setup
@@ -180,21 +180,19 @@ def games(args: Namespace) -> Iterator[Result]:
 def game(args: Namespace) -> Iterator[Result]:
     profile = Profile(args.home)
     game_id = _find_game(profile, args.game)
-    waived = []
-    if args.to is not None or args.auto_reply or args.play_on or not args.put_away:
-        waived = _change_game(load(profile, game_id), args)
+    needs_the_game = args.to is not None or args.auto_reply or args.play_on or not args.put_away
+    waived = _change_game(load(profile, game_id), args) if needs_the_game else []
     if args.put_away:  # Of all these, only this works for a damaged game too.
         changes.put_away(profile, game_id, args.put_away == "on")
-    stored = load_if_sound(profile, game_id)
-    state = profile.folder(game_id).state()
-    address = stored.address if stored else state.address
+    summary = summary_named(profile, game_id)
+    assert summary
     settings = (
-        f"Game {game_id[:8]}: your opponent's address is {address or 'not known'}, "
-        f"and answering by itself is {'on' if state.auto_reply else 'off'}."
+        f"Game {game_id[:8]}: your opponent's address is {summary.address or 'not known'}, "
+        f"and answering by itself is {'on' if summary.auto_reply else 'off'}."
     )
     yield Result(
         "\n\n".join(filter(None, [*waived, settings])),
-        {"game": game_id, "address": address, "auto_reply": state.auto_reply, "put_away": state.put_away},
+        {"game": game_id, "address": summary.address, "auto_reply": summary.auto_reply, "put_away": summary.put_away},
     )
 
 

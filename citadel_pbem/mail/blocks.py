@@ -46,7 +46,7 @@ class Pastes:
     """What the texts of one arrival hold. A repeat, as in a thread that quotes itself, is counted once."""
 
     def __init__(self, budget: Budget) -> None:
-        self.announced: set[int] = set()  # the turns that should be there, by the words or by a last line
+        self.announced = 0  # the highest turn that should be there, by the words or by a last line
         self.doubt: Damaged | None = None  # a damaged block that may be the newest turn, or an old one
         self.has_stray_lines = False  # They are shaped like ours, but any file may have such lines.
         self._budget = budget
@@ -86,16 +86,19 @@ class Pastes:
             if isinstance(content, Damaged) and (is_last or not number):
                 self.doubt = content
             if end:
-                self.announced.add(_number_on(end))  # It is a later block's, if all between the two is lost.
+                self._expect(_number_on(end))  # It is a later block's, if all between the two is lost.
                 self._note_remains(text, end.end(), limit, closely)
         return [(number, it) for (number, _), it in found.items() if number or isinstance(it, bytes)]
+
+    def _expect(self, number: int) -> None:
+        self.announced = max(self.announced, number)
 
     def _note_announcements(self, text: bytes, starts: list[_Start]) -> None:
         for words in islice(_ANNOUNCEMENT.finditer(text), _MOST_BLOCKS):
             self._budget.spend(_NEAR)
             if not _is_a_players(text, words.start()):
                 number = int(words[1] or 1)
-                self.announced.add(number)
+                self._expect(number)
                 if starts and words.start() > starts[-1].at and not _is_quoted(text, words.start()):
                     self.doubt = lacking(number)
 
@@ -104,7 +107,7 @@ class Pastes:
         for end in islice(_END.finditer(text, start, limit), _MOST_UNMARKED):
             self._budget.spend(_NEAR)
             if number := _number_on(end):
-                self.announced.add(number)
+                self._expect(number)
             else:
                 self.doubt = cut_off()
         if closely and _LINES.search(text, start, limit):

@@ -50,6 +50,7 @@ class Bookmark(msgspec.Struct):
     put_off: dict[int, Wait] = {}  # emails that were read, and whose turn cannot be used yet
     edition: int = 0
     read_before: int = 0  # how far an earlier edition had read
+    unfinished_before: list[int] = []  # what it still had waiting
 
     def done(self, uid: int) -> None:
         self.waiting.pop(uid, None)
@@ -60,6 +61,9 @@ class Bookmark(msgspec.Struct):
         if len(self.put_off) > MOST_PUT_OFF:
             del self.put_off[min(self.put_off, key=lambda uid: (self.put_off[uid].from_friend, uid))]
 
+    def was_read_before(self, uid: int) -> bool:
+        return uid <= self.read_before and uid not in self.unfinished_before
+
     def open_at(self, mailbox: str) -> None:
         if self.mailbox != mailbox:
             self.mailbox = mailbox
@@ -69,6 +73,7 @@ class Bookmark(msgspec.Struct):
         if self.edition != _EDITION:
             self.edition = _EDITION
             self.read_before = self.uid
+            self.unfinished_before = list(self.waiting)
             self.uid = 0
 
 

@@ -13,19 +13,19 @@ from .not_a_turn import not_a_turn
 from .thread import Thread
 from .unpack import Search
 
-_MOST_AHEAD = 2  # One who copies only the opponent's messages gets every other turn.
-
 
 class Arrival(NamedTuple):
     verdicts: list[Verdict]  # One, unless it has short turns: two versions of the newest, or news of another game.
     message_id: str  # if it is an email
     short: bool = False  # The newest turn came as a short turn, so its sender's program knows them.
+    warning: str = ""  # if the text announces a later turn than the one that opened
 
 
 def judge(data: bytes, copy_of: CopyOf = no_copies) -> Verdict:
     """One verdict for it all, which never hides a cheat."""
-    verdicts = read_arrival(data, copy_of).verdicts
-    return min(verdicts, key=lambda it: ("illegal", "valid", "newer", "damaged").index(it.kind))
+    arrival = read_arrival(data, copy_of)
+    verdict = min(arrival.verdicts, key=lambda it: ("illegal", "valid", "newer", "damaged").index(it.kind))
+    return verdict._replace(message=f"{verdict.message} {arrival.warning}".strip())
 
 
 def read_arrival(data: bytes, copy_of: CopyOf = no_copies) -> Arrival:
@@ -34,38 +34,40 @@ def read_arrival(data: bytes, copy_of: CopyOf = no_copies) -> Arrival:
         if len(data) > MAX_ARRIVAL:
             raise Damaged("too-large", "This is larger than 50 MiB. Save the turn by itself, and open that.")
         search.look(data)
-        finds, doubt = _with_what_is_lacking(search)
-        arrival = _judged(finds, search.message_id, copy_of)
-        if doubt and all(_is_held(verdict, copy_of) for verdict in arrival.verdicts):
-            raise doubt
-        return arrival
+        if not search.finds:
+            raise _why_no_turn(search)
+        arrival = _judged(search.finds, search.message_id, copy_of)
+        if any(find.attached for find in search.finds):  # No words around a file outweigh it.
+            return arrival
+        return _with_doubts(arrival, search, copy_of)
     except Damaged as damage:
         return Arrival([refused(damage)], search.message_id)
 
 
-def _with_what_is_lacking(search: Search) -> tuple[list[Find], Damaged | None]:
-    """The finds, with any newer turn that is only announced. Raises if there is none.
+def _why_no_turn(search: Search) -> Damaged:
+    pastes = search.pastes
+    if pastes.announced and (pastes.doubt or pastes.has_stray_lines or not search.others):
+        return lacking(pastes.announced)
+    return pastes.doubt or not_a_turn(search.others)
 
-    Beside them is a fault that may not be of the newest turn. It holds up no news, but is told in place of a turn
-    that the reader has.
+
+def _with_doubts(arrival: Arrival, search: Search, copy_of: CopyOf) -> Arrival:
+    """A sign of another turn may be of an old one, or of another game. So it holds up no turn that is new.
+
+    But it is raised in place of a turn that the reader has, which cannot be what they came for.
     """
-    finds = search.finds
-    if any(find.attached for find in finds):  # No words around a file outweigh it.
-        return finds, None
-    announced = max(search.pastes.announced, default=0)
-    doubt = search.pastes.doubt
-    if not finds:
-        if announced and (doubt or search.pastes.has_stray_lines or not search.others):
-            raise lacking(announced)
-        raise doubt or not_a_turn(search.others)
-    highest = max(find.number for find in finds)
-    if announced <= highest:
-        if search.pastes.has_stray_lines:
-            doubt = doubt or cut_off()
-        return finds, doubt
-    if announced > highest + _MOST_AHEAD:  # It may be of the game before a rematch.
-        return finds, lacking(announced)
-    return [*finds, Find([lacking(announced)], announced)], None
+    pastes = search.pastes
+    doubt = pastes.doubt
+    if pastes.announced > max(find.number for find in search.finds):
+        doubt = lacking(pastes.announced)
+        if all(verdict.code in ("cut-off", "paste-changed") for verdict in arrival.verdicts):
+            raise doubt  # The damage to an older turn is beside the point.
+        arrival = arrival._replace(warning=f"The text also announces turn {pastes.announced}, but lacks it.")
+    elif pastes.has_stray_lines:
+        doubt = doubt or cut_off()
+    if doubt and all(_is_held(verdict, copy_of) for verdict in arrival.verdicts):
+        raise doubt
+    return arrival
 
 
 def _judged(finds: list[Find], message_id: str, copy_of: CopyOf) -> Arrival:

@@ -26,8 +26,12 @@ def briefing(stored: StoredGame, rolls: bool = False) -> Briefing:
     opponent = terms = doubt = ""
     if stored.opponent and stored.turns <= 2 and not stored.last_is_own and not stored.is_practice:
         known, is_warning = acquaintance(stored)
-        doubt, position = known * is_warning, stored.game.position
-        opponent = f"Your opponent's fingerprint is {stored.opponent_fingerprint()}. {known * (not is_warning)}"
+        position = stored.game.position
+        opponent = f"Your opponent's fingerprint is {stored.opponent_fingerprint()}."
+        if is_warning:
+            doubt = known
+        else:
+            opponent += f" {known}"
         terms = f"{terms_text(stored.game.terms)} {maps_notice(position.layout.levels) if position else ''}"
     forks = {
         Fork.TWO_ACCEPTED: "Two people have accepted this invitation, and only one can play." * (stored.turns == 2),

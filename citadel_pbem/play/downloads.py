@@ -35,20 +35,21 @@ class Downloaded(NamedTuple):
 
 
 class Downloads:
-    """A file is known by its mark: its name, size and time. The profile remembers which it has finished with."""
+    """A file is known by its mark: its name, size and time. The profile remembers which it has finished with,
+    and which of them wait.
+    """
 
     def __init__(self, profile: Profile, folder: Path) -> None:
         self.profile = profile
         self.folder = folder
         self.notice: Notice | None = None  # what stopped the last look, and could not be stored
         self._finished: set[str] = set()
-        self._waits: dict[str, Wait] = {}  # They need no storing, since a new start reads those files again.
-        self._offered: set[str] = set()
+        self._waits: dict[str, Wait] = {}
+        self._offers: dict[str, Wait] = {}  # These are offered afresh at each start.
 
     def open_unread(self) -> Downloaded:
         """Every turn that has not been opened yet. With none, the newest again."""
         files = likely_files(self.folder)
-        self._waits.clear()
         results: dict[str, Downloaded] = {}
         for mark in chain(self._unread(files), no_longer_waiting(self.profile, self._waits)):
             results.pop(mark, None)  # It has waited for a later file, and only its last try counts.
@@ -66,7 +67,7 @@ class Downloads:
         raise Refusal("no-download", message)
 
     def notice_new(self) -> Downloaded:
-        """With nobody asking, only a turn that extends or mends a game already held is taken. Others are offered."""
+        """With nobody asking, only a turn that extends a game already held is taken. Others are offered."""
         receipts: list[Receipt] = []
         troubles: list[str] = []
         files: dict[str, Path] = {}
@@ -77,19 +78,18 @@ class Downloads:
         except Refusal as refusal:
             troubles.append(f"Downloads is not being watched. {refusal.message}")
         self.notice = Notice(Kind.DISK, troubles[0], may_dismiss=False) if troubles else None
-        offers = [path for mark, path in files.items() if mark in self._offered and mark not in self._finished]
+        offers = [path for mark, path in files.items() if mark in self._offers]
         return Downloaded(receipts, [], offers)
 
     def _look_at(self, files: dict[str, Path], troubles: list[str]) -> list[Receipt]:
-        unread = self._unread(files)
-        self._waits = {mark: wait for mark, wait in self._waits.items() if mark in unread}
-        fresh = [mark for mark in reversed(unread) if mark not in self._waits]
+        fresh = [mark for mark in reversed(self._unread(files)) if mark not in self._offers]
+        again = chain(no_longer_waiting(self.profile, self._offers), no_longer_waiting(self.profile, self._waits))
         receipts: list[Receipt] = []
         replayed = 0
-        for mark in chain(fresh, no_longer_waiting(self.profile, self._waits)):
+        for mark in chain(fresh, again):
             path = files[mark]
             self._waits.pop(mark, None)
-            self._offered.discard(mark)
+            self._offers.pop(mark, None)
             try:
                 arrival = self._turn_in(path)
                 receipts += self._take_or_offer(mark, path, arrival)
@@ -111,23 +111,24 @@ class Downloads:
             return []
         for verdict in arrival.verdicts:
             if wait := self._left_to_the_player(verdict):
-                self._waits[mark] = wait
-                self._offered.add(mark)
+                self._offers[mark] = wait
                 return []
         receipts = take_in(self.profile, arrival, Source.DOWNLOADS, file_label(path.name))
         self._finish_or_wait(mark, receipts)
         return [receipt for receipt in receipts if receipt.is_news]
 
     def _left_to_the_player(self, verdict: Verdict) -> Wait | None:
-        """A new game, a fork or a cheat is. It is read again if the copy changes, and may then be known."""
+        """The wait for a new game, a fork, a cheat or a mending, and None for a turn that needs no asking.
+
+        Such a file is read again when the copy changes, since the player may have opened it in another way.
+        """
         if verdict.kind in ("damaged", "newer"):
             return None
         if not verdict.game.turns:
-            return Wait(Cause.OTHER_COPY)
+            return Wait(Cause.OTHER_COPY)  # It is of no game, so this wait never ends.
         game_id = verdict.game.id
         stored = load_if_sound(self.profile, game_id)
-        is_held = self.profile.folder(game_id).exists()
-        if verdict.kind == "valid" and is_held and not (stored and first_difference(stored.game, verdict.game)):
+        if stored and verdict.kind == "valid" and not first_difference(stored.game, verdict.game):
             return None
         return Wait(Cause.OTHER_COPY, game_id, seen=stored.game.hashes[-1][:32] if stored else "")
 
@@ -157,14 +158,24 @@ class Downloads:
         return None if code in NOT_A_TURN or code == "too-large" else arrival
 
     def _unread(self, files: dict[str, Path]) -> list[str]:
-        self._finished |= self._remembered()
-        return [mark for mark in files if mark not in self._finished]
-
-    def _remembered(self) -> set[str]:
-        return self.profile.read(File.DOWNLOADS, set[str]) or set()
+        """This first catches up with the profile, which another window or another look may have changed."""
+        self._finished = (self._finished | self._stored_finished()) & files.keys()
+        unfinished = files.keys() - self._finished
+        self._waits = {mark: wait for mark, wait in (self._waits | self._stored_waits()).items() if mark in unfinished}
+        self._offers = {mark: wait for mark, wait in self._offers.items() if mark in unfinished}
+        return [mark for mark in files if mark in unfinished and mark not in self._waits]
 
     def _remember(self, files: dict[str, Path]) -> None:
-        self._finished &= files.keys()
-        if self._finished != self._remembered():
-            with suppress(Refusal), self.profile.locked():  # At worst they are read again.
-                self.profile.write(File.DOWNLOADS, sorted((self._finished | self._remembered()) & files.keys()))
+        with suppress(Refusal):  # At worst they are read again.
+            if self._finished != self._stored_finished():
+                with self.profile.locked():
+                    finished = (self._finished | self._stored_finished()) & files.keys()
+                    self.profile.write(File.DOWNLOADS, sorted(finished))
+            if self._waits != self._stored_waits():
+                self.profile.write(File.DOWNLOAD_WAITS, self._waits)
+
+    def _stored_finished(self) -> set[str]:
+        return self.profile.read(File.DOWNLOADS, set[str]) or set()
+
+    def _stored_waits(self) -> dict[str, Wait]:
+        return self.profile.read(File.DOWNLOAD_WAITS, dict[str, Wait]) or {}

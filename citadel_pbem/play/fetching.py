@@ -14,7 +14,7 @@ from .labels import Label, email_label, game_named_in
 from .listing import Summary, summary_named
 from .noticeboard import post
 from .notices import Kind
-from .receipt import Source, first_wait
+from .receipt import Receipt, Source, first_wait
 from .receiving import read, take_in
 from .returned_mail import Returned, record_returned, returned
 from .round import Round
@@ -29,11 +29,12 @@ def fetch_turns(
 ) -> Refusal | None:
     """Returns the trouble with the server, if there was any. The caller holds the mail lock."""
     progress("Looking for new turns…")
-    reader = _Reader(profile, done)
+    reader = _Reader(profile, account, done)
     try:
-        reader.read_inbox(account, password, progress)
+        reader.read_inbox(password, progress)
         reader.record_returned_mail()  # This comes last, since a reply further on proves that the turn arrived.
     finally:
+        done.received += [receipt for receipts in reader.received.values() for receipt in receipts]
         if reader.bookmark != _stored_bookmark(profile):
             with done.reporting_refusals():
                 profile.write(File.MAILBOX, reader.bookmark)
@@ -45,17 +46,19 @@ def _stored_bookmark(profile: Profile) -> Bookmark:
 
 
 class _Reader:
-    def __init__(self, profile: Profile, done: Round) -> None:
+    def __init__(self, profile: Profile, account: Account, done: Round) -> None:
         self.bookmark = _stored_bookmark(profile)
         self.trouble: Refusal | None = None
         self._profile = profile
+        self._account = account
         self._done = done
+        self.received: dict[int, list[Receipt]] = {}  # by email. Of one that is read twice, the last try counts
         self._returned: dict[int, Returned] = {}
 
-    def read_inbox(self, account: Account, password: str, progress: Callable[[str], None]) -> None:
+    def read_inbox(self, password: str, progress: Callable[[str], None]) -> None:
         usable_now = no_longer_waiting(self._profile, self.bookmark.put_off)
         try:
-            for count, (uid, data) in enumerate(fetch(account, password, self.bookmark, usable_now), 1):
+            for count, (uid, data) in enumerate(fetch(self._account, password, self.bookmark, usable_now), 1):
                 progress(f"Reading email {count}…")
                 with self._done.reporting_refusals():
                     if isinstance(data, Refusal):
@@ -72,14 +75,11 @@ class _Reader:
                 record_returned(self._profile, email, self._done)
                 self.bookmark.done(uid)
 
-    def _was_read_before(self, uid: int) -> bool:
-        return uid <= self.bookmark.read_before
-
     def _not_fetched(self, uid: int, why: Refusal) -> None:
         if why.code != "too-large":
             self.trouble = why
             raise why
-        if not self._was_read_before(uid):
+        if not self.bookmark.was_read_before(uid):
             self._done.problems.append(why)
             post_if_awaited(self._profile, Label(game=game_named_in(why.message)), Kind.NOT_KEPT, why.message)
         self.bookmark.done(uid)
@@ -88,7 +88,7 @@ class _Reader:
         """Takes in any turn, whoever seems to have written the email."""
         profile = self._profile
         reading = read_email(data)
-        label = email_label(reading)
+        label = email_label(reading)._replace(read_before=self.bookmark.was_read_before(uid))
         arrival = read(profile, data)
         named = summary_named(profile, label.game)
         verdicts = [it for it in arrival.verdicts if _is_a_turn(it, reading, named)]
@@ -97,13 +97,12 @@ class _Reader:
         except Refusal as refusal:
             raise Refusal(refusal.code, f"A turn came, and will be fetched again. {refusal.message}") from None
         told = [receipt for receipt in receipts if receipt.relation != "known"]
-        if self._was_read_before(uid):
-            self._done.received += [receipt for receipt in told if receipt.is_news]
-        else:
-            self._done.received += told
-            if named and not told and reading.kind == "personal":
-                _mention_no_turn(profile, named, arrival.verdicts[0], label)
-        if reading.kind in ("bounce", "unclear"):
+        self.received.pop(uid, None)
+        self.received[uid] = [receipt for receipt in told if receipt.is_news or not label.read_before]
+        is_an_answer = reading.kind == "personal" and label.sender != self._account.address.lower()
+        if named and is_an_answer and not told and not label.read_before:
+            _mention_no_turn(profile, named, arrival.verdicts[0], label)
+        if reading.kind in ("bounce", "unclear") and not label.read_before:
             self._returned[uid] = returned(data, reading, arrival.verdicts[0])
         elif wait := first_wait(receipts):
             self.bookmark.put_off_until(uid, wait)

@@ -2,6 +2,7 @@
 
 import re
 from datetime import datetime, timedelta
+from email.utils import parseaddr
 from typing import NamedTuple
 
 from ..mail.bounces import Reading
@@ -17,6 +18,8 @@ class Label(NamedTuple):
     game: str = ""  # the start of its id
     turn: int = 0
     written: datetime | None = None
+    sender: str = ""  # an address, in small letters
+    read_before: bool = False  # by an earlier release, which told of any trouble then
 
     def is_older_than(self, time: str) -> bool:
         return self.written is not None and datetime.fromisoformat(time) - self.written > _CLOCKS_DIFFER
@@ -33,6 +36,7 @@ def email_label(reading: Reading) -> Label:
         game_named_in(f"{reading.subject}\n{names}\n{reading.text}"),
         _turn_named_in(names),
         reading.date,
+        parseaddr(reading.sender)[1].lower(),
     )
 
 

@@ -71,7 +71,7 @@ class Summary(msgspec.Struct, frozen=True):
 
     def notices(self) -> list[Notice]:
         notices = list(self.lasting_notices)
-        if not notices and not self.silence_dismissed and self._has_waited(_BEFORE_A_NOTICE):
+        if not (notices or self.silence_dismissed or self.put_away) and self._has_waited(_BEFORE_A_NOTICE):
             text = f"No reply has come since {self.time[:10]}. Look in your spam folder, or send your turn again."
             notices.append(Notice(Kind.NO_REPLY, text, self.game, self.title))
         return notices
@@ -150,7 +150,16 @@ def _summary(profile: Profile, game_id: str, stamp: str = "", before: Summary | 
             text = refusal.message
             stamp = ""  # A file that cannot be read now may be readable in a moment, with no other change.
         notice = Notice(Kind.DAMAGED_COPY, text, game_id, title, may_dismiss=False)
-        return Summary(game_id, "damaged", stamp, title=title, put_away=state.put_away, lasting_notices=(notice,))
+        return Summary(
+            game_id,
+            "damaged",
+            stamp,
+            title=title,
+            address=state.address,
+            put_away=state.put_away,
+            auto_reply=state.auto_reply,
+            lasting_notices=(notice,),
+        )
 
 
 def summary_of(stored: StoredGame, stamp: str = "") -> Summary:

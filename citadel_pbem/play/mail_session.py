@@ -7,6 +7,7 @@ from ..mail.account import Account, refuses_password, stored_account, stored_pas
 from ..profile.home import Profile
 from .accounts import save_account
 from .mail_sync import mail_round
+from .noticeboard import post_mail_trouble
 from .notices import Kind, Notice
 from .outbox import send_turn
 from .round import Round
@@ -43,7 +44,7 @@ class MailSession:
 
     def check(self, account: Account, password: str, progress: Callable[[str], None]) -> Round:
         done = mail_round(self.profile, account, password, progress)
-        self._note_refusal(account, password, done.problems)
+        self._refused = (account, password) if any(map(refuses_password, done.problems)) else None
         self.notice = _disk_notice(done.problems)
         return done
 
@@ -70,17 +71,19 @@ class MailSession:
         try:
             send_turn(stored, account, password)
         except Refusal as refusal:
-            self._note_refusal(account, password, [refusal])
+            if refuses_password(refusal):  # This stops the watching too, so it must be told as a round would.
+                self._refused = (account, password)
+                post_mail_trouble(self.profile, refusal)
             raise
+        if self._refused:
+            self._refused = None
+            post_mail_trouble(self.profile, None)
 
     def _typed_for(self, account: Account) -> str | None:
         if self._typed is None:
             return None
         typed_for, password = self._typed
         return password if account.shares_password_with(typed_for) else None
-
-    def _note_refusal(self, account: Account, password: str, problems: Iterable[Refusal]) -> None:
-        self._refused = (account, password) if any(map(refuses_password, problems)) else None
 
 
 def _disk_notice(problems: Iterable[Refusal]) -> Notice | None:

@@ -19,7 +19,7 @@ AFTER_A_RESTORE = (
 )
 
 # Putting a game away deals with these, though their cause remains.
-_NOT_WHEN_PUT_AWAY = (Kind.BOUNCED, Kind.NOT_SENT, Kind.NO_REPLY, Kind.DAMAGED_COPY)
+_NOT_WHEN_PUT_AWAY = (Kind.BOUNCED, Kind.NOT_SENT, Kind.DAMAGED_COPY)
 
 
 def all_notices(profile: Profile, games: list[Summary]) -> list[Notice]:
@@ -31,7 +31,7 @@ def all_notices(profile: Profile, games: list[Summary]) -> list[Notice]:
     if kept.restored:
         notices.append(Notice(Kind.RESTORED, f"A backup does not hold your games. {AFTER_A_RESTORE}"))
     if kept.mail_account:
-        text = f"Your mail could not be checked. {kept.mail_account}"
+        text = f"There is trouble with your mail account. {kept.mail_account}"
         notices.append(Notice(Kind.MAIL_ACCOUNT, text, may_dismiss=not kept.password_refused))
     own = [notice for summary in games if summary.joined for notice in _shown(summary)]
     notices += sorted(own, key=lambda notice: notice.kind == Kind.NO_REPLY)
@@ -124,8 +124,9 @@ def dismiss(profile: Profile, notice: Notice) -> None:
 
 
 def dismiss_all(profile: Profile) -> None:
-    for notice in all_notices(profile, summaries(profile)):
-        dismiss(profile, notice)
+    for _ in range(2):  # A game tells of mere silence only once it has nothing else to tell.
+        for notice in all_notices(profile, summaries(profile)):
+            dismiss(profile, notice)
 
 
 def _dismiss_strangers(profile: Profile) -> None:

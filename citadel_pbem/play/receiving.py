@@ -11,7 +11,7 @@ from .keeping import keep_new, keep_turns
 from .labels import Label
 from .receipt import Receipt, Source
 from .stored_game import StoredGame, as_if_stored, load_if_sound
-from .unusable import turned_away, unjoined, unreadable, without_a_game
+from .unusable import after_mending, turned_away, unjoined, unreadable, without_a_game
 
 _NO_LABEL = Label()
 
@@ -26,7 +26,8 @@ def take_in(
 ) -> list[Receipt]:
     """There is one receipt, unless it is a thread with two games in it, or two turns of one number."""
     arrival = read(profile, data) if isinstance(data, bytes) else data
-    return [_receive(profile, verdict, arrival, source, label).with_briefing() for verdict in arrival.verdicts]
+    receipts = [_receive(profile, verdict, arrival, source, label).with_briefing() for verdict in arrival.verdicts]
+    return [receipt._replace(message=f"{receipt.message} {arrival.warning}".strip()) for receipt in receipts]
 
 
 def take_in_and_play_on(profile: Profile, data: bytes, switch_at_a_fork: bool) -> list[Receipt]:
@@ -45,7 +46,7 @@ def take_in_and_play_on(profile: Profile, data: bytes, switch_at_a_fork: bool) -
 
 def _receive(profile: Profile, verdict: Verdict, arrival: Arrival, source: Source, label: Label) -> Receipt:
     if verdict.unjoined:
-        return unjoined(profile, verdict, verdict.unjoined, source)
+        return unjoined(profile, verdict, verdict.unjoined, source, label)
     if verdict.kind in ("damaged", "newer"):
         return unreadable(profile, verdict, source, label)
     if not verdict.game.turns:
@@ -59,6 +60,8 @@ def _receive(profile: Profile, verdict: Verdict, arrival: Arrival, source: Sourc
         if verdict.kind == "illegal" and not arrived.folder.exists():
             why = f"{signed_by(verdict)} You have no copy of this game, so nothing has changed."
             return without_a_game(profile, verdict, why, source, label)
+        if verdict.kind == "illegal" and not stored and not arrived.has_last_signed:
+            return after_mending(profile, verdict, source)
         if verdict.kind == "illegal":
             return keep_illegal(profile, verdict, stored, source)
         if stored and first_difference(stored.game, verdict.game):

@@ -45,7 +45,7 @@ def returned(data: bytes, reading: Reading, turn_in_it: Verdict) -> Returned:
 
 def record_returned(profile: Profile, email: Returned, done: Round) -> None:
     for summary in summaries(profile):
-        if _may_be_about(email, summary):
+        if summary.status != "damaged" and _may_be_about(email, summary):
             with profile.locked():
                 _record(load(profile, summary.game), email, done)
 
@@ -53,11 +53,11 @@ def record_returned(profile: Profile, email: Returned, done: Round) -> None:
 def _may_be_about(email: Returned, game: Summary) -> bool:
     if email.emails:
         return game.newest in email.emails
-    if game.status not in ("unsent", "handed-over", "waiting") or email.label.is_older_than(game.time):
+    if email.label.is_older_than(game.time):
         return False
     if email.label.game:
         return game.game.startswith(email.label.game)
-    return game.address.lower() in email.addresses
+    return game.status in ("unsent", "handed-over", "waiting") and game.address.lower() in email.addresses
 
 
 def _record(stored: StoredGame, email: Returned, done: Round) -> None:

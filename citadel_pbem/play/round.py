@@ -19,15 +19,12 @@ class Round:
 
     def lines(self, notices: Sequence[Notice]) -> list[str]:
         """What it did, and then the notices. What a notice says is not said twice."""
-        lines = [
-            *((it.stored.game.id if it.stored else "", it.message) for it in self.received),
-            *((game, "there was nothing to decide, so your reply is signed.") for game in self.answered),
-            *((game, "your turn is sent.") for game in self.sent),
-        ]
-        told = [about(game, text) for game, text in lines if not _is_in(text, notices)]
+        told = [_line(receipt) for receipt in self.received if not _has_a_notice(receipt, notices)]
+        told += [about(game, "there was nothing to decide, so your reply is signed.") for game in self.answered]
+        told += [about(game, "your turn is sent.") for game in self.sent]
         told += dict.fromkeys(it.message for it in self.problems if not _is_in(it.message, notices))
         told += dict.fromkeys(self.notes)
-        if not (lines or self.problems or self.notes):
+        if not (self.received or self.answered or self.sent or self.problems or self.notes):
             told.append("There is no new turn, and nothing to send.")
         return [*told, *(notice.message for notice in notices)]
 
@@ -42,6 +39,17 @@ class Round:
 
 def about(game_id: str, text: str) -> str:
     return f"Game {game_id[:8]}: {text}" if game_id else text
+
+
+def _line(receipt: Receipt) -> str:
+    return about(receipt.stored.game.id if receipt.stored else "", receipt.message)
+
+
+def _has_a_notice(receipt: Receipt, notices: Sequence[Notice]) -> bool:
+    short = receipt.verdict.unjoined  # The notice of such a turn has words of its own.
+    if short and any(notice.game == short.game_id and notice.kind == short.code for notice in notices):
+        return True
+    return _is_in(receipt.message, notices)
 
 
 def _is_in(text: str, notices: Sequence[Notice]) -> bool:

@@ -143,6 +143,11 @@ class StoredGame:
         number = self.last_signed.turn.turn.number if self.last_signed else 0
         return number if number > self.turns else 0
 
+    @property
+    def has_last_signed(self) -> bool:
+        """Whether the turn that this profile signed last is among these, so that they are the version it played."""
+        return self.last_signed is not None and self.last_signed.turn in self.game.turns
+
     @cached_property
     def signed_on(self) -> str:
         """The computer on which this profile signed it. None did, if it came back in an email."""

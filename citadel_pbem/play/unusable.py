@@ -4,7 +4,7 @@ from ..chain.form import read_turns
 from ..chain.salvage import last_good
 from ..chain.verdict import Verdict
 from ..errors import Unjoined
-from ..profile.folder import own_spelling
+from ..profile.folder import HOW_TO_MEND, own_spelling
 from ..profile.home import Profile
 from ..profile.waits import Cause, Wait
 from ..rules.words import quoted
@@ -48,7 +48,9 @@ def pasted_number(verdict: Verdict) -> int:
 
 def post_if_awaited(profile: Profile, label: Label, kind: Kind, text: str) -> bool:
     """Posts the notice, unless its game has no need of that turn. Returns whether it did."""
-    copy = summary_named(profile, label.game)
+    copy = summary_named(profile, label.game) if label.game else _only_game_with(profile, label.sender)
+    if copy is None and label.read_before and kind is Kind.DAMAGED_TURN:
+        return False
     if copy is None:
         post_stranger(profile, label.game, kind, text, until=label.turn or 1)
         return True
@@ -58,17 +60,29 @@ def post_if_awaited(profile: Profile, label: Label, kind: Kind, text: str) -> bo
     return True
 
 
+def _only_game_with(profile: Profile, address: str) -> Summary | None:
+    """A pasted turn under another subject names no game, but its sender may have just one under way."""
+    if not address:
+        return None
+    games = [it for it in summaries(profile) if it.joined and not it.over and it.address.lower() == address]
+    return games[0] if len(games) == 1 else None
+
+
 def _awaits(copy: Summary, label: Label) -> bool:
     if label.turn:
         return label.turn > copy.turns
     return not copy.over and copy.to_move != copy.side and not label.is_older_than(copy.time)
 
 
-def unjoined(profile: Profile, verdict: Verdict, short: Unjoined, source: Source) -> Receipt:
+def unjoined(profile: Profile, verdict: Verdict, short: Unjoined, source: Source, label: Label) -> Receipt:
     """For a short turn that does not follow on from the copy."""
     game_id = short.game_id
+    if short.is_forged:  # No earlier turn can make it good, and its number must guard no signing.
+        return unreadable(profile, verdict, source, label._replace(game=game_id, turn=0))
     copy = summary_named(profile, game_id)
     joined = bool(copy and copy.joined)
+    if copy and label.read_before and short.number <= copy.turns:
+        return Receipt(verdict, verdict.message, is_news=False)
     if copy and short.code == "other-version":
         if source is not Source.PLAYER:
             post(profile, game_id, Kind.OTHER_VERSION, verdict.message, until=copy.turns + 1)
@@ -87,9 +101,17 @@ def unjoined(profile: Profile, verdict: Verdict, short: Unjoined, source: Source
 def without_a_game(profile: Profile, verdict: Verdict, why: str, source: Source, label: Label) -> Receipt:
     """For an illegal turn that belongs to no game here."""
     message = f"{verdict.message} {why}"
-    if source is not Source.PLAYER:
+    if source is not Source.PLAYER and not label.read_before:
         post_stranger(profile, "", Kind.ILLEGAL_TURN, f"{label.name} was refused. {message}", until=1)
-    return Receipt(verdict, message)
+    return Receipt(verdict, message, is_news=not label.read_before)
+
+
+def after_mending(profile: Profile, verdict: Verdict, source: Source) -> Receipt:
+    """For an illegal turn that may or may not follow on from a damaged copy."""
+    message = f"{verdict.message} Your copy of this game is damaged, so nothing has changed. {HOW_TO_MEND}"
+    if source is not Source.PLAYER:
+        post(profile, verdict.game.id, Kind.ILLEGAL_TURN, message)
+    return Receipt(verdict, message, wait=Wait(Cause.OTHER_COPY, verdict.game.id, from_friend=True))
 
 
 def turned_away(arrived: StoredGame, verdict: Verdict, label: Label) -> Receipt | None:

@@ -35,6 +35,6 @@ def _is_over(wait: Wait, games: list[Summary]) -> bool:
         case Cause.EARLIER_TURNS:
             return copy is not None and copy.turns >= wait.needs
         case Cause.OTHER_COPY:
-            return copy is not None and copy.newest != wait.seen
+            return copy is not None and copy.newest not in ("", wait.seen)
         case Cause.ROOM:
             return copy is not None or games_not_joined(games) < wait.needs

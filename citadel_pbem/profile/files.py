@@ -22,6 +22,7 @@ class File(StrEnum):
     ACCOUNT = "account.json"
     MAILBOX = "mailbox.json"
     DOWNLOADS = "downloads.json"
+    DOWNLOAD_WAITS = "download-waits.json"
     NOTICES = "notices.json"
     INDEX = "index.json"
     INVITATION = "new-game.json"
