@@ -20,6 +20,17 @@ settings.load_profile("quick")
 # No test may touch the real key store.
 os.environ["PYTHON_KEYRING_BACKEND"] = "keyring.backends.fail.Keyring"
 
+USED_SINCE_COLLECTING = set()
+
+
+@pytest.fixture(autouse=True)
+def no_dead_windows(request):
+    """A server's thread could hang if it were the one to free a closed window's images."""
+    if "post" in request.fixturenames and "screen" in USED_SINCE_COLLECTING:
+        gc.collect()
+        USED_SINCE_COLLECTING.clear()
+    USED_SINCE_COLLECTING.update(request.fixturenames)
+
 
 @pytest.fixture(autouse=True)
 def own_folders(tmp_path, monkeypatch):
@@ -94,7 +105,7 @@ def choose_file(monkeypatch):
 def post_office(tmp_path_factory):
     from tests.mail_servers import PostOffice
 
-    gc.collect()  # A server's thread would hang if it were the one to free a closed window's images.
+    gc.collect()  # This fixture starts before `no_dead_windows`, and for the same reason.
     office = PostOffice(tmp_path_factory.mktemp("post"))
     yield office
     office.stop()

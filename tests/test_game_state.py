@@ -273,6 +273,13 @@ def test_a_later_turn_shows_a_rollback_and_stops_a_second_answer(source):
     assert signing.sign(reloaded(stored), Decision(), [signing.CONFIRM_NEWEST]).state.notices == {}
 
 
+def test_a_read_only_profile_still_says_which_turn_is_missing(cli):
+    seated(played(IN))
+    Path("t.txt").write_text(Letter(played(IN, None, WAIT).game).paste(short=True))
+    with failing_after(0, FULL):
+        assert cli("evil", "open", "t.txt", status=3).code == "earlier-turns-missing"
+
+
 def move_to(computer, monkeypatch):
     for module in ("profile.folder", "profile.computer", "profile.home"):
         monkeypatch.setattr(f"citadel_pbem.{module}.this_computer", lambda: computer)

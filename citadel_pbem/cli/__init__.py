@@ -14,7 +14,7 @@ from .output import Result, emit
 _ADVICE = {
     "confirm-newest": "To confirm, add --newest.",
     "forfeited": "To waive the win and play on, use game --play-on, or open a legal turn in its place.",
-    "game-decided": "So play --out FILE is all it takes.",
+    "game-decided": "For that, play --out FILE is all it takes.",
     "not-your-turn": "The export command writes it again.",
     "other-secret": "Name one with --home FOLDER.",
     "orders-file": "Give them to play --orders FILE.",

@@ -48,7 +48,7 @@ class Pastes:
     def __init__(self, budget: Budget) -> None:
         self.announced = 0  # the highest turn that should be there, by the words or by a last line
         self.doubt: Damaged | None = None  # a damaged block that may be the newest turn, or an old one
-        self.has_stray_lines = False  # They are shaped like ours, but any file may have such lines.
+        self.stray_lines: Damaged | None = None  # They are shaped like ours, but any file may have such lines.
         self._budget = budget
         self._left_to_scan = _MOST_SCANNED
 
@@ -90,6 +90,10 @@ class Pastes:
                 self._note_remains(text, end.end(), limit, closely)
         return [(number, it) for (number, _), it in found.items() if number or isinstance(it, bytes)]
 
+    def lacking(self) -> Damaged:
+        """The fault to report if the announced turn has not been read."""
+        return _lacking(self.announced)
+
     def _expect(self, number: int) -> None:
         self.announced = max(self.announced, number)
 
@@ -100,7 +104,7 @@ class Pastes:
                 number = int(words[1] or 1)
                 self._expect(number)
                 if starts and words.start() > starts[-1].at and not _is_quoted(text, words.start()):
-                    self.doubt = lacking(number)
+                    self.doubt = _lacking(number)
 
     def _note_remains(self, text: bytes, start: int, limit: int, closely: bool) -> None:
         """Between the blocks there may be what is left of one that has lost its start."""
@@ -111,10 +115,10 @@ class Pastes:
             else:
                 self.doubt = cut_off()
         if closely and _LINES.search(text, start, limit):
-            self.has_stray_lines = True
+            self.stray_lines = cut_off()
 
 
-def lacking(number: int) -> Damaged:
+def _lacking(number: int) -> Damaged:
     return Damaged("cut-off", f"This text announces turn {number} but lacks it, and may be cut off. {ADVICE}", number)
 
 

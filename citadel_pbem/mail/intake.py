@@ -6,9 +6,7 @@ from ..chain.joining import CopyOf, no_copies
 from ..chain.turns import MAX_ARRIVAL
 from ..chain.verdict import Verdict
 from ..errors import Damaged
-from .blocks import lacking
 from .finds import Find, best_of, newest_whole, refused
-from .mending import cut_off
 from .not_a_turn import not_a_turn
 from .thread import Thread
 from .unpack import Search
@@ -46,8 +44,8 @@ def read_arrival(data: bytes, copy_of: CopyOf = no_copies) -> Arrival:
 
 def _why_no_turn(search: Search) -> Damaged:
     pastes = search.pastes
-    if pastes.announced and (pastes.doubt or pastes.has_stray_lines or not search.others):
-        return lacking(pastes.announced)
+    if pastes.announced and (pastes.doubt or pastes.stray_lines or not search.others):
+        return pastes.lacking()
     return pastes.doubt or not_a_turn(search.others)
 
 
@@ -57,14 +55,12 @@ def _with_doubts(arrival: Arrival, search: Search, copy_of: CopyOf) -> Arrival:
     But it is raised in place of a turn that the reader has, which cannot be what they came for.
     """
     pastes = search.pastes
-    doubt = pastes.doubt
+    doubt = pastes.doubt or pastes.stray_lines
     if pastes.announced > max(find.number for find in search.finds):
-        doubt = lacking(pastes.announced)
+        doubt = pastes.lacking()
         if all(verdict.code in ("cut-off", "paste-changed") for verdict in arrival.verdicts):
             raise doubt  # The damage to an older turn is beside the point.
         arrival = arrival._replace(warning=f"The text also announces turn {pastes.announced}, but lacks it.")
-    elif pastes.has_stray_lines:
-        doubt = doubt or cut_off()
     if doubt and all(_is_held(verdict, copy_of) for verdict in arrival.verdicts):
         raise doubt
     return arrival

@@ -5,17 +5,22 @@ import re
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 import msgspec
 
 from ..chain.turns import MAX_ARRIVAL, MAX_BYTES
 from ..errors import Damaged
 from ..input_files.text import as_utf8
-from . import blocks, outlook, prose
+from . import outlook, prose
 from .budget import MOST_PARTS, Budget, too_much
 from .finds import Find
 from .mime import Part, uuencoded_in
 from .not_a_turn import binary_kind, json_kind
+
+if TYPE_CHECKING:
+    from .blocks import Pastes
 
 _EMAIL = re.compile(
     rb"(?i)(?:>?From [^\n]*+\n)?(?:[!-9;-z]++:[^\n]*+\n(?:[ \t][^\n]*+\n)*+)*?"
@@ -31,7 +36,12 @@ class Search:
         self.others: set[str] = set()  # codes for what else was there
         self.message_id = ""
         self._budget = Budget()
-        self.pastes = blocks.Pastes(self._budget)
+
+    @cached_property
+    def pastes(self) -> "Pastes":
+        from .blocks import Pastes  # A plain turn file has no need of it.
+
+        return Pastes(self._budget)
 
     def look(self, data: bytes, name: str = "", depth: int = 0, charset: str = "cp1252") -> None:
         self._budget.part(len(data) if depth else 0, depth)

@@ -35,9 +35,7 @@ class Downloaded(NamedTuple):
 
 
 class Downloads:
-    """A file is known by its mark: its name, size and time. The profile remembers which it has finished with,
-    and which of them wait.
-    """
+    """A file is known by its mark: its name, size and time. The profile keeps those that are finished with or wait."""
 
     def __init__(self, profile: Profile, folder: Path) -> None:
         self.profile = profile

@@ -61,7 +61,7 @@ def _receive(profile: Profile, verdict: Verdict, arrival: Arrival, source: Sourc
             why = f"{signed_by(verdict)} You have no copy of this game, so nothing has changed."
             return without_a_game(profile, verdict, why, source, label)
         if verdict.kind == "illegal" and not stored and not arrived.has_last_signed:
-            return after_mending(profile, verdict, source)
+            return after_mending(verdict)
         if verdict.kind == "illegal":
             return keep_illegal(profile, verdict, stored, source)
         if stored and first_difference(stored.game, verdict.game):

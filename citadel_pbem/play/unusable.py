@@ -3,7 +3,7 @@
 from ..chain.form import read_turns
 from ..chain.salvage import last_good
 from ..chain.verdict import Verdict
-from ..errors import Unjoined
+from ..errors import Refusal, Unjoined
 from ..profile.folder import HOW_TO_MEND, own_spelling
 from ..profile.home import Profile
 from ..profile.waits import Cause, Wait
@@ -92,7 +92,11 @@ def unjoined(profile: Profile, verdict: Verdict, short: Unjoined, source: Source
     if copy:  # Even if the player is looking, since this is what stops them from answering a turn twice.
         earlier = profile.folder(game_id).state().notices.get(Kind.EARLIER_TURNS_MISSING)
         until = max(short.number, earlier.until if earlier else 0)
-        post(profile, game_id, Kind.EARLIER_TURNS_MISSING, verdict.message, until)
+        try:
+            post(profile, game_id, Kind.EARLIER_TURNS_MISSING, verdict.message, until)
+        except Refusal:
+            if source is not Source.PLAYER:  # The player gets the verdict even from a read-only profile.
+                raise
     elif source is not Source.PLAYER:
         post_stranger(profile, game_id, Kind.EARLIER_TURNS_MISSING, verdict.message, until=short.number)
     return Receipt(verdict, verdict.message, wait=Wait(Cause.EARLIER_TURNS, game_id, short.needs, from_friend=joined))
@@ -106,11 +110,9 @@ def without_a_game(profile: Profile, verdict: Verdict, why: str, source: Source,
     return Receipt(verdict, message, is_news=not label.read_before)
 
 
-def after_mending(profile: Profile, verdict: Verdict, source: Source) -> Receipt:
-    """For an illegal turn that may or may not follow on from a damaged copy."""
+def after_mending(verdict: Verdict) -> Receipt:
+    """For an illegal turn that may or may not follow on from a damaged copy, which has its own notice."""
     message = f"{verdict.message} Your copy of this game is damaged, so nothing has changed. {HOW_TO_MEND}"
-    if source is not Source.PLAYER:
-        post(profile, verdict.game.id, Kind.ILLEGAL_TURN, message)
     return Receipt(verdict, message, wait=Wait(Cause.OTHER_COPY, verdict.game.id, from_friend=True))
 
 

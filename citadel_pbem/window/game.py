@@ -154,8 +154,10 @@ class GameScreen(Screen):
             self.sender.pack(fill="x")
 
     def refresh(self) -> None:
-        now = self.stored and load_if_sound(self.stored.profile, self.stored.game.id)
-        if not now or not self.stored:
+        if not self.stored:
+            return
+        now = load_if_sound(self.stored.profile, self.stored.game.id)
+        if not now:  # Home tells of the damage.
             return
         self.notices.show(notices_of(now))
         if now.game.hashes == self.stored.game.hashes and step_for(now) is self.step:

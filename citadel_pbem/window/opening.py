@@ -48,11 +48,11 @@ def open_downloads(app: Shell) -> None:
 
 def _show(app: Shell, receipts: list[Receipt]) -> None:
     """One comes on the screen, and other games are named."""
-    app.look_over_games()
     if receipts:
         shown = most_telling(receipts)
         app.show_receipt(shown)
         announce_receipts(app, [it for it in receipts if it.verdict.game.hashes[:1] != shown.verdict.game.hashes[:1]])
+    app.look_over_games()
 
 
 def announce_receipts(app: Shell, receipts: list[Receipt]) -> None:
