@@ -66,6 +66,11 @@ class Game:
         return self.hashes[0]
 
     @property
+    def newest(self) -> str:
+        """The start of the newest turn's hash, as the Message-ID of its email has it."""
+        return self.hashes[-1][:32]
+
+    @property
     def position(self) -> Position | None:
         return self.chapters[-1].position if self.chapters else None
 

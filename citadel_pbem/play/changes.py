@@ -28,7 +28,7 @@ def put_away(profile: Profile, game_id: str, away: bool = True) -> None:
     folder = profile.folder(game_id)
     with profile.locked():
         notices = folder.state().notices
-        folder.change_state(put_away=away, notices=dismissed(notices, notices) if away else notices)
+        folder.change_state(put_away=away, notices=dismissed(notices) if away else notices)
 
 
 def set_address(seen: StoredGame, typed: str) -> StoredGame:

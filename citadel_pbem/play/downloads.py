@@ -128,7 +128,7 @@ class Downloads:
         stored = load_if_sound(self.profile, game_id)
         if stored and verdict.kind == "valid" and not first_difference(stored.game, verdict.game):
             return None
-        return Wait(Cause.OTHER_COPY, game_id, seen=stored.game.hashes[-1][:32] if stored else "")
+        return Wait(Cause.OTHER_COPY, game_id, seen=stored.game.newest if stored else "")
 
     def _open(self, mark: str, path: Path) -> Downloaded:
         self._waits.pop(mark, None)

@@ -103,7 +103,7 @@ class _Reader:
         if named and is_an_answer and not told and not label.read_before:
             _mention_no_turn(profile, named, arrival.verdicts[0], label)
         if reading.kind in ("bounce", "unclear") and not label.read_before:
-            self._returned[uid] = returned(data, reading, arrival.verdicts[0])
+            self._returned[uid] = returned(data, reading, label, arrival.verdicts[0])
         elif wait := first_wait(receipts):
             self.bookmark.put_off_until(uid, wait)
         else:

@@ -119,8 +119,7 @@ def dismiss(profile: Profile, notice: Notice) -> None:
         elif notice.kind == Kind.NO_REPLY:
             profile.folder(notice.game).change_state(silence_dismissed=load(profile, notice.game).waiting_since)
         else:
-            folder = profile.folder(notice.game)
-            folder.change_state(notices=dismissed(folder.state().notices, [notice.kind]))
+            _dismiss_in_game(profile, notice.game, only=notice.kind)
 
 
 def dismiss_all(profile: Profile) -> None:
@@ -133,9 +132,12 @@ def _dismiss_strangers(profile: Profile) -> None:
     _change(profile, strangers=())
     for summary in summaries(profile):
         if not summary.joined:
-            folder = profile.folder(summary.game)
-            kept = folder.state().notices
-            folder.change_state(notices=dismissed(kept, kept))
+            _dismiss_in_game(profile, summary.game)
+
+
+def _dismiss_in_game(profile: Profile, game_id: str, only: str = "") -> None:
+    folder = profile.folder(game_id)
+    folder.change_state(notices=dismissed(folder.state().notices, only))
 
 
 def _kept(profile: Profile) -> ProfileNotices:

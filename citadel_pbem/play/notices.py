@@ -1,6 +1,6 @@
 """What a notice is, and which of them one game has. A notice stays until its cause goes, or it is dismissed."""
 
-from collections.abc import Container, Mapping
+from collections.abc import Mapping
 from enum import StrEnum
 from typing import Any
 
@@ -96,16 +96,13 @@ def later_turn(stored: StoredGame) -> int:
     return notice.until if notice else 0
 
 
-def is_still_true(notice: StoredNotice, turns: int) -> bool:
-    return not notice.until or turns < notice.until
-
-
 def still_true(notices: Mapping[str, StoredNotice], turns: int) -> dict[str, StoredNotice]:
-    return {kind: notice for kind, notice in notices.items() if is_still_true(notice, turns)}
+    return {kind: notice for kind, notice in notices.items() if not notice.until or turns < notice.until}
 
 
-def dismissed(notices: Mapping[str, StoredNotice], kinds: Container[str]) -> dict[str, StoredNotice]:
-    return {kind: replace(notice, dismissed=True) if kind in kinds else notice for kind, notice in notices.items()}
+def dismissed(notices: Mapping[str, StoredNotice], only: str = "") -> dict[str, StoredNotice]:
+    """The same notices, with all of them dismissed, or with `only` that kind."""
+    return {kind: replace(notice, dismissed=True) if only in ("", kind) else notice for kind, notice in notices.items()}
 
 
 def without(notices: Mapping[str, StoredNotice], kind: str) -> dict[str, StoredNotice]:

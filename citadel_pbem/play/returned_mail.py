@@ -9,7 +9,7 @@ from ..errors import Refusal
 from ..mail.bounces import Reading
 from ..profile.home import Profile
 from .changes import change_state
-from .labels import Label, email_label
+from .labels import Label
 from .listing import Summary, summaries
 from .noticeboard import post
 from .notices import Kind
@@ -30,15 +30,15 @@ class Returned(NamedTuple):
     digest: str
 
 
-def returned(data: bytes, reading: Reading, turn_in_it: Verdict) -> Returned:
+def returned(data: bytes, reading: Reading, label: Label, turn_in_it: Verdict) -> Returned:
     emails: dict[str, int | None] = dict(sorted(reading.quoted))
     if not emails and turn_in_it.kind == "valid":  # An email from webmail has an id of its own.
-        emails[turn_in_it.game.hashes[-1][:32]] = None
+        emails[turn_in_it.game.newest] = None
     return Returned(
         is_bounce=reading.kind == "bounce",
         emails=emails,
         addresses=_ADDRESS.findall(reading.text)[:_MOST_ADDRESSES],
-        label=email_label(reading),
+        label=label,
         digest=digest("notice", data).hex()[:16],
     )
 
@@ -62,7 +62,7 @@ def _may_be_about(email: Returned, game: Summary) -> bool:
 
 def _record(stored: StoredGame, email: Returned, done: Round) -> None:
     game_id = stored.game.id
-    turn = stored.game.hashes[-1][:32]
+    turn = stored.game.newest
     if not stored.last_is_own or stored.illegal_turn or (email.emails and turn not in email.emails):
         return
     which = email.emails.get(turn)

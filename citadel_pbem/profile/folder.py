@@ -90,7 +90,7 @@ def _file_stamp(path: str) -> tuple[int, ...]:
 class GameFolder:
     def __init__(self, path: Path, locked: Callable[[], AbstractContextManager[None]]) -> None:
         self.path = path
-        self.locked = locked
+        self._locked = locked
         self.evidence_path = path / _EVIDENCE
         self.draft_path = path / _DRAFT
 
@@ -163,7 +163,8 @@ class GameFolder:
         return found
 
     def holds_evidence(self, data: bytes) -> bool:
-        return any(it.path.stem.endswith(_digest(data)) for it in self.evidence())
+        ending = _digest(data)
+        return any(it.path.stem.endswith(ending) for it in self.evidence())
 
     def keep_evidence(self, kind: str, number: int, data: bytes) -> None:
         alike = [it for it in self.evidence() if it.kind == kind and it.number == number]
@@ -193,7 +194,7 @@ class GameFolder:
 
     def change_state(self, **changes: Any) -> GameState:
         """Changes just those parts of the state as it is on the disk, and returns the result."""
-        with self.locked():
+        with self._locked():
             before = self.state()
             state = msgspec.structs.replace(before, **changes)
             if state != before:

@@ -23,7 +23,6 @@ class NoticeList(ttk.Frame):
         self._app = app
         self._at_once = at_once
         self._open_game = open_game
-        self._first = 0
 
     def show(self, notices: Sequence[Notice]) -> None:
         if list(notices) != self.notices:
@@ -31,15 +30,16 @@ class NoticeList(ttk.Frame):
             self._turn_to(0)
 
     def _turn_to(self, first: int) -> None:
-        self._first = first if first < len(self.notices) else 0
+        if first >= len(self.notices):
+            first = 0
         for child in self.winfo_children():
             child.destroy()
         self.configure(height=1)  # An emptied frame would keep its size.
-        shown = self.notices[self._first : self._first + self._at_once]
+        shown = self.notices[first : first + self._at_once]
         for notice in shown:
             self._line(notice)
         if others := len(self.notices) - len(shown):
-            turn = partial(self._turn_to, self._first + self._at_once)
+            turn = partial(self._turn_to, first + self._at_once)
             button(self, f"{counted(others, 'more notice')} ›", turn, anchor="e", pady=(0, self._app.theme.px(6)))
 
     def _line(self, notice: Notice) -> None:
