@@ -1,6 +1,8 @@
 import gc
 import json
 import os
+import sys
+from contextlib import ExitStack
 from random import Random
 from types import SimpleNamespace
 
@@ -70,6 +72,25 @@ def screen():
 
     with virtual_screen():
         yield
+
+
+@pytest.fixture(scope="session")
+def screens_until_the_end(screen):
+    """Tk keeps its connection to a screen for good, and would end the process if that screen went."""
+    with ExitStack() as screens:
+        yield screens
+
+
+@pytest.fixture
+def other_screen(screens_until_the_end):
+    """Opens the next windows on a new screen, of a chosen size."""
+    from tests.screens import virtual_screen
+
+    if sys.platform != "linux":
+        pytest.skip("needs a screen of its own")
+    usual = os.environ["DISPLAY"]
+    yield lambda *size_and_density: screens_until_the_end.enter_context(virtual_screen(*size_and_density))
+    os.environ["DISPLAY"] = usual
 
 
 @pytest.fixture

@@ -1,7 +1,5 @@
 """Two players who do what the window would, through play/ alone."""
 
-from pathlib import Path
-
 from citadel_pbem.chain.seat import Decision
 from citadel_pbem.play import signing
 from citadel_pbem.play.inviting import invite
@@ -25,7 +23,7 @@ def play():
     while (step := step_for(stored)) is not Step.LOOK:
         steps.add(step.name)
         if step is Step.SEND:
-            text = hand_over(stored, Way.TEXT, file=Path("turn.json").absolute()).to_copy
+            text = hand_over(stored, Way.TEXT).to_copy
             stored = take_in(reader, text.encode())[0].stored
             sender, reader = reader, sender
         elif step is Step.INVITATION:

@@ -8,16 +8,18 @@ import time
 import tkinter as tk
 from contextlib import contextmanager
 from pathlib import Path
-from tkinter import ttk
+from tkinter import font, ttk
 
 from citadel_pbem.profile.home import Profile
 from citadel_pbem.window.app import App
+from citadel_pbem.window.game import GameScreen
+from citadel_pbem.window.scroller import Scroller
 from citadel_pbem.window.start import make_root
 
 
 @contextmanager
-def virtual_screen(size="1280x720", dpi=96):
-    """On Linux, a new Xvfb. Other systems use the screen that they have."""
+def virtual_screen(size="1024x768", dpi=96):
+    """On Linux, a new Xvfb, as small as any screen that the tests meet. Other systems use the one that they have."""
     if sys.platform != "linux":
         yield
         return
@@ -45,6 +47,28 @@ def widgets_in(widget):
         yield from widgets_in(child)
 
 
+def _why_not_whole(widget):
+    parent, has_words = widget.master, isinstance(widget, ttk.Label | ttk.Button | ttk.Checkbutton | ttk.Radiobutton)
+    if not widget.winfo_ismapped():
+        return "it has no room at all" if widget.winfo_reqheight() > 1 else ""
+    if isinstance(widget, Scroller):
+        return "it scrolls" if widget.scrolls else ""
+    if isinstance(widget, ttk.Treeview):
+        return "a column is out of sight" if widget.xview() != (0, 1) else ""
+    if isinstance(widget, ttk.Combobox):
+        needed = font.nametofont("TkTextFont", widget).measure(widget.get()) + widget.winfo_height()
+        return "its words are too long" if needed > widget.winfo_width() else ""
+    if has_words and (
+        widget.winfo_reqheight() > widget.winfo_height() or widget.winfo_reqwidth() > widget.winfo_width()
+    ):
+        return "it is squeezed"
+    right, bottom = widget.winfo_x() + widget.winfo_width(), widget.winfo_y() + widget.winfo_height()
+    sticks_out = (
+        min(widget.winfo_x(), widget.winfo_y()) < 0 or right > parent.winfo_width() or bottom > parent.winfo_height()
+    )
+    return "it sticks out" if sticks_out and not isinstance(parent, Scroller) else ""
+
+
 class Player:
     def __init__(self, home, arrived=None):
         self.root = make_root()
@@ -52,7 +76,7 @@ class Player:
         self.clicks = 0
         self.bugs = []
         self.watching = False  # Else each playback is skipped.
-        self._clock, self._pace = 0, 1000  # So slow that two clicks in a row are not a double click.
+        self._clock, self.pace = 0, 1000  # So slow that two clicks in a row are not a double click.
         report = self.root.report_callback_exception
 
         def record(kind, error, trace):
@@ -81,8 +105,8 @@ class Player:
             assert time.monotonic() < deadline, "a job never finished"
             time.sleep(0.005)
             self.root.update()
-        if not self.watching:
-            self.screen.commands.get("skip", lambda: None)()
+        if not self.watching and isinstance(self.screen, GameScreen):
+            self.screen.skip()
         self.root.update()
         if self.bugs:
             raise self.bugs.pop()
@@ -107,9 +131,9 @@ class Player:
         assert found, f"no button {text!r} in: {self.text()}"
         return min(found, key=lambda widget: len(widget.cget("text")))
 
-    def mouse(self, widget, sequence, x, y):
-        self._clock += self._pace
-        widget.event_generate(sequence, x=x, y=y, time=self._clock)
+    def mouse(self, widget, sequence, x, y, **more):
+        self._clock += self.pace
+        widget.event_generate(sequence, x=x, y=y, time=self._clock, **more)
 
     def click_at(self, widget, x, y, press="<Button-1>", wait=True):
         assert widget.winfo_viewable() and x < widget.winfo_width() and y < widget.winfo_height()
@@ -133,14 +157,14 @@ class Player:
         widget = self.button(button)
         x, y = widget.winfo_rootx() + widget.winfo_width() // 2, widget.winfo_rooty() + widget.winfo_height() // 2
         for pace in (1000, 50):
-            self._pace = pace
+            self.pace = pace
             self.root.lift()
             self.root.update()
             widget = self.root.winfo_containing(x, y)
             if isinstance(widget, ttk.Button):
                 widget.state(["pressed"])  # as it is when a window manager passes a click on
             self.click_at(widget, x - widget.winfo_rootx(), y - widget.winfo_rooty())
-        self._pace = 1000
+        self.pace = 1000
         return widget
 
     def look_at(self, square):
@@ -175,9 +199,11 @@ class Player:
             )
             widget.focus_force()
             self.root.update()
-            widget.event_generate(f"<{key}>" if "-" in key else f"<Key-{key}>")
+            self._clock += self.pace
+            held, _, name = key.rpartition("-")
+            widget.event_generate(f"<{held}-Key-{name}>" if held else f"<Key-{name}>", time=self._clock)
             if widget.winfo_exists():
-                widget.event_generate(f"<KeyRelease-{key.rpartition('-')[2]}>")
+                widget.event_generate(f"<KeyRelease-{name}>", time=self._clock)
             self.settle()
 
     def type(self, text, field=0):
@@ -209,16 +235,63 @@ class Player:
         self.root.after_idle(self.app.open_file, str(path))
         self.settle()
 
-    def menu(self, name):
+    def menus(self):
+        """The entries of the menu bar and of the screen's own menus, as they are now: each label with its place."""
         bar = self.root.nametowidget(self.root.cget("menu"))
-        for menu in bar.winfo_children():
+        own = [self.root.nametowidget(it.cget("menu")) for it in self.find(ttk.Menubutton)]
+        entries = {}
+        for menu in [*bar.winfo_children(), *own]:
+            self.root.tk.eval(str(menu.cget("postcommand")))
             for index in range(menu.index("end") + 1):
-                if menu.type(index) == "command" and menu.entrycget(index, "label") == name:
-                    self.root.tk.call(menu.cget("postcommand"))
-                    assert menu.entrycget(index, "state") == "normal", f"{name} is disabled"
-                    menu.invoke(index)
-                    return self.settle()
-        raise AssertionError(f"no menu entry {name}")
+                if menu.type(index) == "command":
+                    entries[menu.entrycget(index, "label")] = (menu, index)
+        return entries
+
+    def menu(self, start):
+        entries = self.menus()
+        names = [name for name in entries if name.startswith(start)]
+        assert names, f"no menu entry {start}"
+        menu, index = entries[min(names, key=len)]
+        assert menu.entrycget(index, "state") == "normal", f"{start} is disabled"
+        menu.invoke(index)
+        self.settle()
+
+    def send(self, way, address=""):
+        """Answers the questions that come before a first turn goes. `way` is the start of its words."""
+        if address:
+            self.type(address)
+        self.click(way)
+        self.click(next(it for it in self.find(ttk.Button) if it.cget("style") == "Main.TButton"))
+
+    def paste(self, text):
+        self.root.clipboard_clear()
+        self.root.clipboard_append(text)
+        self.press("Control-v")
+
+    def news(self):
+        """What the strip above the screen shows."""
+        labels = [it for it in widgets_in(self.app.news) if isinstance(it, ttk.Label) and it.winfo_viewable()]
+        return " ".join(str(it.cget("text")) for it in labels)
+
+    def clear_news(self):
+        while closers := [
+            it
+            for it in widgets_in(self.app.news)
+            if it.winfo_viewable() and "text" in it.configure() and it.cget("text") == "✕"
+        ]:
+            self.click(closers[0])
+
+    def cut_off(self):
+        """Whatever does not show whole, on the screen or on the dialog in front of it."""
+        found = []
+        for widget in [self.front, *widgets_in(self.front)]:
+            if isinstance(widget, tk.Menu) or not widget.winfo_manager() or not widget.master.winfo_viewable():
+                continue
+            if why := _why_not_whole(widget):
+                found.append(
+                    f"{widget.winfo_class()} {widget.cget('text') if 'text' in widget.configure() else ''}: {why}"
+                )
+        return found
 
     def screenshot(self):
         from PIL import ImageGrab

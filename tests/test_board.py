@@ -98,25 +98,14 @@ def test_a_key_with_a_modifier_is_left_to_the_menus(theme, view, mac):
     theme.mac = mac
     board, own, passed_on = board_on(theme, view), [], []
     board.on_click = own.append
-    board.on_key("e", lambda: own.append("e"))
     theme.root.bind("<Key>", lambda event: passed_on.append(event.keysym))
     for modifier in ("Control", "Command" if mac else "Alt"):
-        for key in ("e", "Return"):
+        for key in ("Down", "Return"):
             board.event_generate(f"<{modifier}-Key-{key}>")
-    assert (own, passed_on) == ([], ["e", "Return"] * 2)
-    for sequence in ("<Key-e>", "<Lock-Key-E>", "<Key-Return>"):
+    assert (own, passed_on) == ([], ["Down", "Return"] * 2)
+    for sequence in ("<Key-Down>", "<Lock-Key-Down>", "<Key-Return>"):
         board.event_generate(sequence)
-    assert own == ["e", "e", "1B2"] and len(passed_on) == 4
-
-
-def test_the_screen_sees_each_click_and_key_first(theme, view):
-    board, heard = board_on(theme, view), []
-    board.on_click = board.on_other_click = heard.append
-    x, y = board.centre_of("1B2")
-    board.on_input = lambda: heard.append("first")
-    for sequence in ("<Button-1>", "<<ContextMenu>>", "<Key-space>", "<Key-q>"):
-        board.event_generate(sequence, x=x, y=y)
-    assert heard == ["first", "1B2"] * 3 + ["first"]
+    assert own == ["1B4"] and len(passed_on) == 4
 
 
 def test_a_click_on_the_diagram_turns_the_board_to_that_level(theme, view):
@@ -141,15 +130,14 @@ def test_playback_runs_to_its_end_and_follows_the_events(theme, view):
     assert not theme.root.tk.call("after", "info")
 
 
-@pytest.mark.parametrize("how", ["a key", "the board goes"])
+@pytest.mark.parametrize("how", ["a skip", "the board goes"])
 def test_playback_that_is_cut_short_leaves_no_timer(theme, view, how):
     board, done = board_on(theme, view), []
     playback = Playback(board, view, 1, lambda: done.append(board.marks))
-    board.on_input = playback.stop
     run(theme.root, lambda: board.marks.shifts)
-    if how == "a key":
-        board.event_generate("<Key-q>")
+    if how == "a skip":
+        playback.stop()
     else:
         board.destroy()
     assert not playback.running and not theme.root.tk.call("after", "info")
-    assert done == ([Marks()] if how == "a key" else [])
+    assert done == ([Marks()] if how == "a skip" else [])

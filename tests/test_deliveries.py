@@ -103,7 +103,7 @@ class Player:
             email["From"] = self.address
             email["Subject"] = letter.subject
             email.set_content(handed.to_copy, cte="8bit")
-            self.has_sent(email.as_bytes(), letter.file_name(), letter.turn_file(handed.short))
+            self.has_sent(email.as_bytes(), letter.file_name(), letter.turn_file(not stored.sends_whole))
 
     def check_mail(self):
         post = self.world.post

@@ -21,6 +21,7 @@ from citadel_pbem.play.setup_draft import SetupDraft
 from citadel_pbem.play.timeline import Timeline
 from citadel_pbem.profile.home import Profile
 from citadel_pbem.rules import cards
+from citadel_pbem.rules.levels import floor_of_all
 from citadel_pbem.rules.terms import DEFAULT_TERMS, terms_with
 from citadel_pbem.story import hints
 from tests.defects import FIND_GREAT, HOME, IN, ONE_WAY, TAKE, WAIT
@@ -176,3 +177,15 @@ def test_the_score_and_two_offers_of_one_rematch():
     for reader, offer in ((good, by_evil), (evil, by_good)):
         (warning,) = briefing(pass_to(reader.profile, offer)).warnings
         assert "two offers" in warning and ("Play this one" if offer.game.id == keep else keep[:8]) in warning
+
+
+@pytest.mark.parametrize("tool", ["One-way doorway", "Two-way doorway"])
+def test_a_half_placed_doorway_is_filled_in_as_it_was_begun(seeded, tool):
+    for _ in range(12):
+        draft = SetupDraft(Profile("me"))
+        draft.clear()
+        draft.tool = tool
+        square = next(iter(floor_of_all(draft.setup.levels)))
+        draft.click(square)
+        draft.fill_in()
+        assert not draft.faults and draft.scene().faces[square].kind == tool.lower().split()[0]

@@ -91,18 +91,30 @@ def test_a_long_message_id_stays_whole():
 @pytest.mark.parametrize("first", ["good", "evil"])
 @pytest.mark.parametrize("service", SERVICES)
 @pytest.mark.parametrize("link", ["", "https://files.example.org/" + "a1/" * 60])
-def test_an_invitation_keeps_its_steps_within_a_link(first, service, link):
+def test_an_invitation_has_the_game_then_one_step_then_a_short_warning(first, service, link):
     table = Table(first=first, terms=changed_terms(PRESETS["Race"].terms, wakes=2))
     letter = Letter(table.play(**table.choice(), comment="Come and play! " * 100).game, ADDRESS, app_link=link)
     compose = letter.compose(service)
-    assert compose.needs_attachment and len(compose.link) <= 1900
-    steps = ["board game", "26 emails", "wake 2", "a computer", "Run anyway", "Open Anyway", letter.file_name()]
+    assert len(compose.link) <= 1900 and (letter.paste() in body_of(compose.link)) != compose.needs_attachment
+    in_order = ["board game", "26 emails", "wake 2", "a computer", link or "I will send you a link", "Run anyway"]
     for text in (
         body_of(compose.link),
         *(parts(letter)[1][f"text/{kind}"].get_content() for kind in ("plain", "html")),
     ):
-        assert all(words in text for words in [*steps, link or "Ask me"])
-        assert ("http" in text) == bool(link)
+        places = [text.index(words) for words in [*in_order, "Open Anyway"]]
+        assert places == sorted(places) and ("http" in text) == bool(link)
+    assert len(letter.wording().footnote) < 160 and letter.wording().text().endswith("Open Anyway.")
+
+
+@pytest.mark.parametrize("service", SERVICES)
+@pytest.mark.parametrize("preset", ["Classic", "Hunt"])
+@pytest.mark.parametrize("to_whom", [{}, {"has_played": True}, {"rematch": True}], ids=["new", "known", "rematch"])
+def test_goods_invitation_goes_in_the_body_and_only_a_newcomer_is_warned(service, preset, to_whom):
+    table = Table(first="good", terms=PRESETS[preset].terms).play(name="Kim Jones", email="kim.jones@example.org")
+    drive = "https://drive.google.com/drive/folders/1A2b3C4d5E6f7G8h9I0jKlMnOpQrStUvW?usp=sharing"
+    link, needs_attachment = Letter(table.game, ADDRESS, app_link=drive, **to_whom).compose(service)
+    assert not needs_attachment and judge(body_of(link).encode()).data == table.file()
+    assert ("Run anyway" in body_of(link)) == (drive in body_of(link)) == (not to_whom)
 
 
 def test_an_invitation_is_whole_and_does_not_mention_a_variant_that_it_lacks():

@@ -120,3 +120,10 @@ def test_goods_frames_are_the_same_for_set_ups_that_differ_only_in_unopened_card
     assert any(frame.marks.wounds for frame in seen["good"][0])
     assert seen["good"][0] == seen["good"][1]
     assert seen["evil"][0] != seen["evil"][1]  # The same measure tells them apart for one who may know.
+
+
+def test_all_that_one_email_brings_plays_within_five_seconds():
+    for seed in (1, 2, 3):
+        view = whole_game(seed)
+        opened = [view._replace(chapters=view.chapters[:turns]) for turns in range(3, len(view.chapters))]
+        assert 4 < max(len(list(frames(it, len(it.chapters) - 1))) for it in opened) / PER_SECOND <= 5

@@ -184,7 +184,7 @@ def test_the_opponents_text_reaches_no_path():
 def test_after_a_rollback_a_reply_with_a_comment_is_safe_only_once_its_email_is_opened(opens_the_email):
     changes.set_auto_reply(changes.set_address(seated(ready()), "good@example.org"), True)
     shutil.copytree("evil", "yesterday")
-    sent = hand_over(signing.sign(seated(played(IN)), Decision(comment="Welcome")), Way.FILE).file.read_bytes()
+    sent = hand_over(signing.sign(seated(played(IN)), Decision(comment="Welcome")), Way.TEXT, True).to_copy.encode()
     old = Profile("yesterday")
     if opens_the_email:
         take_in(old, sent)

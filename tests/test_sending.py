@@ -9,12 +9,13 @@ import pytest
 
 from citadel_pbem import verify
 from citadel_pbem.errors import Refusal
+from citadel_pbem.mail.intake import judge
 from citadel_pbem.mail.letter import Letter
 from citadel_pbem.play.changes import set_address, set_auto_reply, set_sends_whole
 from citadel_pbem.play.downloads import Downloads
 from citadel_pbem.play.listing import summaries
 from citadel_pbem.play.receiving import take_in
-from citadel_pbem.play.sending import Way, hand_over
+from citadel_pbem.play.sending import Way, checked_link, hand_over, save_as
 from citadel_pbem.play.signing import answer_automatically
 from citadel_pbem.play.stored_game import load, reloaded
 from citadel_pbem.profile.home import Profile
@@ -22,6 +23,7 @@ from citadel_pbem.profile.state import Delivery
 from citadel_pbem.rules.presets import PRESETS
 from tests.defects import IN, WAIT
 from tests.plain_citadel import orders, played, ready
+from tests.screens import newest_saved
 from tests.table import Table, cheated, seat_profile
 
 
@@ -43,15 +45,70 @@ def evil_has_signed(table):
 def test_short_by_link_whole_on_request_and_an_attachment_when_it_does_not_fit(bodies):
     table = played(IN, None)
     stored = evil_has_signed(table)
-    assert stored.sends_whole and not hand_over(stored, Way.GMAIL).short  # Nothing says which program they have.
+    assert stored.sends_whole and "Attach" in hand_over(stored, Way.GMAIL).note  # Nothing says which program they have.
     set_sends_whole(stored, False)
     for _ in range(2):
-        assert verify(hand_over(stored, Way.GMAIL).file.read_bytes())["turns"] == 3
+        hand_over(stored, Way.GMAIL)
+        assert verify(newest_saved().read_bytes())["turns"] == 3
     hand_over(stored, Way.GMAIL, whole=True)
     assert ["BEGIN CITADEL TURN 3" in body for body in bodies] == [False, True, True, False]
     assert verify(hand_over(stored, Way.TEXT, whole=True).to_copy.encode())["turns"] == 3
     wordy = evil_has_signed(table.play(orders=WAIT).play(comment=table.rng.randbytes(1000).hex()))
     assert "too long" in hand_over(wordy, Way.GMAIL).note and "too long" in hand_over(wordy, Way.TEXT).note
+
+
+def saved_names():
+    return sorted(path.name for path in Path("documents/Citadel").iterdir())
+
+
+def test_each_game_keeps_one_whole_file_and_no_other_file_is_touched(bodies, monkeypatch):
+    monkeypatch.setattr("citadel_pbem.desktop.open_path", lambda _: True)
+    table, other = played(IN, None), ready(turn_limit=7)
+    hand_over(evil_has_signed(other), Way.FILE)
+    save_as(evil_has_signed(table), Path("documents/Citadel", Letter(table.game).file_name()).absolute())
+    theirs = saved_names()
+    for way in (Way.GMAIL, Way.MAIL_PROGRAM, Way.TEXT, Way.FILE):
+        hand_over(evil_has_signed(table.play(orders=WAIT).play()), way)
+        (own,) = set(saved_names()) - set(theirs)
+        assert verify(Path("documents/Citadel", own).read_bytes())["turns"] == len(table.game.turns)
+        assert len(saved_names()) == 3
+
+
+@pytest.mark.parametrize("way", [way for way in Way if way is not Way.ACCOUNT])
+@pytest.mark.parametrize("table", [ready(), played(IN, None, turn_limit=9)], ids=["too long for a link", "short"])
+def test_a_turn_goes_whichever_way_although_documents_cannot_be_written(monkeypatch, way, table):
+    links = []
+    monkeypatch.setattr("citadel_pbem.desktop.open_link", lambda link: links.append(link) or True)
+    stored = set_sends_whole(evil_has_signed(table), False)
+    Path("documents").write_text("A file in the folder's place")
+    done = hand_over(stored, way)
+    text = done.to_copy or parse_qs(urlsplit(links[0]).query)["body"][0]
+    assert judge(text.encode(), lambda _: table.game.turns[:-1]).data == table.file()
+    assert "No copy of the game was saved" in done.note and reloaded(stored).delivery is Delivery.HANDED_OVER
+    assert len(links) == (way not in (Way.TEXT, Way.FILE))
+
+
+def test_a_mail_link_that_may_open_nothing_useful_copies_the_turn_too(bodies):
+    stored = set_sends_whole(evil_has_signed(played(IN, None)), False)
+    assert "BEGIN CITADEL TURN 3" in hand_over(stored, Way.MAIL_LINK).to_copy and "BEGIN CITADEL TURN 3" in bodies[0]
+
+
+@pytest.mark.parametrize(
+    ("typed", "link"),
+    [
+        (" https://example.org/a?b=c\n", "https://example.org/a?b=c"),
+        ("example.org/citadel", "https://example.org/citadel"),
+        ("https://example.org?id=7", "https://example.org?id=7"),
+        ("", ""),
+        *((bad, None) for bad in ("ask me", "kim@example.org", "C:\\Citadel.exe", "file:///a.exe", "a.b/" + "c" * 300)),
+    ],
+)
+def test_the_link_to_the_program_is_a_web_link(typed, link):
+    if link is None:
+        with pytest.raises(Refusal, match="link"):
+            checked_link(typed)
+    else:
+        assert checked_link(typed) == link
 
 
 def test_a_game_goes_short_once_the_opponents_program_is_known_to_read_it():

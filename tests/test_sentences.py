@@ -24,8 +24,8 @@ map-narrow: The map of level 6 must have 4 to 26 columns, and has 3.
 hero-of-41: H7 costs 41, and a hero costs 25 to 40, or 50.
 opened-too-many-talismans: A citadel has at most 1 Talisman, and there are 2: 1C1 and 1C3.
 audit-too-many-pitfalls: A citadel has at most 3 pitfalls, and there are 4: 1E1, 2A1, 3A1 and 4A1.
-audit-too-few-exits: Each level needs two Exits, and level 1 has fewer.
-shared-entrance: The Exits at 1C1 and 1C3 share one Entrance, at 2G6.
+audit-too-few-exits: Each level needs two doorways out, and level 1 has fewer.
+shared-entrance: The doorways at 1C1 and 1C3 share one far end, at 2G6.
 wakes-0: The term wakes is 0, and it must be 1 to 3.
 wake-empty: Evil gave an empty list of minions to wake.
 wake-too-many: Evil woke 2 minions, and the limit is 1 a turn.

@@ -106,10 +106,10 @@ def test_there_is_no_way_without_a_main_entrance():
         ({"1H3": cards.HUMAN}, "marker-off-floor", "1H3", False, "there is none at 1H3"),
         ({"2A1": cards.TALISMAN}, "too-many-talismans", "1C3 2A1", False, "at most 1"),
         ({"1C3": None}, "no-talisman", "", True, "no Talisman"),
-        ({"2A1": Card("exit")}, "broken-doorway", "2A1", True, "The Exit at 2A1 has no Entrance yet"),
-        ({"2A1": Card("entrance")}, "broken-doorway", "2A1", True, "No Exit leads"),
+        ({"2A1": Card("exit")}, "broken-doorway", "2A1", True, "The doorway at 2A1 has no far end yet"),
+        ({"2A1": Card("entrance")}, "broken-doorway", "2A1", True, "No doorway leads"),
         ({"2A1": Card("exit", to="3A1")}, "broken-doorway", "2A1", False, "no marker"),
-        ({"2A1": Card("exit", to="3G6")}, "broken-doorway", "2E6 2A1 3G6", False, "share one Entrance"),
+        ({"2A1": Card("exit", to="3G6")}, "broken-doorway", "2E6 2A1 3G6", False, "share one far end"),
         ({"2A1": Card("exit", to="1C3")}, "broken-doorway", "2A1 1C3", False, "not its other end"),
         (doorway("2A1", "2H1", False), "doorway-same-level", "2A1 2H1", False, "joins two levels"),
         (BEHIND_SINKHOLES | {"1C3": None, "2A1": cards.TALISMAN}, "talisman-unreachable", "2A1", False, "Rule 4"),
@@ -128,7 +128,7 @@ def test_a_set_up_just_begun_is_only_unfinished():
         (code, True)
         for code in ["broken-doorway"] * 2 + ["no-main-entrance", "no-talisman", "too-few-exits", "too-few-entrances"]
     ]
-    assert faults[4].message == "Each level needs two Exits, and levels 2, 3, 4, 5 and 6 have fewer."
+    assert faults[4].message == "Each level needs two doorways out, and levels 2, 3, 4, 5 and 6 have fewer."
 
 
 def test_rule_3_is_judged_on_each_levels_own_map():

@@ -308,3 +308,55 @@ def test_a_file_dropped_on_the_window_is_opened(root):
     root.tk.eval(script.replace("%D", "{{my turn.json} other.json}"))
     root.update()
     assert opened == ["my turn.json"]
+
+
+def test_a_mac_that_keeps_the_program_out_of_a_folder_is_named_as_the_cause(monkeypatch):
+    refused = PermissionError(errno.EPERM, "Operation not permitted")
+    assert "Privacy" not in disk.trouble("write", "Documents", refused).message or sys.platform == "darwin"
+    pretend(monkeypatch, disk, "darwin")
+    assert "Privacy & Security, Files & Folders" in disk.trouble("write", "Documents", refused).message
+
+
+def test_a_macs_text_is_one_size_under_tk_8_and_tk_9(other_screen):
+    import tkinter as tk
+
+    from citadel_pbem.window.theme import Theme
+
+    lines = []
+    for dots_to_an_inch in (72, 96):  # as the two take a Mac's screen
+        other_screen("1024x768", dots_to_an_inch)
+        theme = Theme(tk.Tk())
+        theme.mac = True
+        theme.resize(100)
+        lines.append(theme.line)
+        theme.root.destroy()
+    assert abs(lines[0] - lines[1]) <= 1 and lines[0] >= 15
+
+
+def test_a_refusal_at_the_start_is_shown_in_a_window_whatever_standard_error_is(screen, monkeypatch, cli):
+    shown = []
+    monkeypatch.setattr("tkinter.messagebox.showerror", lambda title, message: shown.append(message))
+    Path("a file").touch()
+    assert shown == [] and [cli(Path("a file", "profile"), status=2).message] == shown
+
+
+@pytest.mark.parametrize("loads", [True, False])
+def test_dropping_is_offered_only_where_its_library_loads(root, monkeypatch, loads):
+    from citadel_pbem.window.start import accept_drops
+
+    def missing(_):
+        raise RuntimeError("Unable to load tkdnd library.")
+
+    if not loads:
+        monkeypatch.setattr("tkinterdnd2.TkinterDnD.require", missing)
+    offered = accept_drops(SimpleNamespace(root=root, dialogs=[], quit=root.quit))
+    assert offered == bool(root.bind("<<Drop>>")) and (loads or not offered)
+
+
+def test_the_smoke_test_sees_a_window_and_fails_without_one(screen, monkeypatch):
+    smoke = [sys.executable, str(Path(__file__).with_name("smoke.py")), sys.executable, "-m", "citadel_pbem"]
+    monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parent.parent))
+    assert subprocess.run(smoke).returncode == 0
+    if sys.platform == "linux":
+        monkeypatch.delenv("DISPLAY")
+        assert b"window did not" in subprocess.run(smoke, capture_output=True).stderr

@@ -1,13 +1,17 @@
 """Playback, few clicks, waking and turns that arrive unattended, in real windows."""
 
+import re
 import time
 import tkinter as tk
+from functools import partial
 from pathlib import Path
+
+import pytest
 
 from citadel_pbem.mail.account import stored_account
 from citadel_pbem.mail.letter import Letter
 from citadel_pbem.play.changes import mark_sent, set_sends_whole
-from citadel_pbem.play.stored_game import load
+from citadel_pbem.play.stored_game import load, reloaded
 from citadel_pbem.profile.home import Profile
 from tests.defects import FIND_GREAT, IN, WAIT
 from tests.mail_servers import PASSWORD
@@ -35,6 +39,7 @@ def test_a_turn_plays_to_its_end_and_only_once(windows):
         player.settle()
     assert len(places) > 3 and {found for found, _ in places} == {"0 of 400", "50 of 400"}
     assert "Your orders" in player.text()
+    player.screen.skip()
     player.click("‹ Home")
     tree = player.screen.tree
     x, y, *_ = tree.bbox(tree.get_children()[0])
@@ -44,15 +49,74 @@ def test_a_turn_plays_to_its_end_and_only_once(windows):
     assert player.screen.playback is None
 
 
-def test_a_click_skips_playback_a_key_goes_on_to_work_and_a_setting_turns_it_off(windows):
-    table = played(FIND_GREAT, WAIT)
-    player = watch(windows, table, "good")
-    player.click_square("1A3")
+def test_a_setting_turns_playback_off(windows):
+    assert watch(windows, played(FIND_GREAT, WAIT), "good", playback=False).screen.playback is None
+
+
+def evil_may_pass(windows):
+    """Evil watches a turn after which the main button signs at once."""
+    player = watch(windows, played(FIND_GREAT, WAIT, orders(H1="1D2 1C2 1B2 1A2"), minion_move=1), "evil")
+    assert player.screen.playback.running and player.button("Pass and sign").cget("style") == "Main.TButton"
+    return player
+
+
+def turns_held(player):
+    return reloaded(player.screen.stored).turns
+
+
+@pytest.mark.parametrize("aimed_at", ["Pass and sign", "Review and sign", "Suggest", "‹ Home", "Story", "‹"])
+def test_a_click_that_skips_does_nothing_else_and_the_next_one_works(windows, aimed_at):
+    player = evil_may_pass(windows)
+    screen = player.screen
+    player.click(aimed_at)
+    assert not screen.playback.running and player.front is screen and turns_held(player) == 4
+    assert screen.timeline.live and screen.story.page.get() == "News" and not screen.orders.draft.past
+    player.click("Pass and sign")
+    assert turns_held(player) == 5
+
+
+def test_a_click_on_the_board_that_skips_gives_no_order(windows):
+    player = watch(windows, played(FIND_GREAT, WAIT), "good")
+    player.click_at(player.screen.board, *player.screen.board.centre_of("1A3"))
     assert not player.screen.playback.running and not player.screen.orders.draft.plan.orders.moves
-    player = watch(windows, table.play(orders=orders(H1="1D2 1C2")), "evil")
+
+
+def test_both_halves_of_a_double_click_only_skip(windows):
+    player = evil_may_pass(windows)
+    player.double_click("Pass and sign")
+    assert not player.screen.playback.running and turns_held(player) == 4
+
+
+def test_a_click_that_comes_just_after_the_end_signs_nothing(windows):
+    player = evil_may_pass(windows)
+    while player.screen.playback.running:
+        player.root.update()
+    button = player.button("Pass and sign")
+    for sequence in ("<Enter>", "<Button-1>", "<ButtonRelease-1>"):
+        player.mouse(button, sequence, 5, 5)
+    player.settle()
+    assert turns_held(player) == 4
+
+
+def test_a_key_that_skips_does_nothing_else_even_if_it_is_held_down(windows):
+    player = watch(windows, played(FIND_GREAT), "evil")
+    player.press("Control_L")
+    assert player.screen.playback.running
+    player.pace = 30
+    player.press(*["Control-Return"] * 5)
+    assert not player.screen.playback.running and not player.app.dialogs and turns_held(player) == 2
+    player.pace = 1000
     player.press("Control-Return")
-    assert not player.screen.playback.running and "A signed turn is final" in player.text()
-    assert watch(windows, table.play(orders=WAIT), "good", playback=False).screen.playback is None
+    assert "A signed turn is final" in player.text()
+
+
+def test_during_playback_the_way_forward_is_open_and_sleepers_stay_listed(windows):
+    player = watch(windows, played(FIND_GREAT, wakes=1), "evil")
+    while "Turn 2 of 2" not in player.text():
+        player.root.update()
+    assert player.screen.playback.running and "1C1" in player.screen.orders.tree.get_children()
+    player.click("›|")
+    assert "Your orders" in player.text()
 
 
 def test_a_line_of_the_story_shows_its_moment(seated):
@@ -82,7 +146,7 @@ def test_evil_wakes_from_the_list_sees_the_odds_undoes_and_passes_in_one_click(s
     player.click_row(player.screen.orders.tree, "1C1")
     assert "Against H1: kills" in player.text() and player.screen.board.marks.reach
     player.click_square("1B1")
-    assert "H1 dies" in player.text() and player.button("Pass").instate(["disabled"])
+    assert "H1 dies" in player.text() and "Pass and sign" not in player.text()
     player.click("Undo", "Undo", "Pass")
     turn = player.screen.stored.game.turns[-1].turn
     assert (turn.number, turn.orders, bool(turn.wake)) == (3, WAIT, False)
@@ -93,15 +157,13 @@ def test_the_board_keeps_its_size_the_keys_survive_details_and_long_names_are_cu
     player = seated(played(IN, None, table=table), "good")
     player.root.geometry("980x600")
     player.settle()
-    assert any(
-        it.cget("text").startswith("against") and it.cget("text").endswith("…") for it in player.find(tk.ttk.Label)
-    )
+    assert re.search("Standard with “W{,30}…", player.text())
     player.click("Details")
     assert "This is your first game with this key" in player.text()
     player.press("Escape", "comma")
     assert "Turn 3 of 3" in player.text()
     corner = player.screen.board.centre_of("1H6")
-    player.click("›", "Review and sign", "Sign")
+    player.click("›", "Review and sign", "Sign", "Not now")
     assert "genuine" not in player.text() and player.screen.board.centre_of("1H6") == corner
 
 
@@ -137,10 +199,13 @@ def test_a_waiting_game_shows_the_reply_by_itself_and_offers_a_reminder_after_a_
     table = played(IN, None)
     player = seated(table, "evil")
     set_sends_whole(player.screen.stored, False)
-    player.click("Copy as text")
+    player.click("Send it")
+    player.send("Yahoo")
+    player.clear_news()
     short = player.root.clipboard_get()
-    for again in ("Send the whole game", "Send a reminder"):
-        player.click(again)
+    for again in (partial(player.menu, "Send the whole game"), partial(player.click, "Send a reminder")):
+        player.root.clipboard_clear()
+        again()
         assert len(player.root.clipboard_get()) > 2000 > len(short)
     player.app.watcher.stop()
     player.app.profile.change_settings(watch_downloads=True)

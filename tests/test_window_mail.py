@@ -1,9 +1,9 @@
 """Opening, sending and backing up, in real windows."""
 
 import os
-import sys
 import time
 from pathlib import Path
+from tkinter import ttk
 
 import pytest
 
@@ -16,7 +16,7 @@ from citadel_pbem.window.start import accept_drops
 from tests.defects import CHEATS, DAMAGE, IN, WAIT
 from tests.mail_servers import PASSWORD
 from tests.plain_citadel import orders, played, ready
-from tests.screens import newest_saved
+from tests.screens import newest_saved, widgets_in
 from tests.table import Table, cheated
 from tests.test_letters import NASTY, nasty_table
 
@@ -58,7 +58,7 @@ def test_forfeits_and_forks_say_who_did_what(seated):
     player = seated(table, "evil")
     Path("t.json").write_bytes(cheated(table))
     player.open("t.json")
-    assert "Good forfeits" in player.text() and "You win" in player.text() and "Rematch" in player.text()
+    assert "Good has forfeited" in player.text() and "You win" in player.text() and "Rematch" in player.text()
     Path("t.json").write_bytes(table.forged({"orders": orders(H1="1A2")}))
     player.open("t.json")
     assert "waive your win" in player.text()
@@ -79,29 +79,76 @@ def test_an_illegal_set_up_forfeits_at_the_audit(seated):
     player = seated(table, "good")
     Path("t.json").write_bytes(data)
     player.open("t.json")
-    assert "There is no Talisman" in player.text() and "Evil forfeits" in player.text() and "You win" in player.text()
+    assert (
+        "There is no Talisman" in player.text() and "Evil has forfeited" in player.text() and "You win" in player.text()
+    )
 
 
-def test_the_ways_of_sending(seated, choose_file, monkeypatch):
+def controls(player):
+    return [it.cget("text") for it in widgets_in(player.screen.sender) if isinstance(it, ttk.Button | ttk.Menubutton)]
+
+
+def test_the_way_of_sending_is_asked_once_and_then_it_is_one_button(seated, choose_file, monkeypatch):
     opened = []
     for name in ("open_link", "open_path", "show_file"):
         monkeypatch.setattr(f"citadel_pbem.desktop.{name}", lambda it: opened.append(it) or len(opened) > 1)
-    player = seated(played(IN), "evil")
-    player.click("Sign the reply")
+    table = played(IN)
+    player = seated(table, "evil")
+    player.click("Sign the reply", "Send")
+    assert "How do you send email?" in player.text() and "First choose" in player.text()
+    player.send("Gmail", "good@example.org")
+    assert "No mail program or browser opened" in player.text()
     choose_file("")
-    player.click("Save as", "Mail program")
-    assert "no mail program or browser opened" in player.text()
-    player.click("OK", "‹ Home")
+    player.click("OK")
+    player.menu("Save it as a file")
+    player.click("‹ Home")
     assert "Signed, not sent yet" in player.text()
     player.click("Open game")
-    player.type("good@example.org")
-    player.click("No", "Gmail")
+    assert controls(player) == ["More", "Send it with Gmail"]
+    player.click("Send it with Gmail")
     assert opened[1].startswith("https://mail.google.com/") and "good%40example.org" in opened[1]
     assert verify(opened[2].read_bytes())["turns"] == 3 and "is sent" not in player.text()
-    player.click("Send again", "Another way", "Mail program")
-    assert opened[3] == opened[1] and b"X-Unsent: 1" in opened[5].read_bytes()
-    player.click("Another way", "Copy as text")
+    assert controls(player) == ["More", "Paste reply", "From Downloads"]
+    assert len([it for it in widgets_in(player.screen.sender) if isinstance(it, ttk.Label)]) == 1
+
+    player.menu("Send it again")
+    player.menu("Copy it as text")
+    assert opened[3] == opened[1] and player.app.profile.settings().send_by == "gmail"
     assert verify(player.root.clipboard_get().encode())["turns"] == 3 and "It is copied" in player.text()
+    player.menu("Send it another way")
+    player.send("A mail program")
+    assert b"X-Unsent: 1" in opened[5].read_bytes()
+
+    table.game = player.screen.stored.game.copy()
+    player.paste(Letter(table.play(orders=WAIT).game).paste())
+    player.click("Sign and email the reply")
+    assert not player.app.dialogs and verify(opened[6].read_bytes())["turns"] == 5
+
+
+@pytest.mark.parametrize(("way", "words"), [("mailto", "Whatever opens"), ("file", "I attach")])
+def test_a_way_that_is_no_longer_offered_still_works_for_those_who_chose_it(seated, monkeypatch, way, words):
+    for name in ("open_link", "show_file"):
+        monkeypatch.setattr(f"citadel_pbem.desktop.{name}", lambda _: True)
+    player = seated(played(IN, None), "evil")
+    player.app.profile.change_settings(send_by=way)
+    player.click("‹ Home", "Open game")
+    player.click("Save it" if way == "file" else "Send it")
+    assert "Attach" in player.text()
+    player.menu("Send it another way")
+    assert player.button(words).instate(["selected"])
+
+
+def test_the_backup_is_offered_once(seated):
+    table = played(IN)
+    player = seated(table, "evil")
+    player.click("Sign the reply")
+    player.send("Yahoo")
+    assert "backup" in player.news()
+    player.close()
+    table.game = player.screen.stored.game.copy()
+    player = seated(table.play(orders=WAIT), "evil")
+    player.click("Sign and copy the reply")
+    assert "It is copied" in player.text() and "ack up" not in player.text() and player.news() == ""
 
 
 def test_the_mail_account_in_the_window(seated, post, monkeypatch):
@@ -118,19 +165,21 @@ def test_the_mail_account_in_the_window(seated, post, monkeypatch):
     player.click("Test")
     assert "Both servers accept it" in player.text()
     player.click("Save", "OK", "Sign the reply")
-    player.type("good@example.org")
+    player.send("Let this program")
+    assert "Type your opponent's email address" in player.text()
     post.drop = "before"
-    player.click("Mail account")
+    player.send("Let this program", "good@example.org")
     assert "may not have gone" in player.text()
     player.click("OK")
     assert "not sent yet" in player.text()
 
     post.drop, post.delay = "", 0.5
-    player.click("Mail account", "Mail account", "Story", wait=False)
+    player.click("Send it", "Send it", "Story", wait=False)
     assert player.app.jobs.running and "Turn 1: Evil" in player.text()  # It answers while it sends.
     player.settle()
     assert "Turn 3 is sent" in player.text() and len(post.delivered) == 1
-    player.click("Send again")
+    assert controls(player) == ["More", "Check mail"] and verify(newest_saved().read_bytes())["turns"] == 3
+    player.menu("Send it again")
     assert len({envelope.content for envelope in post.delivered}) == 2
 
     answer = load(Profile("evil"), played(IN).game.id).game
@@ -145,7 +194,7 @@ def test_the_mail_account_in_the_window(seated, post, monkeypatch):
 def test_backing_up_and_moving_to_a_new_computer(seated, windows, choose_file):
     table = played(IN)
     player = seated(table, "good")
-    player.click("Back up")
+    player.menu("Back up")
     player.type("four plain words here")
     player.type("four plain words here", 1)
     choose_file("backup.json")
@@ -161,7 +210,7 @@ def test_backing_up_and_moving_to_a_new_computer(seated, windows, choose_file):
     moved.open("t.json")
     moved.click("Review and sign", "Sign")
     assert "turn 2 is the newest that you sent" in moved.text()
-    moved.click("I have not")
+    moved.click("I have not", "Not now")
     assert "Turn 4 is signed" in moved.text()
 
 
@@ -176,14 +225,25 @@ def test_the_opponents_text_runs_no_tcl(seated):
 
 def test_a_double_click_presses_only_what_was_aimed_at(windows):
     player = windows("me", "Kim")
-    player.app.profile.change_settings(send_by="file", backup_offered=True)
+    player.app.profile.change_settings(send_by="file", backup_offered=True, app_link="https://example.org")
     player.click("New game", "Classic")
-    assert player.double_click("Play Evil") is player.screen.board
+    player.double_click("Play Evil")
     assert not player.screen.draft.setup.taken and "is a wall" not in player.text()
     player.click("Fill in the rest")
-    under = player.double_click("Sign and save")
-    assert sys.platform != "linux" or under.cget("text") == "Open newest in Downloads"  # It depends on the fonts.
-    assert "Turn 1 is ready for you to send" in player.text() and not player.app.dialogs
+    player.double_click("Sign and save")
+    assert "Saved as" in player.text() and not player.app.dialogs
+    # What lies under the pointer depends on the screen and its fonts, so here the second half is aimed.
+    first, second = player.button("Paste reply"), player.button("From Downloads")
+    for pace, widget in ((1000, first), (50, second)):
+        player.pace = pace
+        if widget is second:
+            widget.state(["pressed"])
+        player.mouse(widget, "<ButtonRelease-1>", 5, 5, rootx=500, rooty=500)
+    player.settle()
+    assert not player.app.dialogs
+    player.pace = 1000
+    player.click(second)
+    assert "Cannot read" in player.text()
 
 
 @pytest.mark.parametrize(
@@ -200,14 +260,18 @@ def test_the_sign_button_says_what_follows(seated, way, words):
 def test_show_file_says_so_when_nothing_opens(seated, monkeypatch):
     monkeypatch.setattr("citadel_pbem.desktop.show_file", lambda _: False)
     player = seated(played(IN), "evil")
-    player.click("Sign the reply", "Just save it", "Show file")
+    player.click("Sign the reply")
+    player.send("Yahoo")
+    player.menu("Show the saved game")
     assert "No file manager opened" in player.text() and newest_saved().name in player.text()
 
 
 def test_a_backup_is_not_offered_a_place_among_the_turns(seated, monkeypatch):
     monkeypatch.setattr("tkinter.filedialog.asksaveasfilename", lambda **it: Path(it["initialdir"], it["initialfile"]))
     player = seated(played(IN), "evil")
-    player.click("Sign the reply", "Just save it", "Back up")
+    player.click("Sign the reply")
+    player.send("Yahoo")
+    player.click(next(it for it in widgets_in(player.app.news) if "Back up…" in str(it.configure().get("text"))))
     for field in (0, 1):
         player.type("some words", field)
     player.click("Save the backup")

@@ -1,6 +1,7 @@
 """Notices in real windows."""
 
 import errno
+import re
 from pathlib import Path
 from tkinter import ttk
 
@@ -42,11 +43,6 @@ def look(player):
     player.settle()
 
 
-def strip(player):
-    labels = [it for it in widgets_in(player.app.news) if isinstance(it, ttk.Label) and it.winfo_viewable()]
-    return " ".join(str(it.cget("text")) for it in labels)
-
-
 def test_damage_among_good_turns_stays_on_home_and_in_its_game_over_a_restart(player, post, windows):
     post.deliver(EVIL, attached(TURN_4, TURN_4.file()[:-400]))
     for table in invitations([GOOD] * 3):
@@ -70,8 +66,8 @@ def test_a_turn_that_bounces_twice_says_so_both_times(player, post):
         assert "Turn 3 is sent" in player.text() and "came back" not in player.text()
         post.deliver(EVIL, notices.bounces(post.delivered[-1].content)["report"])
         look(player)
-        assert "Turn 3 has bounced" in player.text() and "came back" in player.text() and strip(player) == ""
-        player.click("Mail account")
+        assert "Turn 3 has bounced" in player.text() and "came back" in player.text() and player.news() == ""
+        player.click("Check the address", "Send")
 
 
 def test_on_another_screen_a_new_notice_is_announced_and_goes_with_its_cause(player, post):
@@ -79,9 +75,9 @@ def test_on_another_screen_a_new_notice_is_announced_and_goes_with_its_cause(pla
     arrive(post, TURN_4)
     with unwritable("evil", errno.EROFS):
         look(player)
-    assert "read-only" in strip(player) and "The game" in player.text()
+    assert "read-only" in player.news() and "The game" in player.text()
     look(player)
-    assert "read-only" not in strip(player) and "Turn 4 is genuine" in strip(player)
+    assert "read-only" not in player.news() and "Turn 4 is genuine" in player.news()
 
 
 def test_every_notice_can_be_reached_on_home(player):
@@ -95,7 +91,8 @@ def test_every_notice_can_be_reached_on_home(player):
     for more in ("3 more notices", "3 more notices"):
         player.click(more)
         seen += player.text()
-    assert all(f"Game {table.game.id[:8]} with" in seen for table in tables)
+    assert len(set(re.findall(r"(\w[\w ]* with .*\(.*\)): A turn could not", seen))) == 5
+    assert not any(table.game.id[:8] in seen for table in tables)
     player.click("Open game")
 
 
@@ -103,10 +100,10 @@ def test_four_offered_downloads_are_all_named_and_opened(player):
     for seed in range(1, 5):
         Path("downloads", f"game {seed}.json").write_bytes(ready(seed=seed).file())
     look(player)
-    assert all(f"game {seed}.json" in strip(player) for seed in range(1, 5))
+    assert all(f"game {seed}.json" in player.news() for seed in range(1, 5))
     player.click(next(it for it in widgets_in(player.app.news) if is_opener(it)))
     look(player)
-    assert len(player.app.profile.game_ids()) == 5 and "Downloads" not in strip(player)
+    assert len(player.app.profile.game_ids()) == 5 and "Downloads" not in player.news()
 
 
 def is_opener(widget):

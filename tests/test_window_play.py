@@ -26,7 +26,12 @@ def take_turn(player, rng):
     draft = player.screen.orders.draft
     idea = bots.suggest(draft.plan.before, draft.side, draft.stored.view.cards, rng)
     player.give(idea.orders, idea.wake)
-    player.click(*["Pass"] if draft.side == "evil" and draft.is_pass else ["Review and sign", "Sign"])
+    if draft.side == "evil" and draft.is_pass:
+        player.click("Pass")
+    elif draft.stored.is_practice:
+        player.menu("Sign…")  # Its button waits for an order.
+    else:
+        player.click("Review and sign", "Sign")
 
 
 @pytest.mark.usefixtures("seeded")
@@ -35,7 +40,8 @@ def test_a_whole_hunt_between_two_windows_by_links_and_pasting_and_a_rematch(win
     monkeypatch.setattr("citadel_pbem.desktop.open_link", lambda link: links.append(link) or True)
     monkeypatch.setattr("citadel_pbem.desktop.show_file", lambda _: True)
     evil, good, rng = windows("evil", "The Warlock"), windows("good", "Dawn Company"), Random(0)
-    evil.click("New game", "Hunt", "Play Evil", "Fill in the rest", "Sign", "Gmail")
+    evil.click("New game", "Hunt", "Play Evil", "Fill in the rest", "Sign")
+    evil.send("Gmail")
     assert "Attach citadel-" in evil.text()
     choose_file(newest_saved())
     good.click("Open turn")
@@ -43,7 +49,7 @@ def test_a_whole_hunt_between_two_windows_by_links_and_pasting_and_a_rematch(win
     assert not [it for it in good.find(tk.ttk.Label) if str(it.cget("style")) in ("warn.TLabel", "bad.TLabel")]
     good.click("Accept")
     take_turn(good, rng)
-    good.click("Outlook.com")
+    good.send("Outlook.com")
     sender, reader = good, evil
     while True:
         report = verify(newest_saved().read_bytes())  # The whole file is saved all the same.
@@ -69,6 +75,10 @@ def test_a_whole_hunt_between_two_windows_by_links_and_pasting_and_a_rematch(win
     evil.click("Rematch, as Good")
     assert "invites “Dawn Company”" in evil.text() and len(evil.app.profile.game_ids()) == 1
     evil.click("Sign and email the invitation")
+    evil.click("Send")  # It asks for the address, which neither has given.
+    rematch = parse_qs(urlsplit(links[-1]).query)["body"][0]
+    assert rematch.startswith("I challenge you to a rematch") and verify(rematch.encode())["turns"] == 1
+    assert len(os.listdir("documents/Citadel")) == 3  # Both players have this folder.
     assert evil.screen.stored.side == "good" and evil.screen.stored.game.terms == good.screen.stored.game.terms
 
 
@@ -178,7 +188,8 @@ def test_news_rolls_replay_notes_and_exports(seated, choose_file, windows):
     again = windows("good")
     again.click("Open game", "Notes")
     assert again.screen.orders.draft.plan.orders == draft != WAIT and "The alcove is a trick" in again.text()
-    again.click("Review and sign", "Sign", "Just save it")
+    again.click("Review and sign", "Sign")
+    again.send("Yahoo")
     assert b"alcove" not in newest_saved().read_bytes()
     player.click("Review and sign", "Sign")
     assert "It is not your move" in player.text()
@@ -208,7 +219,7 @@ def test_resigning_asks_first_and_the_closing_turn_is_one_click(seated):
     player.click("Cancel")
     assert len(player.screen.stored.game.turns) == 3
     player.menu("Resign…")
-    player.click("Resign")
+    player.click("Resign", "Not now")
     assert "You lose" in player.text() and "unconfirmed" in player.text()
     evil = seated(played(TAKE, None, HOME), "evil")
     evil.app.profile.change_settings(send_by="file")
@@ -239,7 +250,7 @@ def test_help_holds_the_rules_and_the_window_resizes(seated):
     player.settle()
     assert player.screen.board.centre_of("1H6") != before
     player.click_square("1C1")
-    player.click("Review and sign", "Sign", "Just save it")
+    player.click("Review and sign", "Sign", "Yahoo", "Copy it")
 
 
 def test_the_board_keeps_the_keys_after_a_click_or_a_dialog(seated):
@@ -251,4 +262,4 @@ def test_the_board_keeps_the_keys_after_a_click_or_a_dialog(seated):
     assert [action.search for action in player.screen.stored.game.turns[3].turn.orders.actions] == ["1C1", "1C3"]
     player.type("old@example.org")
     player.press("Control-a", "x")
-    assert player.screen.sender.address.get() == "x"
+    assert player.root.focus_lastfor().get() == "x"

@@ -93,7 +93,7 @@ def test_a_refusal_names_the_hero(seated):
 def test_evil_sees_the_heroes_strength_and_wounds_even_with_nothing_to_decide(seated):
     pitfall = orders("H1 H4", {"1E1": "H1"}, H1="1A2 1B2 1C2 1D2 1E2")
     player = seated(played(pitfall, heroes=PARTY, pitfall_wounds=3), "evil")
-    assert re.search(r"Maud\nStr\S+ 20, 3 of 6\nBrunhilde\nStr\S+ 50, 8 of 8", player.text())
+    assert re.search(r"Maud\nStr\S+ 20, 3( of |/)6\nBrunhilde\nStr\S+ 50, 8( of |/)8", player.text())
     assert "none can reach a hero" in player.text()
     player.look_at("4A1")
     player.click_at(player.screen.heroes, 20, 10)

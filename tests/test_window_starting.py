@@ -20,12 +20,12 @@ from tests.screens import newest_saved
 from tests.table import Table, seat_profile
 
 
-def test_seven_clicks_from_first_start_to_a_saved_invitation(windows):
+def test_eight_clicks_from_first_start_to_a_copied_invitation(windows):
     player = windows("me")
     assert len(player.find(tk.ttk.Entry)) == 2
     player.type("Kim")
-    player.click("Continue", "New game", "Classic", "Play Evil", "Fill in the rest", "Sign", "Just save it")
-    assert player.clicks == 7 and verify(newest_saved().read_bytes())["to_move"] == "good"
+    player.click("Continue", "New game", "Classic", "Play Evil", "Fill in the rest", "Sign", "Yahoo", "Copy it")
+    assert player.clicks == 8 and verify(newest_saved().read_bytes())["to_move"] == "good"
 
 
 def test_new_game_offers_classic_and_hunt_and_chooses_neither(windows):
@@ -88,7 +88,7 @@ def test_five_clicks_from_first_start_to_a_first_practice_move(windows, seeded):
         min(at for at in marks.reach or marks.targets if at[0] == marks.selected[0])
     )  # A marker may stand right in the doorway.
     assert player.clicks == 5 and player.screen.orders.draft.plan.has_orders("H1")
-    player.click("Review and sign", "Sign and play")
+    player.click("Sign and play")
     assert len(player.screen.stored.game.turns) == 3 and player.screen.orders
     assert Profile("me").secret() is None and Profile("me").game_ids() == []
 
@@ -111,7 +111,7 @@ def test_the_set_up_editor(windows, choose_file, seeded):
     player.click("Two-way doorway")
     player.click_square("1D4")
     assert player.screen.board.scene.faces["1D4"].kind == "two-way"
-    assert player.screen.board.scene.describe("1D4").endswith("An Exit with no Entrance yet.")
+    assert player.screen.board.scene.describe("1D4").endswith("A doorway with no far end yet.")
     player.click("One-way doorway")
     assert player.screen.board.scene.faces["1D4"].kind == "one-way"
     player.click_square("1E4")
@@ -141,7 +141,7 @@ def test_the_set_up_editor(windows, choose_file, seeded):
     choose_file("s.json")
     player.click("Choose where")
     assert read_setup(Path("s.json").read_bytes()) == player.screen.draft.setup
-    player.click("Sign", "‹ Home", "New game", "Hunt", "Play Evil", "Load", "Sign")
+    player.click("Sign", "Not now", "‹ Home", "New game", "Hunt", "Play Evil", "Load", "Sign")
     assert "You used this layout" in player.text()
 
 
@@ -215,3 +215,61 @@ def test_the_demos_game_is_not_kept_and_home_is_the_real_first_start(windows):
     assert "Good wins" in player.text()
     player.click("‹ Home")
     assert "Welcome" in player.text() and Profile("me").game_ids() == []
+
+
+def test_the_first_invitation_asks_for_a_link_and_later_ones_do_not(windows):
+    player = windows("me", "Kim")
+    player.click("New game", "Classic", "Play Good")
+    assert "Where can your friend get this program?" in player.text()
+    player.type("ask me", 1)
+    player.send("Yahoo")
+    assert "not a web link" in player.text()
+    player.type("example.org/citadel", 1)
+    player.click("Copy it")
+    assert "https://example.org/citadel" in player.root.clipboard_get()
+    player.click("‹ Home", "New game", "Hunt", "Play Good")
+    assert not player.app.dialogs and "https://example.org/citadel" in player.root.clipboard_get()
+
+
+def test_an_invitation_says_what_each_side_does_and_offers_practice_on_its_terms(windows, seeded):
+    invitation = Table(terms=PRESETS["Hunt"].terms).auto(1)
+    player = windows("me", "Kim", invitation.file())
+    assert all(words in player.text() for words in ("You play Good", "carry it out", "They play Evil", "hide the"))
+    player.click("Practice first", "Take this party")
+    practice = player.screen.stored
+    assert (practice.is_practice, practice.side, practice.game.terms) == (True, "good", invitation.game.terms)
+    player.click("‹ Home", "Open game", "Accept", "Take this party")
+    assert player.screen.stored.game.id == invitation.game.id and "Hint: " in player.text()
+
+
+def test_new_game_offers_past_opponents_and_two_games_against_one_differ_by_name(seated):
+    table = played(IN, None, table=Table().play(setup=SETUP, email="evil@example.org"))
+    player = seated(table, "good")
+    first = player.text()
+    player.app.profile.change_settings(send_by="text")
+    player.click("‹ Home", "New game", "Hunt")
+    (choice,) = player.find(tk.ttk.Combobox)
+    assert choice.cget("values") == ("“The Warlock” <evil@example.org>",)
+    choice.current(0)
+    player.click("Play Good")
+    assert player.screen.stored.address == "evil@example.org" and "Run anyway" not in player.root.clipboard_get()
+    assert "Standard with “The Warlock” (" in first and "Hunt with “The Warlock” (" in player.text()
+    player.click("‹ Home")
+    assert "Standard, " in player.text() and "Hunt, " in player.text()
+    assert not any(game_id[:8] in first + player.text() for game_id in player.app.profile.game_ids())
+
+
+def test_home_keeps_its_tick_and_its_choice_when_it_is_refreshed_and_news_covers_nothing(windows):
+    for _ in range(3):
+        signing.start(Profile("me"), "good", Decision(terms_with(), name="Kim"))
+    player = windows("me")
+    player.root.geometry("980x600")
+    player.click("Put away", "Show games that are put away")
+    last = player.screen.tree.get_children()[-1]
+    player.click_row(player.screen.tree, last)
+    player.app.refresh()
+    player.app.announce("Something has happened.")
+    player.settle()
+    assert len(player.screen.tree.get_children()) == 3 and player.screen.tree.selection() == (last,)
+    assert player.cut_off() == [] and "drop" not in player.text()  # Nothing has loaded the library for dropping.
+    assert player.app.news.winfo_y() + player.app.news.winfo_height() <= player.screen.winfo_y()

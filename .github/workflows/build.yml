@@ -70,10 +70,8 @@ jobs:
       - name: Unpack the download
         if: runner.os != 'Windows'
         run: tar xf dist/${{ matrix.file }}
-      - name: Play a whole game with it
-        run: |
-          ${{ matrix.program }} demo --json
-          test -s citadel-demo/demo-board.png
+      - name: Play a whole game with it, and open that in its window
+        run: ${{ runner.os == 'Linux' && 'xvfb-run' || '' }} python tests/smoke.py ${{ matrix.program }}
       - uses: actions/upload-artifact@v6
         with:
           name: ${{ matrix.file }}

@@ -8,6 +8,7 @@ import msgspec
 from msgspec import UNSET
 
 from ..errors import Damaged, Illegal
+from ..rules.breach import Breach
 from ..rules.cards import Cards
 from ..rules.events import Ended, Event
 from ..rules.layout import checked_layout
@@ -152,12 +153,17 @@ class Game:
         if self.turns and turn.side == self.turns[-1].turn.side:
             raise Illegal("out-of-turn", f"{turn.side.title()} played twice in a row.")
         position = self.position
+        if turn.number >= 3 and turn.secret is UNSET:
+            raise self._unresolved("missing-secret", f"{turn.side.title()} left out the secret, which this turn needs.")
         _expect(turn, "secret", turn.number >= 3)
         _expect(turn, "terms", turn.number == 1)
         _expect(turn, "player", turn.number <= 2)
         _expect(turn, "citadel", turn.side == "evil" and position is None)
         _expect(turn, "heroes", stage == "roster")
-        _expect(turn, "reveals", position is not None and any(action.search for action in position.pending))
+        has_searched = position is not None and any(action.search for action in position.pending)
+        if has_searched and turn.reveals is UNSET:
+            raise self._unresolved("missing-reveals", "Evil left out the reveals, which this turn needs.")
+        _expect(turn, "reveals", has_searched)
         if stage != "play":
             _expect(turn, "orders", stage == "roster")
             _expect(turn, "resign", False)
@@ -181,12 +187,19 @@ class Game:
             return None
         secret = bytes.fromhex(turn.secret)
         if commit_to(secret) != self.turns[-2].turn.commit:
-            raise Illegal("false-secret", f"{turn.side.title()}'s dice secret is not the one promised.")
+            raise self._unresolved("false-secret", f"{turn.side.title()}'s dice secret is not the one promised.")
         if stage != "play":
             return None
         assert self.citadel and self.position
         revealed = {} if turn.reveals is UNSET else open_revealed(self.citadel, self.position, turn.reveals)
         return self.last_resolved(secret, revealed)
+
+    def _unresolved(self, code: str, message: str) -> Breach:
+        """For a turn that does not give the last turn's actions their true dice or cards. It marks those actions."""
+        position = self.position
+        assert position
+        aims = [(position.unit(id).square, position.target_square(it)) for it in position.pending for id in it.by]
+        return Breach(code, message, [target for _, target in aims], aims=aims)
 
     def _play(self, position: Position, turn: Turn) -> tuple[Position, list[Event]]:
         if turn.heroes is not UNSET:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from cryptography.exceptions import InvalidTag
 from cryptography.hazmat.primitives.ciphers.aead import ChaCha20Poly1305
 
-from ..errors import Illegal
+from ..rules.breach import Breach
 from ..rules.cards import GREAT_MONSTER, HUMAN, MONSTER, NEAR_HUMAN, PITFALL, SINKHOLE, TALISMAN, Card, Cards
 from ..rules.position import Position
 from ..rules.setup import Setup, check_opened
@@ -51,7 +51,7 @@ def seal(setup: Setup, setup_key: bytes) -> Citadel:
 
 def open_card(marker: Marker, key: bytes) -> Card:
     if digest("lock", key).hex() != marker.lock:
-        raise Illegal("false-key", f"Evil's key for {marker.square} does not fit that marker's lock.")
+        raise Breach("false-key", f"Evil's key for {marker.square} does not fit that marker's lock.", [marker.square])
     try:
         text = ChaCha20Poly1305(key).decrypt(_NONCE, bytes.fromhex(marker.sealed), marker.square.encode())
     except InvalidTag:
@@ -60,7 +60,7 @@ def open_card(marker: Marker, key: bytes) -> Card:
         return _PLAIN_CARDS[text]
     if match := _DOORWAY_CARD.fullmatch(text):
         return Card("exit" if match[1] == b"exit" else "entrance", to=match[2].decode())
-    raise Illegal("bad-card", f"The marker at {marker.square} does not open to a card of this game.")
+    raise Breach("bad-card", f"The marker at {marker.square} does not open to a card of this game.", [marker.square])
 
 
 def open_all(citadel: Citadel, setup_key: bytes) -> Cards:
@@ -85,9 +85,7 @@ def open_revealed(citadel: Citadel, position: Position, reveals: Sequence[Reveal
     cards = open_with(citadel, reveals)
     shown, due = [reveal.square for reveal in reveals], squares_to_reveal(position, cards)
     if shown != due:
-        raise Illegal(
-            "wrong-reveals",
-            f"Evil had to turn over {listed(due)}, in that order, and turned over {listed(shown) or 'nothing'}.",
-        )
+        message = f"Evil had to turn over {listed(due)}, in that order, and turned over {listed(shown) or 'nothing'}."
+        raise Breach("wrong-reveals", message, in_order(set(shown) ^ set(due)) or shown)
     check_opened(position.layout, position.terms, position.found.cards | cards, cards)
     return cards

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Any, Literal, NamedTuple
 
 from ..errors import Damaged, Illegal, Newer, Unjoined
+from ..rules.breach import Breach
 from ..rules.events import Ended
 from ..rules.values import Side, other
 from .form import read_turns
@@ -24,6 +25,7 @@ class Verdict(NamedTuple):
     fingerprint: str | None = None
     data: bytes = b""  # the turn file that was judged
     unjoined: Unjoined | None = None  # what a short turn lacks
+    breach: Breach | None = None  # where an illegal turn broke its rule, if that has a place on the board
 
     def report(self) -> dict[str, Any]:
         """The documented JSON keys."""
@@ -74,7 +76,10 @@ def replay(turns: Iterable[SignedTurn]) -> Verdict:
             player = game.players.get(turn.side) or turn.player
             assert player
             message = f"Turn {turn.number} is illegal: {illegal.message}"
-            return Verdict("illegal", message, game, illegal.code, turn.number, turn.side, fingerprint(player.key))
+            verdict = Verdict("illegal", message, game, illegal.code, turn.number, turn.side, fingerprint(player.key))
+            if isinstance(illegal, Breach) and game.position:
+                return verdict._replace(breach=illegal)
+            return verdict
     if not game.turns:
         return damaged(Damaged("wrong-form", "It holds no turn."))
     return Verdict("valid", f"Turn {len(game.turns)} is genuine and legal. {standing(game)}", game)

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from ..errors import Damaged, Illegal, Newer, Refusal
+from ..rules.breach import Breach
 from .arguments import parse
 from .output import Result, emit
 
@@ -50,7 +51,7 @@ def main(argv: Sequence[str] | None = None) -> int:
             status = max(status, result.status)
         return status
     except Refusal as refusal:
-        status = {Illegal: 1, Damaged: 3, Newer: 4}.get(type(refusal), 2)
+        status = {Illegal: 1, Breach: 1, Damaged: 3, Newer: 4}.get(type(refusal), 2)
         message = f"{refusal.message} {_ADVICE.get(refusal.code, '')}".strip()
         failure = Result(message, {"code": refusal.code}, status, failed=True)
     except KeyboardInterrupt:

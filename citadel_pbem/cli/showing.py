@@ -35,7 +35,8 @@ def show(args: Namespace) -> Iterator[Result]:
     if args.png:
         from ..picture.poster import poster_png
 
-        write_outside(Path(args.png), poster_png(view))
+        illegal = verdict if verdict.kind == "illegal" and args.turn is None else None
+        write_outside(Path(args.png), poster_png(view, illegal))
         parts = [f"The picture is in {args.png}.", closing]
     elif view.position:
         parts[:0] = [board_text(scene_of_view(view)), maps_notice(view.position.layout.levels)]

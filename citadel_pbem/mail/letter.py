@@ -18,7 +18,7 @@ from ..story.names import harmless
 from ..story.scoreboard import scoreboard
 from .address import usable_address
 from .paste import write_paste
-from .wording import Wording, invitation_wording, rematch_wording, turn_wording
+from .wording import Wording, invitation_wording, known_opponent_wording, turn_wording
 
 MOST_IN_LINK = 1900  # Windows opens no link of over 2,081 characters, and Outlook on the web takes about 2,048.
 MOST_IN_CHAT = 1999  # Discord takes the least.
@@ -28,7 +28,7 @@ _COMPOSE = {
     "gmail": ("https://mail.google.com/mail/?view=cm&fs=1&", "su"),
     "outlook": ("https://outlook.live.com/mail/0/deeplink/compose?", "subject"),
 }
-_PASTE_IT = "Copy this whole message, and paste it into Citadel by email."
+_PASTE_IT = "Copy this whole message, letters and all, and paste it into the Citadel program."
 _ASK = "If it does not open, ask me for the whole game."
 
 
@@ -50,7 +50,8 @@ class Letter(NamedTuple):
     reply_to: str = ""  # the Message-ID of the opponent's email, which their webmail may have chosen
     reminder: int = 0
     app_link: str = ""
-    rematch: bool = False  # The opponent has the program already.
+    rematch: bool = False
+    has_played: bool = False  # the opponent, who therefore has the program
     score: str = ""  # a sentence about the games so far, for a closing email or a rematch
 
     @property
@@ -88,17 +89,24 @@ class Letter(NamedTuple):
 
     def compose(self, service: str, short: bool = True) -> Compose:
         """A filled-in page at Gmail or Outlook, or else a mailto: link. The story is cut before the turn is."""
-        if short and self._may_be_short():
-            block = self.paste(short=True)
-            for wording in self._wordings(f"{_PASTE_IT} {_ASK}"):
-                if len(link := self._link(service, f"{wording.text()}\n\n{block}")) <= MOST_IN_LINK:
-                    return Compose(link, False)
+        short = short and self._may_be_short()
+        block = self.paste(short)
+        for wording in self._wordings(f"{_PASTE_IT} {_ASK}" if short else _PASTE_IT):
+            if len(link := self._link(service, f"{wording.text()}\n\n{block}")) <= MOST_IN_LINK:
+                return Compose(link, False)
         for wording in self._wordings():
             if len(link := self._link(service, wording.text())) <= MOST_IN_LINK:
                 return Compose(link, True)
-        # Only an address or names of absurd length come to this, and the player can type the address.
-        bare = wording._replace(headline="") if len(self.game.turns) > 1 else wording
-        return Compose(self._replace(to="")._link(service, bare.text()), True)
+        # Only an address, a link or names of absurd length come to this, and the player can type the address.
+        bare = self._replace(to="", app_link="")
+        *_, shortest = bare._wordings()
+        if len(self.game.turns) > 1:
+            shortest = shortest._replace(headline="")
+        return Compose(bare._link(service, shortest.text()), True)
+
+    def empty_page(self, service: str) -> str:
+        """A link with only the address and the subject, for a turn that the player will paste in."""
+        return self._link(service, "")
 
     def email(self, unsent: bool = False) -> EmailMessage:
         """The whole game is always attached. With `unsent`, mail programs that know the header open it as a draft."""
@@ -124,15 +132,13 @@ class Letter(NamedTuple):
     def _wordings(self, how: str = "") -> Iterator[Wording]:
         """Longest first. `how` says how to open the turn, if it is not attached."""
         view = self.game.public_view()
-        how = how or f"Save the attached file {self.file_name()}, and open it in Citadel by email."
+        how = how or f"Save the attached file {self.file_name()}, and open it in the Citadel program."
         if len(view.chapters) > 1:
             yield from turn_wording(view, how, harmless(self.score), bool(self.reminder)).shortened()
-        elif self.rematch:
-            yield from rematch_wording(view, how, harmless(self.score)).shortened()
+        elif self.rematch or self.has_played:
+            yield from known_opponent_wording(view, how, harmless(self.score), self.rematch).shortened()
         else:
-            yield invitation_wording(view, how, plain(self.app_link))
-            for link in (plain(self.app_link), ""):
-                yield from invitation_wording(view, how, link, brief=True).shortened()
+            yield from invitation_wording(view, how, plain(self.app_link)).shortened()
 
     def _link(self, service: str, body: str) -> str:
         to = usable_address(self.to)

@@ -15,7 +15,8 @@ NOT_A_TURN = {
     "backup-file": "This is a backup of a player's secret, not a turn. Use Restore for it, and never send it.",
     "setup-file": "This is Evil's secret set-up, not a turn. Load it when you set up, and never send it.",
     "orders-file": "These are orders, not a turn. Use them when you play your own turn.",
-    "no-turn-in-email": "This email holds no turn: the attachment may have been left off. Ask for it again.",
+    "no-turn-in-email": "This email holds no turn. If your mail shows a file attached to it, save that file, and open "
+    "it. If not, the attachment may have been left off. Ask for it again.",
     "no-turn-in-zip": f"This zip file holds no turn. {_ASK}",
     "locked-zip": "This zip file is damaged, or locked, or packed in a rare way. Unpack it, and open the turn.",
     "web-page": "This is a web page, saved in place of the attachment. "

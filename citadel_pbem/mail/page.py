@@ -26,7 +26,11 @@ def page(wording: Wording, facts: Sequence[tuple[str, str]], picture_id: str) ->
     picture = f'<img src="cid:{picture_id}" alt="The board" width="390" style="display:block;width:100%">'
     story = _box("padding:4px 18px 18px", *_story(wording.story)) if wording.story else ""
     sheet = f"max-width:480px;margin:0 auto;background:{IVORY};color:{INK};overflow-wrap:anywhere;{_FONT}"
-    body = _box(sheet, top, story, picture, _facts(facts) if facts else "", _steps(wording.steps))
+    if facts:
+        parts = [picture, _facts(facts), _small_print(wording.next_step)]
+    else:  # An invitation has no board yet, and its reader must be told first what to do.
+        parts = [_next_step(wording.next_step), picture, _small_print(wording.footnote)]
+    body = _box(sheet, top, story, *parts)
     return (
         '<html><head><meta name="viewport" content="width=device-width,initial-scale=1"></head>\n'
         f'<body style="margin:0">{body}</body></html>'
@@ -70,13 +74,11 @@ def _facts(facts: Sequence[tuple[str, str]]) -> str:
     return _box(f"background:{NIGHT};padding:10px 18px 14px", f'<table style="font-size:14px">{rows}</table>')
 
 
-def _steps(steps: Sequence[str]) -> str:
-    def paragraph(words: str) -> str:
-        words = re.sub(r"^(Windows|Mac|Linux):", r"<b>\g<0></b>", escape(words))
-        # The one address here is the sender's own link to the program.
-        return _box("margin-bottom:8px", re.sub(r"https?://\S+", r'<a href="\g<0>">\g<0></a>', words))
+def _next_step(words: str) -> str:
+    # The one address here is the sender's own link to the program.
+    linked = re.sub(r"https?://\S+", r'<a href="\g<0>">\g<0></a>', escape(words))
+    return _box("padding:16px 18px;font-weight:bold", linked.replace("\n", "<br>"))
 
-    if len(steps) == 1:
-        return _box(f"padding:14px 18px;color:{_QUIET};font-size:14px", escape(steps[0]))
-    items = "".join(f"<li>{''.join(map(paragraph, step.splitlines()))}</li>" for step in steps)
-    return f'<ol style="margin:0;padding:18px 18px 8px 40px">{items}</ol>\n'
+
+def _small_print(words: str) -> str:
+    return _box(f"padding:14px 18px;color:{_QUIET};font-size:14px", escape(words)) if words else ""

@@ -11,12 +11,9 @@ from ..rules.words import counted
 from ..story.headline import headline
 from ..story.narration import Line, as_text, tell_news
 
-_WINDOWS = (
-    'Windows: double-click Citadel-Windows.exe. At "Windows protected your PC", click More info, then Run anyway.'
-)
-_MAC = (
-    "Mac: double-click Citadel-Mac.tar.gz, then Citadel. At the warning, click Done. "
-    "Then in System Settings, Privacy & Security, click Open Anyway."
+_WARNING = (
+    "It is not from an app store, so your computer warns you once. Windows: More info, Run anyway. "
+    "Mac: System Settings, Privacy & Security, Open Anyway."
 )
 
 
@@ -24,11 +21,11 @@ class Wording(NamedTuple):
     headline: str
     lead: str
     story: list[Line]
-    steps: list[str]  # what to do; several are numbered
+    next_step: str
+    footnote: str = ""
 
     def text(self) -> str:
-        steps = [f"{number}. {step}" for number, step in enumerate(self.steps, 1)] if self.steps[1:] else self.steps
-        return "\n\n".join(filter(None, [self.headline, self.lead, as_text(self.story), "\n".join(steps)]))
+        return "\n\n".join(filter(None, [self.headline, self.lead, as_text(self.story), self.next_step, self.footnote]))
 
     def shortened(self) -> Iterator["Wording"]:
         """Itself, and then with ever less story. The comment goes last, and what to do never does."""
@@ -52,34 +49,26 @@ def turn_wording(view: View, how: str, score: str, again: bool) -> Wording:
     else:
         standing = f"Evil has yet to show the set-up, which confirms the result. {score}"
     lead = f"Here is turn {number}{', once more' * again}. {standing}"
-    return Wording(headline(view, number - 1), lead.strip(), tell_news(view, number - 1), [how])
+    return Wording(headline(view, number - 1), lead.strip(), tell_news(view, number - 1), how)
 
 
-def rematch_wording(view: View, how: str, score: str) -> Wording:
-    lead = f"{score} {_offer(view)}".strip()
-    return Wording("I challenge you to a rematch", lead, _comment(view), [how])
+def known_opponent_wording(view: View, how: str, score: str, rematch: bool) -> Wording:
+    """An invitation for someone who has played before, and so has the program."""
+    headline = "I challenge you to a rematch" if rematch else "I challenge you to another game of Citadel"
+    return Wording(headline, f"{score} {_offer(view)}".strip(), _comment(view), how)
 
 
-def invitation_wording(view: View, how: str, app_link: str, brief: bool = False) -> Wording:
-    """For someone who has never heard of the game. A `brief` one leaves out the rarer cases, to fit a link."""
+def invitation_wording(view: View, how: str, app_link: str) -> Wording:
+    """For someone who has never heard of the game."""
     lead = (
-        "Citadel is a board game for two, played by email. Evil hides a Talisman among monsters and traps, "
-        f"and Good sends in heroes to steal it.\n\n{_offer(view)} You need a computer, not a phone."
+        "It is a board game for two, played by email. Evil hides a Talisman among monsters and traps, "
+        f"and Good sends in heroes to steal it. {_offer(view)}"
     )
-    get = f"Get the free program: {app_link}" if app_link else "Ask me for the free program, and I will send a link."
-    start = "Start it. It is unsigned, so your computer will warn you."
-    if brief:
-        systems = [_WINDOWS, _MAC]
+    if app_link:
+        get = f"To play, start the free Citadel program on a computer: {app_link}"
     else:
-        start += " Go on only if you are sure that it came from me."
-        systems = [
-            f"{_WINDOWS} If your browser doubts the download, choose Keep. "
-            "If Smart App Control blocks it, you will need another computer.",
-            f"{_MAC} An Intel Mac needs Citadel-Mac-Intel.tar.gz.",
-            "Linux: unpack Citadel-Linux.tar.gz, and start Citadel.",
-        ]
-    steps = [get, "\n".join([start, *systems]), f"{how} Its Practice game teaches you the rules."]
-    return Wording("I challenge you to Citadel", lead, _comment(view), steps)
+        get = "To play, you need the free Citadel program on a computer. Reply, and I will send you a link to it."
+    return Wording("I challenge you to Citadel", lead, _comment(view), f"{get}\n{how}", _WARNING)
 
 
 def _offer(view: View) -> str:

@@ -87,6 +87,14 @@ def badge(text: str, cell: int, colour: str) -> Image.Image:
 
 
 @lru_cache(maxsize=64)
+def step_number(number: int, size: int, colour: str) -> Image.Image:
+    pen = Pen(size)
+    pen.paint(f"disc ivory 50,50 49; disc {colour} 50,50 43")
+    pen.text(50, 48, str(number), 66 if number < 10 else 58, IVORY)
+    return pen.done()
+
+
+@lru_cache(maxsize=64)
 def sign(shapes: str, size: int, opacity: float = 1) -> Image.Image:
     """One of the figures, outlined."""
     pen = Pen(size)

@@ -1,7 +1,7 @@
 """One level as a picture."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 from math import dist
 from typing import NamedTuple
 
@@ -33,6 +33,9 @@ class Marks(NamedTuple):
     wounds: Mapping[str, int] = {}  # just dealt, by square
     shifts: Mapping[str, Point] = {}  # how many squares right and down a unit is from its own, while it moves
     turning: Mapping[str, float] = {}  # how much of a marker's width shows, while it turns over
+    ringed: Collection[str] = ()  # where an illegal turn broke its rule
+    route: Sequence[str] = ()  # an illegal move, from the unit's own square on. A step off the map is empty
+    bad_step: int = 0  # the first of its steps that breaks the rule
 
 
 NO_MARKS = Marks()
@@ -53,6 +56,7 @@ def draw_level(scene: Scene, number: int, cell: int, marks: Marks = NO_MARKS, br
     sheet.markers()
     sheet.units()
     sheet.orders()
+    sheet.breach()
     sheet.news()
     return sheet.image
 
@@ -132,9 +136,7 @@ class _Sheet:
         marks, draw, thick = self.marks, self.draw, self.thick
         for start, target in self.scene.aims:
             if level_of(start) == self.number:
-                draw.rectangle(self._box(target), outline=AIM, width=thick)
-                ends = self._centre(start), self._centre(target)
-                self._arrow([_between(*ends, 0.42), _between(*ends, 0.72)], AIM, None if self.small else IVORY)
+                self._aim(start, target)
         for square in self._here(marks.goals.values()):
             draw.ellipse(self._box(square, thick), outline=_FAINT, width=thick)
         for square in self._here(marks.wakeable):
@@ -142,10 +144,10 @@ class _Sheet:
             self._badge("z", MINION, square)
         for square in self._here(marks.targets):
             draw.rounded_rectangle(self._box(square), thick * 2, outline=HERO, width=thick)
-        for square in self._here(marks.faults):
+        for square in self._here(at for at in marks.faults if at not in marks.ringed):
             left, top, right, bottom = self._box(square)
             draw.rectangle(self._box(square), "#e11d4838", FAULT, thick)
-            if square in self.scene.faces:
+            if self._is_taken(square):
                 self._badge("!", INK, square)
             else:
                 draw.line((left, top, right, bottom), FAULT, thick)
@@ -155,9 +157,47 @@ class _Sheet:
             draw.rounded_rectangle(self._box(square, thick + 1), thick * 3, outline=INK, width=thick + 2)
             draw.rounded_rectangle(self._box(square, thick), thick * 3, outline=colour, width=thick)
 
+    def _aim(self, start: str, target: str) -> None:
+        """An illegal action may have its target far away, on the unit's own square, or on another level."""
+        if start == target or level_of(target) != self.number:
+            return
+        self.draw.rectangle(self._box(target), outline=AIM, width=self.thick)
+        ends = self._centre(start), self._centre(target)
+        squares = dist(*ends) / self.cell
+        points = [_between(*ends, 0.42 / squares), _between(*ends, 1 - 0.28 / squares)]
+        self._arrow(points, AIM, None if self.small else IVORY)
+
+    def breach(self) -> None:
+        """An illegal move has its steps numbered, in red from the one that breaks the rule."""
+        marks, cell = self.marks, self.cell
+        colours = [INK if number < marks.bad_step else FAULT for number in range(len(marks.route))]
+        for number, ends in enumerate(pairwise(marks.route), 1):
+            if len(self._here(ends)) == 2:
+                points = [self._centre(square) for square in ends]
+                if number == 1:  # It starts at the edge of the unit's counter.
+                    points[0] = _between(points[0], points[1], 0.4)
+                self.draw.line(points, colours[number], max(1, round(cell / 9)))
+        # Where it comes to a square twice, the bad step's number shows, or else the first.
+        for number in sorted(range(1, len(marks.route)), key=lambda number: (number == marks.bad_step, -number)):
+            if not self.small and self._here([marks.route[number]]):
+                self._step_number(marks.route[number], number, colours[number])
+        for square in self._here(marks.ringed):
+            if not self._is_taken(square) and square not in marks.route:
+                self._badge("!", FAULT, square)
+            ring = self._box(square, round(cell * 0.3))
+            self.draw.ellipse(ring, outline=IVORY, width=self.thick * 2)
+            self.draw.ellipse(ring, outline=FAULT, width=round(self.thick * 1.4))
+
+    def _step_number(self, square: str, number: int, colour: str) -> None:
+        shift = (0.34, 0.34) if self._is_taken(square) else (0, 0)
+        self._put(counters.step_number(number, round(self.cell * 0.62), colour), square, shift)
+
     def news(self) -> None:
         for square in () if self.small else self._here(self.marks.wounds):
             self._put(counters.wound(self.marks.wounds[square], round(self.cell * 0.66)), square, (0.38, -0.38))
+
+    def _is_taken(self, square: str) -> bool:
+        return square in self.scene.faces or any(unit.square == square for unit in self.scene.units)
 
     def _here(self, squares: Iterable[str]) -> list[str]:
         digit = str(self.number)

@@ -17,7 +17,7 @@ from .pen import Point
 from .scene import Scene, face_of, scene_of
 
 PER_SECOND = 30
-LONGEST_TURN = 4.5  # seconds; a busier turn plays faster
+LONGEST_TURN = 4.5  # seconds, with what came of the player's own turn before it; a busier one plays faster
 _LONGEST_WALK = 2.0  # for all of a turn's moves together
 _WIPE = 5  # frames; a whole new level in one would take Tk too long on a dense screen
 
@@ -53,9 +53,8 @@ def scene_at(view: View, turn: int, index: int | None = None) -> Scene:
 def frames(view: View, since: int) -> Iterator[Frame]:
     """What a player who signed turn `since` has yet to see, PER_SECOND to a second."""
     level = frames_here = 0
-    for chapter, first in first_unseen(view, since):
-        beats, captions = list(_Director(view, chapter, first).beats()), _captions(view, chapter)
-        haste = max(1.0, sum(beat.seconds for beat in beats) / LONGEST_TURN)
+    for chapter, beats, haste in _timed_turns(view, since):
+        captions = _captions(view, chapter)
         for beat in beats:
             count = max(1, int(beat.seconds / haste * PER_SECOND))
             if beat.level != level:
@@ -64,6 +63,16 @@ def frames(view: View, since: int) -> Iterator[Frame]:
                 frames_here += 1
                 caption, wipe = captions.get(beat.event, ""), min(1.0, frames_here / _WIPE)
                 yield Frame(*beat.draw(frame / count), level, chapter.number, beat.event, caption, wipe)
+
+
+def _timed_turns(view: View, since: int) -> Iterator[tuple[Chapter, list[_Beat], float]]:
+    """Each unseen turn with its beats, and how many times faster than usual they must play."""
+    # The outcome of the player's own turn comes in one email with the turn after it, so the two share their time.
+    for _, email in groupby(first_unseen(view, since), lambda unseen: max(unseen[0].number, since + 1)):
+        turns = [(chapter, list(_Director(view, chapter, first).beats())) for chapter, first in email]
+        seconds = sum(beat.seconds for _, beats in turns for beat in beats)
+        for chapter, beats in turns:
+            yield chapter, beats, max(1.0, seconds / LONGEST_TURN)
 
 
 def _captions(view: View, chapter: Chapter) -> dict[int, str]:

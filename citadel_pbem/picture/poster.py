@@ -1,23 +1,27 @@
 """All six levels in one picture, with a legend; and the program's emblem and icon."""
 
 import io
+import textwrap
 from functools import cache
 
 from PIL import Image, ImageDraw, ImageOps
 
-from ..chain.verdict import ending_text
+from ..chain.verdict import Verdict, ending_text
 from ..rules.events import Moved
 from ..rules.levels import Level
 from ..rules.units import Unit
 from ..rules.view import View
 from ..rules.words import counted
+from ..story.broken_rules import rule_for, what_it_did
 from . import counters, figures
-from .level import draw_level
+from .breach import breach_picture
+from .level import NO_MARKS, draw_level
 from .pen import Pen
 from .scene import Face, Scene, scene_of_view
 from .stonework import margin_for, size_of
 from .style import GOLD, IVORY, MIST, NIGHT, STONE, cut_to_fit, drawable, font
 
+_ALARM = "#8f1226"
 _LEGEND = (
     (Face("face-down"), "Face-down"),
     (Face("main"), "Main Entrance"),
@@ -40,20 +44,42 @@ def legend(cell: int, hidden: str = "") -> list[tuple[Image.Image, str]]:
     ]
 
 
-def poster(view: View, cell: int = 36) -> Image.Image:
+def poster(view: View, cell: int = 36, illegal: Verdict | None = None) -> Image.Image:
+    """With `illegal`, which is the verdict on the turn after these, it shows and tells what that turn did."""
+    board = _six_levels(view, cell, illegal)
+    if illegal is None:
+        return board
+    offence = what_it_did(illegal, with_names=False)  # The font may lack the letters of a name.
+    lines = textwrap.wrap(offence, round(board.width / cell * 3.2), max_lines=4, placeholder=" …")
+    lines.append(f"The rule: {rule_for(str(illegal.code)).name}.")
+    band = round(cell * (1.9 + 0.85 * len(lines)))
+    image = Image.new("RGB", (board.width, band + board.height), _ALARM)
+    image.paste(board, (0, band))
+    draw = ImageDraw.Draw(image)
+    heading = f"Turn {illegal.turn}, by {str(illegal.blame).title()}, is illegal"
+    draw.text((cell // 2, cell * 1.25), heading, IVORY, font(round(cell * 0.9)), "ls")
+    for number, line in enumerate(lines):
+        draw.text((cell // 2, cell * (2.2 + 0.85 * number)), line, IVORY, font(round(cell * 0.62), "Regular"), "ls")
+    return image
+
+
+def _six_levels(view: View, cell: int, illegal: Verdict | None) -> Image.Image:
     gap = cell // 2
     if view.position is None:
         image = Image.new("RGB", (20 * cell, 4 * cell), NIGHT)
         _title(ImageDraw.Draw(image), cell, "Evil has not set up the citadel yet.")
         return image
     scene = scene_of_view(view)
+    marks = NO_MARKS
+    if illegal and illegal.breach:
+        scene, marks = breach_picture(view, illegal.breach)
     width = max(17 * cell, *(size_of(level, cell)[0] for level in scene.levels)) + gap
     height = max(size_of(level, cell)[1] for level in scene.levels) + cell + gap
     image = Image.new("RGB", (3 * width + gap, 2 * height + 4 * cell), NIGHT)
     draw = ImageDraw.Draw(image)
 
     position, last = view.position, view.chapters[-1]
-    facts = [f"Turn {last.number}, by {last.side.title()}"]
+    facts = [f"{'After turn' if illegal else 'Turn'} {last.number}, by {last.side.title()}"]
     if position.ending:
         facts.append(ending_text(position.ending))
     elif position.heroes:
@@ -67,7 +93,7 @@ def poster(view: View, cell: int = 36) -> Image.Image:
         name = cut_to_fit(drawable(level.name), width - 2 * cell, names.getlength)
         draw.text((left, top + cell * 0.72), str(index + 1), GOLD, font(round(cell * 0.7)), "ls")
         draw.text((left + cell * 0.6, top + cell * 0.72), name, IVORY, names, "ls")
-        image.paste(draw_level(scene, index + 1, cell), (left, top + cell))
+        image.paste(draw_level(scene, index + 1, cell, marks), (left, top + cell))
 
     left, top, words = gap, image.height - round(cell * 1.6), font(round(cell * 0.46), "Regular")
     fallen = [
@@ -88,9 +114,9 @@ def _title(draw: ImageDraw.ImageDraw, cell: int, facts: str) -> None:
     draw.text((cell * 5.7, cell * 1.45), facts, IVORY, font(round(cell * 0.6), "Regular"), "ls")
 
 
-def poster_png(view: View) -> bytes:
+def poster_png(view: View, illegal: Verdict | None = None) -> bytes:
     file = io.BytesIO()
-    poster(view).save(file, "PNG")
+    poster(view, illegal=illegal).save(file, "PNG")
     return file.getvalue()
 
 

@@ -76,7 +76,7 @@ def describe_unit(unit: Unit, carrier: str = "") -> str:
 
 def describe_face(face: Face, spell: Callable[[str], str] = str) -> str:
     if face.kind in ("one-way", "two-way") and not face.label:
-        return "An Exit with no Entrance yet"
+        return "A doorway with no far end yet"
     if face.kind == "minion":
         return f"A {MINION_NAMES[int(face.label)]}, strength {face.label}" + " (face-down)" * face.hidden
     far = face.label and spell(face.label)

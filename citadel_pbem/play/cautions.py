@@ -77,11 +77,11 @@ def layout_used_before(profile: Profile, setup: Setup) -> str:
             if summary.side == "evil" and (position := profile.folder(summary.game).game().position):
                 old = _spots(position.layout.levels, position.layout.markers)
                 if len(spots & old) >= _NEAR_COPY * min(len(spots), len(old)):
-                    used.append(summary.game[:8])
+                    used.append(f"game {summary.game[:8]}")
     if not used:
         return ""
     return (
-        f"You used this layout, or one much like it, in game {listed(used)}. "
+        f"You used this layout, or one much like it, in {listed(used)}. "
         "Anyone who saw that game may know where everything is."
     )
 

@@ -15,6 +15,7 @@ from ..profile.files import File
 from ..profile.folder import DAMAGED_COPY, HOW_TO_MEND
 from ..profile.home import Profile
 from ..profile.state import Delivery
+from ..rules.presets import nearest_preset
 from ..rules.values import Side
 from ..rules.words import counted
 from .notices import Kind, Notice, notices_in
@@ -33,7 +34,7 @@ _PLACES = (
 _PLACE = {status: place for place, statuses in enumerate(_PLACES) for status in statuses}
 _BEFORE_A_NOTICE = timedelta(days=3)
 _BEFORE_A_REMINDER = timedelta(days=7)
-_EDITION = 2  # Raise it with any change to what a summary holds, so that older ones are made again.
+_EDITION = 3  # Raise it with any change to what a summary holds, so that older ones are made again.
 
 
 class Summary(msgspec.Struct, frozen=True):
@@ -42,6 +43,8 @@ class Summary(msgspec.Struct, frozen=True):
     stamp: str = ""
     side: Side | None = None
     title: str = "unknown"
+    kind: str = ""  # the name of the nearest preset
+    started: str = ""  # the time of its first turn
     opponent: str | None = None
     opponent_key: str = ""
     opponent_email: str = ""
@@ -155,6 +158,8 @@ def _summary(profile: Profile, game_id: str, stamp: str = "", before: Summary | 
             "damaged",
             stamp,
             title=title,
+            kind=before.kind if before else "",
+            started=before.started if before else "",
             address=state.address,
             put_away=state.put_away,
             auto_reply=state.auto_reply,
@@ -186,6 +191,8 @@ def summary_of(stored: StoredGame, stamp: str = "") -> Summary:
         stamp=stamp,
         side=stored.side,
         title=stored.title(),
+        kind=nearest_preset(game.terms),
+        started=game.turns[0].turn.time,
         opponent=opponent.name if opponent else None,
         opponent_key=opponent.key if opponent else "",
         opponent_email=(opponent and opponent.email) or stored.address,

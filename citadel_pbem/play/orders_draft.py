@@ -59,6 +59,10 @@ class OrdersDraft(Undoable[_Stage]):
         return self.group[0] if self.group else ""
 
     @property
+    def selected_square(self) -> str:
+        return self.plan.after.unit(self.selected).square if self.group else ""
+
+    @property
     def goals(self) -> Goals:
         return self._now.goals
 
@@ -66,6 +70,11 @@ class OrdersDraft(Undoable[_Stage]):
     def action(self) -> Action | None:
         """The one whose odds are shown: the selected unit's, or else the one just ordered."""
         return self.plan.action_of(self.selected) or self.plan.action_of(self._last_ordered)
+
+    @property
+    def had_goals(self) -> bool:
+        """Whether any unit was on its way somewhere last turn."""
+        return bool(self._old_goals)
 
     @property
     def own_break_off(self) -> int | None:
@@ -153,7 +162,10 @@ class OrdersDraft(Undoable[_Stage]):
         leader = after.unit(action.by[0])
         return marks._replace(on_top=leader.id if action.search and leader.square == square else id)
 
-    def hint(self) -> str:
+    def hint(self, cards_shown: bool = True) -> str:
+        """While Evil's cards are hidden from an onlooker, it does not tell whether a sleeper is near."""
+        if not cards_shown and self._position.terms.wakes and not self.group:
+            return "Untick What Good sees, to look for a minion to wake."
         if self.may_wake() and not self.group:
             if self.ambushers():
                 return "You may wake a minion, to attack at once. Click one that the list shows asleep, or pass."
@@ -168,7 +180,7 @@ class OrdersDraft(Undoable[_Stage]):
 
     def select(self, *ids: str) -> str:
         self.group, self._last_ordered = [id for id in ids if id], ""
-        return self.plan.after.unit(self.selected).square if self.group else ""
+        return self.selected_square
 
     def select_next(self) -> str:
         ids = [unit.id for unit in self.plan.after.on_board(self.side)] or [""]
@@ -227,6 +239,30 @@ class OrdersDraft(Undoable[_Stage]):
             return ""
         self._adopt(self.plan.enter(id or reserve[0].id), self.goals)
         return self.select(id or reserve[0].id)
+
+    def undo(self) -> None:
+        before = self.plan
+        super().undo()
+        self._select_changed_since(before)
+
+    def redo(self) -> None:
+        before = self.plan
+        super().redo()
+        self._select_changed_since(before)
+
+    def _select_changed_since(self, before: Plan) -> None:
+        """Selects the units whose orders are not what they were. A group that was sent together comes back together."""
+
+        def orders_of(plan: Plan, id: str) -> object:
+            action = plan.action_of(id)
+            return plan.move_of(id), action and action.target
+
+        standing = [unit.id for unit in self.plan.after.on_board(self.side)]
+        if changed := [id for id in standing if orders_of(before, id) != orders_of(self.plan, id)]:
+            self.select(*changed)
+
+    def may_take_back(self) -> bool:
+        return any(hints.order_text(self.plan, id) for id in self.group)
 
     def take_back(self) -> None:
         plan = self.plan

@@ -12,7 +12,7 @@ from ..rules.words import counted
 from .changes import mark_failed, mark_sending, mark_sent
 from .listing import summaries
 from .round import Round
-from .sending import Way, letter_for
+from .sending import letter_for, save_copy
 from .signing import answer_automatically
 from .stored_game import StoredGame, load, reloaded
 
@@ -20,7 +20,8 @@ from .stored_game import StoredGame, load, reloaded
 def send_turn(seen: StoredGame, account: Account, password: str) -> None:
     """Sends the game as it stands. After an email that went well, it goes as a reminder."""
     profile = seen.profile
-    profile.change_settings(send_by=Way.ACCOUNT)
+    with suppress(Refusal):  # The email holds the whole game too.
+        save_copy(seen)
     with profile.locked(File.MAIL_LOCK):
         if seen.in_outbox and not reloaded(seen).in_outbox:  # A round has sent it while this waited for the lock.
             return

@@ -4,6 +4,7 @@ from functools import partial
 
 from ..chain.verdict import Verdict
 from ..mail.intake import Arrival, read_arrival
+from ..mail.not_a_turn import NOT_A_TURN
 from ..profile.home import Profile, copy_in
 from .forfeits import forfeit_within, keep_illegal, keep_offer, play_on, signed_by
 from .forks import first_difference, keep_fork, switch
@@ -14,11 +15,19 @@ from .stored_game import StoredGame, as_if_stored, load_if_sound
 from .unusable import after_mending, turned_away, unjoined, unreadable, without_a_game
 
 _NO_LABEL = Label()
+_SHORTEST_TURN = 100  # characters; no turn has so few
 
 
 def read(profile: Profile, data: bytes) -> Arrival:
     """Judge it, with the profile's games at hand for a short turn. Nothing is kept."""
     return read_arrival(data, partial(copy_in, profile.home))
+
+
+def holds_a_turn(profile: Profile, text: str) -> bool:
+    """Whether pasted text is meant as a turn, even a damaged one."""
+    return (
+        len(text) > _SHORTEST_TURN and read(profile, text.encode(errors="replace")).verdicts[0].code not in NOT_A_TURN
+    )
 
 
 def take_in(

@@ -144,7 +144,14 @@ class SetupDraft(Undoable[Setup]):
         self.replace(Setup(self.setup.levels, None, {}))
 
     def fill_in(self) -> None:
-        self.replace(bots.fill_in(self.setup, self.terms, SystemRandom()))
+        """A half-placed doorway is finished as the board shows it: one-way, or two-way."""
+        faces = self.scene().faces
+        loose_ends = {
+            square: faces[square].kind == "two-way"
+            for square, card in self.setup.cards.items()
+            if card.is_doorway and not cards.far_end(self.setup.cards, square)
+        }
+        self.replace(bots.fill_in(self.setup, self.terms, SystemRandom(), two_way_at=loose_ends))
 
     def replace(self, setup: Setup, select: str = "") -> None:
         self.selected = select
@@ -156,7 +163,8 @@ class SetupDraft(Undoable[Setup]):
         decision = Decision(setup=self.setup, comment=rematch_comment(draft.rematch_of, draft.comment))
         if self.stored:
             return signing.sign(self.stored, decision, confirmed)
-        stored = signing.start(self.profile, "evil", decision._replace(terms=self.terms), draft.address, confirmed)
+        invitation = decision._replace(terms=self.terms)
+        stored = signing.start(self.profile, "evil", invitation, draft.address, confirmed, draft.invited_friend)
         self.file.discard()
         return stored
 

@@ -25,13 +25,21 @@ CONFIRM_NEWEST, LAYOUT_USED = "confirm-newest", "layout-used"
 
 
 def start(
-    profile: Profile, side: Side, decision: Decision, address: str = "", confirmed: Collection[str] = ()
+    profile: Profile,
+    side: Side,
+    decision: Decision,
+    address: str = "",
+    confirmed: Collection[str] = (),
+    friend: str = "",
 ) -> StoredGame:
-    """Sign an invitation. `confirmed` holds the codes of the cautions that the player has accepted."""
+    """Sign an invitation. `confirmed` holds the codes of the cautions that the player has accepted.
+
+    `friend` is the name of the past opponent whom it is for, if any.
+    """
     address = checked_address(address)
     with profile.locked():
         game = _with_next_turn(profile, Game(), side, decision, now(), confirmed)
-        return _keep(profile, game, address=address, arrived_at=now(), seen=1)
+        return _keep(profile, game, address=address, invited_friend=friend, arrived_at=now(), seen=1)
 
 
 def sign(seen: StoredGame, decision: Decision, confirmed: Collection[str] = ()) -> StoredGame:
@@ -40,6 +48,8 @@ def sign(seen: StoredGame, decision: Decision, confirmed: Collection[str] = ()) 
         side = check_may_sign(stored, confirmed)
         check_not_moved_on(seen, stored)
         _check_decision(stored, decision)
+        if stored.is_practice:  # The computer remembers no layout.
+            confirmed = [*confirmed, LAYOUT_USED]
         game = _with_next_turn(stored.profile, stored.game, side, decision, _time_of(stored, decision), confirmed)
         signed = _keep(stored.profile, game)
         if stored.state.notices:  # The player has played on in spite of them.

@@ -96,6 +96,8 @@ class StoredGame:
     def title(self) -> str:
         if self.opponent:
             return quoted(self.opponent.name)
+        if self.state.invited_friend and self.turns == 1:
+            return quoted(self.state.invited_friend)
         if self.side or self.turns == 1:
             return self.address or "nobody yet"
         return " and ".join(quoted(self.game.players[side].name) for side in SIDES)

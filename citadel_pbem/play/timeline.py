@@ -1,9 +1,12 @@
-"""Stepping through a game's history. While orders are being given, their draft is one more step after the last turn."""
+"""Stepping through a game's history. A draft of orders, or an illegal turn, is one more step after the last turn."""
 
+from ..chain.verdict import Verdict
+from ..picture.breach import breach_picture
 from ..picture.history import position_at
 from ..picture.level import Marks
 from ..picture.playback import scene_at
 from ..picture.scene import Scene, scene_of_view
+from ..rules.breach import Breach
 from ..rules.events import Moved, Searched, Woke
 from ..rules.movement import way_home
 from ..rules.position import Position
@@ -14,8 +17,10 @@ from .orders_draft import OrdersDraft
 
 
 class Timeline:
-    def __init__(self, view: View, draft: OrdersDraft | None = None) -> None:
-        self.view, self.draft = view, draft
+    def __init__(self, view: View, draft: OrdersDraft | None = None, illegal: Verdict | None = None) -> None:
+        self.view = view
+        self.draft = draft
+        self.illegal = illegal
         self.turns = len(view.chapters)
         self.go_live()
 
@@ -27,9 +32,18 @@ class Timeline:
         self.turn, self.event, self.live = turn, event, False
 
     def step(self, steps: int) -> None:
-        last = self.turns + bool(self.draft)
+        last = self.length
         place = max(1, min(last, (last if self.live else self.turn) + steps))
         self.go_live() if place == last else self.go_to(place)
+
+    @property
+    def length(self) -> int:
+        return self.turns + 1 if self.draft or self.illegal else self.turns
+
+    @property
+    def breach(self) -> Breach | None:
+        """Where the illegal turn broke its rule, while that turn is the one in view."""
+        return self.illegal.breach if self.illegal and self.live else None
 
     @property
     def ordering(self) -> OrdersDraft | None:
@@ -37,22 +51,28 @@ class Timeline:
 
     @property
     def at_start(self) -> bool:
-        return self.turn == 1 and not self.ordering
+        return self.length == 1 if self.live else self.turn == 1
 
     @property
     def position(self) -> Position | None:
         if self.ordering:
             return self.ordering.plan.after
+        if self.breach and self.breach.position:
+            return self.breach.position
         position = self.view.chapters[self.turn - 1].position
         return position if position is None or self.event is None else position_at(self.view, self.turn, self.event)
 
     def label(self) -> str:
+        if self.illegal and self.live:
+            return f"Turn {self.illegal.turn}: illegal"
         return "Your orders" if self.ordering else f"Turn {self.turn} of {self.turns}"
 
     def picture(self, cards_shown: bool) -> tuple[Scene | None, Marks]:
         view, position = self.view if cards_shown else self.view._replace(cards={}), self.position
         if position is None:
             return None, Marks()
+        if self.breach:
+            return breach_picture(view, self.breach)
         if self.ordering:
             plan, marks = self.ordering.plan, self.ordering.marks()
             begun = plan.orders.moves or plan.orders.actions  # Until then, the arrows are the opponent's.
@@ -64,8 +84,11 @@ class Timeline:
     def first_look(self) -> str:
         """The square on which the board opens."""
         position = self.position
-        if position and self.ordering and self.ordering.selected:
-            return position.unit(self.ordering.selected).square
+        if self.ordering and self.ordering.selected:
+            return self.ordering.selected_square
+        if self.breach:
+            _, marks = breach_picture(self.view, self.breach)
+            return next(iter(marks.faults), "") or self.busiest()
         over = position and position.ending
         return (over and talisman_hiding_place(self.view)) or self.busiest()
 

@@ -13,7 +13,7 @@ from .listing import Summary, games_not_joined, summaries, summary_named
 from .noticeboard import post, post_stranger
 from .notices import Kind
 from .receipt import Receipt, Source
-from .stored_game import StoredGame
+from .stored_game import StoredGame, load_if_sound
 from .waiting import THIS_PROGRAM
 
 # Anyone can write to an inbox, so there is a limit to what is kept of games that the player has not joined.
@@ -37,6 +37,17 @@ def unreadable(profile: Profile, verdict: Verdict, source: Source, label: Label)
     if source is not Source.PLAYER:
         is_news = post_if_awaited(profile, label, kind, f"{label.name} could not be opened. {verdict.message}")
     return Receipt(verdict, verdict.message, wait=wait, is_news=is_news)
+
+
+def game_meant_by(profile: Profile, unusable: Verdict) -> StoredGame | None:
+    """The profile's copy of the game that a damaged turn belongs to, if enough of it can be read to tell."""
+    if unusable.unjoined:
+        game_id = unusable.unjoined.game_id
+    elif (sound := last_good(unusable)).turns:
+        game_id = sound.id
+    else:
+        return None
+    return load_if_sound(profile, game_id)
 
 
 def pasted_number(verdict: Verdict) -> int:

@@ -26,6 +26,11 @@ def trouble(doing: str, path: str | Path, error: OSError) -> Refusal:
         advice = "Another program has it open, such as a virus scanner or a mail program. Close that, and try again."
     elif error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
         advice = "The disk is full. Free some space, and try again."
+    elif error.errno == errno.EPERM and sys.platform == "darwin":  # It asks once about a folder, and remembers a no.
+        advice = (
+            "Your Mac may be keeping the program out of that folder. "
+            "Allow it in System Settings, under Privacy & Security, Files & Folders."
+        )
     elif error.errno in (errno.EACCES, errno.EPERM, errno.EROFS):
         advice = "It is read-only or belongs to someone else. Change that, or choose another place."
     elif error.errno in (errno.ENOENT, errno.ENOTDIR):

@@ -18,6 +18,7 @@ class Draft(msgspec.Struct, frozen=True, omit_defaults=True):
     after: str = ""  # hash of the turn that it answers
     terms: Terms | None = None  # of an invitation
     address: str = ""  # likewise
+    invited_friend: str = ""  # likewise: their name, if they have played before
     rematch_of: str = ""  # likewise: the id of the game before
     setup: SetupFile | None = None
     heroes: tuple[Hero, ...] | None = None

@@ -46,6 +46,7 @@ class Settings(msgspec.Struct, frozen=True):
     computer: str = ""  # the one on which this profile last signed, or made its secret
     moved_at: str = ""  # when it first signed there, if it had been on another
     playback: bool = True  # play each new turn on the board
+    text_size: int = 100  # per cent
     watch_mail: bool = False  # while the window is open
     watch_downloads: bool = False
 

@@ -79,6 +79,8 @@ class Outgoing(msgspec.Struct, frozen=True):
 
 class GameState(msgspec.Struct, frozen=True):
     address: str = ""
+    invited_friend: str = ""  # the name of the past opponent whom this player's invitation is for
+    saved_as: str = ""  # the copy of the game that was last written outside the profile
     put_away: bool = False
     auto_reply: bool = False
     short_turns: bool = False  # the opponent has sent one, or release 2 took their program to read them

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from ..errors import Illegal
+from .breach import Breach
 from .position import Position
 from .squares import spread
 from .units import Unit
@@ -64,41 +64,45 @@ class Ground:
 
     def check_path(self, unit: Unit, path: Sequence[str], friends: Iterable[Unit]) -> None:
         if not path:
-            raise self._refuse("empty-path", unit, "along a path with no steps")
+            raise self._refuse(unit, path, 0, "empty-path", "along a path with no steps")
         if len(path) > self.limit:
             steps = f"{spelled(len(path))} step{'s' * (len(path) > 1)}"
-            raise self._refuse("move-too-far", unit, f"{steps}, and the limit is {spelled(self.limit)}")
+            how = f"{steps}, and the limit is {spelled(self.limit)}"
+            raise self._refuse(unit, path, self.limit + 1, "move-too-far", how)
         floor, barred, beside_enemy = self.floor, self.barred, self.beside_enemy
         here, halted = unit.square, False
-        for step in path:
+        for number, step in enumerate(path, 1):
             if halted or step in barred or (step not in floor[here] and self.doorways.get(here) != step):
-                raise self._bad_step(unit, here, step, halted)
+                raise self._refuse(unit, path, number, *self._why_not(here, step, halted))
             here, halted = step, step in beside_enemy
         if here not in self.position.found.gates:
             for friend in friends:
                 if friend.square == here and friend.id != unit.id:
-                    raise self._refuse("ends-on-friend", unit, f"to {here}, where {friend.id} stands")
+                    raise self._refuse(unit, path, len(path), "ends-on-friend", f"to {here}, where {friend.id} stands")
 
-    def _bad_step(self, unit: Unit, here: str, step: str, halted: bool) -> Illegal:
+    def _why_not(self, here: str, step: str, halted: bool) -> tuple[str, str]:
+        """The code of the rule that this step breaks, and how the unit moved."""
         found = self.position.found
         if halted:
-            return self._refuse("past-enemy", unit, f"on from {here}, but a step beside an enemy ends a move")
+            return "past-enemy", f"on from {here}, but a step beside an enemy ends a move"
         if step not in self.floor:
-            return self._refuse("into-wall", unit, f"to {step}, which is not floor")
+            return "into-wall", f"to {step}, which is not floor"
         if step not in self.floor[here]:
             if self.doorways.get(step) == here:
-                return self._refuse("wrong-way", unit, f"from {here} to {step}, against a one-way doorway")
-            return self._refuse("not-a-step", unit, f"from {here} to {step}, which is not one step")
+                return "wrong-way", f"from {here} to {step}, against a one-way doorway"
+            return "not-a-step", f"from {here} to {step}, which is not one step"
         if step in found.unopened:
-            return self._refuse("onto-marker", unit, f"onto the unopened marker at {step}")
+            return "onto-marker", f"onto the unopened marker at {step}"
         if step in found.blocked:
-            return self._refuse("onto-sinkhole", unit, f"onto the sinkhole at {step}")
+            return "onto-sinkhole", f"onto the sinkhole at {step}"
         if step in self.enemies:
-            return self._refuse("onto-enemy", unit, f"onto {self.enemies[step]} at {step}")
-        return self._refuse("minion-on-gate", unit, f"onto the gate at {step}, where no minion may go")
+            return "onto-enemy", f"onto {self.enemies[step]} at {step}"
+        return "minion-on-gate", f"onto the gate at {step}, where no minion may go"
 
-    def _refuse(self, code: str, unit: Unit, how: str) -> Illegal:
-        return Illegal(code, f"{self.side.title()} moved {unit.id} {how}.")
+    def _refuse(self, unit: Unit, path: Sequence[str], step: int, code: str, how: str) -> Breach:
+        route = (unit.square, *path)
+        message = f"{self.side.title()} moved {unit.id} {how}."
+        return Breach(code, message, [route[step]], self.position, route=route, step=step)
 
 
 def way_home(position: Position) -> tuple[str, ...]:

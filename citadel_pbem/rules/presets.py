@@ -46,7 +46,7 @@ PRESETS = {
         changed_terms(_CLASSIC, good_points=370, wakes=1),
         "Classic with a house variant: Evil may wake a hidden minion each turn.",
         "about 40 emails",
-        as_good="Search with one more hero, never knowing which marker will spring.",
+        as_good="Search with a larger party, never knowing which marker will spring.",
         as_evil="Build the citadel, and then choose when to strike: you have orders to give on over half your turns.",
     ),
     "Quick": Preset(_QUICK, "A short game, with few heroes and deadly traps.", "about 25 emails"),

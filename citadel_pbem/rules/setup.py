@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from ..errors import Illegal
+from .breach import Breach
 from .cards import MOST_ALLOWED, SINKHOLE, TALISMAN, Cards, Kind
 from .layout import Layout, checked_layout, empty_pieces, in_the_way, open_to_all, pockets
 from .levels import Level, Neighbours, check_levels, floor_of, floor_of_all
@@ -45,7 +45,16 @@ class Fault(NamedTuple):
 def check_setup(setup: Setup, terms: Terms) -> None:
     check_levels(setup.levels)
     if faults := setup_faults(setup, terms):
-        raise Illegal(faults[0].code, " ".join(fault.message for fault in faults))
+        raise _breach(faults, setup.cards)
+
+
+def _breach(faults: Sequence[Fault], cards: Cards) -> Breach:
+    squares = [square for fault in faults for square in fault.squares]
+    if faults[0].code == "over-budget":  # No one card is at fault, so all that count are marked.
+        squares += [square for square, card in cards.items() if card.cost]
+    if faults[0].code == "too-many-doorways":
+        squares += [square for square, card in cards.items() if card.kind == "exit"]
+    return Breach(faults[0].code, " ".join(fault.message for fault in faults), squares, cards=cards)
 
 
 def setup_faults(setup: Setup, terms: Terms) -> list[Fault]:
@@ -76,7 +85,7 @@ def check_opened(layout: Layout, terms: Terms, opened: Cards, fresh: Cards) -> N
         *_broken_doorways(opened, markers),
         *_out_of_reach(layout.levels, markers | {layout.main_entrance}, fresh),
     ):
-        raise Illegal(fault.code, fault.message)
+        raise _breach([fault], opened)
 
 
 def _excess(cards: Cards, terms: Terms) -> Iterator[Fault]:
@@ -106,7 +115,7 @@ def _broken_doorways(cards: Cards, markers: set[str]) -> Iterator[Fault]:
         end = card.to
         if end is None:
             if card.kind == "exit":
-                yield Fault("broken-doorway", f"The Exit at {square} has no Entrance yet.", [square], True)
+                yield Fault("broken-doorway", f"The doorway at {square} has no far end yet.", [square], True)
             continue
         far = cards.get(end)
         if level_of(end) == level_of(square):
@@ -115,12 +124,12 @@ def _broken_doorways(cards: Cards, markers: set[str]) -> Iterator[Fault]:
         elif end not in markers:
             yield Fault("broken-doorway", f"The doorway at {square} leads to no marker, at {end}.", [square])
         elif card.kind == "exit" and exit_to.setdefault(end, square) != square:
-            message = f"The Exits at {exit_to[end]} and {square} share one Entrance, at {end}."
+            message = f"The doorways at {exit_to[end]} and {square} share one far end, at {end}."
             yield Fault("broken-doorway", message, [exit_to[end], square, end])
         elif far and (far.kind, far.to) not in (
             [("entrance", square), ("entrance", None)] if card.kind == "exit" else [("exit", square)]
         ):
-            message = f"The {card.name} at {square} leads to {end}, which is not its other end."
+            message = f"The doorway at {square} leads to {end}, which is not its other end."
             yield Fault("broken-doorway", message, [square, end])
 
 
@@ -128,7 +137,7 @@ def _spare_entrances(cards: Cards) -> Iterator[Fault]:
     named = {card.to for card in cards.values()}
     for square, card in cards.items():
         if card.kind == "entrance" and not card.to and square not in named:
-            yield Fault("broken-doorway", f"No Exit leads to the Entrance at {square}.", [square], True)
+            yield Fault("broken-doorway", f"No doorway leads to the far end at {square}.", [square], True)
 
 
 def _out_of_reach(levels: Sequence[Level], taken: set[str], cards: Cards) -> Iterator[Fault]:
@@ -172,7 +181,8 @@ def _missing(setup: Setup) -> Iterator[Fault]:
     for kind in ("exit", "entrance"):
         if short := [str(number) for number in lacking(setup, kind)]:
             which = f"level {short[0]} has" if len(short) == 1 else f"levels {listed(short)} have"
-            message = f"Each level needs two {kind.title()}s, and {which} fewer."
+            way = "out" if kind == "exit" else "in"
+            message = f"Each level needs two doorways {way}, and {which} fewer."
             yield Fault(f"too-few-{kind}s", message, unfinished=True)
 
 

@@ -153,7 +153,7 @@ def check_mail(app: Shell) -> None:
         dialog = Dialog(app, "Mail", width=620, colour=GOLD if trouble else SECRET)
         box = TextBox(dialog.body, app.theme, 8)
         box.pack(fill="x")
-        box.show(("prose", line) for line in lines)
+        box.show(("prose", app.with_names(line)) for line in lines)
         dialog.add("OK", main=True)
         for receipt in [receipt for receipt in result.received if receipt.stored][-1:]:
             dialog.add("Look at it", partial(app.show_receipt, receipt))

@@ -3,7 +3,7 @@
 import tkinter as tk
 from collections.abc import Callable, Sequence
 from functools import partial
-from tkinter import filedialog
+from tkinter import filedialog, ttk
 from types import TracebackType
 
 from .. import __version__
@@ -16,30 +16,39 @@ from ..picture.style import GOLD
 from ..play.briefing import OFFER
 from ..play.forfeits import play_on
 from ..play.forks import switch
+from ..play.game_names import with_game_names
 from ..play.listing import games_waiting, summaries
 from ..play.notices import Kind, Notice
 from ..play.practice import Practice, practice_games
 from ..play.receipt import Receipt
 from ..play.steps import Step, step_for
 from ..play.stored_game import Forfeit, StoredGame, load, reloaded
+from ..play.unusable import game_meant_by
 from ..play.watch import Watch
 from ..profile.home import Profile
 from ..rules.words import counted
-from . import account, backup, manual, menus, opening, settings
+from ..story.broken_rules import rule_for
+from . import account, backup, manual, opening, settings
+from .board import Board
 from .dialog import Dialog, confirm, notice
 from .game import GameScreen
-from .home import HomeScreen, Overview, WelcomeScreen
+from .home import HomeScreen, Overview
 from .invitation import InvitationScreen
 from .jobs import Jobs, Progress
+from .menus import Menus
 from .new_game import NewGameScreen
 from .news import News
 from .placing import place_window
 from .roster import RosterScreen
 from .screen import Banner, Screen
+from .scroller import follow_wheel_and_focus
 from .setup_editor import SetupScreen
-from .theme import ALARM, Theme
+from .skipping import SkipGuard
+from .text_size import nearest_size, sizes_that_fit
+from .theme import ALARM, USUAL_SIZE, Theme
 from .watching import Watcher
-from .widgets import Command
+from .welcome import WelcomeScreen
+from .widgets import Command, is_typing
 
 _TITLE = "Citadel by email"
 
@@ -53,21 +62,23 @@ class App:
         self.dialogs: list[Dialog] = []
         self.jobs = Jobs(self)
         self.watch = Watch(profile)
+        self.takes_drops = False
         self._notices: list[Notice] | None = None  # as they were at the last look
         self._looks_wanted = 0
         self.screen = Screen(self)
         self.watcher = Watcher(self)
-        self.news = News(root, self.theme)
-        px = self.theme.px
+        self.news = News(root)
+        self.skip_guard = SkipGuard(root, self.news)
         root.title(_TITLE)
-        place_window(root, (px(1360), px(820)), (px(980), px(600)))
-        self._icon = self.theme.photo(app_icon(64))
+        self._resize(nearest_size(self.theme, profile.settings().text_size))
+        self._icon = self.theme.photo(app_icon(512 if self.theme.mac else 64))  # The Dock shows it large.
         root.iconphoto(True, self._icon)
         root.report_callback_exception = self._report
         root.protocol("WM_DELETE_WINDOW", self.quit)
-        for sequence in ("<Key>", "<Button>"):
-            root.bind_all(sequence, lambda _: self.screen.commands.get("skip", lambda: None)())
-        menus.install(self, self._command_for)
+        root.bind("<ButtonRelease-1>", self._after_a_click)
+        Menus(self, self._command_for)
+        follow_wheel_and_focus(root)
+        opening.open_turns_pasted_in_fields(self)
 
     def begin(self, arrived: bytes | Refusal | Verdict | None = None) -> None:
         """A verdict is the demo's game, which is shown and not kept."""
@@ -84,7 +95,7 @@ class App:
             )
             self._show(GameScreen(self, arrived.game.public_view(), banner, play_back=True))
         else:
-            self.home(then=open_arrival)
+            self.home(then=open_arrival if arrived is not None else None)
 
     def open_file(self, name: str = "") -> None:
         opening.open_file(self, name)
@@ -96,9 +107,9 @@ class App:
 
     # Getting from screen to screen
 
-    def home(self, banner: Banner | None = None, then: Command = lambda: None) -> None:
+    def home(self, banner: Banner | None = None, then: Command | None = None) -> None:
         if not self.profile.settings().name:
-            self._show(WelcomeScreen(self, lambda: self.home(banner, then)))
+            self._show(WelcomeScreen(self, then))
             return
 
         def listing(progress: Progress) -> tuple[Overview, Banner | None]:
@@ -112,10 +123,22 @@ class App:
             overview, shown = found
             self._withdraw_notices(self._notices or [])
             self._notices = overview.notices
-            self._show(HomeScreen(self, overview, shown), games_waiting(overview.games))
-            then()
+            if isinstance(self.screen, HomeScreen):
+                self.screen.show(overview, shown)
+                self._focus_screen()
+                self._entitle(games_waiting(overview.games))
+            else:
+                self._show(HomeScreen(self, overview, shown), games_waiting(overview.games))
+            if then:
+                then()
 
         self.jobs.run("Reading your games…", listing, ready)
+
+    def after_welcome(self, command: Command) -> None:
+        if isinstance(self.screen, WelcomeScreen):
+            self.screen.hold(command)
+        else:
+            command()
 
     def show_game(self, stored: StoredGame, banner: Banner | None = None, just_signed: bool = False) -> None:
         step = step_for(stored, just_arrived=banner is not None)
@@ -150,7 +173,25 @@ class App:
         elif stored and (receipt.relation or stored.forfeit is not Forfeit.NONE):
             tone = "bad" if stored.illegal_turn else "good" if receipt.briefing or not receipt.relation else "warn"
             self.show_game(stored, Banner(receipt.message, tone))
-        elif (game := last_good(verdict)).turns:
+        elif verdict.kind == "illegal":
+            self._show_refused(receipt)
+        else:
+            self._show_unreadable(receipt)
+
+    def _show_refused(self, receipt: Receipt) -> None:
+        """For an illegal turn that ends no game of this player's."""
+        illegal = receipt.verdict
+        if illegal.game.turns:
+            self._show(GameScreen(self, illegal.game.public_view(), Banner(receipt.message, "warn"), illegal=illegal))
+            return
+        dialog = Dialog(self, "This cannot be opened", receipt.message, colour=ALARM)
+        dialog.add("OK", main=True)
+        dialog.add("Read the rule", partial(manual.show_page, self, "rules", rule_for(str(illegal.code)).passage))
+
+    def _show_unreadable(self, receipt: Receipt) -> None:
+        if own := game_meant_by(self.profile, receipt.verdict):
+            self.show_game(own, Banner(f"{receipt.message} Your game has not changed.", "bad"))
+        elif (game := last_good(receipt.verdict)).turns:
             banner = Banner(f"{receipt.message} This is the last good position, after turn {len(game.turns)}.", "bad")
             self._show(GameScreen(self, game.public_view(), banner))
         else:
@@ -161,7 +202,10 @@ class App:
         self.look_over_games()
 
     def announce(self, text: str, actions: Sequence[tuple[str, Command]] = (), key: str = "") -> None:
-        self.news.add(text, actions, key or text)
+        self.news.add(self.with_names(text), actions, key or text)
+
+    def with_names(self, text: str) -> str:
+        return with_game_names(self.profile, text)
 
     def withdraw(self, key: str) -> None:
         self.news.drop(key)
@@ -171,12 +215,50 @@ class App:
         self.screen = screen
         screen.pack(fill="both", expand=True)
         screen.lower()
-        if not self.dialogs:
-            screen.first_focus.focus_set()
+        self._focus_screen()
         if waiting is None:
             self.root.after(300, self.look_over_games)
         else:
             self._entitle(waiting)
+
+    def _focus_screen(self) -> None:
+        if not self.dialogs:
+            self.screen.first_focus.focus_set()
+
+    def give_keys_to_board(self) -> None:
+        if isinstance(self.screen.first_focus, Board):
+            self._focus_screen()
+
+    def _after_a_click(self, event: "tk.Event[tk.Misc]") -> None:
+        """A click on a tab, a button or the story must not take the arrows and Enter from the board."""
+        widget = event.widget
+        is_selecting = isinstance(widget, tk.Text) and widget.tag_ranges("sel")
+        is_choosing = isinstance(widget, ttk.Entry | ttk.Menubutton | tk.Menu | str)
+        if not (is_selecting or is_choosing or is_typing(self.root.focus_lastfor())):
+            self.give_keys_to_board()
+
+    # The size of text
+
+    def set_text_size(self, size: int) -> None:
+        if size != self.theme.size:
+            self._resize(size)
+            self.screen.rebuild()
+            self._focus_screen()
+            manual.show_again(self)
+        self.profile.change_settings(text_size=size)
+
+    def _step_text_size(self, step: int) -> None:
+        sizes = sizes_that_fit(self.theme)
+        place = sizes.index(nearest_size(self.theme, self.theme.size)) + step
+        if place == len(sizes):
+            notice(self, f"The text is at {sizes[-1]}%", "This screen has no room for larger text.")
+        else:
+            self.set_text_size(sizes[max(0, place)])
+
+    def _resize(self, size: int) -> None:
+        self.theme.resize(size)
+        px = self.theme.px
+        place_window(self.root, (px(1360), px(820)), (px(980), px(600)))
 
     def _entitle(self, waiting: int) -> None:
         self.root.title(f"({counted(waiting, 'game')} waiting) {_TITLE}" if waiting else _TITLE)
@@ -235,6 +317,8 @@ class App:
     def _command_for(self, name: str) -> Command | None:
         if self.dialogs and name != "Quit":
             return None
+        if name in self.screen.commands:
+            return self.screen.commands[name]
         about = (
             f"Version {__version__}. An unofficial aid for playing Citadel (Fantasy Games Unlimited, 1976) by email, "
             f"with maps of its own.\n\nYour profile is in {self.profile.home}"
@@ -244,23 +328,28 @@ class App:
             "Open another profile…": self._open_profile,
             "Home": self.home,
             "Quit": self.quit,
+            "Larger text": partial(self._step_text_size, 1),
+            "Smaller text": partial(self._step_text_size, -1),
+            "Usual text": partial(self.set_text_size, USUAL_SIZE),
             "Player's guide": lambda: manual.show_page(self, "guide"),
             "Rules": lambda: manual.show_page(self, "rules"),
             "About": lambda: notice(self, _TITLE, about),
         }
-        if self.profile.settings().name:
+        has_name = bool(self.profile.settings().name)
+        if has_name or isinstance(self.screen, WelcomeScreen):
+            commands["Paste a turn"] = lambda: opening.open_paste(self)
+        if has_name:
             commands |= {
                 "New game": lambda: self._show(NewGameScreen(self)),
                 "Practice": lambda: self._show(NewGameScreen(self, practice=True)),
                 "Open turn…": self.open_file,
                 "Open newest in Downloads": lambda: opening.open_downloads(self),
-                "Paste a turn": lambda: opening.open_paste(self),
                 "Check mail": lambda: account.check_mail(self),
                 "Back up…": lambda: backup.ask_backup(self),
                 "Mail account…": lambda: account.AccountDialog(self),
                 "Settings…": lambda: settings.ask_settings(self),
             }
-        return (commands | self.screen.commands).get(name)
+        return commands.get(name)
 
     def _open_profile(self) -> None:
         if folder := filedialog.askdirectory(title="Choose a profile's folder, or an empty one for a new profile"):
@@ -268,6 +357,8 @@ class App:
             self.watch = Watch(self.profile)
             self.watcher.stop()
             self.watcher = Watcher(self)
+            self._resize(nearest_size(self.theme, self.profile.settings().text_size))
+            self._show(Screen(self))
             self.begin()
 
     def _report(self, kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:

@@ -8,10 +8,17 @@ from ..profile.disk import read_file
 from .dialog import Dialog, notice
 from .file_dialogs import ask_where, ask_which, secrets_folder
 from .screen import Banner, Shell
-from .widgets import Command, field
+from .widgets import field
 
 
-def ask_backup(app: Shell, then: Command = lambda: None) -> None:
+def offer_backup_once(app: Shell) -> None:
+    if not app.profile.settings().backup_offered:
+        app.profile.change_settings(backup_offered=True)
+        offer = "One small backup protects all your games. You can also make it later, from the File menu."
+        app.announce(offer, [("Back up…", lambda: ask_backup(app))])
+
+
+def ask_backup(app: Shell) -> None:
     dialog = Dialog(app, "Back up, once", f"{WHAT_A_BACKUP_DOES} Nobody can recover a lost passphrase.")
     first = field(dialog.body, app.theme, "Passphrase: several unrelated words make a good one", secret=True)
     second = field(dialog.body, app.theme, "Once more", secret=True)
@@ -26,7 +33,6 @@ def ask_backup(app: Shell, then: Command = lambda: None) -> None:
 
         def saved(_: None) -> None:
             dialog.close()
-            then()
             advice = "Keep a copy away from this computer, and never send it to an opponent."
             notice(app, "The backup is saved", f"It is {path}. {advice}")
 

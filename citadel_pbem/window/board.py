@@ -21,8 +21,9 @@ from .clicks import is_stray
 from .theme import Theme
 
 _STRIP = 64  # rows of pixels that are compared together
+_LINE = 18  # the height of a line of words below the board
 _ARROWS = {"Left": (-1, 0), "Right": (1, 0), "Up": (0, -1), "Down": (0, 1)}
-# With one of these held, a key is the menus' or the system's. On Windows, Command and Mod1 would mean Num Lock.
+# With one of these held, a key is the menus' or the system's. On Windows, Command would mean Num Lock.
 _MODIFIERS = {"aqua": ("Control", "Command", "Option"), "win32": ("Control", "Alt"), "x11": ("Control", "Alt", "Mod4")}
 
 
@@ -62,7 +63,6 @@ class Board(tk.Canvas):
         self.cursor = ""  # the square under the pointer, or the keyboard's
         self.hidden_name = ""
         self.empty_text = ""
-        self.on_input: Callable[[], object] = lambda: None  # sees each click and key first
         self.on_level: Callable[[int], object] = lambda _: None
         self.on_click: Callable[[str], object] = lambda _: None
         self.on_other_click: Callable[[str], object] = lambda _: None
@@ -84,30 +84,36 @@ class Board(tk.Canvas):
         self.bind("<Motion>", self._moved)
         self.bind("<Leave>", lambda _: self.point_at(""))
         self.bind("<ButtonRelease-1>", self._released)
-        self._on("<Key>")
-        self._on("<Button-1>", self._clicked)
-        for sequence in ("<Shift-Button-1>", "<<ContextMenu>>", *["<Control-Button-1>"] * theme.mac):
-            self._on(sequence, lambda event: self._use(self.on_other_click, self._square_at(event.x, event.y)))
+        self.bind("<Button-1>", self._clicked)
+        other_clicks = ["<Shift-Button-1>", "<<ContextMenu>>"]
+        if theme.mac:
+            other_clicks.append("<Control-Button-1>")
+        for sequence in other_clicks:
+            self.bind(sequence, lambda event: self._use(self.on_other_click, self._square_at(event.x, event.y)))
+
+        # The menus have the other keys. These are the board's own, since lists and buttons have a use for them too.
+        self.commands: dict[str, Callable[[], object]] = {
+            "Move the cursor": partial(self._step, 1, 0),
+            "Click at the cursor": lambda: self._use(self.on_click, self.cursor),
+            "Shift-click at the cursor": lambda: self._use(self.on_other_click, self.cursor),
+            "Level above": lambda: self.show_level(max(1, self.level - 1)),
+            "Level below": lambda: self.show_level(min(6, self.level + 1)),
+            **{f"Level {number}": partial(self.show_level, number) for number in LEVELS},
+        }
         for key in ("Return", "space", "KP_Enter"):
-            self.on_key(key, lambda: self._use(self.on_click, self.cursor))
-        self._on("<Shift-Return>", lambda _: self._use(self.on_other_click, self.cursor))
+            self._on_key(key, self.commands["Click at the cursor"])
+        self.bind("<Shift-Return>", lambda _: self.commands["Shift-click at the cursor"]())
         for key, step in _ARROWS.items():
-            self.on_key(key, partial(self._step, *step))
-        for number in LEVELS:
-            self.on_key(str(number), partial(self.show_level, number))
-        self.on_key("Prior", lambda: self.show_level(max(1, self.level - 1)))
-        self.on_key("Next", lambda: self.show_level(min(6, self.level + 1)))
+            self._on_key(key, partial(self._step, *step))
 
-    def on_key(self, key: str, command: Callable[[], object]) -> None:
-        """The key by itself, whatever Caps Lock says."""
-        system = "aqua" if self.theme.mac else self.tk.call("tk", "windowingsystem")
-        for name in {key, key.upper() if len(key) == 1 else key}:
-            self._on(f"<Key-{name}>", lambda _: (command(), "break")[1])
-            for modifier in _MODIFIERS[system]:
-                self._on(f"<{modifier}-Key-{name}>")
+    def _on_key(self, key: str, command: Callable[[], object]) -> None:
+        def pressed(_: object) -> str:
+            command()
+            return "break"
 
-    def _on(self, sequence: str, handler: Callable[["tk.Event[Board]"], object] = lambda _: None) -> None:
-        self.bind(sequence, lambda event: (self.on_input(), handler(event))[1])
+        self.bind(f"<Key-{key}>", pressed)
+        for modifier in _MODIFIERS["aqua" if self.theme.mac else self.tk.call("tk", "windowingsystem")]:
+            self.bind(f"<{modifier}-Key-{key}>", lambda _: None)
 
     def show(self, scene: Scene | None, marks: Marks = NO_MARKS, look_at: str = "") -> None:
         self.scene, self.marks, self._complaint, self._frame = scene, marks, "", None
@@ -153,7 +159,8 @@ class Board(tk.Canvas):
             lead, words = f"Turn {self._frame.turn}", self._frame.caption or "Any key or click skips this."
         elif square and level_of(square) == self.level:
             (x, y), half = self.centre_of(square), self._cell // 2
-            for colour, width in ((NIGHT, px(4)), (IVORY, px(2))) if square != self.marks.selected else ():
+            is_marked = square == self.marks.selected or square in self.marks.ringed
+            for colour, width in () if is_marked else ((NIGHT, px(4)), (IVORY, px(2))):
                 self.create_rectangle(
                     x - half, y - half, x + half, y + half, outline=colour, width=width, tags="cursor"
                 )
@@ -163,15 +170,18 @@ class Board(tk.Canvas):
             self._draw_line(lead, self._complaint or words, "#ffb3a7" if self._complaint else IVORY)
 
     def _draw_line(self, lead: str, words: str, colour: str) -> None:
-        """It has room for two lines, so the board never moves. Smaller letters come first, and then an ellipsis."""
-        left, y = self._thumbs[1][2] + self.theme.px(16), self._legend_top - self.theme.px(18)
+        """Its room is fixed, so the board never moves. Smaller letters come first, and then an ellipsis."""
+        left = self._thumbs[1][2] + self.theme.px(16)
+        y = self._legend_top - self._lines_below() * self.theme.px(_LINE) // 2
         self._write("detail", left, y, lead, GOLD, self._fixed, "w")
         left += self._fonts[self._fixed].measure(f"{lead} ") if lead else 0
-        room = self.winfo_width() - left - self.theme.px(8)
-        font = self.theme.text if self._fonts[self.theme.text].measure(words) < 1.8 * room else self.theme.small
-        self._write(
-            "detail", left, y, cut_to_fit(words, 1.8 * room, self._fonts[font].measure), colour, font, "w", room
-        )
+        width = self.winfo_width() - left - self.theme.px(8)
+        room = 0.9 * self._lines_below() * width  # Words never fill a line to its end.
+        font = self.theme.text if self._fonts[self.theme.text].measure(words) < room else self.theme.small
+        self._write("detail", left, y, cut_to_fit(words, room, self._fonts[font].measure), colour, font, "w", width)
+
+    def _lines_below(self) -> int:
+        return 2 if self.winfo_width() >= self.theme.px(800) else 3
 
     def _is_stale(self, tag: str, *shows: object) -> bool:
         """If the items with this tag show something else, they are cleared away, to be drawn anew."""
@@ -188,7 +198,7 @@ class Board(tk.Canvas):
 
     def _draw(self) -> None:
         px, width, height = self.theme.px, self.winfo_width(), self.winfo_height()
-        if width < px(300) or height < px(300):
+        if width < px(300) or height < px(240):
             return
         if self._is_stale("all", width, height, bool(self.scene), self.empty_text):
             self._drawn = {"all": self._drawn["all"]}
@@ -202,7 +212,7 @@ class Board(tk.Canvas):
         self._draw_small(self.scene)
 
         level, left = self.scene.levels[self.level - 1], self._thumbs[1][2] + px(10)
-        room = (width - left - px(8), self._legend_top - px(24) - px(36))
+        room = (width - left - px(8), self._legend_top - px(24) - self._lines_below() * px(_LINE))
         self._cell = cell_to_fit(level, *room)
         large = draw_level(self.scene, self.level, self._cell, self.marks)
         left, top = left + (room[0] - large.width) // 2, px(24) + (room[1] - large.height) // 2
@@ -318,6 +328,7 @@ class Board(tk.Canvas):
         return "break"
 
     def _step(self, right: int, down: int) -> None:
+        self.focus_set()
         if self.scene:
             rows = self.scene.levels[self.level - 1].rows
             column, row = column_and_row(self.cursor) if self.cursor else (-right, -down)

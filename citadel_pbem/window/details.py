@@ -7,6 +7,8 @@ from ..chain.keys import fingerprint
 from ..mail.address import full_address
 from ..play.cautions import acquaintance
 from ..play.changes import set_address, set_auto_reply, set_sends_whole
+from ..play.game_names import name_of
+from ..play.sending import letter_for
 from ..play.stored_game import StoredGame
 from ..rules.words import quoted
 from .dialog import Dialog
@@ -17,12 +19,17 @@ from .widgets import field, label
 
 def show_details(app: Shell, stored: StoredGame) -> None:
     px = app.theme.px
-    dialog = Dialog(app, f"Game {stored.game.id[:8]}", width=800)
+    dialog = Dialog(app, name_of(stored), width=800)
     if not stored.is_practice:  # Practice has keys of its own, whose fingerprints would only mislead.
         for side, player in stored.game.players.items():
             label(dialog.body, f"{side.title()} is {quoted(player.name)}. Fingerprint: {fingerprint(player.key)}")
+        label(dialog.body, f"Its emails have the subject “{letter_for(stored).subject}”.")
         known, is_warning = acquaintance(stored)
         label(dialog.body, known, "bad.TLabel" if is_warning else "Quiet.TLabel", pady=(0, px(8)))
+    if stored.illegal_turns:
+        label(
+            dialog.body, f"The signed evidence of the illegal turn is in {stored.folder.evidence_path}", pady=(0, px(8))
+        )
     terms_facts(dialog.body, app.theme, stored)
     if stored.is_practice or not stored.side:
         dialog.add("Close", main=True)

@@ -6,8 +6,11 @@ from tkinter import ttk
 from typing import Protocol
 
 from ..picture.style import NIGHT, SECRET
+from .scroller import Scroller
 from .theme import Theme
 from .widgets import Command, button, label, row
+
+_AROUND_THE_BODY = 190  # for the title, a complaint and the buttons
 
 
 class Host(Protocol):
@@ -16,6 +19,9 @@ class Host(Protocol):
     root: tk.Tk
     theme: Theme
     dialogs: list["Dialog"]
+
+    def with_names(self, text: str) -> str:
+        """A message as the screen shows it, with games by name and not by id."""
 
 
 class Dialog(tk.Frame):
@@ -30,12 +36,15 @@ class Dialog(tk.Frame):
         inner = ttk.Frame(self, padding=px(18))
         inner.pack(fill="both", expand=True, pady=(px(5), 0))
         label(inner, title, "Heading.TLabel", pady=(0, px(6)))
+        across, down = _room_in(app.root)
+        scroller = Scroller(inner, tallest=down - px(_AROUND_THE_BODY))
+        scroller.pack(fill="x")
         if text:
-            label(inner, text, pady=(0, px(4)))
-        self.body = row(inner)
+            label(scroller.content, app.with_names(text), pady=(0, px(4)))
+        self.body = row(scroller.content)
         self._trouble = row(inner)
         self.buttons = row(inner, pady=(px(14), 0))
-        self.place(relx=0.5, rely=0.48, anchor="center", width=px(width))
+        self.place(relx=0.5, rely=0.5, anchor="center", width=min(px(width), across))
         app.dialogs.append(self)
         self._hold()
 
@@ -51,7 +60,7 @@ class Dialog(tk.Frame):
             old.destroy()
         self._trouble.configure(height=1)
         if text:
-            label(self._trouble, text, "bad.TLabel", pady=(self.app.theme.px(10), 0))
+            label(self._trouble, self.app.with_names(text), "bad.TLabel", pady=(self.app.theme.px(10), 0))
 
     def add(self, text: str, command: Command | None = None, main: bool = False, stay: bool = False) -> ttk.Button:
         """Buttons go in from the right. Return presses the main one."""
@@ -76,6 +85,12 @@ class Dialog(tk.Frame):
                 self.app.dialogs[-1]._hold()
             if self._focus_before and self._focus_before.winfo_exists():
                 self._focus_before.focus_set()
+
+
+def _room_in(root: tk.Tk) -> tuple[int, int]:
+    """Until the window is on the screen it has no size, but it will have at least its smallest."""
+    across, down = root.minsize()
+    return max(across, root.winfo_width()), max(down, root.winfo_height())
 
 
 def notice(app: Host, title: str, text: str, colour: str = SECRET) -> None:

@@ -62,7 +62,7 @@ def end_panel(app: Shell, parent: tk.Misc, stored: StoredGame, still_to_send: bo
     buttons = row(parent, pady=(app.theme.px(6), 0))
     rematch_button(app, buttons, stored)
     if stored.has_a_turn_to_play_on_with:
-        button(buttons, "Play on anyway…", ask_to_play_on, side="left", padx=app.theme.px(6))
+        button(buttons, "Play on anyway…", ask_to_play_on, side="left")
     elif stored.illegal_turn:
         label(parent, "To play on, ask for a legal turn in its place.", "Quiet.TLabel", pady=app.theme.px(4))
 
@@ -70,9 +70,10 @@ def end_panel(app: Shell, parent: tk.Misc, stored: StoredGame, still_to_send: bo
 def rematch_button(app: Shell, parent: tk.Misc, stored: StoredGame) -> None:
     assert stored.side
     side, terms = other(stored.side), stored.game.terms
+    friend = stored.opponent.name if stored.opponent else ""
 
     def offer() -> None:
-        start_game(app, side, terms, stored.address, rematch_of=stored.game.id)
+        start_game(app, side, terms, stored.address, rematch_of=stored.game.id, friend=friend)
 
     def rematch() -> None:
         if stored.is_practice:
@@ -84,9 +85,10 @@ def rematch_button(app: Shell, parent: tk.Misc, stored: StoredGame) -> None:
             offer()
 
     if offered := offers(stored, stored.game.id):
-        button(parent, "Go to the rematch", lambda: app.show_game(load(stored.profile, offered[0].game)), side="left")
+        made = button(parent, "Go to the rematch", lambda: app.show_game(load(stored.profile, offered[0].game)))
     else:
-        button(parent, f"Rematch, as {side.title()}", rematch, side="left")
+        made = button(parent, f"Rematch, as {side.title()}", rematch)
+    made.pack(side="left", fill="y", padx=(0, app.theme.px(4)))
 
 
 def ask_resign(app: Shell, stored: StoredGame) -> None:

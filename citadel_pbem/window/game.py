@@ -4,13 +4,17 @@ import tkinter as tk
 from functools import partial
 from tkinter import ttk
 
+from ..chain.verdict import Verdict
 from ..picture.poster import poster_png
 from ..play.briefing import briefing
 from ..play.changes import keep_notes, mark_seen, notes_on
+from ..play.forfeits import signed_by
+from ..play.game_names import name_of
 from ..play.listing import notices_of
 from ..play.notices import Notice
+from ..play.opponents import wants_hints
 from ..play.orders_draft import OrdersDraft
-from ..play.sending import save_folder
+from ..play.sending import Way, save_folder, usual_way
 from ..play.steps import Step, step_for
 from ..play.stored_game import StoredGame, draft_file, load_if_sound, reloaded
 from ..play.timeline import Timeline
@@ -23,8 +27,10 @@ from . import endings
 from .board import Board
 from .details import show_details
 from .diagram import Diagram
+from .fault_panel import fault_panel
 from .file_dialogs import ask_where
 from .hero_strip import HeroStrip
+from .hint_line import HintLine
 from .notice_list import NoticeList
 from .orders_panel import OrdersPanel
 from .playback import Playback
@@ -32,11 +38,17 @@ from .scoreboard import Scoreboard
 from .screen import Banner, Screen, Shell
 from .send_panel import SendPanel
 from .story_panel import StoryPanel
-from .widgets import button, enable, is_typing, label, row
+from .widgets import button, enable, is_typing, row
+
+_HINTS = {
+    Step.REPLY: "Minions take orders only once a hero has found them. Until then, just reply.",
+    Step.CLOSING: "The game is decided. One last turn lets both programs check the whole citadel.",
+    Step.SEND: "Send this turn, if you have not. When the reply comes, copy that whole email, and press Paste reply.",
+}
 
 
 class GameScreen(Screen):
-    """Given a view, it shows a file that the profile does not hold."""
+    """Given a view, it shows a file that the profile does not hold. `illegal` is the verdict on that file's end."""
 
     def __init__(
         self,
@@ -45,24 +57,122 @@ class GameScreen(Screen):
         banner: Banner | None,
         just_signed: bool = False,
         play_back: bool = False,
+        illegal: Verdict | None = None,
     ) -> None:
         super().__init__(app)
         self.stored = stored = game if isinstance(game, StoredGame) else None
         self.view = view = game.view if isinstance(game, StoredGame) else game
         self.step = step_for(stored) if stored else Step.LOOK
-        self.timeline = Timeline(view, OrdersDraft(stored) if stored and self.step is Step.ORDERS else None)
+        draft = OrdersDraft(stored) if stored and self.step is Step.ORDERS else None
+        self.timeline = Timeline(view, draft, stored.illegal_turn if stored else illegal)
         self.orders: OrdersPanel | None = None
         self.sender: SendPanel | None = None
         self.playback: Playback | None = None
         self.as_good_sees = tk.BooleanVar(self, False)
-        self._skipping = False
-        self.commands = {"Export board as picture…": self._export_board, "Export story as text…": self._export_story}
-        self.after_idle(self.commands.update, {"skip": self.skip})  # Not by the key or click that opened this.
-        self._tools(self.header(*self._titles()))
+        self._lead = self._verdict_and_warnings(banner)
+        self._since = stored.news_since if stored else 0
+        self.build()
+        if stored:
+            play_back = stored.state.seen < stored.turns and not just_signed and not stored.illegal_turn
+            mark_seen(stored)
+        if play_back and app.profile.settings().playback:
+            self.playback = Playback(self.board, self._visible(), self._since, self._played, self._follow)
+            app.skip_guard.cover(self, self.skip)
+        if just_signed and self.sender:
+            self.after_idle(self.sender.send)
 
+    def _verdict_and_warnings(self, banner: Banner | None) -> list[Banner]:
+        stored, illegal = self.stored, self.timeline.illegal
+        if illegal and banner and banner.text.startswith(illegal.message):  # The offence has a panel of its own.
+            banner = None if stored else Banner(banner.text.removeprefix(illegal.message), "warn")
+        lead = [banner] if banner else []
+        if stored is None:
+            return lead
+        if not banner and illegal:
+            lead.append(Banner(f"{stored.standing()} {signed_by(illegal)}", "warn"))
+        elif not banner and not stored.is_practice and self.step is not Step.SEND:
+            lead.append(Banner(f"Turn {stored.turns} is genuine and legal. {stored.standing()}"))
+        told = briefing(stored)
+        if told.opponent and not draft_file(stored).draft.roster_done:  # Else the invitation has told it.
+            lead.append(Banner(told.opponent))
+        return lead + [Banner(warning, "warn") for warning in told.warnings]
+
+    def build(self) -> None:
+        stored = self.stored
+        self.commands = {"Export board as picture…": self._export_board, "Export story as text…": self._export_story}
+        self._tools(self.header(*self._titles()))
         # All that comes and goes is in the side panel, so that the board keeps its size.
         panel = self.side_panel()
-        self._notices(panel, banner)
+        self._make_board()
+        if illegal := self.timeline.illegal:
+            fault_panel(self.app, panel, illegal, self._export_board)
+        self.notices = NoticeList(panel, self.app, 1)
+        self.notices.pack(fill="x")
+        task = row(panel, side="bottom")
+        self._make_story(panel)
+        if stored:
+            self.notices.show(notices_of(stored))
+            self._task(task, stored)
+        self._draw(self.timeline.first_look())
+
+    def rebuild(self) -> None:
+        self.skip()
+        level, page, rolls = self.board.level, self.story.page.get(), self.story.rolls.get()
+        super().rebuild()
+        self.board.show_level(level)
+        self.story.rolls.set(rolls)
+        self.story.replay(0 if self.timeline.live else self.timeline.turn)
+        self.story.page.set(page)
+        self.story.show()
+
+    def destroy(self) -> None:
+        self.app.skip_guard.lift(self.skip)
+        super().destroy()
+
+    def _titles(self) -> tuple[str, str]:
+        if self.stored and self.stored.side:
+            return f"You play {self.stored.side.title()}", name_of(self.stored)
+        if self.stored:
+            return "Watching", name_of(self.stored)
+        players = "  ·  ".join(f"{side.title()}: {quoted(name)}" for side, name in self.view.names.items())
+        return "A refused turn" if self.timeline.illegal else "Watching", players
+
+    def _tools(self, bar: ttk.Frame) -> None:
+        px, length = self.px, self.timeline.length
+        if self.view.cards and not self.view.audited:
+            toggle = ttk.Checkbutton(bar, text="What Good sees", variable=self.as_good_sees, command=self._draw)
+            toggle.configure(style="Night.TCheckbutton")
+            toggle.pack(side="left", padx=px(12))
+            self.commands["What Good sees"] = toggle.invoke
+        history = ttk.Frame(bar, style="Night.TFrame")
+        self._where = ttk.Label(history, style="Night.TLabel", width=14, anchor="center")
+        self._steps: dict[ttk.Button, int] = {}
+        for sign, name, step in (
+            ("|‹", "Go to the start", -length),
+            ("‹", "Step back", -1),
+            ("›", "Step forward", 1),
+            ("›|", "Go to the present", length),
+        ):
+            if sign == "›":
+                self._where.pack(side="left")
+            self._steps[button(history, sign, partial(self._step, step), "Night.TButton", side="left", padx=1)] = step
+            if length > 1:
+                self.commands[name] = partial(self._step, step)
+        if length > 1:
+            history.pack(side="left")
+        if self.stored:
+            self.commands["Details…"] = self._details
+            button(bar, "Details", self._details, "Night.TButton", side="left", padx=(px(12), 0))
+
+    def _make_board(self) -> None:
+        stored = self.stored
+        self._hint = None
+        has_a_task = self.step is Step.ORDERS or self.step in _HINTS
+        if self.step is Step.SEND and usual_way(self.app.profile) is Way.ACCOUNT:  # Then nothing is pasted.
+            has_a_task = False
+        if stored and has_a_task and not stored.game.audit and wants_hints(self.app.profile, stored):
+            self._hint = HintLine(self, self.theme)
+            self._hint.show(_HINTS.get(self.step, ""))
         self.scoreboard = Scoreboard(self, self.theme)
         self.scoreboard.pack(fill="x")
         self.heroes: HeroStrip | None = None
@@ -72,71 +182,31 @@ class GameScreen(Screen):
         self.first_focus = self.board = board = Board(self, self.theme)
         board.pack(fill="both", expand=True)
         board.empty_text = "The citadel appears when Evil has accepted."
-        board.on_input, board.on_click, board.on_other_click = (
-            self.skip,
-            self._clicked,
-            partial(self._clicked, shift=True),
-        )
+        board.on_click = self._clicked
+        board.on_other_click = partial(self._clicked, shift=True)
         board.on_level = lambda level: self.diagram.show(board.scene, level)
-        for key, step in (("Home", -len(view.chapters)), ("comma", -1), ("period", 1), ("End", len(view.chapters))):
-            board.on_key(key, partial(self._step, step))
-        task, since = row(panel, side="bottom"), stored.news_since if stored else 0
-        notes, on_notes = (notes_on(stored), partial(keep_notes, stored)) if stored else (None, None)
-        self.story = StoryPanel(panel, self.theme, view, since, notes=notes, on_notes=on_notes, on_moment=self._go_to)
-        self.diagram = Diagram(self.story, self.theme, board.show_level)
-        self.story.add_page("Doorways", self.diagram)
-        self.story.pack(fill="both", expand=True)
-        if stored:
-            self._task(task, stored)
-            play_back = stored.state.seen < stored.turns and not just_signed
-            mark_seen(stored)
-        self._draw(self.timeline.first_look())
-        if play_back and app.profile.settings().playback:
-            self.playback = Playback(board, self._visible(), since, self._played, self._follow)
-        if just_signed and self.sender:
-            self.after_idle(self.sender.send_the_usual_way)
+        self.commands["cancel"] = board.focus_set
+        if self.view.position:
+            self.commands |= board.commands
 
-    def _titles(self) -> tuple[str, str]:
-        if self.stored and self.stored.side:
-            return f"You play {self.stored.side.title()}", f"against {self.stored.title()}"
-        return "Watching", "  ·  ".join(f"{side.title()}: {quoted(name)}" for side, name in self.view.names.items())
-
-    def _tools(self, bar: ttk.Frame) -> None:
-        px, turns = self.px, len(self.view.chapters)
-        if self.view.cards and not self.view.audited:
-            toggle = ttk.Checkbutton(bar, text="What Good sees", variable=self.as_good_sees, command=self._draw)
-            toggle.configure(style="Night.TCheckbutton")
-            toggle.pack(side="left", padx=px(12))
-            self.commands["What Good sees"] = toggle.invoke
-        self._steps = {}
-        for text, step in (("|‹", -turns), ("‹", -1), ("›", 1), ("›|", turns)):
-            if text == "›":
-                self._where = ttk.Label(bar, style="Night.TLabel", width=14, anchor="center")
-                self._where.pack(side="left")
-            self._steps[text] = button(bar, text, partial(self._step, step), "Night.TButton", side="left", padx=1)
-        if self.stored:
-            self.commands["Details…"] = self._details
-            button(bar, "Details", self._details, "Night.TButton", side="left", padx=(px(12), 0))
-
-    def _notices(self, panel: ttk.Frame, banner: Banner | None) -> None:
+    def _make_story(self, panel: ttk.Frame) -> None:
         stored = self.stored
-        if stored and not banner and not stored.is_practice and self.step is not Step.SEND:
-            illegal = stored.illegal_turn
-            lead = illegal.message if illegal else f"Turn {stored.turns} is genuine and legal."
-            banner = Banner(f"{lead} {stored.standing()}", "bad" if illegal else "good")
-        self.banner(banner, panel)
-        self.notices = NoticeList(panel, self.app, 1)
-        self.notices.pack(fill="x")
-        if stored:
-            self.notices.show(notices_of(stored))
-            told = briefing(stored)
-            if told.opponent and not draft_file(stored).draft.roster_done:  # Else the invitation has told it.
-                label(panel, told.opponent, "Quiet.TLabel", pady=(0, self.px(6)))
-            for warning in told.warnings:
-                self.banner(Banner(warning, "warn"), panel)
-        teaching = stored and stored.is_practice and self.step in (Step.ORDERS, Step.REPLY)
-        hint = "Minions take orders only once a hero has found them. Until then, just reply."
-        self._hint = label(panel, f"Hint: {hint}", "warn.TLabel", pady=(0, self.px(6))) if teaching else None
+        self.story = StoryPanel(
+            panel,
+            self.theme,
+            self.view,
+            self._since,
+            lead=self._lead,
+            with_names=self.app.with_names,
+            notes=notes_on(stored) if stored else None,
+            on_notes=partial(keep_notes, stored) if stored else None,
+            on_moment=self._go_to,
+        )
+        self.diagram = Diagram(self.story, self.theme, self.board.show_level)
+        if self.view.position:
+            self.story.add_page("Doorways", self.diagram)
+            self.commands["Go through the story"] = self.story.go_through
+        self.story.pack(fill="both", expand=True)
 
     def _task(self, task: ttk.Frame, stored: StoredGame) -> None:
         if self.timeline.draft:
@@ -150,7 +220,7 @@ class GameScreen(Screen):
         if stored.may_resign:
             self.commands["Resign…"] = lambda: endings.ask_resign(self.app, stored)
         if self.step is Step.SEND:
-            self.sender = SendPanel(task, self.app, stored, self.board.focus_set)
+            self.sender = SendPanel(task, self.app, stored, self.sender.note if self.sender else "")
             self.sender.pack(fill="x")
 
     def refresh(self) -> None:
@@ -161,6 +231,7 @@ class GameScreen(Screen):
             return
         self.notices.show(notices_of(now))
         if now.game.hashes == self.stored.game.hashes and step_for(now) is self.step:
+            self.stored = now
             if self.sender:
                 self.sender.show(now)
         # A new screen would show Evil's cards to whoever is looking on, or take typing for orders.
@@ -171,21 +242,20 @@ class GameScreen(Screen):
         return self.stored is not None and notice.game == self.stored.game.id
 
     def skip(self) -> None:
-        """Any key or click ends the playback. A click on the board does no more, since it was aimed at the past."""
-        if self.playback and self.playback.running:
-            self._skipping = True
-            self.after_idle(setattr, self, "_skipping", False)
+        self.app.skip_guard.lift(self.skip)
+        if self.playback:
             self.playback.stop()
 
     def _played(self) -> None:
+        self.app.skip_guard.lift_soon()
         self._draw(self.timeline.first_look())
 
     def _follow(self, turn: int, event: int) -> None:
         """The scoreboard and the list keep time with the playback."""
         moment = Timeline(self.view)
         moment.go_to(turn, event)
-        self._where.configure(text=moment.label())
-        self._show_numbers(moment)
+        self._show_place(moment)
+        self._show_numbers(moment, playing=True)
 
     def _details(self) -> None:
         assert self.stored
@@ -196,6 +266,7 @@ class GameScreen(Screen):
         if not self.timeline.live:
             self.timeline.go_live()
             self.story.replay(0)
+        self.story.scroll_past_lead()
         self._draw(look_at)
 
     def _step(self, steps: int) -> None:
@@ -206,13 +277,12 @@ class GameScreen(Screen):
 
     def _go_to(self, moment: Moment) -> None:
         self.timeline.go_to(moment.turn, moment.index)
-        self.board.focus_set()
         self._draw(moment.square)
 
     def _clicked(self, square: str, shift: bool = False) -> None:
-        if self.orders and self.timeline.live and not self._skipping:
+        if self.orders and self.timeline.live:
             self.orders.clicked(square, shift)
-        elif self.orders and not self._skipping:
+        elif self.orders:
             self._order_given("")
             self.board.complain("That was an earlier moment. Now you are back at your orders.")
 
@@ -220,21 +290,25 @@ class GameScreen(Screen):
         return self.view._replace(cards={}) if self.as_good_sees.get() else self.view
 
     def _draw(self, look_at: str = "") -> None:
-        self.skip()
+        if self.playback:
+            self.playback.stop()
         timeline, cards = self.timeline, self._visible().cards
-        self._where.configure(text=timeline.label())
-        for text, step_button in self._steps.items():
-            enable(step_button, not timeline.live if "›" in text else not timeline.at_start)
+        self._show_place(timeline)
         self.board.hidden_name = "" if not cards else "Never opened" if self.view.audited else "Hidden from Good"
         self.board.show(*timeline.picture(bool(cards)), look_at)
         self.diagram.show(self.board.scene, self.board.level)
         self._show_numbers(timeline)
         if self._hint and timeline.draft:
-            self._hint.configure(text=f"Hint: {timeline.draft.hint()}")
+            self._hint.show(timeline.draft.hint(cards_shown=not self.as_good_sees.get()))
 
-    def _show_numbers(self, timeline: Timeline) -> None:
+    def _show_place(self, timeline: Timeline) -> None:
+        self._where.configure(text=timeline.label())
+        for step_button, step in self._steps.items():
+            enable(step_button, not timeline.live if step > 0 else not timeline.at_start)
+
+    def _show_numbers(self, timeline: Timeline, playing: bool = False) -> None:
         position = timeline.position
-        at_the_end = timeline.live and not timeline.draft
+        at_the_end = timeline.live and not timeline.draft and not timeline.breach
         if position and timeline.ordering:  # The turn that is being planned has not been had yet.
             position = position.copy()
             position.good_turns = timeline.ordering.plan.before.good_turns
@@ -246,16 +320,17 @@ class GameScreen(Screen):
         if self.orders:
             self.orders.cards_shown = not self.as_good_sees.get()
             self.story.show_sums(timeline.ordering.sums() if timeline.ordering else [])
-            self.orders.fill(None if timeline.ordering else position or self.orders.draft.plan.before)
+            self.orders.fill(None if timeline.ordering else position or self.orders.draft.plan.before, playing)
 
     def _public(self) -> View:
         """Exports show what the file proves, whoever makes them."""
         return self.stored.game.public_view() if self.stored else self.view
 
     def _export_board(self) -> None:
-        profile = self.app.profile
-        if path := ask_where("Export the board, as both players may see it", "citadel-board.png", save_folder(profile)):
-            self.app.jobs.run("Drawing…", lambda _: write_outside(path, poster_png(self._public())), lambda _: None)
+        folder = save_folder(self.app.profile)
+        if path := ask_where("Export the board, as both players may see it", "citadel-board.png", folder):
+            picture = partial(poster_png, self._public(), self.timeline.illegal)
+            self.app.jobs.run("Drawing…", lambda _: write_outside(path, picture()), lambda _: None)
 
     def _export_story(self) -> None:
         if path := ask_where("Export the story", "citadel-story.txt", save_folder(self.app.profile)):

@@ -63,9 +63,10 @@ class HeroStrip(tk.Canvas):
         room = self._pitch() - self._icon_size - px(8)
         name = cut_to_fit(entry.name, room, self._bold.measure)
         self.create_text(left, 0, text=name, anchor="nw", font=self._bold, fill=IVORY)
-        facts = f"Strength {hero.strength}, {hero.wounds_left} of {full_wounds(hero.points)}"
-        if self._small.measure(facts) > room:
-            facts = f"Str. {hero.strength}, {hero.wounds_left}/{full_wounds(hero.points)}"
+        full = full_wounds(hero.points)
+        shortest = f"{hero.strength}, {hero.wounds_left}/{full}"
+        longer = (f"Strength {hero.strength}, {hero.wounds_left} of {full}", f"Str. {shortest}")
+        facts = next((words for words in longer if self._small.measure(words) <= room), shortest)
         top = self._bold.metrics("linespace")
         self.create_text(left, top, text=facts, anchor="nw", font=self._small, fill=GOLD if hero.halved else MIST)
 

@@ -1,4 +1,4 @@
-"""The first start, and the list of games."""
+"""The player's games, and the ways to start one or to open a turn."""
 
 import tkinter as tk
 from functools import partial
@@ -6,8 +6,8 @@ from tkinter import ttk
 from typing import NamedTuple
 
 from ..mail.account import stored_account
-from ..picture.poster import emblem
 from ..play.changes import put_away
+from ..play.game_names import game_names
 from ..play.inviting import has_unsigned_citadel
 from ..play.listing import Summary, games_waiting
 from ..play.notices import Notice
@@ -15,11 +15,18 @@ from ..play.practice import Practice
 from ..play.stored_game import load
 from ..profile.home import Profile
 from ..rules.words import counted
+from .game_list import GameList, Row
 from .notice_list import NoticeList
-from .screen import Banner, Screen, Shell
-from .settings import identity_fields
-from .theme import ALARM, QUIET
-from .widgets import Command, button, cut_for, enable, label, row, table
+from .screen import Banner, Shell
+from .sidebar import WithSidebar
+from .widgets import button, label, row, show_only
+
+_FIRST_STEPS = {
+    "Has a friend invited you?": "If their email has a file attached, save it, and choose Open newest in Downloads. "
+    "If not, copy the whole email, and choose Paste a turn.",
+    "New to Citadel?": "Practice teaches you the game in a few minutes.",
+    "Ready to play?": "New game invites a friend.",
+}
 
 
 class Overview(NamedTuple):
@@ -28,92 +35,92 @@ class Overview(NamedTuple):
     notices: list[Notice]
 
 
-class _WithSidebar(Screen):
-    def __init__(self, app: Shell) -> None:
-        super().__init__(app)
-        px = self.px
-        self.sidebar = ttk.Frame(self, style="Night.TFrame", padding=(px(24), px(12)))
-        self.sidebar.pack(side="left", fill="y")
-        self._emblem = self.theme.photo(emblem(px(34)))
-        ttk.Label(self.sidebar, image=self._emblem, style="Night.TLabel").pack(pady=(0, px(8)))
-
-
-class WelcomeScreen(_WithSidebar):
-    def __init__(self, app: Shell, then: Command) -> None:
-        super().__init__(app)
-        px = self.px
-        story = "Evil hides a Talisman among minions, traps and doorways. Good sends in heroes to carry it out."
-        label(self.sidebar, story, "Night.TLabel")
-        form = self.column(420)
-        label(form, "Welcome", "Title.TLabel", pady=(px(110), px(6)))
-        label(
-            form,
-            "There is no account and no server. Your games stay on this computer, and travel by your own email.",
-        )
-        self.first_focus, save = identity_fields(app, form)
-
-        def go_on() -> None:
-            save()
-            then()
-
-        button(form, "Continue", go_on, "Main.TButton", anchor="w", pady=px(18))
-        label(form, "Moving from another computer? Choose File, Restore.", "Quiet.TLabel")
-        self.commands["default"] = go_on
-
-
-class HomeScreen(_WithSidebar):
+class HomeScreen(WithSidebar):
     def __init__(self, app: Shell, overview: Overview, banner: Banner | None) -> None:
         super().__init__(app)
+        self._show_away = tk.BooleanVar(self, False)
+        self._chosen = ""  # a game's id
+        self.show(overview, banner)
+
+    def show(self, overview: Overview, banner: Banner | None) -> None:
+        """What the player has ticked and selected stays."""
+        self._overview = overview
+        self._banner = banner
+        self._rows: dict[str, Row] = {}
+        for games, is_practice in ((overview.games, False), (overview.practice, True)):
+            names = game_names(games)
+            self._rows |= {game.game: Row(game, names[game.game], is_practice) for game in games}
+        self.rebuild()
+
+    def build(self) -> None:
         px = self.px
-        games, practice, notices = overview
-        self.games = {summary.game: (summary, False) for summary in games}
-        self.games |= {summary.game: (summary, True) for summary in practice}
-        names = ["New game", "Practice", "Open turn…", "Open newest in Downloads", "Paste a turn"]
-        for name in names + ["Check mail"] * bool(stored_account(app.profile)):
+        self._fill_sidebar(self.sidebar())
+        self.banner(self._banner)
+        main = row(self, fill="both", expand=True, padx=px(20), pady=px(16))
+        label(main, "My games", "Title.TLabel")
+        label(main, self._subtitle(), pady=(px(2), px(12)))
+        self.notices = NoticeList(main, self.app, 2, self._open_game_by_id)
+        self.notices.show(self._overview.notices)
+        self.notices.pack(fill="x")
+        if has_unsigned_citadel(self.app.profile):
+            go_on = partial(self.app.begin_first_turn, None)
+            button(main, "Go on with your unsigned citadel", go_on, anchor="w", pady=(0, px(10)))
+        self.first_focus = self
+        if self._rows:
+            self._games(main)
+        if not self._overview.games:
+            self._first_steps(main)
+
+    def _fill_sidebar(self, sidebar: ttk.Frame) -> None:
+        app, px = self.app, self.px
+        names = ["New game", "Practice", "Paste a turn", "Open newest in Downloads", "Open turn…"]
+        if stored_account(app.profile):
+            names.append("Check mail")
+        for name in names:
             style = "Gold.TButton" if name == "New game" else "Side.TButton"
-            button(self.sidebar, name, partial(app.run, name), style, fill="x", pady=px(2))
+            button(sidebar, name, partial(app.run, name), style, fill="x", pady=px(2))
         settings = app.profile.settings()
         self._watching = tk.BooleanVar(self, settings.watch_downloads or settings.watch_mail)
-        watch = ttk.Checkbutton(self.sidebar, text="Watch for new turns", variable=self._watching, command=self._watch)
+        watch = ttk.Checkbutton(sidebar, text="Watch for new turns", variable=self._watching, command=self._watch)
         watch.configure(style="Night.TCheckbutton")
         watch.pack(anchor="w", pady=px(6))
 
-        self.banner(banner)
-        main = row(self, fill="both", expand=True, padx=px(24), pady=px(20))
-        label(main, "My games", "Title.TLabel")
-        waiting = games_waiting(games)
-        lead = f"{counted(waiting, 'game')} waiting for you." if waiting else "No game is waiting for you."
-        first = "None yet. Practice teaches you the game in a few minutes, and New game invites a friend."
-        label(main, f"{lead if self.games else first} You can drop a turn on this window.", pady=(px(2), px(12)))
-        self.notices = NoticeList(main, app, 2, self._open_game_by_id)
-        self.notices.show(notices)
-        self.notices.pack(fill="x")
-        if has_unsigned_citadel(app.profile):
-            button(
-                main,
-                "Go on with your unsigned citadel",
-                lambda: app.begin_first_turn(None),
-                anchor="w",
-                pady=(0, px(10)),
-            )
+    def _subtitle(self) -> str:
+        words = "None yet."
+        if self._rows:
+            waiting = games_waiting(self._overview.games)
+            words = f"{counted(waiting, 'game')} waiting for you." if waiting else "No game is waiting for you."
+        if self.app.takes_drops:
+            words += " You can drop a turn's file on this window."
+        return words
 
+    def _first_steps(self, main: ttk.Frame) -> None:
+        steps = ttk.Frame(main)
+        if self._rows:  # They have practised, and may still have an invitation to open.
+            steps.pack(fill="x", before=self.notices, pady=(0, self.px(12)))
+        else:
+            steps.pack(fill="x")
+        for question, answer in _FIRST_STEPS.items():
+            label(steps, question, "Heading.TLabel", pady=(self.px(10), self.px(2)))
+            label(steps, answer)
+            if self._rows:
+                break
+
+    def _games(self, main: ttk.Frame) -> None:
+        px = self.px
         foot = row(main, side="bottom", pady=(px(12), 0))
-        self._open = button(foot, "Open game", self._open_game, "Main.TButton", side="left")
-        self._away = button(foot, "Put away", self._put_away, side="left", fill="y", padx=px(8))
-        self._show_away = tk.BooleanVar(self, False)
-        ttk.Checkbutton(foot, text="Show games that are put away", variable=self._show_away, command=self._fill).pack(
-            side="right"
-        )
-        columns = {"Opponent": 170, "You play": 60, "Turn": 40, "Status": 200, "Waited": 78, "Game": 80}
-        self.tree = table(row(main, fill="both", expand=True), self.theme, columns, 5, "Roomy.Treeview")
-        self.tree.configure(yscrollcommand=partial(self._scrolled, str(self.tree.cget("yscrollcommand"))))
-        self.tree.tag_configure("mine", font=self.theme.bold, background="#fdf3d6")
-        self.tree.tag_configure("over", foreground=QUIET)
-        self.tree.tag_configure("damaged", foreground=ALARM)
+        self._open = button(foot, "Open game", self._open_game, "Main.TButton")
+        self._away = button(foot, "Put away", self._put_away)
+        if any(it.summary.put_away for it in self._rows.values()):
+            away_too = ttk.Checkbutton(foot, text="Show games that are put away", variable=self._show_away)
+            away_too.configure(command=self._fill)
+            away_too.pack(side="right")
+        self._list = GameList(main, self.theme)
+        self._list.pack(fill="both", expand=True)
+        self.first_focus = self.tree = self._list.tree
         self.tree.bind("<<TreeviewSelect>>", lambda _: self._selected())
         self.tree.bind("<Double-1>", self._double_clicked)
         self.commands["default"] = self._open_game
-        self.first_focus = self.tree
         self._fill()
 
     def refresh(self) -> None:
@@ -123,40 +130,21 @@ class HomeScreen(_WithSidebar):
         return True
 
     def _fill(self) -> None:
-        self.tree.delete(*self.tree.get_children())
         away_too = self._show_away.get()
-        games = [game for game in self.games.values() if away_too or not game[0].put_away]
-        self._unlisted = sorted(games, key=lambda game: game[0].status == "finished")
-        self._list_more()
-        for first in self.tree.get_children()[:1]:
-            self.tree.selection_set(first)
-            self.tree.focus(first)
+        rows = [it for it in self._rows.values() if away_too or not it.summary.put_away]
+        self._list.show(sorted(rows, key=lambda it: it.summary.status == "finished"), self._chosen)
         self._selected()
-
-    def _list_more(self) -> None:
-        """A screenful at a time, as the player scrolls."""
-        batch, self._unlisted = self._unlisted[:30], self._unlisted[30:]
-        for summary, practice in batch:
-            over = (summary.over and not summary.needs_me) or summary.put_away
-            tag = "over" if over else "mine" if summary.needs_me and not practice else summary.status
-            status = "Practice: " * practice + summary.words() + " (put away)" * summary.put_away
-            waited, title = "" if over else summary.waited(), cut_for(self.tree, 0, summary.title)
-            cells = (title, (summary.side or "").title(), summary.turns or "", status, waited, summary.game[:8])
-            self.tree.insert("", "end", summary.game, values=cells, tags=[tag])
-
-    def _scrolled(self, set_bar: str, top: float, bottom: float) -> None:
-        self.tk.call(set_bar, top, bottom)
-        if float(bottom) > 0.9 and self.tree.winfo_ismapped():
-            self._list_more()
 
     def _selected(self) -> None:
         chosen = self.tree.selection()
-        enable(self._open, chosen)
-        enable(self._away, chosen)
-        self._away.configure(text="Bring back" if chosen and self.games[chosen[0]][0].put_away else "Put away")
+        show_only({self._open: chosen, self._away: chosen}, side="left", fill="y", padx=(0, self.px(8)))
+        if chosen:
+            self._away.configure(text="Bring back" if self._rows[chosen[0]].summary.put_away else "Put away")
+            # The top row is no choice of the player's, so a game that comes to the top is selected in its place.
+            self._chosen = chosen[0] if self.tree.index(chosen[0]) else ""
 
     def _profile_of(self, game_id: str) -> Profile:
-        return Practice(self.app.profile).player if self.games[game_id][1] else self.app.profile
+        return Practice(self.app.profile).player if self._rows[game_id].is_practice else self.app.profile
 
     def _open_game(self) -> None:
         if chosen := self.tree.selection():
@@ -173,7 +161,7 @@ class HomeScreen(_WithSidebar):
 
     def _put_away(self) -> None:
         for game_id in self.tree.selection():
-            put_away(self._profile_of(game_id), game_id, not self.games[game_id][0].put_away)
+            put_away(self._profile_of(game_id), game_id, not self._rows[game_id].summary.put_away)
             self.app.home()
 
     def _watch(self) -> None:

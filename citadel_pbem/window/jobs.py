@@ -81,11 +81,11 @@ class Jobs:
             holder, close = dialog.body, dialog.close
         bar = ttk.Progressbar(holder, mode="indeterminate", length=px(110))
         bar.pack(side="right")
-        words = label(holder, doing)
+        words = label(holder, self.app.with_names(doing))
 
         def watch() -> None:
             while not news.empty():
-                words.configure(text=news.get())
+                words.configure(text=self.app.with_names(news.get()))
             if thread.is_alive():
                 bar.step(4)
                 if quiet:

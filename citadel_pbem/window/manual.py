@@ -5,9 +5,12 @@ import tkinter as tk
 from collections.abc import Iterator
 from pathlib import Path
 
+from .keys import key_name
 from .placing import place_window
 from .screen import Shell
 from .widgets import TextBox
+
+PAGES = ("guide", "rules")
 
 
 def help_folder() -> Path:
@@ -16,12 +19,13 @@ def help_folder() -> Path:
     return package / "help" if (package / "help").is_dir() else package.parent / "docs"
 
 
-def show_page(app: Shell, page: str) -> None:
-    px, markdown = app.theme.px, (help_folder() / f"{page}.md").read_text(encoding="utf-8")
+def show_page(app: Shell, page: str, passage: str = "") -> None:
+    """With `passage`, it opens at the paragraph that has those words, and marks it."""
+    px, lines = app.theme.px, list(page_lines(page))
     if old := app.root.children.get(page):
         old.destroy()
     window = tk.Toplevel(app.root, name=page)
-    window.title(markdown.partition("\n")[0].lstrip("# "))
+    window.title(lines[0][1])
     place_window(window, (px(720), px(600)))
     window.bind("<Escape>", lambda _: window.destroy())
     box = TextBox(window, app.theme, 10)
@@ -30,12 +34,31 @@ def show_page(app: Shell, page: str) -> None:
     for style, font in (("columns-head", app.theme.bold), ("columns", app.theme.text)):
         stops = (px(130), px(320), px(390))
         box.text.tag_configure(style, font=font, tabs=stops, lmargin2=stops[-1], spacing1=px(4))
-    box.show(_lines(markdown))
+    box.show(lines)
     box.text.focus_set()
+    control = "Command" if app.theme.mac else "Control"
+    window.bind(f"<{control}-Key>", lambda event: _change_size(app, event))
+    if passage and (place := box.text.search(passage, "1.0")):
+        box.text.tag_add("found", f"{place} linestart", f"{place} lineend + 1 chars")
+        box.text.yview(f"{place} linestart - 2 lines")
 
 
-def _lines(markdown: str) -> Iterator[tuple[str, str]]:
-    """Just the Markdown that these two pages use."""
+def show_again(app: Shell) -> None:
+    """Opens anew the pages that are open, at the size that text has now."""
+    for page in PAGES:
+        if page in app.root.children:
+            show_page(app, page)
+
+
+def _change_size(app: Shell, event: "tk.Event[tk.Misc]") -> None:
+    key = key_name(event, event.widget.tk.call("tk", "windowingsystem"))
+    if entry := {"+": "Larger text", "-": "Smaller text", "0": "Usual text"}.get(key):
+        app.root.after_idle(app.run, entry)
+
+
+def page_lines(page: str) -> Iterator[tuple[str, str]]:
+    """Each paragraph as a style and its words. It reads just the Markdown that these two pages use."""
+    markdown = (help_folder() / f"{page}.md").read_text(encoding="utf-8")
     bare = re.sub(r"!\[.*?\]\(.*?\)|\*\*|`", "", markdown)
     for block in re.sub(r"\[(.*?)\]\(.*?\)", r"\1", bare).split("\n\n"):
         block = block.strip()

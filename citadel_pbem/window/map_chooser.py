@@ -67,7 +67,7 @@ class MapChooser(Dialog):
 
     def _offer(self, column: ttk.Frame, number: int, face: Level, chosen: bool) -> None:
         px = self.app.theme.px
-        picture = draw_level(Scene([face] * 6, {}), number, cell_to_fit(face, px(134), px(94)))
+        picture = draw_level(Scene([face] * 6, {}), number, cell_to_fit(face, px(120), px(84)))
         self._pictures.append(self.app.theme.photo(picture))
         choice = button(
             column,

@@ -5,75 +5,75 @@ from functools import partial
 from tkinter import ttk
 
 from ..mail.address import full_address
-from ..picture import counters
-from ..picture.scene import Face
 from ..play.inviting import invite, typed_terms
+from ..play.opponents import Opponent, past_opponents
 from ..play.practice import Practice
 from ..rules.presets import OFFERED, PRESETS
 from ..rules.terms import TERMS, Terms, term_value
 from ..rules.values import SIDES, Side
+from ..rules.words import quoted
 from ..story.terms import departures
 from .dialog import Dialog
+from .roles import Role, two_cards
 from .screen import Screen, Shell
 from .signing import sign_with
 from .widgets import button, enable, field, label, row
-
-_INDENT = 130
-_ROLES = {
-    "good": "Lead heroes in, search for the Talisman, and carry it out.",
-    "evil": "Build the citadel, hide the Talisman, and hunt the heroes.",
-}
 
 
 class NewGameScreen(Screen):
     def __init__(self, app: Shell, practice: bool = False) -> None:
         super().__init__(app)
-        px = self.px
         self.practice = practice
-        self.header("Practice" if practice else "New game", "against the computer" if practice else "")
-        form = self.column(820)
         self.values = {name: tk.StringVar(self) for name in TERMS}
         self.preset = tk.StringVar(self, "Classic" if practice else "")  # For a real game, the players choose.
+        self._changes = tk.StringVar(self)
+        self.skill = tk.StringVar(self, "easy")
+        self.opponent = tk.StringVar(self)
+        self.comment = tk.StringVar(self)
+        self._past = {} if practice else {_offered_as(it): it for it in past_opponents(app.profile)}
+        self.build()
+        self._use_preset()
+
+    def build(self) -> None:
+        px, practice = self.px, self.practice
+        self.header("Practice" if practice else "New game", "against the computer" if practice else "")
+        form = self.column(820)
         label(form, "The game", "Heading.TLabel", pady=(0, px(4)))
-        offers = [self._offer(card, name) for card, name in zip(self._two_cards(form), OFFERED, strict=True)]
+        offers = [self._offer(card, name) for card, name in zip(two_cards(form, self.theme), OFFERED, strict=True)]
         line = row(form, pady=(px(6), 0))
         self._changer = button(line, "Change the terms…", self._change_terms, side="right", anchor="n")
         advice = "To have more to do as Evil, choose Hunt." if practice else "If you both want decisions, choose Hunt."
         label(line, advice, "Bold.TLabel")
-        self._changed = label(line, "", "Quiet.TLabel")
+        label(line, "", "Quiet.TLabel").configure(textvariable=self._changes)
 
         if practice:
-            self.skill = tk.StringVar(self, "easy")
             label(form, "The computer", "Heading.TLabel", pady=(0, px(4)))
             self._offer_skill(form, "easy", "Does the nearest sensible thing. Start here.")
             self._offer_skill(form, "strong", "Plans its citadel, gangs up and weighs the odds.")
         else:
-            label(form, "Your opponent", "Heading.TLabel")
-            line = row(form)
-            left, right = (row(line, side="left", expand=True, padx=pad) for pad in ((0, px(14)), 0))
-            self.address = field(left, self.theme, "Their email address (you can add it later)")
-            self.comment = field(right, self.theme, "A word for them (optional)")
+            self._ask_opponent(form)
 
         self._side_heading = label(form, "", "Heading.TLabel", pady=(px(12), px(6)))
-        sprites = counters.portrait(1, 50, px(64)), counters.marker(Face("minion", "50"), px(64))
-        self._pictures = [self.theme.photo(sprite) for sprite in sprites]
         self._starters = []
-        for card, side, picture in zip(self._two_cards(form), SIDES, self._pictures, strict=True):
+        for card, side in zip(two_cards(form, self.theme), SIDES, strict=True):
+            Role(card, self.theme, side)
             play = button(card, f"Play {side.title()}", partial(self._play, side), "Main.TButton")
-            play.pack(side="bottom", fill="x", pady=(px(12), 0))
+            play.pack(side="bottom", fill="x", pady=(px(10), 0))
             self._starters.append(play)
-            ttk.Label(card, image=picture).pack(side="left", padx=(0, px(14)))
-            label(card, _ROLES[side], expand=True)
         self.first_focus = self._starters[0] if practice else offers[0]
-        self._use_preset()
+        self._offer_sides()
 
-    def _two_cards(self, parent: tk.Misc) -> list[ttk.Frame]:
-        line = row(parent)
-        cards = [ttk.Frame(line, padding=self.px(12), relief="solid", borderwidth=1) for _ in range(2)]
-        for column, gap in enumerate((0, self.px(14))):
-            cards[column].grid(row=0, column=column, sticky="nsew", padx=(gap, 0))
-            line.columnconfigure(column, weight=1, uniform="cards")
-        return cards
+    def _ask_opponent(self, form: ttk.Frame) -> None:
+        px = self.px
+        label(form, "Your opponent", "Heading.TLabel")
+        line = row(form)
+        left, right = (row(line, side="left", expand=True, padx=pad) for pad in ((0, px(14)), 0))
+        if self._past:
+            label(left, "Choose someone you have played, or type an address", "Quiet.TLabel", pady=(px(8), px(2)))
+            ttk.Combobox(left, values=list(self._past), textvariable=self.opponent).pack(fill="x")
+        else:
+            field(left, self.theme, "Their email address (you can add it later)", self.opponent)
+        field(right, self.theme, "A word for them (optional)", self.comment)
 
     def _offer(self, card: ttk.Frame, name: str) -> ttk.Radiobutton:
         """A click anywhere on the card chooses it."""
@@ -96,18 +96,21 @@ class NewGameScreen(Screen):
 
     def _offer_skill(self, parent: tk.Misc, skill: str, meaning: str) -> None:
         line = row(parent, pady=self.px(2))
-        label(line, meaning, padx=(self.px(_INDENT), 0))
-        ttk.Radiobutton(line, text=skill.title(), variable=self.skill, value=skill).place(rely=0.5, anchor="w")
+        ttk.Radiobutton(line, text=skill.title(), variable=self.skill, value=skill, width=10).pack(side="left")
+        label(line, meaning, side="left", expand=True)
 
     def _use_preset(self) -> None:
-        preset = PRESETS.get(self.preset.get())
-        self._side_heading.configure(text="Your side" if preset else "Your side, once you have chosen the game")
-        for widget in (self._changer, *self._starters):
-            enable(widget, preset)
-        if preset:
+        if preset := PRESETS.get(self.preset.get()):
             for name, value in self.values.items():
                 value.set(str(term_value(preset.terms, name)))
-        self._changed.configure(text="")
+        self._changes.set("")
+        self._offer_sides()
+
+    def _offer_sides(self) -> None:
+        is_chosen = self.preset.get()
+        self._side_heading.configure(text="Your side" if is_chosen else "Your side, once you have chosen the game")
+        for widget in (self._changer, *self._starters):
+            enable(widget, is_chosen)
 
     def _change_terms(self) -> None:
         px = self.px
@@ -122,7 +125,7 @@ class NewGameScreen(Screen):
             label(line, f"{term.meaning} {term.least} to {term.most}.", "Quiet.TLabel", side="left", expand=True)
 
         def done() -> None:
-            self._changed.configure(text=". ".join(departures(self._terms()).values()))
+            self._changes.set(". ".join(departures(self._terms()).values()))
             dialog.close()
 
         dialog.add("Done", done, main=True, stay=True)
@@ -135,12 +138,21 @@ class NewGameScreen(Screen):
         if self.practice:
             start_practice(self.app, side, self._terms(), self.skill.get())
         else:
-            start_game(self.app, side, self._terms(), full_address(self.address.get()), self.comment.get())
+            typed = self.opponent.get()
+            friend, address = self._past.get(typed) or Opponent("", full_address(typed))
+            start_game(self.app, side, self._terms(), address, self.comment.get(), friend=friend)
+
+
+def _offered_as(opponent: Opponent) -> str:
+    name = quoted(opponent.name)
+    return f"{name} <{opponent.address}>" if opponent.address else name
 
 
 def start_practice(app: Shell, side: Side, terms: Terms, skill: str) -> None:
     app.jobs.run("Setting up…", lambda _: Practice(app.profile).start(side, terms, skill), app.show_game)
 
 
-def start_game(app: Shell, side: Side, terms: Terms, address: str, comment: str = "", rematch_of: str = "") -> None:
-    sign_with(app, lambda confirmed: invite(app.profile, side, terms, address, comment, rematch_of, confirmed))
+def start_game(
+    app: Shell, side: Side, terms: Terms, address: str, comment: str = "", rematch_of: str = "", friend: str = ""
+) -> None:
+    sign_with(app, lambda confirmed: invite(app.profile, side, terms, address, comment, rematch_of, confirmed, friend))

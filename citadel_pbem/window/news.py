@@ -1,20 +1,18 @@
-"""A few lines of news that lie over the screen, below its header, until they are dealt with."""
+"""Lines of news above the screen, until they are dealt with. They cover nothing, and move no button at its foot."""
 
 import tkinter as tk
 from collections.abc import Sequence
 from functools import partial
 from tkinter import ttk
 
-from .theme import Theme
 from .widgets import Command, button, label, row
 
-_MOST_LINES = 3
+_MOST_LINES = 2
 
 
 class News(ttk.Frame):
-    def __init__(self, root: tk.Tk, theme: Theme) -> None:
+    def __init__(self, root: tk.Tk) -> None:
         super().__init__(root)
-        self._px = theme.px
         self._lines: dict[str, ttk.Frame] = {}  # oldest first
 
     def add(self, text: str, actions: Sequence[tuple[str, Command]], key: str) -> None:
@@ -40,6 +38,9 @@ class News(ttk.Frame):
         for line in lines[-_MOST_LINES:]:
             line.pack(fill="x")
         if lines:
-            self.place(relx=0.5, y=self._px(48), anchor="n", width=self._px(560))
+            screens = [widget for widget in self.master.pack_slaves() if widget is not self]
+            self.pack(fill="x")
+            for screen in screens:
+                screen.pack_configure(after=self)
         else:
-            self.place_forget()
+            self.pack_forget()

@@ -49,7 +49,8 @@ class NoticeList(ttk.Frame):
             button(line, "✕", partial(self._dismiss, notice), side="right", fill="y").configure(padding=(px(6), 0))
         if self._open_game and notice.game_opens:
             button(line, "Look", partial(self._open_game, notice.game), side="right", fill="y")
-        label(line, notice.message if self._open_game else notice.text, "warn.TLabel", side="left", expand=True)
+        text = self._app.with_names(notice.message if self._open_game else notice.text)
+        label(line, text, "warn.TLabel", side="left", expand=True)
 
     def _dismiss(self, notice: Notice) -> None:
         dismiss(self._app.profile, notice)

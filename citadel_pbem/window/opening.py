@@ -2,6 +2,7 @@
 
 import tkinter as tk
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -12,15 +13,20 @@ from ..errors import Refusal
 from ..picture.style import GOLD
 from ..play.downloads import Downloaded, Downloads
 from ..play.receipt import Receipt, most_telling
-from ..play.receiving import take_in
+from ..play.receiving import holds_a_turn, take_in
+from ..play.round import about
 from ..profile.disk import read_file
 from .dialog import notice
 from .file_dialogs import ask_which
 from .screen import Shell
+from .widgets import is_typing
 
 
 def open_data(app: Shell, get: Callable[[], bytes]) -> None:
-    app.jobs.run("Checking the turn…", lambda _: take_in(app.profile, get()), partial(_show, app))
+    def check() -> None:
+        app.jobs.run("Checking the turn…", lambda _: take_in(app.profile, get()), partial(_show, app))
+
+    app.after_welcome(check)
 
 
 def open_file(app: Shell, name: str | Path = "") -> None:
@@ -34,6 +40,22 @@ def open_paste(app: Shell) -> None:
     except tk.TclError:
         raise Refusal("nothing-to-paste", "There is no text to paste. Copy the whole email first.") from None
     open_data(app, lambda: text.encode(errors="replace"))
+
+
+def open_turns_pasted_in_fields(app: Shell) -> None:
+    """A turn is never meant as a name, an address or a note. So it opens, wherever the keyboard happens to be."""
+
+    def pasted(event: "tk.Event[tk.Misc]") -> str:
+        with suppress(tk.TclError):  # The clipboard may hold no text.
+            if is_typing(event.widget) and not app.dialogs and holds_a_turn(app.profile, app.root.clipboard_get()):
+                app.root.after_idle(open_paste, app)
+                return "break"
+        return ""
+
+    for kind in ("TEntry", "TCombobox", "Text"):
+        usual = app.root.bind_class(kind, "<<Paste>>")
+        app.root.bind_class(kind, "<<Paste>>", pasted)
+        app.root.bind_class(kind, "<<Paste>>", f"+{usual}")
 
 
 def open_downloads(app: Shell) -> None:
@@ -61,4 +83,5 @@ def announce_receipts(app: Shell, receipts: list[Receipt]) -> None:
             app.announce(receipt.message)
         elif receipt.relation != "known":
             look = ("Look at it", partial(app.show_receipt, receipt))
-            app.announce(f"{receipt.stored.title()}: {receipt.message}", [look], receipt.stored.game.id)
+            game_id = receipt.stored.game.id
+            app.announce(about(game_id, receipt.message), [look], game_id)

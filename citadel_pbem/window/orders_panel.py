@@ -19,9 +19,10 @@ from .dialog import Dialog
 from .odds_panel import Change, OddsPanel
 from .screen import Shell
 from .signing import sign, sign_label
-from .widgets import Command, TextBox, button, cut_for, enable, label, row, table
+from .widgets import Command, TextBox, button, cut_for, enable, label, row, show_only, table
 
 _HERO_COLUMNS = {"Hero": 104, "Str.": 30, "Health": 52, "Orders": 116}
+_MOST_MINIONS_LISTED = 4
 _MINION_COLUMNS = {"Minion": 144, "Str.": 28, "Health": 50, "Orders": 116}
 
 
@@ -32,109 +33,115 @@ class OrdersPanel(ttk.Frame):
         self, parent: tk.Misc, app: Shell, draft: OrdersDraft, board: Board, changed: Callable[[str], object]
     ) -> None:
         super().__init__(parent)
-        px, self.app, self.draft, self.board, self._changed = app.theme.px, app, draft, board, changed
-        self._live = self.cards_shown = True
-
-        def does(change: Change) -> Command:
-            return partial(self._do, change)
+        self.app = app
+        self.draft = draft
+        self.board = board
+        self._changed = changed
+        self._live = True
+        self.cards_shown = True
+        self._shields: dict[str, tk.PhotoImage] = {}
 
         # The odds come and go above the list, so that it stays under the pointer. Short of room, they give way first.
         self.odds = OddsPanel(self, app.theme, draft, self._do)
         controls = row(self, side="bottom")
         self.odds.pack(fill="x")
-        self._list = row(controls, pady=(px(6), px(4)))
-        self._quiet = ttk.Label(controls, text="No minion can reach a hero this turn.", style="Bold.TLabel")
-        if draft.side == "good":
-            self.tree = table(self._list, app.theme, _HERO_COLUMNS, MOST_INSIDE)
+        self._make_foot(row(controls, side="bottom", pady=(app.theme.px(6), 0)))
+        self._make_tools(row(controls, side="bottom", pady=(app.theme.px(4), 0)))
+        self._make_list(row(controls, side="bottom", pady=(app.theme.px(6), 0)))
+        board.detail = self._detail
+        self.commands = self._commands()
+
+    def _make_list(self, place: ttk.Frame) -> None:
+        theme = self.app.theme
+        self._quiet = ttk.Label(place, text="No minion can reach a hero this turn.", style="Bold.TLabel")
+        self._list = ttk.Frame(place)
+        if self.draft.side == "good":
+            self.tree = table(self._list, theme, _HERO_COLUMNS, 1)
             self.tree.configure(show="tree headings")
-            self.tree.column("#0", width=app.theme.line + px(12), minwidth=0, stretch=False)
+            self.tree.column("#0", width=theme.line + theme.px(12), minwidth=0, stretch=False)
         else:
-            self.tree = table(self._list, app.theme, _MINION_COLUMNS, 4)
-        self._shields: dict[str, tk.PhotoImage] = {}
+            self.tree = table(self._list, theme, _MINION_COLUMNS, 1)
         self.tree.configure(selectmode="extended")
         self.tree.bind("<<TreeviewSelect>>", lambda _: self._rows_chosen())
-        self.tree.bind("<ButtonRelease-1>", lambda _: board.focus_set())
-        tools = row(controls)
-        self._reserve = tk.Menu(self)
-        self._enter = ttk.Menubutton(tools, text="Send in", menu=self._reserve, takefocus=True)
-        if draft.side == "good":
-            self._enter.pack(side="left", padx=(0, px(4)))
-        button(tools, "All together", does(draft.select_idle), side="left")
-        button(tools, "Suggest orders", does(draft.suggest), side="right")
-        tools = row(controls, pady=(px(4), 0))
-        self._cancel = button(tools, "Take back", does(draft.take_back), side="left")
-        self._walk_on = button(tools, "Walk on", does(draft.walk_on), side="left", padx=px(4))
-        self._redo = button(tools, "Redo", does(draft.redo), side="right")
-        self._undo = button(tools, "Undo", does(draft.undo), side="right", padx=px(4))
 
-        foot = row(controls, pady=(px(8), 0))
-        if draft.heroes:
-            button(foot, "‹ Heroes", lambda: app.begin_first_turn(draft.stored), side="left", fill="y", padx=(0, px(6)))
+    def _make_tools(self, tools: ttk.Frame) -> None:
+        """They come and go. Undo is at one end and Suggest at the other, so that those two never move."""
+
+        def tool(parent: ttk.Frame, text: str, change: Change) -> ttk.Button:
+            return button(parent, text, partial(self._do, change), "Small.TButton")
+
+        draft = self.draft
+        left, right = row(tools, side="left"), row(tools, side="right")
+        self._suggest = tool(left, "Suggest", draft.suggest)
+        self._together = tool(left, "All together", draft.select_idle)
+        self._walk_on = tool(left, "Walk on", draft.walk_on)
+        self._undo_button = tool(right, "Undo", self._undo)
+        self._take_back = tool(right, "Take back", draft.take_back)
+        tools.configure(height=self._suggest.winfo_reqheight())
+        tools.pack_propagate(False)
+
+    def _make_foot(self, foot: ttk.Frame) -> None:
+        app, draft = self.app, self.draft
+        self._heroes = button(foot, "‹ Heroes", lambda: app.begin_first_turn(draft.stored))
+        self._enter = ttk.Menubutton(foot, takefocus=True, direction="above")
+        self._enter["menu"] = self._reserve = tk.Menu(self._enter, relief="solid", borderwidth=1)
         self._pass = button(foot, "Pass and sign", self._sign)
-        if draft.side == "evil":
-            self._pass.pack(side="left", fill="both", padx=(0, px(6)))
-        self._reviewer = button(foot, "Review and sign…", self._review, "Main.TButton", side="left", fill="both")
+        words = sign_label(app, draft.stored) if draft.stored.is_practice else "Review and sign…"
+        self._reviewer = button(foot, words, self._review, "Main.TButton")
 
-        board.detail = self._detail
-        for key, change in (
-            ("n", draft.select_next),
-            ("t", self._next_target),
-            ("a", draft.select_idle),
-            ("w", draft.walk_on),
-            ("e", draft.send_in),
-            ("b", draft.next_break_off),
-            ("l", draft.next_leader),
-            ("Delete", draft.take_back),
-            ("BackSpace", draft.take_back),
-        ):
-            board.on_key(key, partial(self._when_live, change))
-        self.commands: dict[str, Command] = {
-            "Undo": does(draft.undo),
-            "Redo": does(draft.redo),
-            "Suggest orders": does(draft.suggest),
-            "Sign…": self._review,
-            "cancel": does(draft.select),
+    def _commands(self) -> dict[str, Command]:
+        draft = self.draft
+        keys: dict[str, Change] = {
+            "Select the next unit": draft.select_next,
+            "Select all idle units": draft.select_idle,
+            "Point at the next target": self._next_target,
+            "Change the break-off": draft.next_break_off,
+            "Take back": draft.take_back,
         }
+        if draft.side == "good":
+            keys |= {"Send in a hero": draft.send_in, "Change the leader": draft.next_leader}
+        if draft.had_goals:
+            keys["Walk on"] = draft.walk_on
+        commands: dict[str, Command] = {name: partial(self._when_live, change) for name, change in keys.items()}
+        changes: dict[str, Change] = {
+            "Undo": self._undo,
+            "Redo": self._redo,
+            "Suggest orders": draft.suggest,
+            "cancel": draft.select,
+        }
+        return (
+            commands | {name: partial(self._do, change) for name, change in changes.items()} | {"Sign…": self._review}
+        )
 
     def clicked(self, square: str, shift: bool) -> None:
         self._do(lambda: self.draft.click(square, shift))
 
-    def fill(self, earlier: Position | None) -> None:
-        """Given an earlier position, the list shows the units as they were then."""
-        draft, plan, self._live = self.draft, self.draft.plan, earlier is None
+    def fill(self, earlier: Position | None, playing: bool = False) -> None:
+        """Given an earlier position, the list shows the units as they were then. `playing` is during playback."""
+        draft, plan = self.draft, self.draft.plan
+        self._live = earlier is None
         position = earlier or plan.after
         self.tree.delete(*self.tree.get_children())
         for unit in position.on_board(draft.side):
             order = "" if earlier else hints.order_text(plan, unit.id, draft.goals.get(unit.id, ""))
             self._list_unit(position, unit, order)
+        if self.cards_shown and (self._live or playing):
+            self._list_ambushers()
         if earlier:
             self.odds.clear()
             return
-        # Sleepers that can strike come first, or far-off minions would push them out of sight.
-        ambushers = draft.ambushers() if self.cards_shown else {}
-        for place, (square, minion) in enumerate(ambushers.items()):
-            cells = (f"? {unit_label(minion)}", minion.strength, "asleep", f"lies at {square_name(square)}")
-            self.tree.insert("", place, square, values=cells)
         self.tree.selection_set(draft.group)
         if draft.selected:
             self.tree.focus(draft.selected)
             self.tree.see(draft.selected)
-        self._reserve.delete(0, "end")
-        for hero in plan.may_enter():
-            text = f"{listed_name(plan.after, hero.id)}, strength {hero.strength}"
-            self._reserve.add_command(label=text, command=partial(self._do, partial(draft.send_in, hero.id)))
-        self._enter.configure(text=f"Send in ({len(plan.after.reserve())})")
-        for widget, on in (
-            (self._enter, plan.may_enter()),
-            (self._cancel, any(hints.order_text(plan, id) for id in draft.group)),
-            (self._walk_on, draft.old_goals()),
-            (self._undo, draft.past),
-            (self._redo, draft.future),
-            (self._pass, draft.is_pass),
-        ):
-            enable(widget, on)
-        self._show_main_button()
+        self._show_controls()
         self.odds.show_soon()
+
+    def _list_ambushers(self) -> None:
+        """Sleepers that can strike come first, or far-off minions would push them out of sight."""
+        for place, (square, minion) in enumerate(self.draft.ambushers().items()):
+            cells = (f"? {unit_label(minion)}", minion.strength, "asleep", f"lies at {square_name(square)}")
+            self.tree.insert("", place, square, values=cells)
 
     def _list_unit(self, position: Position, unit: Unit, order: str) -> None:
         name = listed_name(position, unit.id)
@@ -155,18 +162,59 @@ class OrdersPanel(ttk.Frame):
             self._shields[hero.id] = theme.photo(sprite)
         return self._shields[hero.id]
 
-    def _show_main_button(self) -> None:
-        """With nothing to attack, it is the pass. Sleepers count, so that is not told while Evil's cards are hidden."""
-        may_tell = self.cards_shown or not self.draft.plan.after.terms.wakes
-        quiet = may_tell and self.draft.is_pass and self.draft.nothing_in_reach()
-        if quiet:
-            self._quiet.pack(fill="x", before=self._list, pady=(self.app.theme.px(6), 0))
-        else:
-            self._quiet.pack_forget()
-        for widget, is_main in ((self._pass, quiet), (self._reviewer, not quiet)):
-            widget.configure(style="Main.TButton" if is_main else "TButton")
-            if widget.winfo_manager():
-                widget.pack_configure(expand=is_main)
+    def _show_controls(self) -> None:
+        """Only those that can apply just now."""
+        draft, plan, px = self.draft, self.draft.plan, self.app.theme.px
+        rows = len(self.tree.get_children())
+        most_rows = MOST_INSIDE if draft.side == "good" else _MOST_MINIONS_LISTED
+        # It never shrinks under the pointer, except that empty rows must not count sleepers for an onlooker.
+        height = max(rows, int(self.tree.cget("height"))) if self.cards_shown else rows
+        self.tree.configure(height=min(most_rows, height))
+        # Sleepers count, so this is not told while Evil's cards are hidden.
+        may_tell = self.cards_shown or not plan.after.terms.wakes
+        quiet = may_tell and draft.is_pass and draft.nothing_in_reach()
+        show_only({self._quiet: quiet, self._list: rows}, fill="x")
+
+        units = len(plan.after.on_board(draft.side))
+        left = {self._suggest: units or not quiet, self._together: units > 1, self._walk_on: draft.old_goals()}
+        show_only(left, side="left", padx=(0, px(3)))
+        show_only(
+            {self._undo_button: draft.past, self._take_back: draft.may_take_back()}, side="right", padx=(px(3), 0)
+        )
+
+        self._offer_reserve()
+        may_pass = draft.side == "evil" and draft.is_pass
+        only_pass = may_pass and draft.stored.is_practice  # There, the other button would do the very same.
+        foot = {
+            self._heroes: draft.heroes,
+            self._enter: plan.may_enter(),
+            self._pass: may_pass,
+            self._reviewer: not only_pass,
+        }
+        show_only(foot, side="left", fill="both", padx=px(2))
+        if draft.stored.is_practice and draft.side == "good":  # With no review, an impatient click would waste a turn.
+            enable(self._reviewer, plan.orders.moves or plan.orders.actions)
+        main = self._pass if quiet or only_pass else self._reviewer
+        for signer in (self._pass, self._reviewer):
+            signer.configure(style="Main.TButton" if signer is main else "TButton")
+            if signer.winfo_manager():
+                signer.pack_configure(expand=signer is main)
+
+    def _offer_reserve(self) -> None:
+        plan = self.draft.plan
+        self._reserve.delete(0, "end")
+        for hero in plan.may_enter():
+            text = f"{listed_name(plan.after, hero.id)}, strength {hero.strength}"
+            self._reserve.add_command(label=text, command=partial(self._do, partial(self.draft.send_in, hero.id)))
+        self._enter.configure(text=f"Send in ({len(plan.after.reserve())})")
+
+    def _undo(self) -> str:
+        self.draft.undo()
+        return self.draft.selected_square
+
+    def _redo(self) -> str:
+        self.draft.redo()
+        return self.draft.selected_square
 
     def _do(self, change: Change) -> None:
         self.board.focus_set()
@@ -214,6 +262,9 @@ class OrdersPanel(ttk.Frame):
 
     def _review(self) -> None:
         app, draft, plan, px = self.app, self.draft, self.draft.plan, self.app.theme.px
+        if draft.stored.is_practice:  # Nothing is at stake, and nobody would read a comment.
+            self._sign()
+            return
         self.board.focus_set()  # The keys go back to it afterwards.
         dialog = Dialog(app, f"Turn {draft.stored.turns + 1}", "A signed turn is final.", 560)
         lines = tell_orders(plan.events, plan.orders.actions, plan.after)

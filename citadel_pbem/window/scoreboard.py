@@ -7,6 +7,8 @@ from tkinter import font as tkfont
 from ..picture.style import GOLD, IVORY, MIST, NIGHT, STONE, cut_to_fit
 from .theme import Theme
 
+_LEAST_FOR_THE_LAST = 110
+
 
 class Scoreboard(tk.Canvas):
     """Each value stands under its label, and the last, in gold, takes the room that is left. Its height is fixed."""
@@ -25,21 +27,28 @@ class Scoreboard(tk.Canvas):
             self._draw()
 
     def _draw(self) -> None:
-        facts = self.facts
         self.delete("all")
         small, bold, width = self._small, self._bold, self.winfo_width()
-        if self._span(facts, bold) > width > 1:  # In a narrow window the values give up their bold letters first.
+        if width == 1:  # It has not been laid out yet.
+            return
+        facts = list(self.facts)
+        gap = self._px(12)
+        if self._span(facts, bold, gap) > width:  # In a narrow window the values give up their bold letters first.
             bold = small
-        gap = self._px(12 if bold is self._bold else 6)
+            gap = self._px(6)
+        # Then the counts make way for the Talisman.
+        while len(facts) > 2 and self._span(facts[:-1], bold, gap) + self._px(_LEAST_FOR_THE_LAST) > width:
+            del facts[1]
         left, top = gap, self._px(2)
         for number, (label, value) in enumerate(facts, 1):
             if number > 1:
                 self.create_line(left - gap, 2 * top, left - gap, self.winfo_reqheight() - 3 * top, fill=STONE)
-            value = cut_to_fit(value, width - left, bold.measure) if width > 1 else value  # 1 until it is laid out
+            if bold.measure(value) > width - left:  # Its level can be seen on the board.
+                value = cut_to_fit(value.rsplit(" in ", 1)[0], width - left, bold.measure)
             self.create_text(left, top, text=label, anchor="nw", font=small, fill=MIST)
             colour = GOLD if number == len(facts) else IVORY
             self.create_text(left, top + small.metrics("linespace"), text=value, anchor="nw", font=bold, fill=colour)
             left += max(small.measure(label), bold.measure(value)) + 2 * gap
 
-    def _span(self, facts: Sequence[tuple[str, str]], font: tkfont.Font) -> int:
-        return sum(max(self._small.measure(label), font.measure(value)) + self._px(24) for label, value in facts)
+    def _span(self, facts: Sequence[tuple[str, str]], font: tkfont.Font, gap: int) -> int:
+        return sum(max(self._small.measure(label), font.measure(value)) + 2 * gap for label, value in facts)

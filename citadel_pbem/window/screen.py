@@ -12,6 +12,8 @@ from ..play.watch import Watch
 from ..profile.home import Profile
 from .dialog import Host
 from .jobs import Jobs
+from .scroller import Scroller
+from .skipping import SkipGuard
 from .widgets import Command, button, label, one_line, row
 
 
@@ -24,8 +26,13 @@ class Shell(Host, Protocol):
     profile: Profile
     jobs: Jobs
     watch: Watch
+    skip_guard: SkipGuard
+    takes_drops: bool  # whether a file can be dropped on the window
 
-    def home(self, banner: Banner | None = None) -> None: ...
+    def home(self, banner: Banner | None = None, then: Command | None = None) -> None: ...
+
+    def after_welcome(self, command: Command) -> None:
+        """Runs it at once, or as soon as a new player has given their name."""
 
     def show_game(self, stored: StoredGame, banner: Banner | None = None, just_signed: bool = False) -> None:
         """Whichever screen the game needs now."""
@@ -44,6 +51,10 @@ class Shell(Host, Protocol):
     def run(self, name: str) -> None:
         """An entry of the menus."""
 
+    def give_keys_to_board(self) -> None: ...
+
+    def set_text_size(self, size: int) -> None: ...
+
     def refresh(self) -> None:
         """The profile has changed behind the screen's back."""
 
@@ -52,13 +63,25 @@ class Shell(Host, Protocol):
 
 
 class Screen(ttk.Frame):
-    """A screen owns all that it shows, so nothing of it outlives it."""
+    """A screen owns all that it shows, so nothing of it outlives it.
+
+    What the player has done is kept apart from the widgets, so that those can be made again at another size of text.
+    """
 
     def __init__(self, app: Shell) -> None:
         super().__init__(app.root)
         self.app, self.theme, self.px = app, app.theme, app.theme.px
         self.commands: dict[str, Command] = {}  # the menu entries that work here
         self.first_focus: tk.Misc = self
+
+    def build(self) -> None:
+        """Makes the widgets and the commands."""
+
+    def rebuild(self) -> None:
+        for child in self.winfo_children():
+            child.destroy()
+        self.commands = {}
+        self.build()
 
     def refresh(self) -> None:
         """The profile has changed. Whatever the player is in the middle of must stay as it is."""
@@ -69,24 +92,26 @@ class Screen(ttk.Frame):
 
     def header(self, title: str, detail: str = "") -> ttk.Frame:
         bar = row(self, "Night.TFrame")
-        bar.configure(padding=(self.px(10), self.px(6)))
-        button(bar, "‹ Home", self.app.home, "Night.TButton", side="left")
-        ttk.Label(bar, text=title, style="NightHeading.TLabel").pack(side="left", padx=self.px(12))
+        bar.configure(padding=(self.px(10), self.px(4)))
+        button(bar, "‹ Home", self.app.home, "Night.TButton", side="left", pady=self.px(2))
         tools = ttk.Frame(bar, style="Night.TFrame")
         tools.pack(side="right")
-        one_line(bar, detail, "Night.TLabel", side="left")
+        words = row(bar, "Night.TFrame", side="left", expand=True, padx=self.px(12))
+        one_line(words, title, "NightHeading.TLabel")
+        if detail:
+            one_line(words, detail, "NightSmall.TLabel")
         return tools
 
-    def banner(self, banner: Banner | None, parent: tk.Misc | None = None) -> None:
+    def banner(self, banner: Banner | None) -> None:
         if banner:
-            label(parent or self, banner.text, f"{banner.tone}.TLabel", pady=(0, self.px(6) if parent else 0))
+            label(self, self.app.with_names(banner.text), f"{banner.tone}.TLabel")
 
     def column(self, width: int) -> ttk.Frame:
         """A centred column for a form."""
-        holder = row(self, fill="both", expand=True)
-        column = ttk.Frame(holder)
-        column.place(relx=0.5, y=self.px(16), anchor="n", width=self.px(width), relheight=1, height=-self.px(32))
-        return column
+        scroller = Scroller(self, self.px(width + 24))
+        scroller.pack(fill="both", expand=True)
+        scroller.content.configure(padding=self.px(12))
+        return scroller.content
 
     def side_panel(self, width: int = 380) -> ttk.Frame:
         panel = ttk.Frame(self, padding=self.px(10), width=self.px(width))

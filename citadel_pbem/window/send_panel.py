@@ -1,4 +1,4 @@
-"""Getting a signed turn to the opponent. It says "saved" and "sent" only when that is so."""
+"""Getting a signed turn to the opponent, and waiting for the reply. It says "sent" only when that is so."""
 
 import tkinter as tk
 from functools import partial
@@ -8,158 +8,131 @@ from tkinter import ttk
 from .. import desktop
 from ..errors import Refusal
 from ..mail.account import Account
-from ..mail.address import full_address
-from ..play.changes import set_address
 from ..play.listing import summary_of
-from ..play.sending import HandedOver, Way, hand_over, letter_for, save_folder, usual_way
+from ..play.round import about
+from ..play.sending import HandedOver, Way, hand_over, letter_for, save_as, save_folder, usual_way
 from ..play.stored_game import StoredGame
 from ..profile.state import Delivery
 from .account import with_account
-from .backup import ask_backup
+from .backup import offer_backup_once
 from .endings import rematch_button
 from .file_dialogs import ask_where
 from .jobs import Progress
 from .screen import Shell
-from .widgets import Command, button, field, label, row
+from .sending_form import ask_and_send, has_questions
+from .widgets import Command, button, label, row
 
-_WAYS = {
-    Way.GMAIL: "Gmail",
-    Way.OUTLOOK: "Outlook.com",
-    Way.OTHER_WEBMAIL: "Other webmail",
-    Way.MAIL_PROGRAM: "Mail program",
-    Way.TEXT: "Copy as text",
-    Way.ACCOUNT: "Mail account",
-    Way.FILE: "Just save it",
-}
-_STANDING = {Delivery.SENT: "sent", Delivery.HANDED_OVER: "ready for you to send"}
+_SEND = {Way.GMAIL: "Send it with Gmail", Way.OUTLOOK: "Send it with Outlook", Way.TEXT: "Copy it", Way.FILE: "Save it"}
 
 
 class SendPanel(ttk.Frame):
-    def __init__(self, parent: tk.Misc, app: Shell, stored: StoredGame, give_back_keys: Command) -> None:
+    """One line, and at most three controls. `note` is what is left to do, if the turn has just been handed over."""
+
+    def __init__(self, parent: tk.Misc, app: Shell, stored: StoredGame, note: str = "") -> None:
         super().__init__(parent)
-        self.app, self.stored, self._give_back_keys = app, stored, give_back_keys
-        self._done: HandedOver | None = None
-        self._choosing = False
-        self.address: ttk.Entry | None = None
-        self.fill()
+        self.app = app
+        self.note = note
+        self.show(stored)
 
     def show(self, stored: StoredGame) -> None:
         self.stored = stored
-        self.fill()
-
-    def fill(self) -> None:
-        px, stored, way = self.app.theme.px, self.stored, usual_way(self.app.profile)
-        typed = self.address.get() if self.address else stored.address
+        px = self.app.theme.px
         for child in self.winfo_children():
             child.destroy()
-        delivery, summary = stored.delivery, summary_of(stored)
-        standing = _STANDING.get(delivery, "signed, not sent yet")
-        if delivery is Delivery.HANDED_OVER and not self._done:
-            standing = "waiting for their reply" if stored.game.to_move else "the last"
-        heading = f"Turn {stored.turns} is {standing}"
-        if delivery is Delivery.BOUNCED:
-            heading = f"Turn {stored.turns} has bounced"
-        label(self, heading, "Heading.TLabel", pady=(px(8), 0))
-        if self._done and delivery in _STANDING:
-            label(self, self._done.note, "good.TLabel", pady=(px(4), 0))
-        elif stored.from_elsewhere:
-            label(self, "It was signed on another computer. If it went from there, all is well.", pady=(px(4), 0))
-        if way and summary.wants_reminder:
-            button(
-                self, "Send a reminder", partial(self.send_by, way, whole=True), "Main.TButton", fill="x", pady=px(4)
-            )
-
-        self.address = None
-        if self._choosing or not way or delivery not in _STANDING:
-            self._ways(typed)
+        has_left = stored.delivery in (Delivery.SENT, Delivery.HANDED_OVER)
+        if has_left and self.note:
+            label(self, self.note, "good.TLabel", pady=(px(8), 0))
         else:
-            self._again(way)
-        if delivery in _STANDING:
-            self._next_step()
-        if not self.app.profile.settings().backup_offered:
-            offer = row(self, pady=(px(8), 0))
-            button(offer, "No", self._no_backup, side="right", padx=(px(4), 0))
-            button(offer, "Back up…", lambda: ask_backup(self.app, self.app.refresh), side="right")
-            label(offer, "Back up? One file protects all your games.", "Quiet.TLabel", side="left", expand=True)
+            label(self, self._standing(), "Bold.TLabel", pady=(px(8), 0))
+        controls = row(self, pady=(px(6), 0))
+        self._more(controls, has_left)
+        if has_left:
+            self._while_waiting(controls)
+        else:
+            button(controls, self._send_label(), self.send, "Main.TButton", side="left", fill="x", expand=True)
 
-    def _ways(self, address: str) -> None:
-        px = self.app.theme.px
-        self.address = field(self, self.app.theme, "Your opponent's email address", address)
-        label(self, "How shall it travel?", "Quiet.TLabel", pady=(px(8), px(2)))
-        grid = row(self)
-        choices = {name: partial(self.send_by, way) for way, name in _WAYS.items()} | {"Save as…": self._save_as}
-        for index, (name, command) in enumerate(choices.items()):
-            choice = button(grid, name, command)
-            choice.configure(padding=(0, px(4)))
-            choice.grid(row=index // 3, column=index % 3, sticky="ew", padx=1, pady=1)
-            grid.columnconfigure(index % 3, weight=1, uniform="ways")
+    def _standing(self) -> str:
+        stored = self.stored
+        turn = f"Turn {stored.turns}"
+        if stored.delivery is Delivery.BOUNCED:
+            return f"{turn} has bounced."
+        if stored.delivery is Delivery.SENT:
+            return f"{turn} is sent. Waiting for their reply." if stored.game.to_move else f"{turn} is sent."
+        if stored.delivery is Delivery.HANDED_OVER:
+            return f"Waiting for their reply to turn {stored.turns}." if stored.game.to_move else f"{turn} is the last."
+        if stored.from_elsewhere:
+            return f"{turn} was signed on another computer. If it went from there, all is well."
+        return f"{turn} is signed, not sent yet."
 
-    def _again(self, way: Way) -> None:
-        px = self.app.theme.px
-        line = row(self, pady=(px(6), 0))
-        again = {Way.FILE: "Save it again", Way.TEXT: "Copy it again"}.get(way, "Send again")
-        button(line, again, partial(self.send_by, way), side="left")
-        button(line, "Another way…", self._choose, side="left", padx=px(4))
-        if self._done and not self._done.short:
-            button(line, "Show file", partial(self._show_file, self._done.file), side="left")
-        if (
-            way not in (Way.FILE, Way.MAIL_PROGRAM, Way.ACCOUNT)
-            and not self.stored.sends_whole
-            and self.stored.turns > 1
-        ):
-            line = row(self, pady=(px(4), 0))
-            button(line, "Send the whole game", partial(self.send_by, way, whole=True), side="left", padx=(0, px(6)))
-            label(line, "if they cannot open this turn", "Quiet.TLabel", side="left", expand=True)
+    def _send_label(self) -> str:
+        way = usual_way(self.app.profile)
+        if self.stored.delivery is Delivery.BOUNCED:
+            return "Check the address…"
+        if way is None or has_questions(self.stored):
+            return "Send it…"
+        return _SEND.get(way, "Send it")
 
-    def _next_step(self) -> None:
+    def _while_waiting(self, controls: ttk.Frame) -> None:
         """A rematch waits until now, so that it cannot bury the closing turn."""
-        px = self.app.theme.px
-        if self.stored.winner:
-            rematch_button(self.app, row(self, pady=(px(8), 0)), self.stored)
-        if self.stored.game.to_move:
-            keys = "Cmd+V" if self.app.theme.mac else "Ctrl+V"
-            label(
-                self,
-                f"When the reply comes, copy the whole email and press {keys} here.",
-                "Quiet.TLabel",
-                pady=(px(8), px(2)),
-            )
-            line = row(self)
-            for name in ("Paste a turn", "Open newest in Downloads"):
-                button(line, name, partial(self.app.run, name), side="left", padx=(0, px(4)))
-
-    def _choose(self) -> None:
-        self._choosing = True
-        self.fill()
-
-    def _keep_address(self) -> None:
-        if self.address and self.address.get() != self.stored.address:
-            self.stored = set_address(self.stored, full_address(self.address.get()))
-
-    def send_the_usual_way(self) -> None:
-        if way := usual_way(self.app.profile):
-            self.send_by(way)
-
-    def send_by(self, way: Way, whole: bool = False, file: Path | None = None) -> None:
-        self._keep_address()
-        self._choosing = False
-        self._give_back_keys()
         app, stored = self.app, self.stored
-        if way is Way.ACCOUNT:
-            with_account(app, f"Sending game {stored.game.id[:8]}…", self._by_account, self._sent_by_account)
+        ways_in = {"Paste reply": "Paste a turn", "From Downloads": "Open newest in Downloads"}
+        if usual_way(app.profile) is Way.ACCOUNT:
+            ways_in = {"Check mail": "Check mail"}
+        room = 2
+        if stored.winner:
+            rematch_button(app, controls, stored)
+            room = 1
+        elif summary_of(stored).wants_reminder:
+            button(controls, "Send a reminder", partial(self.send, whole=True), "Main.TButton", side="left")
+            room = 1
+        if stored.game.to_move:
+            for words, entry in list(ways_in.items())[:room]:
+                button(controls, words, partial(app.run, entry), side="left", fill="y", padx=(0, app.theme.px(4)))
+
+    def _more(self, controls: ttk.Frame, has_left: bool) -> None:
+        entries: dict[str, Command] = {}
+        if has_left:
+            entries["Send it again"] = self.send
+        if self.stored.turns > 1 and usual_way(self.app.profile) not in (Way.FILE, Way.MAIL_PROGRAM, Way.ACCOUNT):
+            entries["Send the whole game, if they cannot open it"] = partial(self.send, whole=True)
+        entries["Send it another way…"] = partial(self.send, ask_way=True)
+        entries["Copy it as text"] = partial(self._send_by, self.stored, Way.TEXT)
+        entries["Save it as a file…"] = self._save_as
+        if has_left and self.stored.state.saved_as:
+            entries["Show the saved game"] = partial(self._show_file, Path(self.stored.state.saved_as))
+        more = ttk.Menubutton(controls, text="More", takefocus=True, direction="above")
+        more["menu"] = menu = tk.Menu(more, relief="solid", borderwidth=1)
+        for words, command in entries.items():
+            menu.add_command(label=words, command=command)
+        more.pack(side="right", fill="y", padx=(self.app.theme.px(4), 0))
+
+    def send(self, whole: bool = False, ask_way: bool = False) -> None:
+        """Sends it the usual way, after asking for whatever is missing."""
+        way = usual_way(self.app.profile)
+        self.app.give_keys_to_board()
+        if way is None or ask_way or has_questions(self.stored):
+            ask_and_send(self.app, self.stored, partial(self._send_by, whole=whole), ask_way)
         else:
-            app.jobs.run("Saving…", lambda _: hand_over(stored, way, whole, file), self._handed_over)
+            self._send_by(self.stored, way, whole)
+
+    def _send_by(self, stored: StoredGame, way: Way, whole: bool = False) -> None:
+        self.stored = stored
+        if way is Way.ACCOUNT:
+            with_account(self.app, about(stored.game.id, "sending…"), self._by_account, self._sent_by_account)
+        else:
+            self.app.jobs.run("Getting it ready…", lambda _: hand_over(stored, way, whole), self._handed_over)
 
     def _save_as(self) -> None:
         if file := ask_where("Save the turn", letter_for(self.stored).file_name(), save_folder(self.app.profile)):
-            self.send_by(Way.FILE, file=file)
+            self.app.jobs.run("Saving…", lambda _: save_as(self.stored, file), self._handed_over)
 
     def _handed_over(self, done: HandedOver) -> None:
-        self._done = done
+        self.note = done.note
         if done.to_copy:
             self.app.root.clipboard_clear()
             self.app.root.clipboard_append(done.to_copy)
         self.app.refresh()
+        offer_backup_once(self.app)
 
     def _by_account(self, account: Account, password: str, _: Progress) -> Refusal | None:
         try:
@@ -169,18 +142,15 @@ class SendPanel(ttk.Frame):
         return None
 
     def _sent_by_account(self, refusal: Refusal | None) -> None:
-        self._done = None
+        self.note = ""
         self.app.refresh()
         if refusal:
             raise refusal
+        offer_backup_once(self.app)
 
     def _show_file(self, file: Path) -> None:
         def shown(opened: bool) -> None:
             if not opened:
-                raise Refusal("nothing-opened", f"No file manager opened. The turn is saved as {file}.")
+                raise Refusal("nothing-opened", f"No file manager opened. The game is saved as {file}.")
 
         self.app.jobs.run("Opening the folder…", lambda _: desktop.show_file(file), shown, quiet=True)
-
-    def _no_backup(self) -> None:
-        self.app.profile.change_settings(backup_offered=True)
-        self.fill()

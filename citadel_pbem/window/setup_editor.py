@@ -10,6 +10,8 @@ from ..errors import Illegal
 from ..input_files.files import read_setup, write_setup
 from ..input_files.text import MAX_TYPED
 from ..picture import counters
+from ..play.game_names import name_of
+from ..play.opponents import wants_hints
 from ..play.setup_draft import TOOLS, SetupDraft
 from ..play.stored_game import StoredGame
 from ..profile.disk import read_file
@@ -19,10 +21,16 @@ from .board import Board
 from .diagram import Diagram
 from .dialog import confirm
 from .file_dialogs import ask_where, ask_which, secrets_folder
+from .hint_line import HintLine
 from .map_chooser import MapChooser
-from .screen import Banner, Screen, Shell
+from .screen import Screen, Shell
 from .signing import sign_label, sign_with
-from .widgets import Command, TextBox, button, enable, field, label, row
+from .widgets import Command, TextBox, button, enable, field, label, row, show_only
+
+_HINT_TO_BUILD = (
+    "Pick markers on the right and place a few, or none at all. Fill in the rest then finishes the citadel."
+)
+_HINT_TO_SIGN = "It is ready to sign. Good will see where the markers lie, and not what they are."
 
 
 class SetupScreen(Screen):
@@ -30,13 +38,21 @@ class SetupScreen(Screen):
 
     def __init__(self, app: Shell, stored: StoredGame | None) -> None:
         super().__init__(app)
-        px = self.px
-        self.draft = draft = SetupDraft(stored.profile if stored else app.profile, stored)
+        self.draft = SetupDraft(stored.profile if stored else app.profile, stored)
+        self.build()
+
+    def rebuild(self) -> None:
+        level = self.board.level
+        super().rebuild()
+        self.board.show_level(level)
+
+    def build(self) -> None:
+        app, px, draft, stored = self.app, self.px, self.draft, self.draft.stored
 
         def does(change: Callable[[], object]) -> Command:
             return partial(self._do, change)
 
-        tools = self.header("Build your citadel", "Good will see where markers lie, and not what they are.")
+        tools = self.header("Build your citadel", name_of(stored) if stored else "")
         commands = {"Maps…": self._maps, "Load…": self._load, "Save…": self._save, "Clear": does(draft.clear)}
         commands |= {"Undo": does(draft.undo), "Redo": does(draft.redo)}
         self._buttons = {
@@ -49,16 +65,13 @@ class SetupScreen(Screen):
             "Sign…": self._sign,
             "Save set-up…": self._save,
         }
-        if stored and stored.is_practice:
-            self.banner(
-                Banner("Hint: place the Talisman and a few minions, or none, and then use Fill in the rest.", "warn")
-            )
 
         panel = self.side_panel()
         top = row(panel)
-        self._remove = button(top, "Remove", does(lambda: draft.remove(draft.selected)), side="right")
-        self._turn = button(top, "Direction", does(draft.redirect), side="right", padx=px(4))
-        self.points = label(top, "", "Heading.TLabel", side="left", expand=True)
+        self._remove = button(top, "Remove", does(lambda: draft.remove(draft.selected)), "Small.TButton")
+        self._turn = button(top, "Direction", does(draft.redirect), "Small.TButton")
+        self.points = ttk.Label(top, style="Heading.TLabel", padding=(0, px(5)))
+        self.points.pack(side="left")
         self._palette(row(panel, pady=px(4)))
         foot = row(panel, side="bottom", pady=(px(8), 0))
         self._signer = button(foot, sign_label(app, stored), self._sign, "Main.TButton", side="right")
@@ -67,17 +80,18 @@ class SetupScreen(Screen):
         self.comment = field(row(panel, side="bottom"), self.theme, caption, draft.file.draft.comment)
         self.comment.bind("<KeyRelease>", lambda _: draft.file.change(comment=self.comment.get()))
         self.diagram = Diagram(panel, self.theme, lambda level: self.board.show_level(level))
-        self.diagram.pack(fill="x")
-        self.routes = label(panel, "", "Quiet.TLabel", pady=px(2))
         self.report = TextBox(panel, self.theme, 2)
-        self.report.pack(fill="both", expand=True)
+        self.report.pack(side="bottom", fill="both", expand=True)
+        self.routes = label(panel, "", "Quiet.TLabel", side="bottom", pady=px(2))
+        self.diagram.pack(fill="x")  # Short of room, it gives way first.
         self.report.text.bind("<ButtonRelease-1>", self._go_to_fault)
 
+        self._hint = HintLine(self, self.theme) if wants_hints(app.profile, stored) else None
         self.advice = label(self, "", "Night.TLabel")
         self.advice.configure(padding=(px(12), 0))
-        # It has room for two lines, so that the board stays still when another marker is picked.
+        # It has room for three lines, so that the board stays still when another marker is picked.
         holder = row(self, "Night.TFrame")
-        holder.configure(height=2 * tkfont.Font(self, self.theme.small).metrics("linespace") + px(4))
+        holder.configure(height=3 * tkfont.Font(self, self.theme.small).metrics("linespace") + px(4))
         holder.pack_propagate(False)
         self.tool_text = label(holder, "", "NightSmall.TLabel", padx=px(12), pady=(px(2), 0))
         self.first_focus = self.board = board = Board(self, self.theme)
@@ -87,11 +101,10 @@ class SetupScreen(Screen):
         board.on_drag = lambda start, end: self._do(partial(draft.move, start, end))
         board.detail = draft.text_at
         board.on_level = lambda level: self.diagram.show(board.scene, level, draft.lacks())
-        for key in ("Delete", "BackSpace"):
-            board.on_key(key, does(lambda: draft.remove(draft.selected or board.cursor)))
-        board.on_key(
-            "m", does(lambda: draft.move(draft.selected, board.cursor) if draft.selected and board.cursor else None)
-        )
+        self.commands |= board.commands
+        self.commands["Remove the marker"] = does(lambda: draft.remove(draft.selected or board.cursor))
+        self.commands["Move the marker to the cursor"] = does(self._move_to_cursor)
+        self.commands["cancel"] = board.focus_set
         self._show()
 
     def _palette(self, grid: ttk.Frame) -> None:
@@ -114,10 +127,16 @@ class SetupScreen(Screen):
         else:
             self._show()
 
+    def _move_to_cursor(self) -> None:
+        if self.draft.selected and self.board.cursor:
+            self.draft.move(self.draft.selected, self.board.cursor)
+
     def _show(self) -> None:
         draft, left = self.draft, self.draft.points_left
         draft.tool = self._tool.get()
         self.points.configure(text=f"{left} points left" if left >= 0 else f"{-left} points over")
+        if self._hint:
+            self._hint.show(_HINT_TO_BUILD if draft.faults else _HINT_TO_SIGN)
         self.advice.configure(text=draft.advice())
         self.tool_text.configure(text=draft.tool_text())
         self.routes.configure(text=draft.routes())
@@ -126,10 +145,9 @@ class SetupScreen(Screen):
             (self._signer, not draft.faults),
             (self._buttons["Undo"], draft.past),
             (self._buttons["Redo"], draft.future),
-            (self._turn, draft.far_end),
-            (self._remove, draft.selected),
         ):
             enable(widget, on)
+        show_only({self._remove: draft.selected, self._turn: draft.far_end}, side="right", padx=(self.px(4), 0))
         self.board.show(draft.scene(), draft.marks())
         self.diagram.show(self.board.scene, self.board.level, draft.lacks())
 

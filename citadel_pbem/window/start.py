@@ -4,6 +4,7 @@ import sys
 import tkinter as tk
 from contextlib import suppress
 from pathlib import Path
+from tkinter import messagebox
 
 from ..chain.verdict import Verdict
 from ..errors import Refusal
@@ -32,23 +33,19 @@ def run(home: str | Path | None, arrived: bytes | Refusal | Verdict | None) -> N
     """A verdict is the demo's game, which is shown and not kept."""
     root = make_root()
     try:
-        profile = Profile(home)
-    except Refusal as refusal:
-        if sys.stderr is None:  # Started from an icon, with no console to tell.
-            from tkinter import messagebox
-
-            root.withdraw()
-            messagebox.showerror("Citadel by email", refusal.message)
+        app = App(root, Profile(home))
+    except Refusal as refusal:  # Started from an icon, it has no terminal in which anyone would see this.
+        root.withdraw()
+        messagebox.showerror("Citadel by email", refusal.message)
         root.destroy()
         raise
-    app = App(root, profile)
+    app.takes_drops = accept_drops(app)
     root.after_idle(app.begin, arrived)
-    root.after(200, accept_drops, app)
     root.mainloop()
 
 
-def accept_drops(app: App) -> None:
-    """The window works without this."""
+def accept_drops(app: App) -> bool:
+    """Returns whether a file can be dropped on the window. Under Tk 9 some systems have no library for that."""
     root = app.root
 
     def opened(*files: str) -> str:
@@ -66,3 +63,5 @@ def accept_drops(app: App) -> None:
         root.tk.call("tkdnd::drop_target", "register", str(root), "DND_Files")
         dropped = root.register(lambda names: opened(*root.tk.splitlist(names)))
         root.tk.call("bind", str(root), "<<Drop>>", f"{dropped} %D")
+        return True
+    return False

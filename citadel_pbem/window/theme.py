@@ -16,24 +16,43 @@ EDGE = "#c2b69c"
 QUIET = "#655f58"
 ALARM = "#a3162a"
 TONES = {"good": ("#dcefd9", "#17491b"), "warn": ("#fdebc0", "#5c3d00"), "bad": ("#fadadd", "#7d0f1f")}
+USUAL_SIZE = 100
+TEXT_SIZES = (80, 90, USUAL_SIZE, 110, 120, 130, 150, 170, 200)  # per cent
+
+
+def points_for_mac(points: float, dots_to_an_inch: float) -> float:
+    """On a Mac, Tk 8.6 takes an inch for 72 dots. Tk 9 takes it for 96, as other systems do."""
+    return points * 96 / dots_to_an_inch
 
 
 class Theme:
     def __init__(self, root: tk.Tk) -> None:
         self.root = root
         self.mac = root.tk.call("tk", "windowingsystem") == "aqua"
-        family = tkfont.nametofont("TkDefaultFont", root).actual("family")
+        self._family = tkfont.nametofont("TkDefaultFont", root).actual("family")
+        usual_line = tkfont.Font(root, self._font(10, USUAL_SIZE)).metrics("linespace")
+        self.density = max(1.0, int(usual_line / 4 + 0.3) / 4)
+        self.resize(USUAL_SIZE)
 
-        def sized(points: int, weight: str = "normal") -> tuple[str, int, str]:
-            return family, round(points * (1.3 if self.mac else 1)), weight
-
-        self.text, self.bold, self.small = sized(10), sized(10, "bold"), sized(9)
-        self.heading, self.title = sized(12, "bold"), sized(18, "bold")
+    def resize(self, size: int) -> None:
+        """Widgets that were made before keep their old measures, and must be made again."""
+        self.size = size
+        self.scale = self.density * size / USUAL_SIZE
+        self.text = self._font(10, size)
+        self.bold = self._font(10, size, "bold")
+        self.small = self._font(9, size)
+        self.heading = self._font(12, size, "bold")
+        self.title = self._font(18, size, "bold")
         for name in ("TkDefaultFont", "TkTextFont", "TkMenuFont", "TkHeadingFont"):
-            tkfont.nametofont(name, root).configure(size=self.text[1])
-        self.line = tkfont.Font(root, self.text).metrics("linespace")
-        self.scale = max(1.0, int(self.line / 4 + 0.3) / 4)
+            tkfont.nametofont(name, self.root).configure(size=self.text[1])
+        self.line = tkfont.Font(self.root, self.text).metrics("linespace")
         self._style()
+
+    def _font(self, points: int, size: int, weight: str = "normal") -> tuple[str, int, str]:
+        sized = points * size / USUAL_SIZE
+        if self.mac:
+            sized = points_for_mac(sized, self.root.winfo_fpixels("1i"))
+        return self._family, round(sized), weight
 
     def px(self, size: float) -> int:
         return round(size * self.scale)
@@ -99,18 +118,28 @@ class Theme:
         )
         button("Toolbutton", WHITE, INK, "#efe6d2", EDGE, PAPER, padding=(px(6), px(3)), relief="raised")
         style.map("Toolbutton", relief=[])
+        style.configure("Small.TButton", font=self.small, padding=(px(5), px(4)))
         style.configure("Small.Toolbutton", font=self.small, padding=(px(3), px(2)))
 
         style.configure("Night.TFrame", background=NIGHT)
         style.configure("Night.TLabel", background=NIGHT, foreground=MIST)
-        style.configure("NightSmall.TLabel", background=NIGHT, foreground=IVORY, font=self.small)
-        style.configure("NightHeading.TLabel", background=NIGHT, foreground=IVORY, font=self.heading)
+        style.configure("NightSmall.TLabel", background=NIGHT, foreground=IVORY, font=self.small, padding=0)
+        style.configure("NightHeading.TLabel", background=NIGHT, foreground=IVORY, font=self.heading, padding=0)
         style.configure("Title.TLabel", font=self.title)
         style.configure("Heading.TLabel", font=self.heading)
         style.configure("Bold.TLabel", font=self.bold)
         style.configure("Quiet.TLabel", foreground=QUIET, font=self.small)
         style.configure("Small.TLabel", font=self.small)
-        style.configure("Alarm.TLabel", foreground=ALARM)
+        style.configure("Hint.TLabel", background=TONES["warn"][0], foreground=TONES["warn"][1], padding=(px(12), 0))
+        fault_ground, fault_words = TONES["bad"]
+        style.configure("Fault.TFrame", background=fault_ground)
+        for name, font in (
+            ("Fault", self.text),
+            ("FaultHeading", self.heading),
+            ("FaultLink", (*self.bold, "underline")),
+        ):
+            style.configure(f"{name}.TLabel", background=fault_ground, foreground=fault_words, font=font)
+        style.map("FaultLink.TLabel", background=[("focus", WHITE)])
         for tone, (back, words) in TONES.items():
             style.configure(f"{tone}.TLabel", background=back, foreground=words, padding=(px(12), px(6)))
         for name in ("TCheckbutton", "TRadiobutton"):

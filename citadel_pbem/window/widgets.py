@@ -1,7 +1,7 @@
 """Small parts that every screen uses."""
 
 import tkinter as tk
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from tkinter import font as tkfont
 from tkinter import ttk
 from typing import Any
@@ -39,6 +39,15 @@ def label(parent: tk.Misc, text: str, style: str = "TLabel", **pack: Any) -> ttk
     return made
 
 
+def link(parent: tk.Misc, text: str, command: Command, style: str) -> ttk.Label:
+    """A label that can be clicked, or reached with Tab. Unlike a button, it wraps."""
+    made = label(parent, text, style)
+    made.configure(cursor="hand2", takefocus=True)
+    for sequence in ("<ButtonRelease-1>", "<Return>", "<space>"):
+        made.bind(sequence, lambda _: command())
+    return made
+
+
 def one_line(parent: tk.Misc, text: str, style: str = "TLabel", **pack: Any) -> ttk.Label:
     """Takes the room that is left, and ends in an ellipsis if that is too little."""
     made = ttk.Label(parent, text=text, style=style, anchor="w", width=1)
@@ -54,16 +63,34 @@ def row(parent: tk.Misc, style: str = "TFrame", **pack: Any) -> ttk.Frame:
     return made
 
 
-def field(parent: tk.Misc, theme: Theme, caption: str, value: str = "", secret: bool = False) -> ttk.Entry:
+def field(
+    parent: tk.Misc, theme: Theme, caption: str, value: str | tk.StringVar = "", secret: bool = False
+) -> ttk.Entry:
+    """What is typed into a variable outlasts the field."""
     label(parent, caption, "Quiet.TLabel", pady=(theme.px(8), theme.px(2)))
     entry = ttk.Entry(parent, show="•" if secret else "")
-    entry.insert(0, value)
+    if isinstance(value, str):
+        entry.insert(0, value)
+    else:
+        entry.configure(textvariable=value)
     entry.pack(fill="x")
     return entry
 
 
 def enable(widget: ttk.Widget, on: object) -> None:
     widget.state(["!disabled" if on else "disabled"])
+
+
+def show_only(widgets: Mapping[Any, object], **pack: Any) -> None:
+    """Packs, in this order, those whose value is true, and hides the others."""
+    wanted = [widget for widget, applies in widgets.items() if applies]
+    if wanted != [widget for widget in widgets if widget.winfo_manager()]:
+        for widget in widgets:
+            widget.pack_forget()
+        if not wanted:
+            widget.master.configure(height=1)  # An emptied frame would keep its size.
+        for widget in wanted:
+            widget.pack(**pack)
 
 
 def is_typing(widget: tk.Misc | None) -> bool:
@@ -128,6 +155,7 @@ class TextBox(ttk.Frame):
         text.tag_configure("big", font=theme.bold, spacing1=px(2), lmargin2=px(12))
         text.tag_configure("fault", foreground=ALARM, spacing1=px(4))
         text.tag_configure("caution", background=TONES["warn"][0], foreground=TONES["warn"][1], spacing1=px(4))
+        text.tag_configure("found", background=TONES["warn"][0])
         text.tag_configure("todo", foreground=QUIET, spacing1=px(4))
         text.tag_configure("roll", font=theme.small, foreground=QUIET, lmargin1=px(12), lmargin2=px(24))
         text.tag_configure("comment", background="#eef1f7", foreground="#34456b", lmargin1=px(12), lmargin2=px(20))
