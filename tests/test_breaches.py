@@ -105,6 +105,11 @@ def test_a_step_that_stays_put_and_an_attack_on_oneself_can_be_drawn():
         assert poster(illegal.game.public_view(), 24, illegal) != poster(illegal.game.public_view(), 24)
 
 
+def test_a_move_that_leaves_the_map_before_it_is_too_long_is_marked_where_it_left():
+    illegal = check(played(FIND_GREAT, WAIT).forged(orders=orders(H2="1A2 1A1 " * 4 + "1A2 1Z9 1Z8")))
+    assert breach_picture(illegal.game.public_view(), illegal.breach)[1].faults == ["1A2"]
+
+
 def test_show_draws_the_same_unless_an_earlier_turn_is_asked_for(cli):
     illegal = verdict("past-enemy")
     Path("t.json").write_bytes(illegal.data)

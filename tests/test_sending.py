@@ -65,7 +65,9 @@ def test_each_game_keeps_one_whole_file_and_no_other_file_is_touched(bodies, mon
     monkeypatch.setattr("citadel_pbem.desktop.open_path", lambda _: True)
     table, other = played(IN, None), ready(turn_limit=7)
     hand_over(evil_has_signed(other), Way.FILE)
-    save_as(evil_has_signed(table), Path("documents/Citadel", Letter(table.game).file_name()).absolute())
+    hand_over(evil_has_signed(table), Way.FILE)
+    save_as(evil_has_signed(table), Path("documents/Citadel", Letter(table.game).file_name()))  # as it is offered
+    hand_over(evil_has_signed(table), Way.FILE)
     theirs = saved_names()
     for way in (Way.GMAIL, Way.MAIL_PROGRAM, Way.TEXT, Way.FILE):
         hand_over(evil_has_signed(table.play(orders=WAIT).play()), way)

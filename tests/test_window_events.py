@@ -87,6 +87,19 @@ def test_both_halves_of_a_double_click_only_skip(windows):
     assert not player.screen.playback.running and turns_held(player) == 4
 
 
+def test_neither_the_wheel_nor_a_key_lets_a_quick_click_through_and_tapping_a_key_soon_works(windows):
+    player = evil_may_pass(windows)
+    player.mouse(player.screen.story.story.text, "<Button-5>", 5, 5)
+    assert player.screen.playback.running
+    player.pace = 40  # A click is four events, so these come about six to the second.
+    player.press("space")
+    player.click(*["Pass and sign"] * 8)
+    assert not player.screen.playback.running and turns_held(player) == 4
+    player.pace = 200
+    player.press(*["comma"] * 4)
+    assert not player.screen.timeline.live
+
+
 def test_a_click_that_comes_just_after_the_end_signs_nothing(windows):
     player = evil_may_pass(windows)
     while player.screen.playback.running:
@@ -102,8 +115,8 @@ def test_a_key_that_skips_does_nothing_else_even_if_it_is_held_down(windows):
     player = watch(windows, played(FIND_GREAT), "evil")
     player.press("Control_L")
     assert player.screen.playback.running
-    player.pace = 30
-    player.press(*["Control-Return"] * 5)
+    player.pace = 25
+    player.press(*["Control-Return"] * 40)
     assert not player.screen.playback.running and not player.app.dialogs and turns_held(player) == 2
     player.pace = 1000
     player.press("Control-Return")

@@ -45,6 +45,8 @@ def test_an_illegal_move_is_drawn_named_linked_exported_and_there_again_next_tim
     assert Path("cheat.png").read_bytes() == poster_png(table.game.public_view(), check(data))  # None of Evil's cards.
     player.click_at(player.find(ttk.Label, "The rule: A step beside an enemy")[0], 5, 5)
     assert "A step that ends adjacent to an enemy ends the move" in marked_in_help(player)
+    player.menu("Smaller text")
+    assert "A step that ends adjacent" in marked_in_help(player)
     player.click("Details")
     assert "evidence" in player.text()
 

@@ -1,6 +1,7 @@
 """The keyboard, its menu, and controls that come and go, in real windows."""
 
 import subprocess
+import sys
 from tkinter import ttk
 from types import SimpleNamespace
 
@@ -78,6 +79,17 @@ def test_after_a_click_on_a_tab_the_board_still_has_its_keys(seated, clicked):
     player.click(clicked)
     player.press("End", "Down", "Down", "Return")
     assert player.screen.orders.draft.plan.move_of("H1").path[-1] == "1A3"
+
+
+@pytest.mark.parametrize("enter", ["Return", "KP_Enter"])
+def test_enter_on_a_button_presses_that_button_and_not_the_main_one(seated, enter):
+    if enter == "KP_Enter" and sys.platform == "win32":
+        pytest.skip("Windows reports both keys as Return")
+    player = seated(played(IN, None), "good")
+    player.click("Review and sign")
+    player.button("Go back").focus_set()
+    player.press(enter)
+    assert not player.app.dialogs and player.screen.orders
 
 
 def test_notes_take_the_letters_until_escape(seated):

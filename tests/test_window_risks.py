@@ -113,9 +113,11 @@ def test_a_sleeper_that_can_strike_heads_evils_list(seated):
     assert player.screen.orders.tree.get_children() == ("1C1", "M1")
 
 
-def test_what_good_sees_does_not_tell_whether_a_sleeper_is_near(seated):
+@pytest.mark.parametrize("keys", [[], ["comma"]], ids=["at the orders", "stepped back"])
+def test_what_good_sees_does_not_tell_whether_a_sleeper_is_near(seated, keys):
     player = seated(played(ONE_WAY, wakes=1), "evil")
     assert main_buttons(player) == ["Pass and sign"]
+    player.press(*keys)
     player.click("What Good sees")
     assert "No minion can reach" not in player.text() and main_buttons(player) == ["Review and sign…"]
 

@@ -66,6 +66,21 @@ def test_a_form_that_is_too_tall_scrolls_to_the_field_that_has_the_keys(windows)
     assert 0 < button.winfo_rooty() - player.root.winfo_rooty() < 300
 
 
+def test_typing_goes_on_in_the_same_place_after_a_change_of_size(seated, windows):
+    player = windows("me")
+    player.type("kim@", 1)
+    player.press("Left", "Control-minus", "x")
+    assert [it.get() for it in player.find(tk.ttk.Entry)] == ["", "kimx@"]
+
+    player = seated(played(IN, None), "good")
+    player.click_square("1C1")
+    player.click_row(player.screen.orders.tree, "H1")
+    player.click("Notes")
+    player.type("Level 33")
+    player.press("Control-minus", "BackSpace")
+    assert player.screen.story.notes.get() == "Level 3" and player.screen.orders.draft.plan.has_orders("H1")
+
+
 def test_the_keys_and_the_setting_change_all_text_and_nothing_that_was_done_is_lost(windows, other_screen):
     table = played(IN, wakes=1)
     seat_profile("evil", table, "evil")

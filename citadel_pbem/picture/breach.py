@@ -20,8 +20,8 @@ def breach_picture(view: View, breach: Breach) -> tuple[Scene, Marks]:
             scene.faces[square] = face_of(cards, square)
     squares = [square for square in breach.squares if _is_on_the_map(scene, square)]
     route = [square if _is_on_the_map(scene, square) else "" for square in breach.route]
-    if not squares:  # A step off the map is marked on the square that it left.
-        squares = route[: breach.step][-1:]
+    if not squares:  # A step off the map is marked on the last square that is on it.
+        squares = [square for square in route[: breach.step] if square][-1:]
     ringed = squares if len(squares) <= _MOST_RINGED else []
     return scene._replace(aims=breach.aims), Marks(faults=squares, ringed=ringed, route=route, bad_step=breach.step)
 

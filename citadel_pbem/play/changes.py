@@ -6,7 +6,6 @@ Each locks, loads the game again, checks and writes. `seen` only says which game
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
-from pathlib import Path
 
 from ..errors import Refusal
 from ..mail.address import checked_address
@@ -80,11 +79,10 @@ def mark_handed_over(seen: StoredGame) -> StoredGame:
     return _change_outgoing(seen, Outgoing.handed_over)
 
 
-def note_saved_copy(seen: StoredGame, file: Path) -> str:
-    """Returns the path of the copy that this one replaces, if there was one."""
+def note_saved_copy(seen: StoredGame, path: str) -> StoredGame:
+    """The file at that path is the program's own, which the next turn's may replace. The path may be empty."""
     with latest(seen) as stored:
-        change_state(stored, saved_as=str(file))
-        return stored.state.saved_as
+        return change_state(stored, saved_as=path)
 
 
 def mark_sending(seen: StoredGame) -> StoredGame:

@@ -1,5 +1,6 @@
 """Getting a signed turn out of the profile: as a file, a compose page, an email or text."""
 
+import os
 import re
 from contextlib import suppress
 from enum import StrEnum
@@ -86,24 +87,29 @@ def letter_for(stored: StoredGame, to: str = "") -> Letter:
     )
 
 
-def save_copy(stored: StoredGame, ending: str = ".json") -> Path:
+def save_copy(seen: StoredGame, ending: str = ".json") -> Path:
     """Writes the whole game outside the profile, in place of the copy that was written there last time."""
+    stored = reloaded(seen)
+    earlier = stored.state.saved_as
     file = (save_folder(stored.profile) / letter_for(stored).file_name()).with_suffix(ending)
+    is_the_players = os.path.lexists(file) and str(file) != earlier
     make_folder(file.parent)
     export(stored, file)
-    earlier = note_saved_copy(stored, file)
-    if earlier and Path(earlier).name != file.name:
+    note_saved_copy(stored, "" if is_the_players else str(file))
+    if earlier and earlier != str(file):
         with suppress(OSError):
-            Path(earlier).unlink()
+            os.unlink(earlier)
     return file
 
 
 def save_as(seen: StoredGame, file: Path) -> HandedOver:
-    """For a player who names the file. No later turn replaces it, and the program's own copies go beside it."""
+    """For a player who names the file. No later turn removes it, even if it had been the program's own copy."""
     stored = reloaded(seen)
     check_not_moved_on(seen, stored)
     export(stored, file)
-    stored.profile.change_settings(save_folder=str(file.parent))
+    with suppress(OSError):
+        if file.samefile(stored.state.saved_as):
+            note_saved_copy(stored, "")
     mark_handed_over(stored)
     return _saved(file)
 

@@ -38,13 +38,12 @@ from .jobs import Jobs, Progress
 from .menus import Menus
 from .new_game import NewGameScreen
 from .news import News
-from .placing import place_window
 from .roster import RosterScreen
 from .screen import Banner, Screen
 from .scroller import follow_wheel_and_focus
 from .setup_editor import SetupScreen
 from .skipping import SkipGuard
-from .text_size import nearest_size, sizes_that_fit
+from .text_size import keeping_the_cursor, nearest_size, resize, sizes_that_fit
 from .theme import ALARM, USUAL_SIZE, Theme
 from .watching import Watcher
 from .welcome import WelcomeScreen
@@ -70,7 +69,7 @@ class App:
         self.news = News(root)
         self.skip_guard = SkipGuard(root, self.news)
         root.title(_TITLE)
-        self._resize(nearest_size(self.theme, profile.settings().text_size))
+        resize(self.theme, nearest_size(self.theme, profile.settings().text_size))
         self._icon = self.theme.photo(app_icon(512 if self.theme.mac else 64))  # The Dock shows it large.
         root.iconphoto(True, self._icon)
         root.report_callback_exception = self._report
@@ -241,9 +240,10 @@ class App:
 
     def set_text_size(self, size: int) -> None:
         if size != self.theme.size:
-            self._resize(size)
-            self.screen.rebuild()
-            self._focus_screen()
+            resize(self.theme, size)
+            with keeping_the_cursor(self.screen):
+                self.screen.rebuild()
+                self._focus_screen()
             manual.show_again(self)
         self.profile.change_settings(text_size=size)
 
@@ -254,11 +254,6 @@ class App:
             notice(self, f"The text is at {sizes[-1]}%", "This screen has no room for larger text.")
         else:
             self.set_text_size(sizes[max(0, place)])
-
-    def _resize(self, size: int) -> None:
-        self.theme.resize(size)
-        px = self.theme.px
-        place_window(self.root, (px(1360), px(820)), (px(980), px(600)))
 
     def _entitle(self, waiting: int) -> None:
         self.root.title(f"({counted(waiting, 'game')} waiting) {_TITLE}" if waiting else _TITLE)
@@ -357,7 +352,7 @@ class App:
             self.watch = Watch(self.profile)
             self.watcher.stop()
             self.watcher = Watcher(self)
-            self._resize(nearest_size(self.theme, self.profile.settings().text_size))
+            resize(self.theme, nearest_size(self.theme, self.profile.settings().text_size))
             self._show(Screen(self))
             self.begin()
 

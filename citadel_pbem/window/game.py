@@ -6,21 +6,16 @@ from tkinter import ttk
 
 from ..chain.verdict import Verdict
 from ..picture.poster import poster_png
-from ..play.briefing import briefing
 from ..play.changes import keep_notes, mark_seen, notes_on
-from ..play.forfeits import signed_by
-from ..play.game_names import name_of
 from ..play.listing import notices_of
 from ..play.notices import Notice
-from ..play.opponents import wants_hints
 from ..play.orders_draft import OrdersDraft
-from ..play.sending import Way, save_folder, usual_way
+from ..play.sending import save_folder
 from ..play.steps import Step, step_for
-from ..play.stored_game import StoredGame, draft_file, load_if_sound, reloaded
+from ..play.stored_game import StoredGame, load_if_sound, reloaded
 from ..play.timeline import Timeline
 from ..profile.saving import write_outside
 from ..rules.view import View
-from ..rules.words import quoted
 from ..story.narration import Moment, as_text, tell
 from ..story.scoreboard import level_clue, scoreboard
 from . import endings
@@ -29,8 +24,10 @@ from .details import show_details
 from .diagram import Diagram
 from .fault_panel import fault_panel
 from .file_dialogs import ask_where
+from .game_words import first_hint, titles, verdict_and_warnings
 from .hero_strip import HeroStrip
 from .hint_line import HintLine
+from .history_bar import HistoryBar
 from .notice_list import NoticeList
 from .orders_panel import OrdersPanel
 from .playback import Playback
@@ -38,13 +35,7 @@ from .scoreboard import Scoreboard
 from .screen import Banner, Screen, Shell
 from .send_panel import SendPanel
 from .story_panel import StoryPanel
-from .widgets import button, enable, is_typing, row
-
-_HINTS = {
-    Step.REPLY: "Minions take orders only once a hero has found them. Until then, just reply.",
-    Step.CLOSING: "The game is decided. One last turn lets both programs check the whole citadel.",
-    Step.SEND: "Send this turn, if you have not. When the reply comes, copy that whole email, and press Paste reply.",
-}
+from .widgets import button, is_typing, row
 
 
 class GameScreen(Screen):
@@ -69,7 +60,7 @@ class GameScreen(Screen):
         self.sender: SendPanel | None = None
         self.playback: Playback | None = None
         self.as_good_sees = tk.BooleanVar(self, False)
-        self._lead = self._verdict_and_warnings(banner)
+        self._lead = verdict_and_warnings(stored, self.step, self.timeline.illegal, banner)
         self._since = stored.news_since if stored else 0
         self.build()
         if stored:
@@ -81,26 +72,10 @@ class GameScreen(Screen):
         if just_signed and self.sender:
             self.after_idle(self.sender.send)
 
-    def _verdict_and_warnings(self, banner: Banner | None) -> list[Banner]:
-        stored, illegal = self.stored, self.timeline.illegal
-        if illegal and banner and banner.text.startswith(illegal.message):  # The offence has a panel of its own.
-            banner = None if stored else Banner(banner.text.removeprefix(illegal.message), "warn")
-        lead = [banner] if banner else []
-        if stored is None:
-            return lead
-        if not banner and illegal:
-            lead.append(Banner(f"{stored.standing()} {signed_by(illegal)}", "warn"))
-        elif not banner and not stored.is_practice and self.step is not Step.SEND:
-            lead.append(Banner(f"Turn {stored.turns} is genuine and legal. {stored.standing()}"))
-        told = briefing(stored)
-        if told.opponent and not draft_file(stored).draft.roster_done:  # Else the invitation has told it.
-            lead.append(Banner(told.opponent))
-        return lead + [Banner(warning, "warn") for warning in told.warnings]
-
     def build(self) -> None:
         stored = self.stored
         self.commands = {"Export board as picture…": self._export_board, "Export story as text…": self._export_story}
-        self._tools(self.header(*self._titles()))
+        self._tools(self.header(*titles(stored, self.view, self.timeline.illegal)))
         # All that comes and goes is in the side panel, so that the board keeps its size.
         panel = self.side_panel()
         self._make_board()
@@ -129,37 +104,15 @@ class GameScreen(Screen):
         self.app.skip_guard.lift(self.skip)
         super().destroy()
 
-    def _titles(self) -> tuple[str, str]:
-        if self.stored and self.stored.side:
-            return f"You play {self.stored.side.title()}", name_of(self.stored)
-        if self.stored:
-            return "Watching", name_of(self.stored)
-        players = "  ·  ".join(f"{side.title()}: {quoted(name)}" for side, name in self.view.names.items())
-        return "A refused turn" if self.timeline.illegal else "Watching", players
-
     def _tools(self, bar: ttk.Frame) -> None:
-        px, length = self.px, self.timeline.length
+        px = self.px
         if self.view.cards and not self.view.audited:
             toggle = ttk.Checkbutton(bar, text="What Good sees", variable=self.as_good_sees, command=self._draw)
             toggle.configure(style="Night.TCheckbutton")
             toggle.pack(side="left", padx=px(12))
             self.commands["What Good sees"] = toggle.invoke
-        history = ttk.Frame(bar, style="Night.TFrame")
-        self._where = ttk.Label(history, style="Night.TLabel", width=14, anchor="center")
-        self._steps: dict[ttk.Button, int] = {}
-        for sign, name, step in (
-            ("|‹", "Go to the start", -length),
-            ("‹", "Step back", -1),
-            ("›", "Step forward", 1),
-            ("›|", "Go to the present", length),
-        ):
-            if sign == "›":
-                self._where.pack(side="left")
-            self._steps[button(history, sign, partial(self._step, step), "Night.TButton", side="left", padx=1)] = step
-            if length > 1:
-                self.commands[name] = partial(self._step, step)
-        if length > 1:
-            history.pack(side="left")
+        self._history = HistoryBar(bar, self.timeline.length, self._step)
+        self.commands |= self._history.commands
         if self.stored:
             self.commands["Details…"] = self._details
             button(bar, "Details", self._details, "Night.TButton", side="left", padx=(px(12), 0))
@@ -167,12 +120,9 @@ class GameScreen(Screen):
     def _make_board(self) -> None:
         stored = self.stored
         self._hint = None
-        has_a_task = self.step is Step.ORDERS or self.step in _HINTS
-        if self.step is Step.SEND and usual_way(self.app.profile) is Way.ACCOUNT:  # Then nothing is pasted.
-            has_a_task = False
-        if stored and has_a_task and not stored.game.audit and wants_hints(self.app.profile, stored):
+        if stored and (hint := first_hint(stored, self.step)) is not None:
             self._hint = HintLine(self, self.theme)
-            self._hint.show(_HINTS.get(self.step, ""))
+            self._hint.show(hint)
         self.scoreboard = Scoreboard(self, self.theme)
         self.scoreboard.pack(fill="x")
         self.heroes: HeroStrip | None = None
@@ -254,7 +204,7 @@ class GameScreen(Screen):
         """The scoreboard and the list keep time with the playback."""
         moment = Timeline(self.view)
         moment.go_to(turn, event)
-        self._show_place(moment)
+        self._history.show(moment)
         self._show_numbers(moment, playing=True)
 
     def _details(self) -> None:
@@ -293,18 +243,13 @@ class GameScreen(Screen):
         if self.playback:
             self.playback.stop()
         timeline, cards = self.timeline, self._visible().cards
-        self._show_place(timeline)
+        self._history.show(timeline)
         self.board.hidden_name = "" if not cards else "Never opened" if self.view.audited else "Hidden from Good"
         self.board.show(*timeline.picture(bool(cards)), look_at)
         self.diagram.show(self.board.scene, self.board.level)
         self._show_numbers(timeline)
         if self._hint and timeline.draft:
             self._hint.show(timeline.draft.hint(cards_shown=not self.as_good_sees.get()))
-
-    def _show_place(self, timeline: Timeline) -> None:
-        self._where.configure(text=timeline.label())
-        for step_button, step in self._steps.items():
-            enable(step_button, not timeline.live if step > 0 else not timeline.at_start)
 
     def _show_numbers(self, timeline: Timeline, playing: bool = False) -> None:
         position = timeline.position

@@ -57,6 +57,7 @@ class GameList(ttk.Frame):
         tree.tag_configure("over", foreground=QUIET)
         tree.tag_configure("damaged", foreground=ALARM)
         tree.bind("<Configure>", lambda _: self._fit_columns())
+        tree.bind("<Map>", lambda _: self._show_selection())
 
     def show(self, rows: Sequence[Row], chosen: str) -> None:
         """The chosen game is selected if it is among them, and else the first."""
@@ -70,8 +71,12 @@ class GameList(ttk.Frame):
             game_id = chosen if chosen in self._cells else next(iter(self._cells))
             self.tree.selection_set(game_id)
             self.tree.focus(game_id)
-            if game_id == chosen:
-                self.after_idle(self.tree.see, game_id)
+            self._show_selection()
+
+    def _show_selection(self) -> None:
+        if self.tree.winfo_ismapped():
+            for game_id in self.tree.selection():
+                self.tree.see(game_id)
 
     def _list_more(self) -> None:
         batch, self._unlisted = self._unlisted[:_SCREENFUL], self._unlisted[_SCREENFUL:]

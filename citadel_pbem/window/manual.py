@@ -47,7 +47,18 @@ def show_again(app: Shell) -> None:
     """Opens anew the pages that are open, at the size that text has now."""
     for page in PAGES:
         if page in app.root.children:
+            old = _text_of(app, page)
+            top, marked = old.index("@0,0"), old.tag_ranges("found")
             show_page(app, page)
+            if marked:
+                _text_of(app, page).tag_add("found", *map(str, marked))
+            _text_of(app, page).yview(top)
+
+
+def _text_of(app: Shell, page: str) -> tk.Text:
+    (box,) = app.root.children[page].winfo_children()
+    assert isinstance(box, TextBox)
+    return box.text
 
 
 def _change_size(app: Shell, event: "tk.Event[tk.Misc]") -> None:

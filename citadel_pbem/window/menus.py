@@ -3,6 +3,7 @@
 import tkinter as tk
 from collections.abc import Callable
 from functools import partial
+from tkinter import ttk
 
 from ..rules.squares import LEVELS
 from .dialog import Host
@@ -52,6 +53,7 @@ _KEYS = [(key, name) for groups in _MENUS.values() for group in groups for name,
 _KEYS.append(("Ctrl+Shift+Z", "Redo"))
 # A text field has its own use for any other key.
 _WHILE_TYPING = {"F1", "F2", "F5", "Ctrl+S", "Ctrl+Q", "Ctrl+J", "Ctrl+G", "Ctrl++", "Ctrl+-", "Ctrl+0"}
+_SCROLLING = ("Home", "End", "Page Up", "Page Down")
 _EDITING = {"A": "<<SelectAll>>", "C": "<<Copy>>", "V": "<<Paste>>", "X": "<<Cut>>", "Z": "<<Undo>>"}
 # With one of these held, a key is the system's. On Windows, Mod1 would mean Num Lock.
 _SYSTEM_MODIFIERS = {"aqua": ("Control", "Option"), "win32": ("Alt",), "x11": ("Alt", "Mod4")}
@@ -125,6 +127,8 @@ class Menus:
         if held == "Ctrl+" and name in _EDITING and is_other_alphabet(event):
             widget.event_generate(_EDITING[name])
         if key in ("Enter", "Ctrl+Enter", "Escape") and self._answer(key, widget):
+            return
+        if key in _SCROLLING and isinstance(widget, tk.Text | ttk.Treeview):
             return
         if key in _WHILE_TYPING or not is_typing(widget):
             for command in filter(None, (self._command_for(entry) for its_key, entry in _KEYS if its_key == key)):

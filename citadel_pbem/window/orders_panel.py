@@ -129,6 +129,8 @@ class OrdersPanel(ttk.Frame):
             self._list_ambushers()
         if earlier:
             self.odds.clear()
+            if not self.cards_shown:  # As they stand, the controls may tell of a sleeper.
+                self._show_controls()
             return
         self.tree.selection_set(draft.group)
         if draft.selected:

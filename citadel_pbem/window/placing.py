@@ -29,7 +29,9 @@ def place_window(window: tk.Tk | tk.Toplevel, size: tuple[int, int], least: tupl
     """It opens at `size`, and can be shrunk to `least`, or at less where the screen has no more room."""
     left, top, across, down = free_room(window)
     # Left to itself, Windows steps each new window further down, and a window that grows runs off any screen.
-    if sys.platform == "win32" or window.winfo_ismapped():
+    is_new = not window.winfo_ismapped()
+    grows = min(size[0], across) > window.winfo_width() or min(size[1], down) > window.winfo_height()
+    if (is_new and sys.platform == "win32") or (not is_new and grows):
         window.geometry(f"+{left + max(0, across - size[0]) // 2}+{top + max(0, down - size[1]) // 2}")
     window.minsize(min(least[0], across), min(least[1], down))
     window.geometry(f"{min(size[0], across)}x{min(size[1], down)}")

@@ -7,6 +7,8 @@ from .widgets import Command
 
 _TAG = "SkipGuard"
 _MILLISECONDS = 500  # as long as a double click, or as a hand that was already on its way
+_AUTO_REPEAT = 30  # X11 reports a held key as let go, and pressed again within so many milliseconds
+_WHEEL = (4, 5, 6, 7)  # buttons, on X11
 _MODIFIERS = ("Shift", "Control", "Alt", "Meta", "Super", "Win", "Caps", "ISO_Level")
 
 
@@ -18,8 +20,9 @@ class SkipGuard:
         self._news = news
         self._skip: Command | None = None
         self._timer = ""
-        self._skipped_by: tk.Event[tk.Misc] | None = None
-        self._let_go_at: int | None = None
+        self._swallowed: tk.Event[tk.Misc] | None = None  # the last press, if it was kept from the widgets
+        self._let_go_at: int | None = None  # when that key or button came up again
+        self._deaf_from = 0
         for press, release in (("<Key>", "<KeyRelease>"), ("<Button>", "<ButtonRelease>")):
             root.bind_class(_TAG, press, self._pressed)
             root.bind_class(_TAG, release, self._released)
@@ -46,35 +49,36 @@ class SkipGuard:
             self._timer = self._root.after(_MILLISECONDS, self.lift)
 
     def _pressed(self, event: "tk.Event[tk.Misc]") -> str:
-        if event.keysym.startswith(_MODIFIERS):  # Else Ctrl would skip, and the Enter that goes with it would sign.
+        # Else Ctrl or a turn of the wheel would use up the skip, and the Enter or the click after it would sign.
+        if event.keysym.startswith(_MODIFIERS) or event.num in _WHEEL:
             return ""
-        if skip := self._skip:
+        skip = self._skip
+        if not skip and not self._is_part_of_the_skip(event):
+            self._swallowed = None
+            return ""
+        self._swallowed = event
+        self._let_go_at = None
+        if skip:
+            self._deaf_from = event.time
             self.lift()
-            self._skipped_by = event
-            self._let_go_at = None
             skip()
-            return "break"
-        if self._is_a_repeat(event):
-            self._let_go_at = None
-            return "break"
-        self._skipped_by = None
-        return ""
+        return "break"
 
-    def _is_a_repeat(self, event: "tk.Event[tk.Misc]") -> bool:
-        """True of the second half of a double click, and of a key that is held down."""
-        first = self._skipped_by
-        if first is None or not _is_same_key_or_button(first, event):
+    def _is_part_of_the_skip(self, event: "tk.Event[tk.Misc]") -> bool:
+        """True of whatever comes just after a skip, and of a key that has been held down ever since."""
+        if self._swallowed is None:
             return False
-        if event.type is tk.EventType.ButtonPress:
-            moved = max(abs(event.x_root - first.x_root), abs(event.y_root - first.y_root))
-            if moved > self._root.winfo_pixels("8p"):
-                return False
-        return self._let_go_at is None or 0 <= event.time - self._let_go_at < _MILLISECONDS
+        if 0 <= event.time - self._deaf_from < _MILLISECONDS:
+            return True
+        is_held = self._let_go_at is None or 0 <= event.time - self._let_go_at < _AUTO_REPEAT
+        return is_held and event.type is tk.EventType.KeyPress and _is_same_key_or_button(self._swallowed, event)
 
     def _released(self, event: "tk.Event[tk.Misc]") -> str:
-        if self._skipped_by is None or not _is_same_key_or_button(self._skipped_by, event):
+        if self._swallowed is None or not _is_same_key_or_button(self._swallowed, event):
             return ""
         self._let_go_at = event.time
+        if event.type is tk.EventType.ButtonRelease:  # Someone who keeps clicking is still hurrying it along.
+            self._deaf_from = event.time
         if isinstance(event.widget, ttk.Button):  # A window manager can leave it pressed, with no press event.
             event.widget.state(["!pressed"])
         return "break"

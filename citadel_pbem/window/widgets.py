@@ -16,7 +16,8 @@ _ALWAYS_FITS = 13  # letters in a table's first column
 
 def button(parent: tk.Misc, text: str, command: Command, style: str = "TButton", **pack: Any) -> ttk.Button:
     made = ttk.Button(parent, text=text, command=command, style=style)
-    made.bind("<Return>", lambda _: _press(made))
+    for enter in ("<Return>", "<KP_Enter>"):
+        made.bind(enter, lambda _: _press(made))
     # At the release, since a window manager can leave a button pressed with no press event.
     made.bind("<ButtonRelease-1>", lambda event: made.state(["!pressed"]) if is_stray(event) else None)
     if pack:
@@ -43,7 +44,7 @@ def link(parent: tk.Misc, text: str, command: Command, style: str) -> ttk.Label:
     """A label that can be clicked, or reached with Tab. Unlike a button, it wraps."""
     made = label(parent, text, style)
     made.configure(cursor="hand2", takefocus=True)
-    for sequence in ("<ButtonRelease-1>", "<Return>", "<space>"):
+    for sequence in ("<ButtonRelease-1>", "<Return>", "<KP_Enter>", "<space>"):
         made.bind(sequence, lambda _: command())
     return made
 
