@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
+from functools import lru_cache
 from typing import NamedTuple
 
 from ..errors import Refusal
@@ -35,7 +36,8 @@ class GameName(NamedTuple):
 
 def game_names(games: Sequence[Summary]) -> dict[str, GameName]:
     """By id. Games that would share a name have the time of day too, and a number if that is not enough."""
-    names = {game.game: GameName(game.kind or "A game", game.title, _day(game.started)) for game in games}
+    this_year = datetime.now(UTC).astimezone().year
+    names = {game.game: GameName(game.kind or "A game", game.title, _day(game.started, this_year)) for game in games}
     shared = Counter(names.values())
     taken: Counter[GameName] = Counter()
     twins = [game for game in games if shared[names[game.game]] > 1 and game.started]
@@ -66,15 +68,16 @@ def with_game_names(profile: Profile, text: str) -> str:
     return _MENTION.sub(lambda mention: str(names.get(mention[1], mention[0])), text)
 
 
-def _day(time: str) -> str:
+def _day(time: str, this_year: int) -> str:
     if not time:
         return ""
     day = _local(time)
-    if day.year == datetime.now(UTC).astimezone().year:
+    if day.year == this_year:
         return f"{day.day} {day:%b}"
     return f"{day.day} {day:%b} {day.year}"
 
 
+@lru_cache(maxsize=2048)  # Home asks twice for each game, at every visit.
 def _local(time: str) -> datetime:
     moment = datetime.fromisoformat(time)
     with suppress(OverflowError, OSError, ValueError):  # A signed time can be of any year.

@@ -50,6 +50,7 @@ class GameList(ttk.Frame):
         self._theme = theme
         self._measure = tkfont.Font(self, theme.bold).measure
         self._cells: dict[str, tuple[str, ...]] = {}
+        self._shown: dict[str, list[str]] = {}  # the same cells, as far as they fit
         self._unlisted: Sequence[Row] = ()
         self.tree = tree = table(self, theme, dict.fromkeys(_HEADINGS, 20), 3, "Roomy.Treeview")
         tree.configure(yscrollcommand=partial(self._scrolled, str(tree.cget("yscrollcommand"))))
@@ -83,6 +84,7 @@ class GameList(ttk.Frame):
         for row in batch:
             game_id = row.summary.game
             self._cells[game_id] = row.cells()
+            self._shown[game_id] = list(self._cells[game_id])
             self.tree.insert("", "end", game_id, values=self._cells[game_id], tags=[row.tag()])
         self._fit_columns()
 
@@ -108,4 +110,6 @@ class GameList(ttk.Frame):
                 cut_to_fit(cell, widest - gap / 2, self._measure) if width > widest else cell
                 for cell, width in zip(cells, needed, strict=True)
             ]
-            self.tree.item(game_id, values=shown)
+            if shown != self._shown[game_id]:
+                self._shown[game_id] = shown
+                self.tree.item(game_id, values=shown)
