@@ -45,9 +45,9 @@ class OrdersPanel(ttk.Frame):
         self.odds = OddsPanel(self, app.theme, draft, self._do)
         controls = row(self, side="bottom")
         self.odds.pack(fill="x")
-        self._make_foot(row(controls, side="bottom", pady=(app.theme.px(6), 0)))
-        self._make_tools(row(controls, side="bottom", pady=(app.theme.px(4), 0)))
-        self._make_list(row(controls, side="bottom", pady=(app.theme.px(6), 0)))
+        self._make_list(row(controls, pady=(app.theme.px(6), 0)))
+        self._make_tools(row(controls, pady=(app.theme.px(4), 0)))
+        self._make_foot(row(controls, pady=(app.theme.px(6), 0)))
         board.detail = self._detail
         self.commands = self._commands()
 
@@ -109,9 +109,9 @@ class OrdersPanel(ttk.Frame):
             "Suggest orders": draft.suggest,
             "cancel": draft.select,
         }
-        return (
-            commands | {name: partial(self._do, change) for name, change in changes.items()} | {"Sign…": self._review}
-        )
+        commands |= {name: partial(self._do, change) for name, change in changes.items()}
+        commands["Sign…"] = self._review
+        return commands
 
     def clicked(self, square: str, shift: bool) -> None:
         self._do(lambda: self.draft.click(square, shift))
@@ -180,10 +180,13 @@ class OrdersPanel(ttk.Frame):
         units = len(plan.after.on_board(draft.side))
         left = {self._suggest: units or not quiet, self._together: units > 1, self._walk_on: draft.old_goals()}
         show_only(left, side="left", padx=(0, px(3)))
-        show_only(
-            {self._undo_button: draft.past, self._take_back: draft.may_take_back()}, side="right", padx=(px(3), 0)
-        )
+        right = {self._undo_button: draft.past, self._take_back: draft.may_take_back()}
+        show_only(right, side="right", padx=(px(3), 0))
+        self._show_foot(quiet)
 
+    def _show_foot(self, quiet: bool) -> None:
+        """`quiet` is a turn of Evil's with nothing to attack, whose main button is the pass."""
+        draft, plan, px = self.draft, self.draft.plan, self.app.theme.px
         self._offer_reserve()
         may_pass = draft.side == "evil" and draft.is_pass
         only_pass = may_pass and draft.stored.is_practice  # There, the other button would do the very same.

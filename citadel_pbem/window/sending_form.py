@@ -86,4 +86,5 @@ def ask_and_send(app: Shell, stored: StoredGame, send: Callable[[StoredGame, Way
     name_the_button()
     dialog.add("Not now")
     if not ask_way:
-        (link if link and stored.address else address).focus_set()
+        first_empty = link if link and stored.address else address
+        first_empty.focus_set()
