@@ -28,7 +28,7 @@ def page(wording: Wording, facts: Sequence[tuple[str, str]], picture_id: str) ->
     sheet = f"max-width:480px;margin:0 auto;background:{IVORY};color:{INK};overflow-wrap:anywhere;{_FONT}"
     if facts:
         parts = [picture, _facts(facts), _small_print(wording.next_step)]
-    else:  # An invitation has no board yet, and its reader must be told first what to do.
+    else:  # It is an invitation, whose reader must be told first what to do.
         parts = [_next_step(wording.next_step), picture, _small_print(wording.footnote)]
     body = _box(sheet, top, story, *parts)
     return (
