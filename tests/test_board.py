@@ -95,7 +95,8 @@ def test_the_line_under_the_board_names_the_square_and_where_a_doorway_leads(the
 def test_a_key_with_a_modifier_is_left_to_the_menus(theme, view, mac):
     if theme.mac != mac and theme.root.tk.call("tk", "windowingsystem") != "x11":
         pytest.skip("Only X11 can stand in for another system's modifiers.")
-    theme.mac = mac
+    if mac:
+        theme.system = "aqua"
     board, own, passed_on = board_on(theme, view), [], []
     board.on_click = own.append
     theme.root.bind("<Key>", lambda event: passed_on.append(event.keysym))

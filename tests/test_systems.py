@@ -326,7 +326,7 @@ def test_a_macs_text_is_one_size_under_tk_8_and_tk_9(other_screen):
     for dots_to_an_inch in (72, 96):  # as the two take a Mac's screen
         other_screen("1024x768", dots_to_an_inch)
         theme = Theme(tk.Tk())
-        theme.mac = True
+        theme.system = "aqua"
         theme.resize(100)
         lines.append(theme.line)
         theme.root.destroy()

@@ -5,7 +5,7 @@ from functools import cache
 from citadel_pbem.chain.sealing import keys_for
 from citadel_pbem.play.roster_draft import named
 from citadel_pbem.rules.movement import Ground
-from citadel_pbem.rules.orders import Action, Move, Orders
+from citadel_pbem.rules.orders import NO_ORDERS, Action, Move, Orders
 from citadel_pbem.rules.presets import PRESETS
 from citadel_pbem.rules.terms import changed_terms
 from tests.defects import evil_turn, sealed_table, setup_key
@@ -35,7 +35,7 @@ def cheats():
     )
     search = Action.against(marker, (hero.id,))
     talisman = [at for at, card in evil_to_move.seat().view().cards.items() if card.kind == "talisman"]
-    no_orders = {"orders": Orders((), (), ())}
+    no_orders = {"orders": NO_ORDERS}
     two_talismans, audit = _two_talismans()
     return {
         "move": (good_to_move, "evil", good_to_move.forged(orders=Orders((), (Move(hero.id, too_far),), ()))),

@@ -196,9 +196,8 @@ class Game:
 
     def _unresolved(self, code: str, message: str) -> Breach:
         """For a turn that does not give the last turn's actions their true dice or cards. It marks those actions."""
-        position = self.position
-        assert position
-        aims = [(position.unit(id).square, position.target_square(it)) for it in position.pending for id in it.by]
+        assert self.position
+        aims = self.position.aims()
         return Breach(code, message, [target for _, target in aims], aims=aims)
 
     def _play(self, position: Position, turn: Turn) -> tuple[Position, list[Event]]:

@@ -119,7 +119,7 @@ def scene_of(position: Position, cards: Cards, events: Iterable[Event] = ()) -> 
         position.carrier,
         position.dropped_at,
         [event for event in events if isinstance(event, Moved)],
-        [(position.unit(id).square, position.target_square(it)) for it in position.pending for id in it.by],
+        position.aims(),
         sprung=[square for square, card in found.cards.items() if card == PITFALL],
         on_top={position.stack_at(unit.square)[0].id for unit in units},
     )

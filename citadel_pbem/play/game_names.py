@@ -26,10 +26,9 @@ class GameName(NamedTuple):
     def __str__(self) -> str:
         opponent = self.opponent
         if len(opponent) > _LONGEST_OPPONENT:
-            closing = (
-                "”" if opponent.count("“", 0, _LONGEST_OPPONENT) > opponent.count("”", 0, _LONGEST_OPPONENT) else ""
-            )
-            opponent = f"{opponent[:_LONGEST_OPPONENT]}…{closing}"
+            opponent = f"{opponent[:_LONGEST_OPPONENT]}…"
+            if opponent.count("“") > opponent.count("”"):
+                opponent += "”"
         name = f"{self.kind} with {opponent}"
         return f"{name} ({self.day})" if self.day else name
 
@@ -50,8 +49,9 @@ def game_names(games: Sequence[Summary]) -> dict[str, GameName]:
 
 
 def name_of(stored: StoredGame) -> str:
-    games = [it for it in summaries(stored.profile) if it.title == stored.title()]
-    return str(game_names(games).get(stored.game.id, stored.title()))
+    title = stored.title()
+    games = [it for it in summaries(stored.profile) if it.title == title]
+    return str(game_names(games).get(stored.game.id, title))
 
 
 def with_game_names(profile: Profile, text: str) -> str:

@@ -61,8 +61,10 @@ def checked_link(typed: str) -> str:
 
 def lacks_app_link(stored: StoredGame) -> bool:
     """Whether this is an invitation that would leave a newcomer with no way to get the program."""
+    if stored.turns != 1:
+        return False
     letter = letter_for(stored)
-    return stored.turns == 1 and not (letter.app_link or letter.rematch or letter.has_played)
+    return not (letter.app_link or letter.rematch or letter.has_played)
 
 
 def save_folder(profile: Profile) -> Path:

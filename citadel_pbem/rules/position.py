@@ -107,6 +107,10 @@ class Position(msgspec.Struct, gc=False):
     def target_square(self, action: Action) -> str:
         return action.search or self.unit(action.target).square
 
+    def aims(self) -> list[tuple[str, str]]:
+        """The pending actions, from the square of each unit that takes part to its target's."""
+        return [(self.unit(id).square, self.target_square(action)) for action in self.pending for id in action.by]
+
     def talisman_is_out(self) -> bool:
         return bool(self.carrier) and self.heroes[self.carrier].square == self.layout.main_entrance
 

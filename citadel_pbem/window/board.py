@@ -18,13 +18,12 @@ from ..picture.style import GOLD, IVORY, MIST, NIGHT, cut_to_fit
 from ..rules.squares import LEVELS, column_and_row, level_of, square_at
 from ..rules.words import plain
 from .clicks import is_stray
+from .keys import SYSTEM_MODIFIERS, shortcut_modifier
 from .theme import Theme
 
 _STRIP = 64  # rows of pixels that are compared together
 _LINE = 18  # the height of a line of words below the board
 _ARROWS = {"Left": (-1, 0), "Right": (1, 0), "Up": (0, -1), "Down": (0, 1)}
-# With one of these held, a key is the menus' or the system's. On Windows, Command would mean Num Lock.
-_MODIFIERS = {"aqua": ("Control", "Command", "Option"), "win32": ("Control", "Alt"), "x11": ("Control", "Alt", "Mod4")}
 
 
 class _Picture:
@@ -112,7 +111,8 @@ class Board(tk.Canvas):
             return "break"
 
         self.bind(f"<Key-{key}>", pressed)
-        for modifier in _MODIFIERS["aqua" if self.theme.mac else self.tk.call("tk", "windowingsystem")]:
+        system = self.theme.system
+        for modifier in (shortcut_modifier(system), *SYSTEM_MODIFIERS[system]):  # The key is then not the board's.
             self.bind(f"<{modifier}-Key-{key}>", lambda _: None)
 
     def show(self, scene: Scene | None, marks: Marks = NO_MARKS, look_at: str = "") -> None:

@@ -1,6 +1,9 @@
-"""The name of the key that was pressed, as the menus write it, on any keyboard layout."""
+"""The name of the key that was pressed, as the menus write it, on any keyboard layout; and each system's modifiers."""
 
 import tkinter as tk
+
+# With one of these held, a key is the system's. On Windows, Mod1 and Command would mean Num Lock.
+SYSTEM_MODIFIERS = {"aqua": ("Control", "Option"), "win32": ("Alt",), "x11": ("Alt", "Mod4")}
 
 _NAMES = {
     "Return": "Enter",
@@ -25,6 +28,11 @@ _X11_PLACES = {
 }
 _WINDOWS_PLACES = {ord(letter): letter for letter in "ABCDEFGHIJKLMNOPQRSTUVWXYZ"} | {188: ",", 190: "."}
 _MAC_PLACES = dict(enumerate("ASDFHGZXCV BQWERYT")) | dict(enumerate("OU IP LJ K  , NM.", 31))
+
+
+def shortcut_modifier(system: str) -> str:
+    """Tk's name for what the menus call Ctrl."""
+    return "Command" if system == "aqua" else "Control"
 
 
 def key_name(event: "tk.Event[tk.Misc]", system: str) -> str:

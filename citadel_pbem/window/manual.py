@@ -5,7 +5,7 @@ import tkinter as tk
 from collections.abc import Iterator
 from pathlib import Path
 
-from .keys import key_name
+from .keys import key_name, shortcut_modifier
 from .placing import place_window
 from .screen import Shell
 from .widgets import TextBox
@@ -36,8 +36,7 @@ def show_page(app: Shell, page: str, passage: str = "") -> None:
         box.text.tag_configure(style, font=font, tabs=stops, lmargin2=stops[-1], spacing1=px(4))
     box.show(lines)
     box.text.focus_set()
-    control = "Command" if app.theme.mac else "Control"
-    window.bind(f"<{control}-Key>", lambda event: _change_size(app, event))
+    window.bind(f"<{shortcut_modifier(app.theme.system)}-Key>", lambda event: _change_size(app, event))
     if passage and (place := box.text.search(passage, "1.0")):
         box.text.tag_add("found", f"{place} linestart", f"{place} lineend + 1 chars")
         box.text.yview(f"{place} linestart - 2 lines")
@@ -62,7 +61,7 @@ def _text_of(app: Shell, page: str) -> tk.Text:
 
 
 def _change_size(app: Shell, event: "tk.Event[tk.Misc]") -> None:
-    key = key_name(event, event.widget.tk.call("tk", "windowingsystem"))
+    key = key_name(event, app.theme.system)
     if entry := {"+": "Larger text", "-": "Smaller text", "0": "Usual text"}.get(key):
         app.root.after_idle(app.run, entry)
 

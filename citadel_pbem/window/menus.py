@@ -6,8 +6,8 @@ from functools import partial
 from tkinter import ttk
 
 from ..rules.squares import LEVELS
-from .dialog import Host
-from .keys import is_other_alphabet, key_name
+from .keys import SYSTEM_MODIFIERS, is_other_alphabet, key_name, shortcut_modifier
+from .screen import Shell
 from .widgets import Command, is_typing, step_focus
 
 Group = dict[str, str]  # entries that stand between two lines, each with its key. On a Mac, Ctrl is Cmd.
@@ -55,17 +55,14 @@ _KEYS.append(("Ctrl+Shift+Z", "Redo"))
 _WHILE_TYPING = {"F1", "F2", "F5", "Ctrl+S", "Ctrl+Q", "Ctrl+J", "Ctrl+G", "Ctrl++", "Ctrl+-", "Ctrl+0"}
 _SCROLLING = ("Home", "End", "Page Up", "Page Down")
 _EDITING = {"A": "<<SelectAll>>", "C": "<<Copy>>", "V": "<<Paste>>", "X": "<<Cut>>", "Z": "<<Undo>>"}
-# With one of these held, a key is the system's. On Windows, Mod1 would mean Num Lock.
-_SYSTEM_MODIFIERS = {"aqua": ("Control", "Option"), "win32": ("Alt",), "x11": ("Alt", "Mod4")}
 
 
 class Menus:
     """`command_for` gives what an entry does just now, if anything. Enter and Escape are "default" and "cancel"."""
 
-    def __init__(self, app: Host, command_for: Callable[[str], Command | None]) -> None:
+    def __init__(self, app: Shell, command_for: Callable[[str], Command | None]) -> None:
         self._app = app
         self._command_for = command_for
-        self._system = str(app.root.tk.call("tk", "windowingsystem"))
         bar = tk.Menu(app.root)
         for title in _MENUS:
             menu = tk.Menu(bar)
@@ -94,21 +91,18 @@ class Menus:
             if key and not key.startswith(("Cmd", "F")):  # A Mac's menu would take a bare key from a text field.
                 words = f"{name} ({key})"
                 key = ""
-        menu.add_command(label=words, accelerator=key, command=partial(self._run, name))
+        menu.add_command(label=words, accelerator=key, command=partial(self._app.run, name))
         if not self._command_for(name):
             menu.entryconfigure("end", state="disabled")
 
-    def _run(self, name: str) -> None:
-        if command := self._command_for(name):
-            command()
-
     def _bind_keys(self) -> None:
         root = self._app.root
-        control = "Command" if self._app.theme.mac else "Control"
+        system = self._app.theme.system
+        control = shortcut_modifier(system)
         root.bind("<Key>", partial(self._pressed, ""))
         root.bind(f"<{control}-Key>", partial(self._pressed, "Ctrl+"))
         root.bind(f"<{control}-Shift-Key>", partial(self._pressed, "Ctrl+Shift+"))
-        for modifier in _SYSTEM_MODIFIERS[self._system]:
+        for modifier in SYSTEM_MODIFIERS[system]:
             for sequence in (f"<{modifier}-Key>", f"<{control}-{modifier}-Key>"):
                 root.bind(sequence, lambda _: None)
         root.bind_class("Text", f"<{control}-Return>", lambda _: None)  # Signing must not add a line to the comment.
@@ -118,7 +112,7 @@ class Menus:
         root.event_add("<<SelectAll>>", f"<{control}-a>")
 
     def _pressed(self, held: str, event: "tk.Event[tk.Misc]") -> None:
-        widget, name = event.widget, key_name(event, self._system)
+        widget, name = event.widget, key_name(event, self._app.theme.system)
         if not isinstance(widget, tk.Misc) or isinstance(widget, tk.Menu):
             return
         if held == "Ctrl+Shift+" and name != "Z":  # Many layouts need Shift for a plus or a digit.

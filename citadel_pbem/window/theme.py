@@ -28,11 +28,15 @@ def points_for_mac(points: float, dots_to_an_inch: float) -> float:
 class Theme:
     def __init__(self, root: tk.Tk) -> None:
         self.root = root
-        self.mac = root.tk.call("tk", "windowingsystem") == "aqua"
+        self.system = str(root.tk.call("tk", "windowingsystem"))
         self._family = tkfont.nametofont("TkDefaultFont", root).actual("family")
         usual_line = tkfont.Font(root, self._font(10, USUAL_SIZE)).metrics("linespace")
         self.density = max(1.0, int(usual_line / 4 + 0.3) / 4)
         self.resize(USUAL_SIZE)
+
+    @property
+    def mac(self) -> bool:
+        return self.system == "aqua"
 
     def resize(self, size: int) -> None:
         """Widgets that were made before keep their old measures, and must be made again."""

@@ -110,7 +110,7 @@ def step_focus(widget: tk.Misc, onward: bool) -> str:
     return "break"
 
 
-def scrolled(frame: tk.Misc, content: tk.Text | tk.Canvas | ttk.Treeview) -> None:
+def scrolled(frame: tk.Misc, content: tk.Text | ttk.Treeview) -> None:
     bar = ttk.Scrollbar(frame, command=content.yview, takefocus=False)
     content.configure(yscrollcommand=bar.set)
     bar.pack(side="right", fill="y")
