@@ -12,8 +12,8 @@ import textwrap
 import zipfile
 from email.message import EmailMessage
 
+from citadel_pbem.chain.paste import write_paste
 from citadel_pbem.mail.letter import Letter
-from citadel_pbem.mail.paste import write_paste
 from tests.defects import FIND_HUMAN, WAIT
 from tests.outlook_files import compound_file, message, msg, winmail
 from tests.plain_citadel import played

@@ -12,9 +12,9 @@ from tkinter import font, ttk
 
 from citadel_pbem.profile.home import Profile
 from citadel_pbem.window.app import App
-from citadel_pbem.window.game import GameScreen
-from citadel_pbem.window.scroller import Scroller
+from citadel_pbem.window.screens.game import GameScreen
 from citadel_pbem.window.start import make_root
+from citadel_pbem.window.widgets.scroller import Scroller
 
 
 @contextmanager

@@ -9,10 +9,10 @@ from citadel_pbem.picture.level import Marks, cell_to_fit, draw_level
 from citadel_pbem.picture.playback import frames
 from citadel_pbem.picture.scene import scene_of_view
 from citadel_pbem.rules.levels import Level
-from citadel_pbem.window.board import Board
-from citadel_pbem.window.diagram import Diagram
-from citadel_pbem.window.playback import Playback
-from citadel_pbem.window.theme import Theme
+from citadel_pbem.window.panels.board import Board
+from citadel_pbem.window.panels.diagram import Diagram
+from citadel_pbem.window.panels.playback import Playback
+from citadel_pbem.window.widgets.theme import Theme
 from tests.defects import ONE_WAY
 from tests.plain_citadel import ROOM, played
 

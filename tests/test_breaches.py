@@ -14,7 +14,7 @@ from citadel_pbem.picture.poster import poster, poster_png
 from citadel_pbem.picture.scene import Face, scene_of_view
 from citadel_pbem.rules import cards
 from citadel_pbem.story.broken_rules import rule_for, what_it_did
-from citadel_pbem.window.manual import page_lines
+from citadel_pbem.window.dialogs.manual import page_lines
 from tests.defects import CHEATS, FIND_GREAT, IN, WAIT
 from tests.plain_citadel import orders, played, ready, setup_with
 

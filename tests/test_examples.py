@@ -9,10 +9,10 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from cryptography.hazmat.primitives.ciphers.aead import ChaCha20Poly1305
 
 from citadel_pbem import verify
+from citadel_pbem.arrival.intake import judge
 from citadel_pbem.chain.form import read_turns
 from citadel_pbem.chain.game import Game
 from citadel_pbem.input_files.files import read_map_file
-from citadel_pbem.mail.intake import judge
 from citadel_pbem.rules.presets import PRESETS
 from tests.defects import CHEATS, DAMAGE
 from tests.make_examples import ROOT, everything

@@ -12,10 +12,10 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 from msgspec.structs import replace
 
+from citadel_pbem.arrival.intake import judge
 from citadel_pbem.chain.form import read_file
 from citadel_pbem.cli import main
 from citadel_pbem.mail.address import usable_address
-from citadel_pbem.mail.intake import judge
 from citadel_pbem.mail.letter import Letter
 from citadel_pbem.rules.presets import PRESETS
 from citadel_pbem.rules.terms import changed_terms

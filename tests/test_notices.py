@@ -10,13 +10,13 @@ import keyring
 import pytest
 from msgspec.structs import replace
 
+from citadel_pbem.chain.paste import write_paste
 from citadel_pbem.chain.writing import write_short_turn
 from citadel_pbem.cli import main
 from citadel_pbem.errors import Refusal
 from citadel_pbem.mail import inbox
 from citadel_pbem.mail.account import stored_account
 from citadel_pbem.mail.letter import Letter
-from citadel_pbem.mail.paste import write_paste
 from citadel_pbem.play import signing
 from citadel_pbem.play.changes import mark_sent
 from citadel_pbem.play.downloads import Downloads

@@ -13,10 +13,10 @@ from random import Random
 import pytest
 
 from citadel_pbem import verify
+from citadel_pbem.arrival.intake import judge
+from citadel_pbem.chain.paste import write_paste
 from citadel_pbem.chain.writing import write_short_turn, write_turns
-from citadel_pbem.mail.intake import judge
 from citadel_pbem.mail.letter import Letter
-from citadel_pbem.mail.paste import write_paste
 from citadel_pbem.play.receiving import take_in
 from citadel_pbem.profile.home import Profile
 from tests.arrivals import CHATS, as_html, in_chat, mail, quoted, zipped

@@ -12,13 +12,13 @@ import pytest
 
 from citadel_pbem import bots
 from citadel_pbem.chain.form import read_turns
+from citadel_pbem.chain.paste import write_paste
 from citadel_pbem.chain.seat import Decision
 from citadel_pbem.chain.writing import write_short_turn
 from citadel_pbem.cli import main
 from citadel_pbem.errors import Caution, Refusal
 from citadel_pbem.input_files.files import write_setup
 from citadel_pbem.mail.letter import Letter
-from citadel_pbem.mail.paste import write_paste
 from citadel_pbem.play import setup_edits, signing
 from citadel_pbem.play.briefing import briefing
 from citadel_pbem.play.cautions import layout_used_before

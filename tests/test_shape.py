@@ -14,6 +14,7 @@ LAYERS = [
     "maps",
     "chain",
     "input_files",
+    "arrival",
     "story",
     "bots",
     "picture",
@@ -60,8 +61,8 @@ def test_imports_point_one_way():
 def test_no_files_import_each_other_in_a_ring():
     graph = defaultdict(set)
     for module, used in imports():
-        graph[module].add(used[:2])
-    assert ("window", "screen") in graph["window", "game"]
+        graph[module].update(used[:length] for length in (2, 3))
+    assert ("window", "screen") in graph["window", "screens", "game"]
     TopologicalSorter(graph).prepare()  # It raises if there is a ring, and names it.
 
 

@@ -11,11 +11,11 @@ from msgspec import UNSET
 from msgspec.structs import replace
 
 from citadel_pbem import verify
+from citadel_pbem.arrival.intake import judge, read_arrival
 from citadel_pbem.chain.form import read_turns
+from citadel_pbem.chain.paste import write_paste
 from citadel_pbem.chain.verdict import check
 from citadel_pbem.chain.writing import write_short_turn, write_turns
-from citadel_pbem.mail.intake import judge, read_arrival
-from citadel_pbem.mail.paste import write_paste
 from citadel_pbem.rules.terms import terms_with
 from tests.arrivals import CHATS, as_html, in_chat, mail, quoted, zipped
 from tests.outlook_files import msg

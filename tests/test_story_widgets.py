@@ -5,9 +5,9 @@ import tkinter as tk
 import pytest
 
 from citadel_pbem.story.narration import Moment
-from citadel_pbem.window.scoreboard import Scoreboard
-from citadel_pbem.window.story_panel import StoryPanel
-from citadel_pbem.window.theme import Theme
+from citadel_pbem.window.panels.scoreboard import Scoreboard
+from citadel_pbem.window.panels.story_panel import StoryPanel
+from citadel_pbem.window.widgets.theme import Theme
 from tests.defects import TAKE
 from tests.test_story import game
 

@@ -270,7 +270,7 @@ def test_the_whole_window_is_clear_of_the_taskbar(root, monkeypatch, free):
     import tkinter as tk
     from ctypes.wintypes import RECT
 
-    from citadel_pbem.window.placing import place_window
+    from citadel_pbem.window.widgets.placing import place_window
 
     def work_area(action, _, rectangle, __):
         assert action == 0x30
@@ -289,7 +289,7 @@ def test_the_whole_window_is_clear_of_the_taskbar(root, monkeypatch, free):
 
 @not_on_windows
 def test_the_window_is_no_larger_than_the_room_beside_the_dock(root):
-    from citadel_pbem.window.placing import place_window
+    from citadel_pbem.window.widgets.placing import place_window
 
     root.maxsize(900, 500)  # as Tk reports it on a Mac
     place_window(root, (800, 820), least=(700, 600))
@@ -320,7 +320,7 @@ def test_a_mac_that_keeps_the_program_out_of_a_folder_is_named_as_the_cause(monk
 def test_a_macs_text_is_one_size_under_tk_8_and_tk_9(other_screen):
     import tkinter as tk
 
-    from citadel_pbem.window.theme import Theme
+    from citadel_pbem.window.widgets.theme import Theme
 
     lines = []
     for dots_to_an_inch in (72, 96):  # as the two take a Mac's screen

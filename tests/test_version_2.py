@@ -6,8 +6,8 @@ import msgspec
 import pytest
 
 import citadel_pbem
+from citadel_pbem.arrival.intake import judge
 from citadel_pbem.chain.verdict import check
-from citadel_pbem.mail.intake import judge
 from citadel_pbem.play import signing
 from citadel_pbem.play.briefing import briefing
 from citadel_pbem.play.orders_draft import OrdersDraft

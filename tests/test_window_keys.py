@@ -8,7 +8,7 @@ from types import SimpleNamespace
 import pytest
 
 from citadel_pbem.mail.letter import Letter
-from citadel_pbem.window.keys import key_name
+from citadel_pbem.window.widgets.keys import key_name
 from tests.defects import FIND_GREAT, IN, WAIT
 from tests.plain_citadel import orders, played, ready
 

@@ -3,10 +3,10 @@
 from argparse import Namespace
 from collections.abc import Iterator, Sequence
 
+from ..arrival.intake import judge
 from ..chain.turns import SignedTurn
 from ..chain.verdict import Verdict
 from ..errors import Refusal
-from ..mail.intake import judge
 from ..rules.words import plain
 from .output import STATUS, Result, read_input
 

@@ -1,1 +1,1 @@
-"""Internal. Finding a turn in what arrived, writing an email, SMTP and IMAP."""
+"""Internal. Writes emails, and talks to the SMTP and IMAP servers of a mail account."""

@@ -12,7 +12,7 @@ from email.utils import parsedate_to_datetime
 from itertools import islice
 from typing import Literal, NamedTuple
 
-from .mime import Part
+from ..arrival.mime import Part
 
 # "unclear" is from a mail system, and says neither that an email has failed nor that it has not.
 Kind = Literal["bounce", "unclear", "automatic", "personal"]

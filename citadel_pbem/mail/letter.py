@@ -12,12 +12,12 @@ from urllib.parse import quote, urlencode
 import msgspec
 
 from ..chain.game import Game
+from ..chain.paste import write_paste
 from ..chain.writing import write_short_turn, write_turns
 from ..rules.words import plain
 from ..story.names import harmless
 from ..story.scoreboard import scoreboard
 from .address import usable_address
-from .paste import write_paste
 from .wording import Wording, invitation_wording, known_opponent_wording, turn_wording
 
 MOST_IN_LINK = 1900  # Windows opens no link of over 2,081 characters, and Outlook on the web takes about 2,048.

@@ -6,11 +6,11 @@ from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
+from ..arrival.intake import Arrival
+from ..arrival.not_a_turn import NOT_A_TURN
 from ..chain.turns import MAX_ARRIVAL
 from ..chain.verdict import Verdict
 from ..errors import Refusal
-from ..mail.intake import Arrival
-from ..mail.not_a_turn import NOT_A_TURN
 from ..profile.disk import read_file
 from ..profile.files import File
 from ..profile.home import Profile

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 
+from ..arrival.not_a_turn import NOT_A_TURN
 from ..chain.verdict import Verdict
 from ..errors import Refusal
 from ..mail.account import Account
 from ..mail.bounces import Reading, read_email
 from ..mail.inbox import Bookmark, fetch
-from ..mail.not_a_turn import NOT_A_TURN
 from ..profile.files import File
 from ..profile.home import Profile
 from .labels import Label, email_label, game_named_in

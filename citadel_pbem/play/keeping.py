@@ -1,9 +1,9 @@
 """Keeping checked turns as the profile's copy of a game."""
 
+from ..arrival.intake import Arrival
 from ..chain.game import Game
 from ..chain.turns import now
 from ..chain.verdict import Verdict
-from ..mail.intake import Arrival
 from ..profile.home import Profile
 from .noticeboard import posted_before_it_came
 from .notices import still_true

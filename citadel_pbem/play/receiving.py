@@ -2,9 +2,9 @@
 
 from functools import partial
 
+from ..arrival.intake import Arrival, read_arrival
+from ..arrival.not_a_turn import NOT_A_TURN
 from ..chain.verdict import Verdict
-from ..mail.intake import Arrival, read_arrival
-from ..mail.not_a_turn import NOT_A_TURN
 from ..profile.home import Profile, copy_in
 from .forfeits import forfeit_within, keep_illegal, keep_offer, play_on, signed_by
 from .forks import first_difference, keep_fork, switch

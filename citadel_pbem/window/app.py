@@ -28,26 +28,26 @@ from ..play.watch import Watch
 from ..profile.home import Profile
 from ..rules.words import counted
 from ..story.broken_rules import rule_for
-from . import account, backup, manual, opening, settings
-from .board import Board
-from .dialog import Dialog, confirm, notice
-from .game import GameScreen
-from .home import HomeScreen, Overview
-from .invitation import InvitationScreen
-from .jobs import Jobs, Progress
+from .dialogs import account, backup, manual, opening, settings
 from .menus import Menus
-from .new_game import NewGameScreen
-from .news import News
-from .roster import RosterScreen
+from .panels.board import Board
 from .screen import Banner, Screen
-from .scroller import follow_wheel_and_focus
-from .setup_editor import SetupScreen
-from .skipping import SkipGuard
+from .screens.game import GameScreen
+from .screens.home import HomeScreen, Overview
+from .screens.invitation import InvitationScreen
+from .screens.new_game import NewGameScreen
+from .screens.roster import RosterScreen
+from .screens.setup_editor import SetupScreen
+from .screens.welcome import WelcomeScreen
 from .text_size import keeping_the_cursor, nearest_size, resize, sizes_that_fit
-from .theme import ALARM, USUAL_SIZE, Theme
 from .watching import Watcher
-from .welcome import WelcomeScreen
-from .widgets import Command, is_typing
+from .widgets.controls import Command, is_typing
+from .widgets.dialog import Dialog, confirm, notice
+from .widgets.jobs import Jobs, Progress
+from .widgets.news import News
+from .widgets.scroller import follow_wheel_and_focus
+from .widgets.skipping import SkipGuard
+from .widgets.theme import ALARM, USUAL_SIZE, Theme
 
 _TITLE = "Citadel by email"
 

@@ -6,9 +6,9 @@ from functools import partial
 from tkinter import ttk
 
 from ..rules.squares import LEVELS
-from .keys import SYSTEM_MODIFIERS, is_other_alphabet, key_name, shortcut_modifier
 from .screen import Shell
-from .widgets import Command, is_typing, step_focus
+from .widgets.controls import Command, is_typing, step_focus
+from .widgets.keys import SYSTEM_MODIFIERS, is_other_alphabet, key_name, shortcut_modifier
 
 Group = dict[str, str]  # entries that stand between two lines, each with its key. On a Mac, Ctrl is Cmd.
 

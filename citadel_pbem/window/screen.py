@@ -10,11 +10,11 @@ from ..play.receipt import Receipt
 from ..play.stored_game import StoredGame
 from ..play.watch import Watch
 from ..profile.home import Profile
-from .dialog import Host
-from .jobs import Jobs
-from .scroller import Scroller
-from .skipping import SkipGuard
-from .widgets import Command, button, label, one_line, row
+from .widgets.controls import Command, button, label, one_line, row
+from .widgets.dialog import Host
+from .widgets.jobs import Jobs
+from .widgets.scroller import Scroller
+from .widgets.skipping import SkipGuard
 
 
 class Banner(NamedTuple):

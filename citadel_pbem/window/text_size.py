@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from tkinter import ttk
 
-from .placing import free_room, place_window
-from .theme import TEXT_SIZES, USUAL_SIZE, Theme
-from .widgets import is_typing
+from .widgets.controls import is_typing
+from .widgets.placing import free_room, place_window
+from .widgets.theme import TEXT_SIZES, USUAL_SIZE, Theme
 
 # At the usual size of text:
 _FIRST_WINDOW = (1360, 820)

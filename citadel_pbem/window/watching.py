@@ -8,7 +8,7 @@ from ..play.notices import Notice
 from ..play.receipt import Receipt
 from ..play.round import Round
 from ..rules.words import listed, plain
-from .opening import announce_receipts, open_downloads
+from .dialogs.opening import announce_receipts, open_downloads
 from .screen import Shell
 
 TICK_MILLISECONDS = 3000

@@ -10,8 +10,8 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from citadel_pbem.chain.paste import write_paste
 from citadel_pbem.chain.writing import write_short_turn, write_turns
-from citadel_pbem.mail.paste import write_paste
 from citadel_pbem.rules.orders import Move, Orders
 from tests.arrivals import FILE, HEAD, PASTE, encoded_part, in_chat, quoted, uuencoded, zipped
 from tests.defects import IN, WAIT

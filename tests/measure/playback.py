@@ -10,9 +10,9 @@ from statistics import median, quantiles
 from citadel_pbem.picture.playback import PER_SECOND, frames
 from citadel_pbem.picture.scene import scene_of_view
 from citadel_pbem.rules.presets import PRESETS
-from citadel_pbem.window.board import Board
+from citadel_pbem.window.panels.board import Board
 from citadel_pbem.window.start import make_root
-from citadel_pbem.window.theme import Theme
+from citadel_pbem.window.widgets.theme import Theme
 from tests.screens import virtual_screen
 from tests.table import Table
 

@@ -19,7 +19,7 @@ from citadel_pbem.rules.levels import Level
 from citadel_pbem.rules.presets import PRESETS
 from citadel_pbem.rules.setup import Setup
 from citadel_pbem.rules.terms import DEFAULT_TERMS, terms_with
-from citadel_pbem.window.signing import sign
+from citadel_pbem.window.dialogs.signing import sign
 from tests.screens import Player, virtual_screen
 from tests.table import Table, seat_profile, table_where
 

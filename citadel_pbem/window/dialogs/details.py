@@ -1,0 +1,54 @@
+"""One game's opponent, terms and mail settings."""
+
+import tkinter as tk
+from tkinter import ttk
+
+from ...chain.keys import fingerprint
+from ...mail.address import full_address
+from ...play.cautions import acquaintance
+from ...play.changes import set_address, set_auto_reply, set_sends_whole
+from ...play.game_names import name_of
+from ...play.sending import letter_for
+from ...play.stored_game import StoredGame
+from ...rules.words import quoted
+from ..panels.terms import terms_facts
+from ..screen import Shell
+from ..widgets.controls import field, label
+from ..widgets.dialog import Dialog
+
+
+def show_details(app: Shell, stored: StoredGame) -> None:
+    px = app.theme.px
+    dialog = Dialog(app, name_of(stored), width=800)
+    if not stored.is_practice:  # Practice has keys of its own, whose fingerprints would only mislead.
+        for side, player in stored.game.players.items():
+            label(dialog.body, f"{side.title()} is {quoted(player.name)}. Fingerprint: {fingerprint(player.key)}")
+        label(dialog.body, f"Its emails have the subject “{letter_for(stored).subject}”.")
+        known, is_warning = acquaintance(stored)
+        label(dialog.body, known, "bad.TLabel" if is_warning else "Quiet.TLabel", pady=(0, px(8)))
+    if stored.illegal_turns:
+        label(
+            dialog.body, f"The signed evidence of the illegal turn is in {stored.folder.evidence_path}", pady=(0, px(8))
+        )
+    terms_facts(dialog.body, app.theme, stored)
+    if stored.is_practice or not stored.side:
+        dialog.add("Close", main=True)
+        return
+    address = field(dialog.body, app.theme, "Your opponent's email address", stored.address)
+    whole, auto = tk.BooleanVar(dialog, stored.sends_whole), tk.BooleanVar(dialog, stored.state.auto_reply)
+    for variable, text in (
+        (whole, "Always send the whole game, and not just the newest turn"),
+        (auto, "When checking mail, answer by itself if I have nothing to decide (needs a mail account)"),
+    ):
+        ttk.Checkbutton(dialog.body, text=text, variable=variable).pack(anchor="w", pady=(px(8), 0))
+
+    def save() -> None:
+        if address.get() != stored.address:
+            set_address(stored, full_address(address.get()))
+        set_sends_whole(stored, whole.get())
+        set_auto_reply(stored, auto.get())
+        dialog.close()
+        app.refresh()
+
+    dialog.add("Save", save, main=True, stay=True)
+    dialog.add("Cancel")

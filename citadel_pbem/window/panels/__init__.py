@@ -1,0 +1,1 @@
+"""The parts that screens are made of, such as the board, the orders and the story."""

@@ -1,0 +1,37 @@
+"""What each side is trying to do, as two cards side by side."""
+
+import tkinter as tk
+from tkinter import ttk
+
+from ...picture import counters
+from ...picture.scene import Face
+from ...rules.values import Side
+from ..widgets.controls import label, row
+from ..widgets.theme import Theme
+
+_AIMS = {
+    "good": "Lead heroes in, search the face-down markers for the Talisman, and carry it out.",
+    "evil": "Build the citadel, hide the Talisman among minions and traps, and kill every hero.",
+}
+
+
+def two_cards(parent: tk.Misc, theme: Theme) -> list[ttk.Frame]:
+    line = row(parent)
+    cards = [ttk.Frame(line, padding=theme.px(12), relief="solid", borderwidth=1) for _ in range(2)]
+    for column, gap in enumerate((0, theme.px(14))):
+        cards[column].grid(row=0, column=column, sticky="nsew", padx=(gap, 0))
+        line.columnconfigure(column, weight=1, uniform="cards")
+    return cards
+
+
+class Role(ttk.Frame):
+    def __init__(self, card: tk.Misc, theme: Theme, side: Side, heading: str = "") -> None:
+        super().__init__(card)
+        size = theme.px(64)
+        sprite = counters.portrait(1, 50, size) if side == "good" else counters.marker(Face("minion", "50"), size)
+        self._picture = theme.photo(sprite)
+        ttk.Label(self, image=self._picture).pack(side="left", padx=(0, theme.px(14)))
+        if heading:
+            label(self, heading, "Heading.TLabel")
+        label(self, _AIMS[side], expand=True)
+        self.pack(fill="x")

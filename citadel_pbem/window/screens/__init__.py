@@ -1,0 +1,1 @@
+"""Each file here is one screen, which fills the window."""

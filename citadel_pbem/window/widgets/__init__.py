@@ -1,0 +1,1 @@
+"""Shared widgets and Tk helpers, which know nothing of any screen."""
