@@ -6,7 +6,7 @@ import msgspec
 import pytest
 
 from citadel_pbem.chain import form
-from citadel_pbem.chain.form import read_file
+from citadel_pbem.chain.form import decode_file
 from citadel_pbem.chain.turns import MAX_BYTES
 from citadel_pbem.chain.verdict import check
 from tests.defects import DAMAGE, NEWER, ambush, short_turn, sound_file
@@ -19,9 +19,9 @@ def test_a_short_turn_is_one_item_of_the_file_with_the_game_id():
     entry = json.loads(TABLE.file())["turns"][2]
     assert json.loads(SHORT) == {"format": "citadel-pbem", "version": 2, "game": TABLE.game.id, **entry}
     for data in (SHORT, b"\xef\xbb\xbf" + SHORT, json.dumps(json.loads(SHORT), sort_keys=True).encode()):
-        short = read_file(data)
+        short = decode_file(data)
         assert (short.game, short.signed) == (TABLE.game.id, TABLE.game.turns[2])
-    assert read_file(short_turn(TABLE, 2)).turn.number == 2
+    assert decode_file(short_turn(TABLE, 2)).turn.number == 2
 
 
 def test_a_short_turn_that_is_not_joined_is_damaged():

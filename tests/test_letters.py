@@ -13,7 +13,7 @@ import pytest
 from msgspec.structs import replace
 
 from citadel_pbem.arrival.intake import judge
-from citadel_pbem.chain.form import read_file
+from citadel_pbem.chain.form import decode_file
 from citadel_pbem.cli import main
 from citadel_pbem.mail.address import usable_address
 from citadel_pbem.mail.letter import Letter
@@ -188,7 +188,7 @@ def test_a_reminder_goes_whole_and_so_may_any_turn():
     assert Letter(table.game).compose("gmail", short=False).needs_attachment
     for chat in (Letter(table.game, reminder=1).chat_text(), Letter(table.game).chat_text(short=False)):
         assert judge(chat.text.encode()).data == table.file()
-    assert read_file(Letter(table.game, reminder=1).turn_file(short=True)).turn == table.game.turns[-1].turn
+    assert decode_file(Letter(table.game, reminder=1).turn_file(short=True)).turn == table.game.turns[-1].turn
 
 
 @pytest.mark.parametrize(

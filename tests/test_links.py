@@ -4,7 +4,7 @@ import pytest
 from msgspec import UNSET
 from msgspec.structs import replace
 
-from citadel_pbem.chain.form import read_file, read_turns
+from citadel_pbem.chain.form import decode_file, read_turns
 from citadel_pbem.chain.joining import Links, no_copies
 from citadel_pbem.chain.keys import turn_hash
 from citadel_pbem.chain.verdict import check
@@ -18,7 +18,7 @@ GAME, (FIRST, SECOND, THIRD) = TABLE.game.id, TABLE.game.turns
 
 
 def joined(game, signed, links):
-    return Links(links, no_copies).whole_file(read_file(write_short_turn(game, signed)))
+    return Links(links, no_copies).whole_file(decode_file(write_short_turn(game, signed)))
 
 
 def test_the_start_of_a_game_may_have_arrived_or_be_held():
@@ -38,7 +38,7 @@ def test_the_start_of_a_game_may_have_arrived_or_be_held():
 )
 def test_what_a_turn_that_does_not_join_says(game, arrived, copy, words):
     with pytest.raises(Damaged, match=words):
-        Links(arrived, lambda _: copy).whole_file(read_file(write_short_turn(game, THIRD)))
+        Links(arrived, lambda _: copy).whole_file(decode_file(write_short_turn(game, THIRD)))
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..chain.form import read_file
+from ..chain.form import decode_file
 from ..chain.game import Game
 from ..chain.joining import CopyOf, Links
 from ..chain.keys import turn_hash
@@ -103,7 +103,7 @@ class Thread:
 
 
 def _read(find: Find, data: bytes) -> _Sent:
-    file = read_file(data)
+    file = decode_file(data)
     if isinstance(file, ShortTurn):
         return _Sent(find, data, file.game, file.turn.number, [file.signed], file)
     return _Sent(find, data, turn_hash(file.turns[0].turn), len(file.turns), file.turns, None)

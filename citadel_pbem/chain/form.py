@@ -29,13 +29,13 @@ _KINDS = {
 
 
 def read_turns(data: bytes) -> tuple[SignedTurn, ...]:
-    file = read_file(data)
+    file = decode_file(data)
     if isinstance(file, ShortTurn):
         raise Damaged("earlier-turns-missing", f"It holds only turn {file.turn.number}, without the turns before it.")
     return file.turns
 
 
-def read_file(data: bytes) -> TurnFile | ShortTurn:
+def decode_file(data: bytes) -> TurnFile | ShortTurn:
     if len(data) > MAX_BYTES:
         raise too_large()
     data = data.removeprefix(_BOM)

@@ -49,7 +49,7 @@ def _columns(all_stairs: list[Stair]) -> list[list[Stair]]:
     return columns
 
 
-def level_at(y: int, height: int) -> int:
+def level_at_height(y: int, height: int) -> int:
     return min(6, max(1, y * 6 // height + 1))
 
 

@@ -14,6 +14,7 @@ from ..rules.orders import NO_ORDERS, Action, Orders
 from ..rules.plan import Plan
 from ..rules.squares import level_of
 from ..rules.units import Unit
+from ..rules.values import other
 from ..story import hints, risks
 from ..story.names import unit_name
 from . import break_off
@@ -22,6 +23,20 @@ from .stored_game import StoredGame, draft_file, reloaded
 from .undo import Undoable
 
 Goals = dict[str, str]  # for each unit, a square or an enemy that is more than a turn away
+
+
+def _next_unit(plan: Plan) -> str:
+    """Returns the id of the unit that most needs orders: the carrier, then one next to an enemy, then any other."""
+    position = plan.after
+    enemies = position.on_board(other(plan.side))
+    next_to_enemy = {square for enemy in enemies for square in position.layout.floor[enemy.square]}
+    without_orders = plan.forgotten()
+    if position.carrier in without_orders:
+        return position.carrier
+    for unit_id in without_orders:
+        if position.unit(unit_id).square in next_to_enemy:
+            return unit_id
+    return without_orders[0] if without_orders else ""
 
 
 class _Stage(NamedTuple):
@@ -52,7 +67,7 @@ class OrdersDraft(Undoable[_Stage]):
         self.group: list[str] = []  # the selected units
         self._last_ordered = ""
         self._ambusher_at: dict[str, Unit | None] = {}
-        self.select(hints.most_pressing(self.plan))
+        self.select(_next_unit(self.plan))
 
     @property
     def selected(self) -> str:
@@ -224,7 +239,7 @@ class OrdersDraft(Undoable[_Stage]):
             with suppress(Illegal):
                 plan = self._ordered(plan, goals, id, square)
         self._adopt(plan, goals)
-        return self.select(hints.most_pressing(plan))
+        return self.select(_next_unit(plan))
 
     def suggest(self) -> str:
         cards = self.stored.view.cards

@@ -10,7 +10,7 @@ from ..rules.squares import spread
 from ..rules.view import View
 from ..rules.words import counted, listed
 from .deeds import deaths_in
-from .names import capital, level_at, place_name, unit_name
+from .names import capital, level_name_at, place_name, unit_name
 
 
 def talisman_hiding_place(view: View) -> str:
@@ -74,7 +74,7 @@ def _nearest_miss(view: View, position: Position, square: str) -> str:
             passed = [(at, move.unit) for move in moves for at in (move.start, *move.path)]
             visits += [(steps[at], chapter.number, id) for at, id in (*stood, *passed) if at in steps]
     if not visits:
-        return f"No hero ever set foot in {level_at(position, square)}."
+        return f"No hero ever set foot in {level_name_at(position, square)}."
     distance, turn, hero = min(visits)
     how = "was right beside it" if distance == 1 else f"came within {distance} steps of it"
     return f"{unit_name(position, hero)} {how} on turn {turn}."

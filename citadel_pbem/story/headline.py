@@ -13,7 +13,7 @@ from ..rules.words import counted, listed, spelled
 from .deeds import deaths_in
 from .ending import steps_from_home
 from .moments import unseen_events
-from .names import capital, level_at, unit_label, unit_name
+from .names import capital, level_name_at, unit_label, unit_name
 
 
 def headline(view: View, since: int) -> str:
@@ -72,7 +72,7 @@ class _News:
         position = self.position
         finds = [search.by[0] for search in self.searches if search.card == TALISMAN]
         if position.dropped_at and any(isinstance(event, happened.DroppedTalisman) for event in self.events):
-            yield f"The Talisman has fallen in {level_at(position, position.dropped_at)}, and its bearer is dead"
+            yield f"The Talisman has fallen in {level_name_at(position, position.dropped_at)}, and its bearer is dead"
         if finds:
             yield f"{self.name(finds[0])} has found the Talisman"
         if happened.TookTalisman(position.carrier) in self.events:
@@ -102,7 +102,7 @@ class _News:
         position = self.position
         woken = [event for event in self.events if isinstance(event, happened.Woke)]
         if woken:
-            levels = {level_at(position, event.square) for event in woken}
+            levels = {level_name_at(position, event.square) for event in woken}
             where = f" in {levels.pop()}" if len(levels) == 1 else ""
             yield self.who([event.minion for event in woken], "has woken", "have woken") + where
         for search in self.searches:
@@ -123,12 +123,13 @@ class _News:
         doorways = [search for search in self.searches if search.card.to]
         for search in sorted(doorways, key=lambda search: search.card.to not in self.new_levels):
             way = "a way" if search.card.to in self.new_levels else "another way"
-            yield f"{self.who(search.by, 'has', 'have')} found {way} into {level_at(position, search.card.to or '')}"
+            level = level_name_at(position, search.card.to or "")
+            yield f"{self.who(search.by, 'has', 'have')} found {way} into {level}"
         for event in self.events:
             if isinstance(event, happened.Entered):
                 yield self.who(event.heroes, "enters the citadel", "enter the citadel")
         if position.pending:
-            levels = list(dict.fromkeys(level_at(position, action.target) for action in position.pending))
+            levels = list(dict.fromkeys(level_name_at(position, action.target) for action in position.pending))
             where = listed(levels) if len(levels) < 3 else f"{spelled(len(levels))} levels"
             yield f"{self.who([id for action in position.pending for id in action.by], 'searches', 'search')} {where}"
         if any(isinstance(event, happened.NobodyHurt) for event in self.events):

@@ -9,7 +9,6 @@ from ..rules.plan import Plan
 from ..rules.position import Position
 from ..rules.squares import is_square
 from ..rules.units import Hero
-from ..rules.values import other
 from .names import capital, place_name, square_name, unit_name, unit_names
 from .risks import percent
 
@@ -63,15 +62,6 @@ def roster_warning(heroes: Sequence[Hero]) -> str:
         return ""
     how = f"wounds it with only {percent(best)} of blows" if best else "cannot wound it at all"
     return f"A great monster may guard the Talisman, and your best hero {how}. Add a hero of 40 or 50."
-
-
-def most_pressing(plan: Plan) -> str:
-    """The unit to give orders to first: the carrier, or else one that stands next to an enemy."""
-    position = plan.after
-    beside = {at for enemy in position.on_board(other(plan.side)) for at in position.layout.floor[enemy.square]}
-    return min(
-        plan.forgotten(), key=lambda id: (id != position.carrier, position.unit(id).square not in beside), default=""
-    )
 
 
 def hint(plan: Plan, selected: str) -> str:

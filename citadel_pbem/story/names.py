@@ -94,13 +94,13 @@ def square_name(square: str) -> str:
     return f"{square[0]}·{square[1:]}"
 
 
-def level_at(position: Position, square: str) -> str:
+def level_name_at(position: Position, square: str) -> str:
     return level_name(position.layout.levels, level_of(square))
 
 
 def place_name(position: Position, square: str) -> str:
     """For a sentence, after "at" or "to": "5·C3 in the Crypt"."""
-    return f"{square_name(square)} in {level_at(position, square)}"
+    return f"{square_name(square)} in {level_name_at(position, square)}"
 
 
 def capital(words: str) -> str:

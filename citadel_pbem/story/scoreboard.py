@@ -6,7 +6,7 @@ from ..rules.position import Position
 from ..rules.squares import level_of
 from ..rules.view import View
 from .ending import audited_hiding_place
-from .names import capital, level_at, place_name, unit_name
+from .names import capital, level_name_at, place_name, unit_name
 
 _CLOCK_MATTERS = 20  # Good's turns left
 
@@ -57,7 +57,7 @@ def _talisman(position: Position, shown: str) -> str:
         carrier = unit_name(position, position.carrier)
         if position.talisman_is_out():
             return f"carried out by {carrier}"
-        return f"with {carrier} in {level_at(position, position.heroes[position.carrier].square)}"
+        return f"with {carrier} in {level_name_at(position, position.heroes[position.carrier].square)}"
     if position.dropped_at:
         return f"dropped at {place_name(position, position.dropped_at)}"
     return f"lay at {place_name(position, shown)}" if shown else "not found"

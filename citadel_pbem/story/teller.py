@@ -17,7 +17,7 @@ from ..rules.view import Chapter
 from ..rules.words import counted
 from .deeds import Deed
 from .moments import Moment, events_of
-from .names import capital, level_at, place_name, square_name, unit_label, unit_name, unit_names, verb
+from .names import capital, level_name_at, place_name, square_name, unit_label, unit_name, unit_names, verb
 
 # A "big" line tells a death, the Talisman, a waking or the end. A "speaker" line stands before a comment's lines.
 Style = Literal["heading", "event", "big", "quiet", "roll", "speaker", "comment"]
@@ -46,7 +46,7 @@ class Teller:
     def within(self, square: str) -> str:
         """A level is named when the telling moves to it."""
         moved, self.level = self.level != level_of(square), level_of(square)
-        return f" in {level_at(self.position, square)}" if moved else ""
+        return f" in {level_name_at(self.position, square)}" if moved else ""
 
     def place(self, square: str) -> str:
         return square_name(square) + self.within(square)
@@ -79,7 +79,7 @@ class Teller:
         one_way: dict[str, list[tuple[int, happened.Moved]]] = {}
         for index, move in _moves(events):
             if self.goes_one_way(move):
-                one_way.setdefault(level_at(position, move.path[-1]), []).append((index, move))
+                one_way.setdefault(level_name_at(position, move.path[-1]), []).append((index, move))
         for level, moves in one_way.items():
             ids, (index, last) = [move.unit for _, move in moves], moves[-1]
             text = (
@@ -99,7 +99,7 @@ class Teller:
                 yield self.line("big", f"{self.name(move.unit)} carries the Talisman to {where}.", index, end)
             elif not self.goes_one_way(move):
                 does = "prowl" if self.side == "evil" else "cross" if level_of(end) == level_of(move.start) else "reach"
-                groups.setdefault((does, level_at(position, end)), []).append(move.unit)
+                groups.setdefault((does, level_name_at(position, end)), []).append(move.unit)
                 last = index, end
         if last:
             parts = [f"{unit_names(position, ids)} {verb(ids, does)} {level}" for (does, level), ids in groups.items()]
@@ -136,7 +136,7 @@ class Teller:
         if card.to:
             self.level = 0
             kind = "two-way" if runs_both_ways(position.found.cards, event.square) else "one-way"
-            through = f"{verb(by, 'go')} through to {level_at(position, card.to)}"
+            through = f"{verb(by, 'go')} through to {level_name_at(position, card.to)}"
             return f"{who} {verb(by, 'find')} a {kind} doorway at {where}, and {through}."
         if event.minion:
             return f"{who} {verb(by, 'find')} a {card.name} ({event.minion}) at {where}, and {verb(by, 'attack')}."

@@ -290,7 +290,7 @@ class Board(tk.Canvas):
         column, row = (x - self._origin[0]) // self._cell, (y - self._origin[1]) // self._cell
         return square_at(self.level, column, row) if 0 <= column < len(rows[0]) and 0 <= row < len(rows) else ""
 
-    def _level_at(self, x: int, y: int) -> int:
+    def _small_level_at(self, x: int, y: int) -> int:
         return next(
             (number for number, (_, top, right, bottom) in self._thumbs.items() if x < right and top <= y < bottom),
             0,
@@ -298,7 +298,7 @@ class Board(tk.Canvas):
 
     def _moved(self, event: "tk.Event[Board]") -> None:
         # Dragging a marker over a small level carries it to that level.
-        if self._pressed and (number := self._level_at(event.x, event.y)) not in (0, self.level):
+        if self._pressed and (number := self._small_level_at(event.x, event.y)) not in (0, self.level):
             self.show_level(number)
         if (square := self._square_at(event.x, event.y)) != self.cursor:
             self.point_at(square)
@@ -308,7 +308,7 @@ class Board(tk.Canvas):
         if is_stray(event):
             return
         self.focus_set()
-        if number := self._level_at(event.x, event.y):
+        if number := self._small_level_at(event.x, event.y):
             self.show_level(number)
         elif square := self._square_at(event.x, event.y):
             self._pressed = square if self.on_drag and self.scene and square in self.scene.faces else ""

@@ -3,7 +3,7 @@
 import tkinter as tk
 from collections.abc import Callable, Mapping
 
-from ...picture.diagram import diagram, level_at
+from ...picture.diagram import diagram, level_at_height
 from ...picture.scene import Scene
 from ...picture.style import NIGHT
 from ..widgets.theme import Theme
@@ -17,7 +17,7 @@ class Diagram(tk.Canvas):
         self._shown: tuple[Scene, int, Mapping[int, str]] | None = None
         self.bind("<Configure>", lambda _: self._draw())
         self.bind("<Map>", lambda _: self._draw())
-        self.bind("<Button-1>", lambda event: on_level(level_at(event.y, self.winfo_height())))
+        self.bind("<Button-1>", lambda event: on_level(level_at_height(event.y, self.winfo_height())))
 
     def show(self, scene: Scene | None, level: int = 0, notes: Mapping[int, str] = {}) -> None:
         """`level` is the one in view, and `notes` say in a few words what a level lacks."""
