@@ -10,9 +10,9 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from citadel_pbem.cli import main
-from tests.table import TIME, seat_profile
+from tests.helpers.game_table import TIME, seat_profile
 
-pytest.register_assert_rewrite("tests.frozen")
+pytest.register_assert_rewrite("tests.helpers.released_files")
 
 settings.register_profile(
     "quick", derandomize=True, database=None, deadline=None, max_examples=60, suppress_health_check=list(HealthCheck)
@@ -68,7 +68,7 @@ def seeded(monkeypatch):
 
 @pytest.fixture(scope="session")
 def screen():
-    from tests.screens import virtual_screen
+    from tests.helpers.window_driver import virtual_screen
 
     with virtual_screen():
         yield
@@ -84,7 +84,7 @@ def screens_until_the_end(screen):
 @pytest.fixture
 def other_screen(screens_until_the_end):
     """Opens the next windows on a new screen, of a chosen size."""
-    from tests.screens import virtual_screen
+    from tests.helpers.window_driver import virtual_screen
 
     if sys.platform != "linux":
         pytest.skip("needs a screen of its own")
@@ -95,7 +95,7 @@ def other_screen(screens_until_the_end):
 
 @pytest.fixture
 def windows(screen):
-    from tests.screens import Player
+    from tests.helpers.window_driver import Player
 
     opened = []
 
@@ -124,7 +124,7 @@ def choose_file(monkeypatch):
 
 @pytest.fixture(scope="session")
 def post_office(tmp_path_factory):
-    from tests.mail_servers import PostOffice
+    from tests.helpers.mail_servers import PostOffice
 
     gc.collect()  # This fixture starts before `no_dead_windows`, and for the same reason.
     office = PostOffice(tmp_path_factory.mktemp("post"))
@@ -134,7 +134,7 @@ def post_office(tmp_path_factory):
 
 @pytest.fixture
 def post(post_office, monkeypatch):
-    from tests.mail_servers import PASSWORD
+    from tests.helpers.mail_servers import PASSWORD
 
     monkeypatch.setenv("CITADEL_PBEM_MAIL_PASSWORD", PASSWORD)
     post_office.reset()

@@ -13,9 +13,9 @@ from citadel_pbem.chain.turns import ShortTurn, TurnFile
 from citadel_pbem.chain.writing import readable_json, write_short_turn, write_turns
 from citadel_pbem.input_files.files import OrdersFile, SetupFile, write_setup
 from citadel_pbem.rules.setup import Setup
-from tests import defects
-from tests.plain_citadel import SETUP, orders, played, ready
-from tests.table import Table
+from tests.helpers import defective_files
+from tests.helpers.game_table import Table
+from tests.helpers.plain_citadel import SETUP, orders, played, ready
 
 ROOT = Path(__file__).parent.parent
 ILLEGAL = """turn_limit-2001 map-in-pieces marker-order hero-of-41 too-many-enter move-too-far past-enemy wrong-way
@@ -52,22 +52,24 @@ def schema(shape, title):
 
 
 def conformance():
-    files = {"valid-in-progress": (defects.sound_file(), {"verdict": "valid", "turns": 4, "winner": None})}
-    won = played(defects.TAKE, None, defects.HOME, None).file()
+    files = {"valid-in-progress": (defective_files.sound_file(), {"verdict": "valid", "turns": 4, "winner": None})}
+    won = played(defective_files.TAKE, None, defective_files.HOME, None).file()
     files["valid-audited"] = (won, {"verdict": "valid", "turns": 5, "winner": "good"})
-    respelled = json.dumps(json.loads(defects.sound_file()), sort_keys=True, ensure_ascii=False).encode("utf-8-sig")
+    respelled = json.dumps(json.loads(defective_files.sound_file()), sort_keys=True, ensure_ascii=False).encode(
+        "utf-8-sig"
+    )
     files["valid-respelled"] = (respelled, files["valid-in-progress"][1])
-    files["valid-waking"] = (defects.ambush().file(), {"verdict": "valid", "turns": 4, "winner": None})
-    resigned = defects.ambush().play(resign=True).file()
+    files["valid-waking"] = (defective_files.ambush().file(), {"verdict": "valid", "turns": 4, "winner": None})
+    resigned = defective_files.ambush().play(resign=True).file()
     files["valid-waking-audited"] = (resigned, {"verdict": "valid", "turns": 5, "winner": "good"})
     # What was newer to the first release is a version 2 file in the wrong form.
-    files["newer"] = (defects.NEWER.replace(b"3", b"2", 1), {"verdict": "damaged", "code": "wrong-form"})
-    files["newer-version-3"] = (defects.NEWER, {"verdict": "newer"})
+    files["newer"] = (defective_files.NEWER.replace(b"3", b"2", 1), {"verdict": "damaged", "code": "wrong-form"})
+    files["newer-version-3"] = (defective_files.NEWER, {"verdict": "newer"})
     for name in ILLEGAL.split():
-        code, turn, side, make = defects.CHEATS[name]
+        code, turn, side, make = defective_files.CHEATS[name]
         files[f"illegal-{name}"] = (make(), {"verdict": "illegal", "code": code, "turn": turn, "blame": side})
     for name in DAMAGED.split():
-        code, turn, make = defects.DAMAGE[name]
+        code, turn, make = defective_files.DAMAGE[name]
         # The format names no turn for a fault of form, though this program often can.
         place = {"turn": turn} if turn and code != "wrong-form" else {}
         files[f"damaged-{name}"] = (make(), {"verdict": "damaged", "code": code} | place)
@@ -78,35 +80,35 @@ def conformance():
 
 def short_turns():
     """Each is read by a player whose copy of the game is `copy`."""
-    plain, waking = played(defects.FIND_HUMAN), played(defects.IN, wakes=2)
+    plain, waking = played(defective_files.FIND_HUMAN), played(defective_files.IN, wakes=2)
     copies = {"copy-version-1": plain.file(), "copy-version-2": waking.file()}
     game = plain.game.id
-    third = defects.short_turn(plain.play(orders=defects.WAIT))
-    fourth = defects.short_turn(plain.play(orders=defects.WAIT))
-    other = played(defects.IN, None, table=ready())
+    third = defective_files.short_turn(plain.play(orders=defective_files.WAIT))
+    fourth = defective_files.short_turn(plain.play(orders=defective_files.WAIT))
+    other = played(defective_files.IN, None, table=ready())
 
     def forged(table, **changes):
-        turn = msgspec.structs.replace(table.signed(orders=defects.WAIT).turn, **changes)
+        turn = msgspec.structs.replace(table.signed(orders=defective_files.WAIT).turn, **changes)
         return write_short_turn(table.game.id, table.secrets["evil"].sign(turn))
 
     def damaged(code):
         return {"verdict": "damaged", "code": code}
 
-    pitfall, human = (defects.KEYS["1E1"],), (defects.KEYS["1C1"],)
+    pitfall, human = (defective_files.KEYS["1E1"],), (defective_files.KEYS["1C1"],)
     files = {
         "valid": (1, third, {"verdict": "valid", "turns": 3}),
-        "valid-waking": (2, defects.short_turn(defects.ambush(), 3), {"verdict": "valid", "turns": 3}),
+        "valid-waking": (2, defective_files.short_turn(defective_files.ambush(), 3), {"verdict": "valid", "turns": 3}),
         "illegal-wake-pitfall": (
             2,
             forged(waking, wake=pitfall),
             {"verdict": "illegal", "code": "not-a-minion", "turn": 3, "blame": "evil"},
         ),
-        "damaged-wake-in-version-1": (1, forged(played(defects.FIND_HUMAN), wake=human), damaged("wrong-form")),
+        "damaged-wake-in-version-1": (1, forged(played(defective_files.FIND_HUMAN), wake=human), damaged("wrong-form")),
         "damaged-version-1": (1, third.replace(b'"version": 2', b'"version": 1'), damaged("wrong-form")),
         "damaged-changed-time": (1, third.replace(b"09:30", b"09:31"), damaged("bad-signature")),
-        "damaged-wrong-game": (1, third.replace(game.encode(), defects.ZEROS.encode()), {"verdict": "damaged"}),
+        "damaged-wrong-game": (1, third.replace(game.encode(), defective_files.ZEROS.encode()), {"verdict": "damaged"}),
         "damaged-earlier-turns-missing": (1, fourth, damaged("earlier-turns-missing")),
-        "damaged-other-version": (1, defects.short_turn(other), damaged("other-version")),
+        "damaged-other-version": (1, defective_files.short_turn(other), damaged("other-version")),
     }
     made = copies | {name: data for name, (_, data, _) in files.items()}
     expected = {f"{name}.json": {"copy": f"copy-version-{n}.json"} | it for name, (n, _, it) in files.items()}
@@ -116,7 +118,7 @@ def short_turns():
 
 def worked_turn():
     """Good searches a human in turn 2, and Evil's turn 3 settles the fight."""
-    table = played(orders("H1 H2", {"1C1": "H1"}, H1="1B1"), defects.WAIT, fight_rounds=3)
+    table = played(orders("H1 H2", {"1C1": "H1"}, H1="1B1"), defective_files.WAIT, fight_rounds=3)
     game = table.game
     players = {}
     for side, secret in table.secrets.items():
@@ -129,7 +131,7 @@ def worked_turn():
             "salt": salt.hex(),
             "game_secret": keys.derive(secret.raw, "game", salt).hex(),
         }
-    setup_key, second, third = defects.setup_key(table), game.turns[1], game.turns[2]
+    setup_key, second, third = defective_files.setup_key(table), game.turns[1], game.turns[2]
     seed = bytes.fromhex(game.hashes[1] + third.turn.secret)
     blows = [event for event in game.chapters[1].outcome if hasattr(event, "roll")]
     marker = game.citadel.markers[0]

@@ -31,9 +31,9 @@ from citadel_pbem.play.stored_game import Fork, load_if_sound
 from citadel_pbem.profile.backup import make_backup
 from citadel_pbem.profile.home import Profile
 from citadel_pbem.rules.presets import PRESETS
-from tests.bad_disks import FULL, Killed, failing_after
-from tests.mail_servers import PASSWORD
-from tests.table import TIME
+from tests.helpers.bad_disks import FULL, Killed, failing_after
+from tests.helpers.game_table import TIME
+from tests.helpers.mail_servers import PASSWORD
 
 SEEDS = range(int(os.environ.get("CITADEL_DELIVERY_SEEDS", 4)))
 STEPS = 50

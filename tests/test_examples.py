@@ -14,7 +14,7 @@ from citadel_pbem.chain.form import read_turns
 from citadel_pbem.chain.game import Game
 from citadel_pbem.input_files.files import read_map_file
 from citadel_pbem.rules.presets import PRESETS
-from tests.defects import CHEATS, DAMAGE
+from tests.helpers.defective_files import CHEATS, DAMAGE
 from tests.make_examples import ROOT, everything
 
 EXAMPLES = ROOT / "examples"

@@ -22,11 +22,11 @@ from citadel_pbem.play.stored_game import Fork, draft_file, load, reloaded
 from citadel_pbem.profile.backup import make_backup
 from citadel_pbem.profile.home import Profile
 from citadel_pbem.rules.terms import DEFAULT_TERMS, terms_with
-from tests.defects import IN
-from tests.plain_citadel import SETUP, played, ready
-from tests.table import Table, cheated, seat_profile
+from tests.helpers.defective_files import IN
+from tests.helpers.game_table import Table, cheated, seat_profile
+from tests.helpers.paths import ROOT, TESTS
+from tests.helpers.plain_citadel import SETUP, played, ready
 
-TESTS = Path(__file__).parent
 GAME = ready().game.id
 
 # Words of a promise, and the tests that hold it.
@@ -151,7 +151,7 @@ PROFILE = {
 
 def promises_in(page):
     """Each row, point and paragraph. Headings, the heads of tables and the closing advice promise nothing."""
-    text = (TESTS.parent / "docs" / page).read_text(encoding="utf-8").partition("## A copy of the program")[0]
+    text = (ROOT / "docs" / page).read_text(encoding="utf-8").partition("## A copy of the program")[0]
     text = re.sub(r"(?m)^#.*\n|^\|.*\n\|---.*\n", "", text)
     return [" ".join(piece.split()) for piece in re.split(r"\n\n|\n(?=\||- )", text) if piece.strip()]
 
@@ -161,7 +161,7 @@ def test_each_promise_names_tests_that_exist(page, table):
     promises = promises_in(page)
     assert [it for it in promises if not any(words in it for words in table)] == []
     assert [words for words in table if not any(words in it for it in promises)] == []
-    source = "".join(path.read_text(encoding="utf-8") for path in TESTS.glob("test_*.py"))
+    source = "".join(path.read_text(encoding="utf-8") for path in TESTS.rglob("test_*.py"))
     assert [name for names in table.values() for name in names if f"def test_{name}(" not in source] == []
 
 

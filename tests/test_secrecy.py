@@ -16,9 +16,9 @@ from citadel_pbem.play.stored_game import load
 from citadel_pbem.profile.home import Profile
 from citadel_pbem.rules import cards
 from citadel_pbem.story.narration import as_text, tell
-from tests.defects import FIND_HUMAN, ONE_WAY
-from tests.plain_citadel import SETUP, orders, played, ready, setup_with
-from tests.table import seat_profile
+from tests.helpers.defective_files import FIND_HUMAN, ONE_WAY
+from tests.helpers.game_table import seat_profile
+from tests.helpers.plain_citadel import SETUP, orders, played, ready, setup_with
 
 OTHER = setup_with(
     {"1C3": cards.MONSTER, "1E3": cards.TALISMAN, "1C1": cards.PITFALL, "1G1": cards.NEAR_HUMAN}

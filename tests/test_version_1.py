@@ -17,9 +17,9 @@ from citadel_pbem.play.stored_game import Forfeit, Fork, load
 from citadel_pbem.profile.drafts import DraftFile
 from citadel_pbem.profile.home import Profile
 from citadel_pbem.profile.state import Delivery
-from tests.defects import FIND_HUMAN
-from tests.frozen import assert_replays_unchanged, frozen, unpack_profile
-from tests.plain_citadel import PARTY
+from tests.helpers.defective_files import FIND_HUMAN
+from tests.helpers.plain_citadel import PARTY
+from tests.helpers.released_files import assert_replays_unchanged, frozen, unpack_profile
 
 FIXTURES = Path(__file__).parent / "fixtures" / "version-1"
 EXPECTED = json.loads((FIXTURES / "expected.json").read_bytes())

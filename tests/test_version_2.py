@@ -18,8 +18,8 @@ from citadel_pbem.play.stored_game import Forfeit, Fork, load
 from citadel_pbem.profile.home import Profile
 from citadel_pbem.profile.state import Delivery
 from citadel_pbem.rules.presets import PRESETS
-from tests.frozen import assert_replays_unchanged, frozen, unpack_profile
-from tests.plain_citadel import orders
+from tests.helpers.plain_citadel import orders
+from tests.helpers.released_files import assert_replays_unchanged, frozen, unpack_profile
 
 GAMES = range(1, 9)
 PROFILES = json.loads(frozen(2)["profiles/expected.json"])

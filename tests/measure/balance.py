@@ -15,7 +15,7 @@ from citadel_pbem.rules.presets import PRESETS
 from citadel_pbem.rules.terms import changed_terms
 from citadel_pbem.rules.units import side_of
 from citadel_pbem.story.deeds import deaths_in
-from tests.table import Table
+from tests.helpers.game_table import Table
 
 PAIRINGS = ["easy/easy", "strong/easy", "easy/strong", "strong/strong", "strong/idle"]
 

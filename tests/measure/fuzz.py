@@ -25,10 +25,10 @@ with atheris.instrument_imports(include=["citadel_pbem", "olefile"]):
     from citadel_pbem.mail.letter import Letter
     from citadel_pbem.rules.setup import setup_faults
     from citadel_pbem.rules.terms import DEFAULT_TERMS
-    from tests import arrivals, defects, outlook_files
-    from tests.plain_citadel import SETUP
-    from tests.random_play import check_signed_turn, turn_templates
-    from tests.table import Table
+    from tests.helpers import arrival_forms, defective_files, outlook_files
+    from tests.helpers.game_table import Table
+    from tests.helpers.plain_citadel import SETUP
+    from tests.helpers.random_players import check_signed_turn, turn_templates
 
 
 def turn(data):
@@ -92,19 +92,19 @@ def small_arrivals():
     """Around the shortest turn file there is, so that most changes fall on the wrapping."""
     letter = Letter(Table(first="good").play().game)
     file, paste = letter.turn_file(), letter.paste()
-    uuencoded = arrivals.uuencoded(file)
+    uuencoded = arrival_forms.uuencoded(file)
     return [
         letter.email().as_bytes(),
-        arrivals.mail("a", arrivals.zipped(a=file), filename="é.zip"),
-        arrivals.mail("a", letter.email()),
-        arrivals.mail(arrivals.as_html(paste), subtype="html"),
-        arrivals.zipped(é=file, b=arrivals.zipped(c=paste)),
-        arrivals.encoded_part("x-uuencode", uuencoded, "text/plain; charset=koi8-r; name*0*=utf-8''%C3; name*1=a"),
+        arrival_forms.mail("a", arrival_forms.zipped(a=file), filename="é.zip"),
+        arrival_forms.mail("a", letter.email()),
+        arrival_forms.mail(arrival_forms.as_html(paste), subtype="html"),
+        arrival_forms.zipped(é=file, b=arrival_forms.zipped(c=paste)),
+        arrival_forms.encoded_part("x-uuencode", uuencoded, "text/plain; charset=koi8-r; name*0*=utf-8''%C3; name*1=a"),
         b"{\\rtf1 " + paste.encode() + b"}",
-        arrivals.quoted(file.decode()).encode("utf-16"),
+        arrival_forms.quoted(file.decode()).encode("utf-16"),
         gzip.compress(file),
-        arrivals.flowed(file.decode()),
-        arrivals.in_chat(paste, arrivals.CHATS["whatsapp"], 300).encode(),
+        arrival_forms.flowed(file.decode()),
+        arrival_forms.in_chat(paste, arrival_forms.CHATS["whatsapp"], 300).encode(),
         paste.replace("+", " ").encode(),
     ]
 
@@ -120,8 +120,12 @@ def small_outlook_files():
 
 
 SEEDS = {
-    turn: lambda: [defects.sound_file(), defects.NEWER, *(make() for *_, make in defects.DAMAGE.values())],
-    intake: lambda: [*(data for data in arrivals.FORMS.values() if len(data) < 30_000), *small_arrivals()],
+    turn: lambda: [
+        defective_files.sound_file(),
+        defective_files.NEWER,
+        *(make() for *_, make in defective_files.DAMAGE.values()),
+    ],
+    intake: lambda: [*(data for data in arrival_forms.FORMS.values() if len(data) < 30_000), *small_arrivals()],
     short: lambda: [
         bytes([held]) + b"\0".join(parts)
         for held in (0, 2, 4, 7)

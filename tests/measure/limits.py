@@ -13,10 +13,10 @@ from msgspec.structs import replace
 from citadel_pbem.chain.paste import write_paste
 from citadel_pbem.chain.writing import write_short_turn, write_turns
 from citadel_pbem.rules.orders import Move, Orders
-from tests.arrivals import FILE, HEAD, PASTE, encoded_part, in_chat, quoted, uuencoded, zipped
-from tests.defects import IN, WAIT
-from tests.outlook_files import attribute, compound_file, message, msg, numbers, winmail
-from tests.plain_citadel import played
+from tests.helpers.arrival_forms import FILE, HEAD, PASTE, encoded_part, in_chat, quoted, uuencoded, zipped
+from tests.helpers.defective_files import IN, WAIT
+from tests.helpers.outlook_files import attribute, compound_file, message, msg, numbers, winmail
+from tests.helpers.plain_citadel import played
 
 MIB = 1024 * 1024
 LONGEST = 4000  # turns, under the highest turn limit

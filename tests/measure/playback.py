@@ -13,8 +13,8 @@ from citadel_pbem.rules.presets import PRESETS
 from citadel_pbem.window.panels.board import Board
 from citadel_pbem.window.start import make_root
 from citadel_pbem.window.widgets.theme import Theme
-from tests.screens import virtual_screen
-from tests.table import Table
+from tests.helpers.game_table import Table
+from tests.helpers.window_driver import virtual_screen
 
 
 def openings(preset, seed):

@@ -20,7 +20,7 @@ from citadel_pbem.rules.squares import in_order
 from citadel_pbem.rules.terms import terms_with
 from citadel_pbem.rules.turn import wake
 from citadel_pbem.rules.units import Hero
-from tests.table import Table
+from tests.helpers.game_table import Table
 
 
 def long_game(turns, wakes=0):

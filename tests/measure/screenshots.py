@@ -6,8 +6,8 @@ import tempfile
 from pathlib import Path
 from tkinter import ttk
 
-from tests.screens import virtual_screen
-from tests.tour import Tour, cheats
+from tests.helpers.screen_tour import Tour, cheats
+from tests.helpers.window_driver import virtual_screen
 
 SCREENS = {  # the size, the dots to an inch, and the size of text
     "small": ("1024x768", 96, 100),

@@ -9,7 +9,7 @@ from citadel_pbem.chain.game import Game
 from citadel_pbem.mail.letter import MOST_IN_LINK, Letter
 from citadel_pbem.rules.presets import PRESETS
 from citadel_pbem.rules.terms import terms_with
-from tests.table import Table
+from tests.helpers.game_table import Table
 
 TERMS = {name: preset.terms for name, preset in PRESETS.items()}
 TERMS["30 steps, 1,000 points each"] = terms_with(hero_move=30, minion_move=30, good_points=1000, evil_points=1000)

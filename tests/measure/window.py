@@ -20,8 +20,8 @@ from citadel_pbem.rules.presets import PRESETS
 from citadel_pbem.rules.setup import Setup
 from citadel_pbem.rules.terms import DEFAULT_TERMS, terms_with
 from citadel_pbem.window.dialogs.signing import sign
-from tests.screens import Player, virtual_screen
-from tests.table import Table, seat_profile, table_where
+from tests.helpers.game_table import Table, seat_profile, table_where
+from tests.helpers.window_driver import Player, virtual_screen
 
 HUNT = PRESETS["Hunt"].terms
 

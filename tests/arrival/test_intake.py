@@ -1,0 +1,208 @@
+import base64
+import gzip
+import json
+import subprocess
+import sys
+import zlib
+from contextlib import suppress
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from citadel_pbem import verify
+from citadel_pbem.arrival.intake import read_arrival
+from citadel_pbem.chain.paste import write_paste
+from citadel_pbem.chain.turns import MAX_ARRIVAL, MAX_BYTES
+from citadel_pbem.errors import Refusal
+from citadel_pbem.input_files.files import read_decision, read_map_file, read_setup, write_setup
+from tests.helpers.arrival_forms import (
+    CHATS,
+    FILE,
+    FORMS,
+    HEAD,
+    OLDER_PASTE,
+    PASTE,
+    SENT,
+    TABLE,
+    encoded_part,
+    in_chat,
+    mail,
+    quoted,
+    zipped,
+)
+from tests.helpers.defective_files import NEWER
+from tests.helpers.game_table import Table, cheated
+from tests.helpers.outlook_files import msg, winmail
+from tests.helpers.plain_citadel import SETUP, ready
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_each_form_gives_the_same_game_as_the_clean_file(cli, form):
+    assert verify(FORMS[form]) == verify(FILE) == verify(FILE) | {"verdict": "valid", "turns": 3}
+    Path("whatever (1).dat").write_bytes(FORMS[form])
+    assert cli("me", "open", "whatever (1).dat").game == TABLE.game.id
+    cli("me", "export", "--out", "again.json")
+    assert Path("again.json").read_bytes() == FILE
+    assert cli(None, "show", "whatever (1).dat") == cli(None, "show", "again.json")
+
+
+def test_export_writes_what_open_reads(cli):
+    Path("t.json").write_bytes(FILE)
+    cli("me", "open", "t.json")
+    for name, start in (("t.EML", b"To: kim@example.org"), ("t.txt", b"-----BEGIN CITADEL TURN 3-----\n")):
+        cli("me", "export", "--to", "kim@example.org", "--out", name)
+        assert Path(name).read_bytes().startswith(start)
+        assert cli("me", "open", name).relation == "known"
+
+
+LINES = PASTE.splitlines(keepends=True)
+ENVELOPE = bytes.fromhex("308006092a864886f70d010703a080") + bytes(range(99))
+OTHER_THINGS = {
+    "empty": (b" \n", "empty-file"),
+    "png": (b"\x89PNG\r\n\x1a\n" + bytes(50), "picture"),
+    "jpeg": (b"\xff\xd8\xff\xe0" + bytes(50), "picture"),
+    "msg": (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + FILE, "outlook-msg"),
+    "winmail": (b"\x78\x9f\x3e\x22" + FILE, "winmail"),
+    "email with winmail": (mail("Hi", b"\x89PNG", b"\x78\x9f\x3e\x22..."), "winmail"),
+    "msg with no turn": (msg("I forgot", {"logo.png": b"\x89PNG"}), "outlook-msg"),
+    "msg cut short": (msg("Hi", {"t.json": FILE})[:700], "outlook-msg"),
+    "winmail with no turn": (winmail(b"I forgot"), "winmail"),
+    "winmail cut short": (winmail(files={"t.json": FILE})[:-900], "cut-off"),
+    "gzip with no turn": (gzip.compress(b"Hi"), "no-turn-in-zip"),
+    "gzip cut short": (gzip.compress(FILE)[:-90], "locked-zip"),
+    "7z": (b"7z\xbc\xaf\x27\x1c", "locked-zip"),
+    "s/mime": (HEAD + b"Content-Type: application/pkcs7-mime; smime-type=enveloped-data\n\nAAEC", "encrypted"),
+    "smime.p7m": (ENVELOPE, "encrypted"),
+    "s/mime in a msg": (msg(files={"smime.p7m": ENVELOPE}), "encrypted"),
+    "pgp/mime": (encoded_part("7bit", b"Version: 1").replace(b"/mixed", b"/encrypted"), "encrypted"),
+    "pgp in the body": (mail("-----BEGIN PGP MESSAGE-----\n\nhQEM\n-----END PGP MESSAGE-----"), "encrypted"),
+    "web page": (b"<!DOCTYPE html><html><body>Sign in to see citadel-1-turn-003.json</body></html>", "web-page"),
+    "backup": (b'{"format": "citadel-pbem-backup", "version": 1}', "backup-file"),
+    "set-up": (write_setup(SETUP), "setup-file"),
+    "orders": (b'{"enter": ["H1"]}', "orders-file"),
+    "other json": (b"[1, 2]", "not-a-turn-file"),
+    "email with no turn": (mail("I forgot the attachment"), "no-turn-in-email"),
+    "empty zip": (zipped(), "no-turn-in-zip"),
+    "broken zip": (zipped(t=FILE)[:-30], "locked-zip"),
+    "zip with a nameless file": (zipped(xyz=b"a").replace(b"xyz", b"\0yz"), "no-turn-in-zip"),
+    "zip with a hole in it": (zipped(t=FILE)[:60] + bytes(9) + zipped(t=FILE)[69:], "locked-zip"),
+    "two games": (zipped(a=FILE, b=ready(seed=1).file()), "several-games"),
+    "paste with no end": (PASTE[:900].encode(), "cut-off"),
+    "paste with no start": (PASTE[900:].encode(), "cut-off"),
+    "paste with no tail": ("".join(LINES[:-4] + LINES[-1:]).encode(), "cut-off"),
+    "paste with a line lost": ("".join(LINES[:9] + LINES[10:]).encode(), "paste-changed"),
+    "cut-off email": (SENT[:-2000], "cut-off"),
+    "damaged new above sound old": (mail(PASTE[:900] + "\n" + quoted(OLDER_PASTE)), "cut-off"),
+    "cut attachment above sound old": (mail(OLDER_PASTE, FILE[:900], filename="citadel-turn-003.json"), "cut-off"),
+}
+
+
+@pytest.mark.parametrize("thing", OTHER_THINGS)
+def test_other_things_are_named(thing):
+    data, code = OTHER_THINGS[thing]
+    report = verify(data)
+    assert (report["verdict"], report["code"]) == ("damaged", code)
+    assert "paste" not in thing or "cut off" in report["message"]
+
+
+def test_a_chat_may_split_a_paste_anywhere():
+    file = Table(first="good").play().file()
+    paste = write_paste(file, 1)
+    for header in CHATS.values():
+        for at in range(paste.index("\n"), paste.index("-----END") + 1):
+            text = f"{header}{paste[:at]}\n{header}{paste[at:]}"
+            assert read_arrival(text.encode()).verdicts[0].data == file, text
+
+
+def test_a_chat_that_lost_a_part_says_so():
+    parts = in_chat(PASTE, "Kim, [19:02]\n", 700, whole_lines=True).split("Kim")
+    assert verify("Kim".join(parts).encode()) == verify(FILE)
+    assert verify("Kim".join(parts[:2] + parts[3:]).encode())["code"] == "paste-changed"
+
+
+INVITATION = Table(first="good").play(email="kim@example.org", comment="Play :) See https://example.org/a <b>").file()
+
+
+@pytest.mark.parametrize(
+    "added",
+    [
+        {b"kim@example.org": b"<mailto:kim@example.org>"},
+        {b"kim@example.org": b" <mailto:kim@example.org>", b"example.org/a": b"<https://example.org/a>"},
+    ],
+)
+def test_links_that_a_mailer_added_are_taken_out(added):
+    text = INVITATION
+    for after, link in added.items():
+        text = text.replace(after, after + link)
+    for data in (text, mail(text.decode()), mail(quoted(text.decode()))):
+        assert json.loads(read_arrival(data).verdicts[0].data) == json.loads(INVITATION)
+
+
+def test_json_that_a_mailer_rewrote_gets_advice_that_helps():
+    for data in (INVITATION.replace(b":)", "🙂".encode()), mail(INVITATION.decode().replace(":)", "J"))):
+        report = verify(data)
+        assert report["code"] == "bad-signature"
+        assert "Use the attachment" in report["message"] and "sent again" not in report["message"]
+    assert "sent again" in verify(mail("Hi", INVITATION.replace(b":)", b":(")))["message"]
+
+
+def test_a_msg_gives_its_message_id():
+    assert read_arrival(msg(PASTE, message_id="<1@example.org>")).message_id == "<1@example.org>"
+
+
+def test_other_verdicts_come_through_an_email():
+    assert verify(mail("Hi", NEWER))["verdict"] == "newer"
+    assert verify(mail("Hi", cheated(TABLE)))["code"] == "move-too-far"
+
+
+def test_the_limits_hold_around_and_after_unpacking():
+    assert verify(mail("A photo", bytes(range(256)) * 4 * 1024 * 25, FILE))["verdict"] == "valid"
+    padded = FILE.ljust(MAX_BYTES + 1)
+    nested = FILE
+    for _ in range(30):
+        nested = zipped(t=nested)
+    for data in (SENT.ljust(MAX_ARRIVAL + 1), zipped(t=padded), write_paste(padded, 3).encode(), nested):
+        assert verify(data)["code"] == "too-large"
+    assert verify(encoded_part("7bit", b"\n--=_x\n\n." * 5000))["code"] == "too-large"
+    assert zlib.decompress(base64.b64decode("".join(LINES[1:-1]) + "==")) == FILE
+
+
+def mangled(samples):
+    def mangle(data, place, length, new):
+        place %= len(data)
+        return data[:place] + new + data[place + length :]
+
+    return st.builds(mangle, st.sampled_from(samples), st.integers(0, 10**6), st.integers(0, 40), st.binary(max_size=8))
+
+
+@given(st.lists(mangled(list(FORMS.values())), min_size=5, max_size=5))
+def test_damage_on_the_way_is_never_cheating(arrivals):
+    for data in arrivals:
+        report = verify(data)
+        assert report["verdict"] in ("valid", "damaged")
+        assert report.get("game", TABLE.game.id) == TABLE.game.id
+
+
+@given(mangled([write_setup(SETUP), b'{"heroes": [{"points": 40}], "enter": ["H1"]}', b"Cell\n" + b"....\n" * 4]))
+def test_typed_files_are_read_or_refused(data):
+    with suppress(Refusal):
+        setup = read_setup(data)
+        assert read_setup(write_setup(setup)) == setup
+    with suppress(Refusal):
+        orders = read_decision(data).orders
+        assert not orders or all(unit[0] in "HM" for unit in orders.enter)
+    with suppress(Refusal):
+        assert set("".join(read_map_file(data, "Own").rows)) <= set("#.")
+
+
+def test_a_plain_turn_file_loads_no_reader_of_containers(tmp_path):
+    (tmp_path / "turn.json").write_bytes(FILE)
+    script = (
+        "import sys, citadel_pbem.chain.game; "  # Older releases of cryptography load email themselves.
+        "before = set(sys.modules); from citadel_pbem.cli import main; "
+        "print(main(['verify', sys.argv[1]]), {'email', 'zipfile', 'olefile'} & (set(sys.modules) - before))"
+    )
+    run = subprocess.run([sys.executable, "-c", script, tmp_path / "turn.json"], capture_output=True, check=True)
+    assert run.stdout.splitlines()[-1] == b"0 set()"

@@ -1,0 +1,132 @@
+from random import Random
+
+import pytest
+
+from citadel_pbem import bots
+from citadel_pbem.bots.builder import fill_in
+from citadel_pbem.bots.looks import shut_in
+from citadel_pbem.errors import Illegal
+from citadel_pbem.maps import are_standard, sheets, standard_maps
+from citadel_pbem.play.setup_edits import remove
+from citadel_pbem.rules import cards
+from citadel_pbem.rules.layout import empty_pieces
+from citadel_pbem.rules.levels import Level, floor_of, floor_of_all
+from citadel_pbem.rules.presets import PRESETS
+from citadel_pbem.rules.setup import Setup, round_trip, setup_faults
+from citadel_pbem.rules.terms import DEFAULT_TERMS, terms_with
+from tests.helpers.plain_citadel import ROOM, SETUP
+from tests.measure import guesser
+
+QUICK = PRESETS["Quick"].terms
+
+
+@pytest.mark.parametrize("skill", ["easy", "strong"])
+@pytest.mark.parametrize(("points", "doorways"), [(0, 12), (400, 13), (1000, 36)])
+def test_set_ups_are_legal_on_any_terms(skill, points, doorways):
+    terms = terms_with(evil_points=points, max_doorways=doorways)
+    setup = bots.make_setup(skill, terms, Random(points))
+    assert setup_faults(setup, terms) == [] and are_standard(setup.levels)
+    assert points - setup.cost < 25
+
+
+def test_twelve_maps_with_names_loops_and_alcoves():
+    assert len(sheets()) == 6 and len({level.name for level in standard_maps()}) == 12
+    for level in standard_maps():
+        floor = floor_of(1, level)
+        alcoves = [
+            at for at, beside in floor.items() if len(beside) == 1 and len(empty_pieces(floor, {at, *beside})) == 1
+        ]
+        assert (len(level.rows[0]), len(level.rows)) == (16, 11)
+        assert len(alcoves) >= 3
+        assert sum(map(len, floor.values())) / 2 >= len(floor)  # more joins than a tree has
+
+
+@pytest.mark.parametrize("level", standard_maps(), ids=lambda level: level.name)
+def test_each_map_has_room_for_a_crowd(level):
+    terms = terms_with(evil_points=1000, max_doorways=36)
+    builder = bots.scatter.Site(Setup((level,) * 6, None, {}), terms, Random(0))
+    for _ in range(16):
+        builder.place(1, cards.HUMAN)
+    setup = fill_in(builder.setup, terms, Random(0))
+    assert setup_faults(setup, terms) == []
+    assert sum(square[0] == "1" for square in setup.cards) >= 20
+
+
+def test_filling_in_keeps_what_is_there_and_fills_a_guarded_alcove():
+    start = Setup(
+        (ROOM,) * 6, "1A1", {"2G1": cards.MONSTER, "2H2": cards.HUMAN, "2A1": cards.HUMAN, "3A1": cards.Card("exit")}
+    )
+    setup = fill_in(start, DEFAULT_TERMS, Random(0))
+    assert setup_faults(setup, DEFAULT_TERMS) == []
+    assert setup.cards["2H1"] == cards.TALISMAN and setup.cards["3A1"].kind == "exit"
+    assert setup.main_entrance == "1A1" and setup.cards["2G1"] == cards.MONSTER
+
+
+def test_filling_in_says_when_it_cannot():
+    cramped = Level("Cell", ("####", "#..#", "####", "####"))
+    with pytest.raises(Illegal, match="no room"):
+        fill_in(Setup((cramped,) * 6, None, {}), DEFAULT_TERMS, Random(0))
+    with pytest.raises(Illegal, match="cost 90 points"):
+        fill_in(SETUP, terms_with(evil_points=50), Random(0))
+
+
+@pytest.mark.parametrize(("way", "first", "three"), [("built", 0.17, 0.4), ("filled-in", 0.25, 0.55)])
+def test_the_layout_keeps_the_secret(way, first, three):
+    found = guesser.rates((guesser.WAYS[way](QUICK, Random(seed)) for seed in range(250)), learn=150)
+    assert found[0] <= first and found[1] <= three
+
+
+def test_the_guesser_finds_a_talisman_that_has_no_look_alikes():
+    def bare(seed):
+        setup = guesser.built(QUICK, Random(seed))
+        floor = floor_of_all(setup.levels)
+        decoys = [at for at, card in setup.cards.items() if card != cards.TALISMAN and shut_in(floor, setup.cards, at)]
+        return setup._replace(cards={at: card for at, card in setup.cards.items() if at not in decoys})
+
+    assert guesser.rates(map(bare, range(60)), learn=30)[0] > 0.6
+
+
+@pytest.mark.parametrize("name", PRESETS)
+def test_the_talisman_is_far_in_and_mostly_guarded(name):
+    setups = [bots.make_setup("strong", PRESETS[name].terms, Random(seed)) for seed in range(20)]
+    guarded = 0
+    for setup in setups:
+        talisman = next(square for square, card in setup.cards.items() if card == cards.TALISMAN)
+        guarded += shut_in(floor_of_all(setup.levels), setup.cards, talisman)
+        assert talisman[0] != setup.main_entrance[0] and not bots.talisman_stands_out(setup)
+    assert guarded >= 12 and sum(map(round_trip, setups)) > 20 * 60
+
+
+CORNER = {"2H1": cards.TALISMAN, "2G1": cards.MONSTER, "2H2": cards.MONSTER}
+
+
+def test_a_lone_guarded_talisman_stands_out_until_the_rest_is_filled_in():
+    start = Setup((ROOM,) * 6, None, CORNER)
+    assert "shut in behind other markers, and no other marker does" in bots.talisman_stands_out(start)
+    for seed in range(5):
+        setup = fill_in(start, DEFAULT_TERMS, Random(seed))
+        assert setup.cards.items() >= CORNER.items() and bots.talisman_stands_out(setup) == ""
+
+
+def test_an_alcove_or_a_crowd_stands_out_too():
+    levels = (standard_maps()[1],) * 6  # the Barracks
+    alcoves = Setup(levels, None, {"1A1": cards.TALISMAN, "2A1": cards.HUMAN, "3A1": cards.HUMAN})
+    assert "in an alcove, and only 2 other markers do." in bots.talisman_stands_out(alcoves)
+    crowd = {f"1{column}3": cards.HUMAN for column in "ACEGI"} | {"1K3": cards.TALISMAN}
+    assert "level 1 has far more markers" in bots.talisman_stands_out(Setup(levels, None, crowd))
+    assert bots.talisman_stands_out(Setup(levels, None, {"1K3": cards.TALISMAN})) == ""
+    assert bots.talisman_stands_out(Setup(levels, None, {})) == ""
+
+
+@pytest.mark.parametrize("name", ["Quick", "Standard"])
+def test_any_part_of_a_citadel_can_be_filled_in_again(name):
+    terms = PRESETS[name].terms
+    for seed in range(30):
+        rng = Random(seed)
+        start = bots.make_setup(rng.choice(["easy", "strong"]), terms, rng)
+        for square in rng.sample(sorted(start.taken), rng.randrange(len(start.taken))):
+            start = remove(start, square)
+        if all(fault.unfinished for fault in setup_faults(start, terms)):
+            setup = fill_in(start, terms, rng)
+            assert setup_faults(setup, terms) == [] and setup.cards.items() >= start.cards.items()
+            assert start.main_entrance in (None, setup.main_entrance)

@@ -1,0 +1,154 @@
+from random import Random
+
+import pytest
+
+from citadel_pbem import bots
+from citadel_pbem.bots.hunches import hunches
+from citadel_pbem.bots.squad import Squad
+from citadel_pbem.rules import cards
+from citadel_pbem.rules.events import Woke
+from citadel_pbem.rules.position import Found, Position
+from citadel_pbem.rules.presets import PRESETS
+from citadel_pbem.rules.terms import DEFAULT_TERMS, TERMS, changed_terms, terms_with
+from citadel_pbem.rules.turn import give_orders
+from citadel_pbem.rules.units import Hero, Unit
+from tests.helpers.defective_files import IN
+from tests.helpers.game_table import Table
+from tests.helpers.plain_citadel import SETUP, played
+
+AMBUSH = PRESETS["Ambush"].terms
+
+
+def test_strong_good_resigns_when_it_cannot_hurt_the_guard():
+    position = played(IN, None).game.position.copy()
+    opened = {square: card for square, card in SETUP.cards.items() if square != "1C3"}
+    position.found = Found.of(position.layout, opened)
+    position.heroes = {"H1": Unit("H1", 25, 2, "1A1")}
+    position.minions = {f"M{n}": Unit(f"M{n}", 40, 6, at) for n, at in enumerate(position.layout.floor["1C3"], 1)}
+    assert bots.strong_good.orders(position, Random(0)) is None
+
+
+def test_strong_good_pulls_the_wounded_out_of_the_way():
+    position = played(IN, None).game.position.copy()
+    position.found = Found.of(position.layout, {at: card for at, card in SETUP.cards.items() if at != "1C3"})
+    position.minions = {f"M{n}": Unit(f"M{n}", 40, 6, at) for n, at in enumerate(position.layout.floor["1C3"], 1)}
+    position.heroes = {"H1": Unit("H1", 40, 2, "1B2"), "H2": Unit("H2", 40, 6, "1A2")}
+    orders = bots.strong_good.orders(position, Random(0))
+    assert [action.by for action in orders.actions] == [("H2",)] and orders.moves[0].unit == "H1"
+
+
+@pytest.mark.parametrize("side", ["good", "evil"])
+def test_the_strong_players_beat_the_easy_ones_where_those_are_even(side):
+    even = {"Standard": 185, "Quick": 250, "Ambush": 310}
+    terms = [changed_terms(PRESETS[name].terms, good_points=points) for name, points in even.items()]
+    winners = [Table(seed, terms[seed % 3], **{side: "strong"}).auto().game.ending.winner for seed in range(45)]
+    assert winners.count(side) >= 30
+
+
+def ambush(hero, hidden):
+    """One hero in the plain citadel, in which the only minions are these."""
+    setup = SETUP._replace(cards={at: card for at, card in SETUP.cards.items() if not card.cost} | hidden)
+    position = Position.start(AMBUSH, setup.layout())
+    position.heroes, position.good_turns = {"H1": hero}, 1
+    return position, setup.cards
+
+
+def test_strong_evil_springs_the_minion_that_can_do_most():
+    position, hidden = ambush(
+        Unit("H1", 40, 4, "1A2"), {"1F3": cards.HUMAN, "1G4": cards.MONSTER, "2F3": cards.MONSTER}
+    )
+    decision = bots.suggest(position, "evil", hidden, Random(0))
+    assert decision.wake == ["1G4"] and [action.target for action in decision.orders.actions] == ["H1"]
+
+
+def test_strong_evil_keeps_the_talismans_guards_hidden():
+    guards = dict.fromkeys(SETUP.layout().floor["1C3"], cards.MONSTER)
+    assert SETUP.cards["1C3"] == cards.TALISMAN
+    position, hidden = ambush(Unit("H1", 40, 4, "1A2"), guards)
+    assert bots.suggest(position, "evil", hidden, Random(0)).wake == []
+    position.turn_up({"1C3": cards.TALISMAN})
+    assert len(bots.suggest(position, "evil", hidden, Random(0)).wake) == 1
+
+
+def test_easy_evil_wakes_only_where_the_heroes_are():
+    position, hidden = ambush(Unit("H1", 40, 6, "1A2"), {"1G4": cards.MONSTER, "2F3": cards.MONSTER})
+    assert {tuple(bots.simple.evil_turn(position, hidden, Random(seed)).wake) for seed in range(9)} == {("1G4",)}
+
+
+@pytest.mark.parametrize("wakes", [1, 3])
+def test_a_minion_that_strong_evil_wakes_has_something_to_do(wakes):
+    woken = busy = 0
+    for seed in range(4):
+        game = Table(seed, changed_terms(AMBUSH, wakes=wakes), good="strong", evil="strong").auto().game
+        for signed, chapter in zip(game.turns, game.chapters, strict=True):
+            if orders := signed.turn.wake and signed.turn.orders:
+                ids = [event.minion for event in chapter.events if isinstance(event, Woke)]
+                woken += 1
+                busy += ids[-1] in {move.unit for move in orders.moves}.union(*(act.by for act in orders.actions))
+    assert busy == woken > 10
+
+
+@pytest.mark.parametrize("skill", ["easy", "strong"])
+def test_goods_orders_do_not_depend_on_unopened_cards(skill):
+    setup = bots.make_setup("strong", AMBUSH, Random(1))
+    dangers = [at for at, card in setup.cards.items() if card.points or card == cards.PITFALL]
+    turned = dict(zip(dangers, [setup.cards[at] for at in dangers[::-1]], strict=True))
+    other = setup._replace(cards=setup.cards | turned)
+    assert other.cards != setup.cards
+    first = [Table(1, AMBUSH, good=skill).play(setup=own).choice() for own in (setup, other)]
+    assert first[0] == first[1] and first[0]["orders"].moves
+
+
+def test_strong_good_reads_the_layout():
+    """What is shut in is no minion, and the marker before it calls for a party."""
+    setup = SETUP._replace(
+        cards=SETUP.cards | {"1C3": cards.HUMAN, "1H1": cards.TALISMAN, "1G1": cards.MONSTER, "1H2": cards.MONSTER}
+    )
+    position = Position.start(DEFAULT_TERMS, setup.layout()).with_roster([Hero(40)] * 3)
+    guesses = hunches(position)
+    assert guesses["1H1"].minion == 0 < guesses["1C3"].minion < guesses["1G1"].minion
+    assert guesses["1H1"].promise > guesses["1C3"].promise
+
+
+def test_the_carrier_allows_for_an_ambush():
+    position, _ = ambush(Unit("H1", 40, 6, "1H5"), dict.fromkeys(["1E3", "1C1", "1E1"], cards.MONSTER))
+    position.carrier = "H1"
+
+    def open_sides(wakes):
+        position.terms = changed_terms(AMBUSH, hero_move=9, wakes=wakes)
+        rest = bots.strong_good.orders(position, Random(0)).moves[0].path[-1]
+        return len(set(position.layout.floor[rest]) - position.found.blocked)
+
+    assert open_sides(wakes=3) < open_sides(wakes=0)
+
+
+def test_a_suggestion_is_legal_and_never_resigns():
+    position = played(IN, None).game.position.copy()
+    position.found = Found.of(position.layout, SETUP.cards)
+    position.terms = changed_terms(position.terms, turn_limit=position.good_turns + 1, hero_move=1)
+    position.heroes, position.carrier = {"H1": Unit("H1", 25, 2, "1G4")}, "H1"
+    assert bots.strong_good.orders(position, Random(0)) is None
+    decision = bots.suggest(position, "good", {}, Random(0))
+    assert not decision.resign and give_orders(position, "good", decision.orders)[1]
+
+    chosen = Position.start(AMBUSH, SETUP.layout()).with_roster([Hero(25), Hero(31)])
+    decision = bots.suggest(chosen, "good", {}, Random(0))
+    assert decision.heroes is None and sorted(decision.orders.enter) == ["H1", "H2"]
+
+
+def test_the_squads_reach_is_the_rules_own():
+    table = Table(3, AMBUSH, good="strong", evil="strong").auto()
+    for chapter in table.game.chapters[1:]:
+        for side in ("good", "evil"):
+            squad = Squad(chapter.position, side)
+            for unit in squad.idle.values():
+                routes, paths = squad.routes(unit), squad.ground.paths(unit.square)
+                assert {at: routes.path(at) for at, steps in routes.steps.items() if steps <= 30} == paths
+
+
+def test_the_strong_players_finish_legal_games_on_any_terms():
+    for seed in range(12):
+        rng = Random(seed)
+        changes = {name: rng.choice([term.least, term.default, term.most]) for name, term in TERMS.items()}
+        terms = terms_with(**changes | {"turn_limit": rng.randint(1, 20)})
+        assert Table(seed, terms, good="strong", evil=rng.choice(["easy", "strong"])).auto().game.audit

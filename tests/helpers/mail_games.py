@@ -1,0 +1,69 @@
+"""Games for the tests of the mail account. Evil has the account."""
+
+import email
+import email.policy
+
+from citadel_pbem.mail.letter import Letter
+from citadel_pbem.play.changes import set_address
+from citadel_pbem.play.stored_game import load
+from tests.helpers.arrival_forms import mail
+from tests.helpers.defective_files import IN
+from tests.helpers.game_table import Table, seat_profile
+from tests.helpers.plain_citadel import played
+
+GOOD, EVIL = "good@example.org", "evil@example.org"
+
+
+def signed_turn_3(cli, post):
+    table = played(IN, None)
+    seat_profile("evil", table, "evil")
+    cli("evil", "account", *post.account_flags("evil"))
+    cli("evil", "game", "--to", GOOD)
+    return table
+
+
+def invitations(addresses):
+    """One more game for each address, with turn 1 signed and not sent."""
+    tables = [Table(seed) for seed in range(1, len(addresses) + 1)]
+    secret = played().secrets["evil"]
+    for table, address in zip(tables, addresses, strict=True):
+        table.secrets["evil"] = secret
+        set_address(load(seat_profile("evil", table.auto(1), "evil"), table.game.id), address)
+    return tables
+
+
+def parsed(envelope):
+    return email.message_from_bytes(envelope.content, policy=email.policy.default)
+
+
+def arrive(post, table, sender=GOOD):
+    return post.deliver(EVIL, Letter(table.game, EVIL, sender).email().as_bytes())
+
+
+def codes(result):
+    return [problem["code"] for problem in result.problems]
+
+
+def status(cli, table):
+    return next(game["status"] for game in cli("evil", "games").games if game["game"] == table.game.id)
+
+
+def turns(result):
+    return [receipt["turns"] for receipt in result.received]
+
+
+def kinds(result):
+    return [notice["kind"] for notice in result.notices]
+
+
+def pasted(table, subject=None, short=True):
+    """The email that a compose page sends, with the newest turn in its body."""
+    letter = Letter(table.game)
+    head = f"From: {GOOD}\nSubject: {subject or letter.subject}\nContent-Type: text/plain; charset=utf-8\n\n"
+    return (head + letter.chat_text(short).text).encode()
+
+
+def attached(table, data):
+    """An email about the table's newest turn, with these bytes in place of its file."""
+    letter = Letter(table.game)
+    return mail("Here", data, filename=letter.file_name()).replace(b"Re: a game", letter.subject.encode())

@@ -1,0 +1,191 @@
+"""Playing through play/ alone, with no window: the three drafts, history and rematches."""
+
+import subprocess
+import sys
+
+import pytest
+
+from citadel_pbem.chain.seat import Decision
+from citadel_pbem.errors import Illegal
+from citadel_pbem.play import signing
+from citadel_pbem.play.briefing import briefing
+from citadel_pbem.play.inviting import invite
+from citadel_pbem.play.orders_draft import OrdersDraft
+from citadel_pbem.play.practice import pass_to
+from citadel_pbem.play.receiving import take_in
+from citadel_pbem.play.rematch import offers, rematch_comment, score
+from citadel_pbem.play.roster_draft import RosterDraft
+from citadel_pbem.play.sending import letter_for
+from citadel_pbem.play.setup_draft import SetupDraft
+from citadel_pbem.play.timeline import Timeline
+from citadel_pbem.profile.home import Profile
+from citadel_pbem.rules import cards
+from citadel_pbem.rules.levels import floor_of_all
+from citadel_pbem.rules.terms import DEFAULT_TERMS, terms_with
+from citadel_pbem.story import hints
+from tests.helpers.defective_files import FIND_GREAT, HOME, IN, ONE_WAY, TAKE, WAIT
+from tests.helpers.game_table import seat_profile
+from tests.helpers.paths import ROOT
+from tests.helpers.plain_citadel import SETUP, orders, played, ready
+
+FIVE_INSIDE = [IN, None, orders("H4 H5"), None]
+
+
+def stored_for(side, table):
+    return take_in(seat_profile(side, table, side), table.file())[0].stored
+
+
+def next_draft(draft, table):
+    """Sign it, let Evil reply, and begin Good's next turn."""
+    table.game = signing.sign(draft.stored, draft.decision()).game
+    return OrdersDraft(take_in(draft.stored.profile, table.play(orders=WAIT).file())[0].stored)
+
+
+def test_a_whole_game_with_no_tk():
+    start = "import sys; sys.modules['tkinter'] = None; from tests.helpers.headless_game import play; print(play())"
+    root = str(ROOT)
+    run = subprocess.run(
+        [sys.executable, "-c", f"import sys; sys.path.insert(0, {root!r}); {start}"], capture_output=True
+    )
+    assert run.stdout.split() == b"CLOSING INVITATION LOOK ORDERS ROSTER SEND audited".split(), run.stderr
+
+
+def test_after_an_order_the_next_idle_unit_is_selected_and_the_odds_stay():
+    draft = OrdersDraft(stored_for("good", played(IN, None)))
+    assert draft.plan.orders.enter == ("H4", "H5")
+    for id, square in zip(("H1", "H2", "H3", "H4", "H5"), ("1C1", "1E1", "1G1", "1C3", "1E3"), strict=True):
+        assert draft.group == [id] and draft.click(square) == "" and draft.action.search == square
+    draft.undo()
+    assert OrdersDraft(draft.stored).plan.orders == draft.plan.orders and len(draft.plan.orders.actions) == 4
+
+
+def test_a_group_goes_together_and_the_strongest_get_the_places():
+    draft = OrdersDraft(stored_for("good", played(*FIVE_INSIDE)))
+    draft.select_idle()
+    draft.click("1C1")
+    assert draft.plan.orders.actions[0].by == ("H4", "H1", "H2") and draft.group == ["H3"]
+
+
+def test_a_far_target_is_walked_towards_and_offered_again():
+    table = played(*FIVE_INSIDE, hero_move=4)
+    draft = OrdersDraft(stored_for("good", table))
+    draft.click("1G6")
+    assert len(draft.plan.move_of("H1").path) == 4 and not draft.plan.orders.actions
+    assert hints.order_text(draft.plan, "H1", draft.goals["H1"]) == "head for 1·G6"
+    for _ in range(2):
+        draft = next_draft(draft, table)
+        assert draft.old_goals() == {"H1": "1G6"} and not draft.plan.orders.moves
+        draft.walk_on()
+    assert draft.plan.action_of("H1").search == "1G6" and next_draft(draft, table).old_goals() == {}
+    with pytest.raises(Illegal, match="No known way"):
+        draft.click("4A1")
+
+
+def test_a_click_on_a_known_doorway_goes_through_and_shift_stops_on_it():
+    draft = OrdersDraft(stored_for("good", played(ONE_WAY, None, orders("H2"), None, hero_move=12)))
+    draft.select("H2")
+    assert draft.click("1E6") == "2G6" and draft.plan.after.unit("H2").square == "2G6" and draft.group == ["H2"]
+    draft.click("1E6", shift=True)
+    assert draft.plan.after.unit("H2").square == "1E6"
+
+
+def test_evil_wakes_a_minion_looks_at_another_attacks_and_undoes():
+    draft = OrdersDraft(stored_for("evil", played(orders("H1", H1="1B1 1B2"), wakes=1, minion_move=2)))
+    assert draft.is_pass and draft.marks().wakeable == ["1C1", "1E3"] and list(draft.ambushers()) == ["1C1"]
+    draft.click("1E3")
+    assert draft.marks().reach and draft.odds() == ["No hero is in its reach this turn."]
+    draft.click("1C1")
+    assert list(draft.plan.woken) == ["1C1"] and "Against H1: kills" in draft.odds()[0]
+    assert "with no attack" in " ".join(hints.warnings(draft.plan))
+    draft.click("1B2")
+    with pytest.raises(Illegal, match="may wake 1"):
+        draft.click("1E3")
+    decision = OrdersDraft(draft.stored).decision()
+    assert (decision.wake, decision.orders.actions[0].attack) == (["1C1"], "H1")
+    draft.take_back()
+    draft.take_back()
+    assert draft.is_pass and draft.group == []
+    for _ in range(2):
+        draft.undo()
+    assert signing.sign(draft.stored, draft.decision()).game.turns[-1].turn.wake[0].square == "1C1"
+
+
+def test_without_waking_a_face_down_minion_cannot_be_clicked_awake():
+    draft = OrdersDraft(stored_for("evil", played(FIND_GREAT)))
+    with pytest.raises(Illegal, match="face-down marker"):
+        draft.click("1C1")
+
+
+def test_history_gives_the_units_as_they_were():
+    stored = stored_for("good", played(orders("H1", H1="1A2"), None, orders(H1="1A3"), None))
+    timeline = Timeline(stored.view, OrdersDraft(stored))
+    squares = []
+    for _ in range(4):
+        squares.append((timeline.label(), timeline.position.unit("H1").square))
+        timeline.step(-1)
+    assert squares == [("Your orders", "1A3"), ("Turn 5 of 5", "1A3"), ("Turn 4 of 5", "1A3"), ("Turn 3 of 5", "1A2")]
+    timeline.go_to(2, 0)
+    assert timeline.position.unit("H1").square == "1A1"
+
+
+def test_the_roster_has_undo_and_says_what_is_wrong():
+    draft = RosterDraft(stored_for("good", ready(good_points=90)))
+    assert [hero.points for hero in draft.heroes] == [50, 40] and draft.heroes[0].name
+    draft.strengthen(1, 1)
+    assert draft.points_left == -10 and "Only one hero" in draft.fault()
+    with pytest.raises(Illegal):
+        draft.finish()
+    draft.undo()
+    assert draft.fault() == ""
+
+
+def editor(setup):
+    invite(Profile("evil"), "evil", terms_with(max_doorways=12), "", "")
+    draft = SetupDraft(Profile("evil"))
+    draft.replace(setup)
+    return draft
+
+
+def test_the_editor_chooses_which_end_of_a_two_way_doorway_is_the_exit():
+    draft = editor(SETUP._replace(cards={"6D3": cards.TALISMAN}))
+    assert draft.lacks()[6] == "lacks 2 out, 2 in" and "No way to the Talisman yet" in draft.routes()
+    draft.tool = "Two-way doorway"
+    for upper, lower in [(1, 2), (2, 3), (3, 4), (4, 5), (5, 6), (1, 6)]:  # always from the upper level
+        for row in (1, 2):
+            draft.click(f"{upper}{'H' if lower == upper + 1 else 'G'}{row + 3}")
+            draft.click(f"{lower}{'B' if lower == upper + 1 else 'C'}{row + 3}")
+    assert draft.faults == [] and draft.lacks() == {}
+    assert draft.routes() == "Doorways: 12 of 12. To the Talisman and back: 22 steps, or 3 turns of walking."
+
+
+def test_the_editor_warns_when_the_talisman_stands_out():
+    draft = editor(SETUP._replace(cards={"2H1": cards.TALISMAN, "2G1": cards.MONSTER, "2H2": cards.HUMAN}))
+    assert draft.report()[-1][0] == "caution"
+
+
+def test_the_score_and_two_offers_of_one_rematch():
+    table = played(TAKE, None, HOME, None)
+    good, evil = stored_for("good", table), stored_for("evil", table)
+    assert score(good).endswith("1 win, 0 losses.") and "you 1, me 0" in letter_for(evil).wording().text()
+    by_evil = invite(evil.profile, "good", DEFAULT_TERMS, "", rematch_of=evil.game.id)
+    by_good = signing.start(
+        good.profile, "evil", Decision(DEFAULT_TERMS, SETUP, comment=rematch_comment(good.game.id, ""))
+    )
+    assert "Run anyway" not in letter_for(by_evil).wording().text()
+    assert [offer.game for offer in offers(good, good.game.id)] == [by_good.game.id]
+    keep = min(by_evil.game.id, by_good.game.id)
+    for reader, offer in ((good, by_evil), (evil, by_good)):
+        (warning,) = briefing(pass_to(reader.profile, offer)).warnings
+        assert "two offers" in warning and ("Play this one" if offer.game.id == keep else keep[:8]) in warning
+
+
+@pytest.mark.parametrize("tool", ["One-way doorway", "Two-way doorway"])
+def test_a_half_placed_doorway_is_filled_in_as_it_was_begun(seeded, tool):
+    for _ in range(12):
+        draft = SetupDraft(Profile("me"))
+        draft.clear()
+        draft.tool = tool
+        square = next(iter(floor_of_all(draft.setup.levels)))
+        draft.click(square)
+        draft.fill_in()
+        assert not draft.faults and draft.scene().faces[square].kind == tool.lower().split()[0]

@@ -1,0 +1,346 @@
+"""Safeguards that every front end has, because they live in play/."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from random import Random
+
+import pytest
+
+from citadel_pbem import bots
+from citadel_pbem.chain.form import read_turns
+from citadel_pbem.chain.paste import write_paste
+from citadel_pbem.chain.seat import Decision
+from citadel_pbem.chain.writing import write_short_turn
+from citadel_pbem.cli import main
+from citadel_pbem.errors import Caution, Refusal
+from citadel_pbem.input_files.files import write_setup
+from citadel_pbem.mail.letter import Letter
+from citadel_pbem.play import setup_edits, signing
+from citadel_pbem.play.briefing import briefing
+from citadel_pbem.play.cautions import layout_used_before
+from citadel_pbem.play.changes import mark_seen, put_away, set_address, set_auto_reply
+from citadel_pbem.play.forfeits import play_on
+from citadel_pbem.play.listing import notices_of, summaries
+from citadel_pbem.play.orders_draft import OrdersDraft
+from citadel_pbem.play.receipt import Source
+from citadel_pbem.play.receiving import take_in
+from citadel_pbem.play.stored_game import Forfeit, Fork, load, reloaded
+from citadel_pbem.play.unusable import MOST_STRANGER_BYTES, MOST_STRANGERS
+from citadel_pbem.profile.backup import make_backup, restore_backup
+from citadel_pbem.profile.home import Profile
+from citadel_pbem.rules.presets import PRESETS
+from citadel_pbem.rules.terms import DEFAULT_TERMS
+from tests.helpers.arrival_forms import mail, zipped
+from tests.helpers.defective_files import DAMAGE, FIND_GREAT, FIND_HUMAN, HOME, IN, TAKE, WAIT
+from tests.helpers.game_table import Table, cheated, seat_profile
+from tests.helpers.plain_citadel import SETUP, orders, played, ready
+
+GOOD, EVIL = "good@example.org", "evil@example.org"
+LONG_AGO, FAR_AHEAD = "2001-01-01T00:00:00Z", "2999-01-01T00:00:00Z"
+
+
+@pytest.fixture
+def restored(cli, monkeypatch):
+    monkeypatch.setenv("CITADEL_PBEM_PASSPHRASE", "words")
+    cli("old", "backup", "--out", "backup.json")
+    cli("good", "restore", "backup.json")
+    return Profile("good")
+
+
+def evil_who_answers(table):
+    stored = load(seat_profile("evil", table, "evil"), table.game.id)
+    set_address(stored, GOOD)
+    set_auto_reply(stored, True)
+    return stored.profile
+
+
+@pytest.mark.parametrize(("time", "words"), [(LONG_AGO, "older than your restore"), (FAR_AHEAD, "in the future")])
+def test_after_a_restore_a_doubtful_invitation_needs_confirming_however_it_came(cli, post, restored, time, words):
+    cli("good", "account", *post.account_flags("good"))
+    post.deliver(GOOD, mail("CITADEL TURN", Table().forged(time=time), filename="citadel-1-turn-001.json"))
+    assert words in cli("good", "mail").message
+    refusal = cli("good", "play", "--auto", "--out", "t.json", status=2)
+    assert refusal.code == "confirm-newest" and words in refusal.message and "--newest" in refusal.message
+    assert cli("good", "play", "--auto", "--newest", "--out", "t.json").turns == 2
+
+
+def test_after_a_restore_a_fresh_invitation_needs_nothing(cli, restored):
+    restored.change_settings(restored_at=LONG_AGO)
+    take_in(restored, Table().forged(time="2002-01-01T00:00:00Z"))
+    assert cli("good", "play", "--auto", "--out", "t.json").turns == 2
+
+
+def test_an_invitation_from_the_future_is_noticed_with_no_restore():
+    (receipt,) = take_in(Profile("good"), Table().forged(time=FAR_AHEAD))
+    assert any("dated in the future" in warning for warning in receipt.briefing.warnings)
+
+
+@pytest.mark.parametrize("lift", ["game --play-on", "open legal.json"])
+def test_only_the_wronged_player_lifts_a_forfeit(cli, post, lift):
+    table = played(IN, None)
+    evil_who_answers(table)
+    cli("evil", "account", *post.account_flags("evil"))
+    cli("evil", "mail")
+    post.deliver(EVIL, mail("CITADEL TURN", cheated(table), filename="citadel-1-turn-004.json"))
+    post.deliver(EVIL, Letter(table.play(orders=WAIT).game).email().as_bytes())
+    fetched = cli("evil", "mail")
+    assert "waives your win" in fetched.message and fetched.answered == fetched.sent == []
+    assert load(Profile("evil"), table.game.id).forfeit is Forfeit.LEGAL_TURN_OFFERED
+    assert cli("evil", "games").games[0].items() >= {"winner": "evil", "turns": 3}.items()
+    assert cli("evil", "play", "--out", "t.json", status=1).code == "forfeited"
+
+    Path("legal.json").write_bytes(table.file())
+    assert "waived your win" in cli("evil", *lift.split()).message
+    assert cli("evil", "games").games[0].items() >= {"winner": None, "turns": 4}.items()
+    assert cli("evil", "mail").answered == []
+
+
+def test_a_thread_with_a_cheat_and_a_legal_turn_waives_nothing(cli):
+    table = played(IN, None)
+    seat_profile("evil", table, "evil")
+    turns = [read_turns(data)[-1] for data in (cheated(table), table.forged({"orders": WAIT}))]
+    Path("t.txt").write_text("".join(write_paste(write_short_turn(table.game.id, turn), 4) for turn in turns))
+    assert cli("evil", "open", "t.txt", status=1).code == "move-too-far"
+    assert load(Profile("evil"), table.game.id).forfeit is Forfeit.LEGAL_TURN_OFFERED
+
+
+def test_every_way_in_tells_the_same_things(cli, post, capsys):
+    impostor = ready(seed=9, turn_limit=7)
+    Path("t.json").write_bytes(impostor.file())
+    for home in ("by-open", "by-mail"):
+        seat_profile(home, played(IN), "good")
+    opened = cli("by-open", "open", "t.json").briefing
+    for words in ("fingerprint is", "with a different key", "Good's turns: 7", "not the six standard", "offers a game"):
+        assert words in opened
+    cli("by-mail", "account", *post.account_flags("good"))
+    post.deliver(GOOD, Letter(impostor.game).email().as_bytes())
+    fetched = cli("by-mail", "mail", status=2)  # Its own game has no address.
+    assert (
+        fetched.received[0]["briefing"] == opened and opened in fetched.message and "play --orders" in fetched.message
+    )
+    later = cli("by-mail", "open", "t.json")
+    assert later.briefing == opened and "nothing has changed" not in later.message
+    assert "nothing has changed" in cli("by-mail", "open", "t.json").message
+    assert cli("by-mail", "board", impostor.game.id).briefing == opened
+
+
+def test_board_is_the_players_own_view(cli, capsys):
+    table = played(FIND_GREAT)
+    for side in ("good", "evil"):
+        take_in(seat_profile(side, table, side), table.file())
+    evil, good = cli("evil", "board"), cli("good", "board")
+    assert [minion["square"] for minion in evil.minions] == ["1E3"] and "1E3" not in evil.unopened and evil.rolls
+    assert (evil.talisman, good.minions, good.rolls) == (None, [], []) and "1E3" in good.unopened
+    for side in ("good", "evil"):
+        assert main(["board", "--home", side]) == 0
+        printed = capsys.readouterr().out
+        assert ("great monster" in printed) == ("Give your orders" in printed) == (side == "evil")
+
+
+def test_an_automatic_reply_is_the_same_bytes_from_a_profile_that_was_rolled_back(monkeypatch):
+    evil_who_answers(ready())
+    shutil.copytree("evil", "yesterday")
+    replies = []
+    for home, clock in (("evil", "2027-01-01T00:00:00Z"), ("yesterday", "2027-01-02T00:00:00Z")):
+        monkeypatch.setattr("citadel_pbem.play.signing.now", lambda clock=clock: clock)
+        take_in(Profile(home), played(IN).file(), Source.MAIL)
+        replies.append(signing.answer_automatically(Profile(home), ready().game.id).game.turns[-1])
+    assert replies[0] == replies[1] and replies[0].turn.number == 3
+
+
+@pytest.mark.parametrize("source", Source)
+def test_only_a_fetched_turn_is_answered_automatically(source):
+    profile = evil_who_answers(ready())
+    take_in(profile, played(IN).file(), source)
+    take_in(profile, played(IN).file(), Source.MAIL)  # Fetching it afterwards changes nothing.
+    assert bool(signing.answer_automatically(profile, ready().game.id)) == (source is Source.MAIL)
+
+
+def test_with_waking_only_the_closing_turn_is_answered_automatically(cli):
+    table = ready(wakes=1)
+    profile = evil_who_answers(table)
+    take_in(profile, played(TAKE, table=table).file(), Source.MAIL)
+    assert signing.answer_automatically(profile, table.game.id) is None
+    assert cli("evil", "play", "--out", "t.json", status=2).code == "decision-needed"
+    table.game = signing.sign(load(profile, table.game.id), Decision(orders=WAIT)).game
+    take_in(profile, table.play(orders=HOME).file(), Source.MAIL)
+    assert signing.answer_automatically(profile, table.game.id).game.audit
+
+
+def test_what_was_answered_or_refused_unseen_is_still_told():
+    table = ready()
+    profile = evil_who_answers(table)
+    for turn in (orders("H1 H2", {"1E1": "H1"}, H1="1B1 1B2 1C2 1D2 1E2"), WAIT):
+        take_in(profile, played(turn, table=table).file(), Source.MAIL)
+        table.game = signing.answer_automatically(profile, table.game.id).game
+    take_in(profile, played(IN).file(), Source.MAIL)
+    stored = load(profile, table.game.id)
+    assert "pitfall" in briefing(stored).text()
+    mark_seen(stored)
+    assert "pitfall" not in briefing(reloaded(stored)).text()
+    (notice,) = notices_of(reloaded(stored))
+    assert "two versions of turn 2" in notice.text
+
+
+def test_a_near_copy_of_a_layout_is_caught_before_signing(cli, capsys):
+    profile = Profile("evil")
+    signing.start(profile, "evil", Decision(DEFAULT_TERMS, SETUP, name="E"))
+    near = setup_edits.swap_levels(setup_edits.move(setup_edits.remove(SETUP, "1E1"), "1C1", "1D4"), 1, 4)
+    with pytest.raises(Caution, match="much like it"):
+        signing.start(profile, "evil", Decision(DEFAULT_TERMS, near))
+    Path("s.json").write_bytes(write_setup(near))
+    assert "much like it" in cli("evil", "check-setup", "s.json").warnings[0]
+    assert cli("evil", "check-setup", "s.json", "--terms", "evil_points=10", status=1).code == "over-budget"
+    assert len(profile.game_ids()) == 1
+    assert main(["new", "--side", "evil", "--setup", "s.json", "--out", "t.json", "--home", "evil"]) == 0
+    assert "much like it" in capsys.readouterr().err and len(profile.game_ids()) == 2
+
+
+def test_fresh_citadels_are_not_taken_for_copies():
+    profile, terms = Profile("evil"), PRESETS["Quick"].terms
+    for seed in range(8):
+        setup = bots.make_setup("strong", terms, Random(seed))
+        assert layout_used_before(profile, setup) == ""
+        signing.start(profile, "evil", Decision(terms, setup, name="E"))
+
+
+def size_of(folder):
+    return sum(path.stat().st_size for path in Path(folder).rglob("*.json"))
+
+
+@pytest.mark.parametrize("kind", ["new", "fork", "illegal"])
+def test_the_profile_stores_its_own_spelling(kind):
+    table = played(IN, None)
+    profile = seat_profile("evil", table, "evil")
+    take_in(profile, table.forged({"orders": WAIT}) if kind == "fork" else table.file())
+    data = cheated(table) if kind == "illegal" else table.forged({"orders": orders(H1="1A2")})
+    (receipt,) = take_in(profile, zipped(t=data.ljust(5_000_000)))
+    assert (receipt.relation or receipt.verdict.kind) == kind and size_of("evil") < 60_000
+
+
+def test_strangers_cannot_fill_the_disk_or_bury_home():
+    table = played(IN)
+    profile = seat_profile("evil", table, "evil")
+    take_in(profile, table.file())
+    invitations = [Table(seed, first="good").forged({}, time=LONG_AGO) for seed in range(1, MOST_STRANGERS + 3)]
+    kept = [take_in(profile, data, Source.MAIL)[0] for data in invitations]
+    assert [bool(it.stored) for it in kept] == [True] * MOST_STRANGERS + [False] * 2 and "not kept" in kept[-1].message
+    assert summaries(profile)[0].game == table.game.id
+    assert take_in(profile, invitations[-1])[0].stored  # The player can still open one.
+    for receipt in kept[:2]:
+        put_away(profile, receipt.stored.game.id)
+    assert take_in(profile, invitations[-2], Source.MAIL)[0].stored
+
+    chatty = played(IN, table=ready(seed=99))
+    for _ in range(30):
+        chatty.play(orders=WAIT, comment="語" * 2000)
+    assert "large" in take_in(Profile("other"), chatty.file(), Source.MAIL)[0].message and size_of("other") < 1000
+    for number in range(12):
+        take_in(profile, ready().forged({"orders": IN, "heroes": table.game.turns[1].turn.heroes}, comment=str(number)))
+    assert len(list(Path("evil").rglob("fork-2-*"))) == 4
+
+
+def test_forks_of_a_strangers_game_cannot_fill_the_disk():
+    profile, table = Profile("watcher"), played(IN)
+    for _ in range(40):
+        for comment in "ab":
+            take_in(profile, table.forged({"orders": WAIT}, comment=comment), Source.MAIL)
+        table.play(orders=WAIT, comment="a")
+    assert list(Path("watcher").rglob("fork-*")) and size_of("watcher") < 2 * MOST_STRANGER_BYTES
+
+
+def test_the_exit_status_survives_a_closed_pipe():
+    Path("t.json").write_bytes(DAMAGE["cut-off"][2]())
+    Path("sound.json").write_bytes(ready().file())
+    read, write = os.pipe()
+    os.close(read)
+    run = subprocess.run([sys.executable, "-m", "citadel_pbem", "verify", "sound.json", "t.json"], stdout=write)
+    os.close(write)
+    assert run.returncode == 3
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's permissions")
+def test_a_read_only_profile_can_be_backed_up(cli, monkeypatch):
+    import ctypes
+
+    monkeypatch.setenv("CITADEL_PBEM_PASSPHRASE", "words")
+    seat_profile("evil", ready(), "evil")
+    for path in [*Path("evil").rglob("*"), Path("evil")]:
+        path.chmod(0o500)
+    command = [sys.executable, "-m", "citadel_pbem", "backup", "--out", "b.json", "--home", "evil"]
+    subprocess.run(command, check=True, preexec_fn=lambda: ctypes.CDLL(None).prctl(24, 1, 0, 0, 0))  # not even as root
+    assert not Profile("evil").settings().backup_offered
+    cli("new", "restore", "b.json")
+    assert Profile("new").secret().key == ready().secrets["evil"].key
+
+
+def test_advice_about_flags_is_the_command_lines_alone(cli):
+    stored = load(seat_profile("evil", ready(), "evil"), ready().game.id)
+    with pytest.raises(Refusal) as refusal:
+        signing.sign(stored, Decision())
+    assert "export" not in refusal.value.message and "export" in cli("evil", "play", "--out", "t", status=1).message
+
+
+def test_an_unsent_turn_stays_in_the_outbox_when_the_computer_is_renamed(cli, monkeypatch):
+    stored = load(seat_profile("evil", played(FIND_HUMAN, WAIT), "evil"), ready().game.id)
+    signed = Path(stored.folder.path, "signed.json")
+    signed.write_bytes(json.dumps(json.loads(signed.read_bytes()) | {"computer": "another name"}).encode())
+    stored = reloaded(stored)
+    assert stored.from_elsewhere and stored.in_outbox and cli("evil", "games").games[0]["status"] == "unsent"
+
+
+def test_a_cheat_that_follows_a_legal_turn_is_a_second_version_and_stops_the_automatic_reply():
+    table = played(IN, None)
+    profile, cheat = evil_who_answers(table), cheated(table)
+    for data in (table.play(orders=WAIT).file(), cheat):
+        take_in(profile, data, Source.MAIL)
+    assert load(profile, table.game.id).fork is Fork.SIGNED_TWICE
+    assert signing.answer_automatically(profile, table.game.id) is None
+
+
+@pytest.mark.parametrize("same_key", [True, False])
+def test_two_answers_to_an_invitation_blame_only_a_key_that_signed_both(same_key):
+    profile, second = seat_profile("evil", ready(), "evil"), ready()
+    second.secrets["good"] = Table(0 if same_key else 1).secrets["good"]
+    take_in(profile, played(IN).file())
+    (receipt,) = take_in(profile, played(TAKE, table=second).file())
+    assert receipt.stored.fork is (Fork.SIGNED_TWICE if same_key else Fork.TWO_ACCEPTED)
+
+
+def test_a_waiver_holds_for_one_cheat_and_a_failed_one_loses_nothing(monkeypatch):
+    table = played(IN, None)
+    profile = seat_profile("evil", table, "evil")
+    stored = take_in(profile, cheated(table))[0].stored
+    play_on(stored)
+    assert "waived that forfeit" in take_in(profile, cheated(table))[0].message
+    assert take_in(profile, table.forged({"orders": orders(H1="1B2")}))[0].stored.winner == "evil"
+    stored = take_in(profile, table.play(orders=WAIT).file())[0].stored
+    with monkeypatch.context() as patch, pytest.raises(Refusal):
+        patch.setattr("citadel_pbem.profile.folder.write_file", full_disk)
+        play_on(stored)
+    assert reloaded(stored).forfeit is Forfeit.LEGAL_TURN_OFFERED and play_on(stored).stored.turns == 4
+
+
+def full_disk(*_):
+    raise Refusal("cannot-write", "The disk is full.")
+
+
+def test_a_change_that_cannot_be_saved_is_not_made(monkeypatch):
+    table = played(IN, wakes=1)
+    draft = OrdersDraft(take_in(seat_profile("evil", table, "evil"), table.file())[0].stored)
+    monkeypatch.setattr("citadel_pbem.profile.drafts.write_record", full_disk)
+    with pytest.raises(Refusal):
+        draft.click("1C1")
+    assert draft.is_pass and draft.decision().wake == [] and draft.past == []
+
+
+def test_a_restore_that_is_cut_short_is_still_known_as_one(monkeypatch):
+    backup, profile = make_backup(Profile("old"), "words"), Profile("new")
+    monkeypatch.setattr(Profile, "adopt", lambda *args, adopt=Profile.adopt: (adopt(*args), full_disk()))
+    with pytest.raises(Refusal):
+        restore_backup(profile, backup, "words")
+    assert profile.secret() and profile.settings().restored_at

@@ -1,0 +1,216 @@
+"""Short turns on their way out, and Downloads on their way in."""
+
+import json
+import os
+from pathlib import Path
+from urllib.parse import parse_qs, urlsplit
+
+import pytest
+
+from citadel_pbem import verify
+from citadel_pbem.arrival.intake import judge
+from citadel_pbem.errors import Refusal
+from citadel_pbem.mail.letter import Letter
+from citadel_pbem.play.changes import set_address, set_auto_reply, set_sends_whole
+from citadel_pbem.play.downloads import Downloads
+from citadel_pbem.play.listing import summaries
+from citadel_pbem.play.receiving import take_in
+from citadel_pbem.play.sending import Way, checked_link, hand_over, save_as
+from citadel_pbem.play.signing import answer_automatically
+from citadel_pbem.play.stored_game import load, reloaded
+from citadel_pbem.profile.home import Profile
+from citadel_pbem.profile.state import Delivery
+from citadel_pbem.rules.presets import PRESETS
+from tests.helpers.defective_files import IN, WAIT
+from tests.helpers.game_table import Table, cheated, seat_profile
+from tests.helpers.plain_citadel import orders, played, ready
+from tests.helpers.window_driver import newest_saved
+
+
+@pytest.fixture
+def bodies(monkeypatch):
+    """Of the compose pages that are opened."""
+    opened = []
+    monkeypatch.setattr("citadel_pbem.desktop.show_file", lambda _: True)
+    monkeypatch.setattr(
+        "citadel_pbem.desktop.open_link", lambda link: opened.append(parse_qs(urlsplit(link).query)["body"][0]) or True
+    )
+    return opened
+
+
+def evil_has_signed(table):
+    return load(seat_profile("evil", table, "evil"), table.game.id)
+
+
+def test_short_by_link_whole_on_request_and_an_attachment_when_it_does_not_fit(bodies):
+    table = played(IN, None)
+    stored = evil_has_signed(table)
+    assert stored.sends_whole and "Attach" in hand_over(stored, Way.GMAIL).note  # Nothing says which program they have.
+    set_sends_whole(stored, False)
+    for _ in range(2):
+        hand_over(stored, Way.GMAIL)
+        assert verify(newest_saved().read_bytes())["turns"] == 3
+    hand_over(stored, Way.GMAIL, whole=True)
+    assert ["BEGIN CITADEL TURN 3" in body for body in bodies] == [False, True, True, False]
+    assert verify(hand_over(stored, Way.TEXT, whole=True).to_copy.encode())["turns"] == 3
+    wordy = evil_has_signed(table.play(orders=WAIT).play(comment=table.rng.randbytes(1000).hex()))
+    assert "too long" in hand_over(wordy, Way.GMAIL).note and "too long" in hand_over(wordy, Way.TEXT).note
+
+
+def saved_names():
+    return sorted(path.name for path in Path("documents/Citadel").iterdir())
+
+
+def test_each_game_keeps_one_whole_file_and_no_other_file_is_touched(bodies, monkeypatch):
+    monkeypatch.setattr("citadel_pbem.desktop.open_path", lambda _: True)
+    table, other = played(IN, None), ready(turn_limit=7)
+    hand_over(evil_has_signed(other), Way.FILE)
+    hand_over(evil_has_signed(table), Way.FILE)
+    save_as(evil_has_signed(table), Path("documents/Citadel", Letter(table.game).file_name()))  # as it is offered
+    hand_over(evil_has_signed(table), Way.FILE)
+    theirs = saved_names()
+    for way in (Way.GMAIL, Way.MAIL_PROGRAM, Way.TEXT, Way.FILE):
+        hand_over(evil_has_signed(table.play(orders=WAIT).play()), way)
+        (own,) = set(saved_names()) - set(theirs)
+        assert verify(Path("documents/Citadel", own).read_bytes())["turns"] == len(table.game.turns)
+        assert len(saved_names()) == 3
+
+
+@pytest.mark.parametrize("way", [way for way in Way if way is not Way.ACCOUNT])
+@pytest.mark.parametrize("table", [ready(), played(IN, None, turn_limit=9)], ids=["too long for a link", "short"])
+def test_a_turn_goes_whichever_way_although_documents_cannot_be_written(monkeypatch, way, table):
+    links = []
+    monkeypatch.setattr("citadel_pbem.desktop.open_link", lambda link: links.append(link) or True)
+    stored = set_sends_whole(evil_has_signed(table), False)
+    Path("documents").write_text("A file in the folder's place")
+    done = hand_over(stored, way)
+    text = done.to_copy or parse_qs(urlsplit(links[0]).query)["body"][0]
+    assert judge(text.encode(), lambda _: table.game.turns[:-1]).data == table.file()
+    assert "No copy of the game was saved" in done.note and reloaded(stored).delivery is Delivery.HANDED_OVER
+    assert len(links) == (way not in (Way.TEXT, Way.FILE))
+
+
+def test_a_mail_link_that_may_open_nothing_useful_copies_the_turn_too(bodies):
+    stored = set_sends_whole(evil_has_signed(played(IN, None)), False)
+    assert "BEGIN CITADEL TURN 3" in hand_over(stored, Way.MAIL_LINK).to_copy and "BEGIN CITADEL TURN 3" in bodies[0]
+
+
+@pytest.mark.parametrize(
+    ("typed", "link"),
+    [
+        (" https://example.org/a?b=c\n", "https://example.org/a?b=c"),
+        ("example.org/citadel", "https://example.org/citadel"),
+        ("https://example.org?id=7", "https://example.org?id=7"),
+        ("", ""),
+        *((bad, None) for bad in ("ask me", "kim@example.org", "C:\\Citadel.exe", "file:///a.exe", "a.b/" + "c" * 300)),
+    ],
+)
+def test_the_link_to_the_program_is_a_web_link(typed, link):
+    if link is None:
+        with pytest.raises(Refusal, match="link"):
+            checked_link(typed)
+    else:
+        assert checked_link(typed) == link
+
+
+def test_a_game_goes_short_once_the_opponents_program_is_known_to_read_it():
+    def arrives(table, short=False):
+        return take_in(Profile("good"), Letter(table.game).turn_file(short))[0].stored
+
+    assert not arrives(Table(1, PRESETS["Quick"].terms).auto(1)).sends_whole
+    seat_profile("good", played(IN), "good")
+    assert arrives(played(IN, None)).sends_whole
+    seat_profile("good", played(IN, None, WAIT), "good")
+    assert not arrives(played(IN, None, WAIT, None), short=True).sends_whole
+
+
+@pytest.mark.parametrize(
+    ("terms", "whole"),
+    [
+        *((f"--preset {name}", False) for name in ("classic", "hunt", "quick", "ambush")),
+        *((f"--preset {name}", True) for name in ("standard", "blow-by-blow", "race")),
+        ("--preset classic --terms good_points=400", False),
+        ("--preset standard --terms hero_move=11", False),
+    ],
+)
+def test_both_sides_go_short_unless_release_1_offered_those_terms(cli, terms, whole):
+    game = cli("good", "new", "--side", "good", "--name", "G", *terms.split(), "--out", "t.json").game
+    cli("evil", "open", "t.json")
+    assert [load(Profile(side), game).sends_whole for side in ("good", "evil")] == [whole, whole]
+
+
+def test_the_reply_proves_the_sending_and_a_week_brings_a_reminder(monkeypatch):
+    table = played(IN, None)
+    stored = evil_has_signed(table)
+    hand_over(stored, Way.FILE)
+    assert reloaded(stored).delivery is Delivery.HANDED_OVER and not summaries(stored.profile)[0].wants_reminder
+    with monkeypatch.context() as patch:
+        patch.setattr("citadel_pbem.profile.state.now", lambda: "2001-01-01T00:00:00Z")
+        hand_over(stored, Way.FILE)
+    assert "reminder" in summaries(stored.profile)[0].words()
+    assert take_in(stored.profile, table.play(orders=WAIT).file())[0].stored.delivery is Delivery.SENT
+
+
+@pytest.mark.parametrize("preset", ["classic", "hunt"])
+def test_a_whole_game_by_commands_and_short_turns(cli, seeded, preset):
+    last = cli("evil", "new", "--side", "evil", "--name", "E", "--preset", preset, "--out", "t1.json")
+    while last.to_move:
+        side, name = last.to_move, f"t{last.turns + 1}.{('json', 'txt')[last.turns // 2 % 2]}"
+        assert cli(side, "verify", last.file).turns == cli(side, "open", last.file).turns == last.turns
+        last = cli(side, "play", "--auto", "--short", "--out", name)
+        assert Path(name).stat().st_size < 4000
+    assert cli("good", "open", last.file).audited
+    assert cli("nobody", "show", last.file, status=3).code == "earlier-turns-missing" and not Path("nobody").exists()
+
+
+def test_waking_by_typed_orders(cli):
+    table = played(orders("H1", H1="1B1"), wakes=1)
+    take_in(seat_profile("evil", table, "evil"), table.file())
+    for wake, status in (("1C3", 1), ("1c1", 0)):
+        Path("o.json").write_text(json.dumps({"wake": [wake], "actions": [{"attack": "H1", "by": ["M1"]}]}))
+        cli("evil", "play", "--orders", "o.json", "--out", "t.json", status=status)
+    for shown in (cli(None, "show", "t.json"), cli("evil", "board")):
+        assert shown.minions[0]["square"] == "1C1" and "1C1" not in shown.unopened
+    cli("good", "new", "--side", "good", "--name", "G", "--preset", "ambush", "--terms", "wakes=0", "--out", "t.json")
+    assert json.loads(Path("t.json").read_bytes())["version"] == 1
+
+
+def download(**files):
+    Path("downloads").mkdir(exist_ok=True)
+    for name, data in files.items():
+        path = Path("downloads", f"{name}.json".replace("_", "-"))
+        path.write_bytes(data)
+        os.utime(path, (len(os.listdir("downloads")),) * 2)
+
+
+def test_every_unread_download_is_opened_and_a_bad_one_is_named():
+    downloads = Downloads(Profile("me"), Path("downloads"))
+    with pytest.raises(Refusal, match="Cannot read"):
+        downloads.open_unread()
+    download(a=ready().file(), b=ready(seed=1).file(), bill=b"{}", citadel_1_turn_009=ready().file()[:500])
+    found = downloads.open_unread()
+    assert [it.relation for it in found.receipts] == ["new", "new"] and "citadel-1-turn-009.json" in found.problems[0]
+    download(c=Letter(played(IN).game).turn_file(short=True))
+    assert [(it.relation, it.stored.turns) for it in downloads.open_unread().receipts] == [("new", 2)]
+    assert [it.relation for it in downloads.open_unread().receipts] == ["known"]
+    download(early=Letter(played(IN, None, WAIT).game).turn_file(short=True))
+    assert "early.json" in downloads.open_unread().problems[0]
+    take_in(downloads.profile, played(IN, None).file())
+    assert [it.stored.turns for it in downloads.open_unread().receipts] == [4]
+
+
+def test_unattended_only_what_extends_a_game_is_taken_from_downloads():
+    table = played(IN, None)
+    stored = evil_has_signed(table)
+    set_address(stored, "good@example.org")
+    set_auto_reply(stored, True)
+    downloads = Downloads(stored.profile, Path("downloads"))
+    download(own=table.file(), stranger=ready(seed=1).file(), cheat=cheated(table), fork=played(orders("H1")).file())
+    found = downloads.notice_new()
+    assert found.receipts == [] and [path.stem for path in found.offers] == ["stranger", "cheat", "fork"]
+    assert stored.profile.game_ids() == [table.game.id] and not stored.folder.evidence()
+    download(next=table.play(orders=WAIT).file())
+    found = downloads.notice_new()
+    assert [it.stored.turns for it in found.receipts] == [4] and len(found.offers) == 3
+    assert answer_automatically(stored.profile, table.game.id) is None
+    assert len(downloads.open_unread().receipts) == 3

@@ -1,0 +1,242 @@
+import itertools
+import json
+import os
+import shutil
+import subprocess
+import sys
+import unicodedata
+from pathlib import Path
+
+import pytest
+
+from citadel_pbem import verify
+from citadel_pbem.chain.seat import Decision
+from citadel_pbem.chain.writing import write_turns
+from citadel_pbem.errors import Refusal
+from citadel_pbem.play import signing
+from citadel_pbem.play.stored_game import load
+from citadel_pbem.profile import disk
+from citadel_pbem.profile.files import File
+from citadel_pbem.profile.home import Profile
+from tests.helpers.defective_files import FIND_HUMAN, IN, WAIT
+from tests.helpers.game_table import seat_profile
+from tests.helpers.paths import TESTS
+from tests.helpers.plain_citadel import played
+
+COMMAND = [sys.executable, "-m", "citadel_pbem"]
+INTERRUPTED = [sys.executable, str(TESTS / "helpers" / "interrupted_command.py")]
+linux_only = pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's limits and permissions")
+
+
+@pytest.fixture
+def evil_to_move(cli):
+    table = played(IN, None, WAIT)
+    seat_profile("evil", table, "evil")
+    Path("in.json").write_bytes(table.file())
+    cli("evil", "open", "in.json")
+    return table
+
+
+def last_comment(path):
+    return json.loads(Path(path).read_bytes())["turns"][-1]["turn"].get("comment")
+
+
+@pytest.mark.parametrize("how", ["kill", "full"])
+def test_a_failure_at_each_write_step_leaves_the_turn_signed_once_or_not_at_all(cli, evil_to_move, how):
+    outcomes = []
+    for step in itertools.count(1):
+        home, out = shutil.copytree("evil", f"evil {step}"), Path(f"out {step}.json")
+        words = [how, str(step), "play", "--comment", "first", "--out", out, "--home", home]
+        run = subprocess.run(INTERRUPTED + words, capture_output=True, text=True)
+        if run.returncode == 99:
+            break
+        assert "Traceback" not in run.stderr and "fault of its own" not in run.stderr
+        assert "saved as" not in run.stdout or verify(out.read_bytes())["turns"] == 5
+        signed = cli(home, "games").games[0]["turns"] == 5
+        assert signed or not (out.exists() or list(Path().glob(f".{out.name}*")))
+        cli(home, "play", "--comment", "second", "--out", "retry.json", status=1 if signed else 0)
+        cli(home, "export", "--out", "final.json")
+        assert last_comment("final.json") == ("first" if signed else "second")
+        assert not out.exists() or out.read_bytes() == Path("final.json").read_bytes()
+        outcomes.append(signed)
+    assert outcomes.count(False) >= 3 and outcomes.count(True) >= (7 if os.name == "nt" else 8)  # It flushes no folder.
+
+
+def test_a_kill_at_each_step_of_a_first_invitation(cli):
+    for step in itertools.count(1):
+        home, out = f"new {step}", Path(f"out {step}.json")
+        words = ["kill", str(step), "new", "--side", "good", "--name", "G", "--out", out, "--home", home]
+        if subprocess.run(INTERRUPTED + words, capture_output=True).returncode == 99:
+            break
+        games = cli(home, "games").games
+        assert [game["side"] for game in games] in ([["good"]] if out.exists() else [[], ["good"]])
+        cli(home, "new", "--side", "good", "--name", "G", "--out", "next.json")
+    assert step > 15
+
+
+def test_the_turn_is_flushed_before_any_copy_is_begun(cli, evil_to_move, monkeypatch):
+    steps, flush, replace, opened = [], disk._flush, os.replace, os.open
+    monkeypatch.setattr(disk, "_flush", lambda file: (flush(file), steps.append("flush")))
+    monkeypatch.setattr(os, "replace", lambda old, new: (replace(old, new), steps.append(Path(new).name)))
+    monkeypatch.setattr(
+        os, "open", lambda path, *rest, **more: (steps.append(Path(path).name[:9]), opened(path, *rest, **more))[1]
+    )
+    cli("evil", "play", evil_to_move.game.id, "--out", "out.json")
+    signed = steps.index("signed.json")
+    assert steps[signed - 1] == "flush"
+    assert os.name == "nt" or "flush" in steps[signed : min(steps.index(".game.jso"), steps.index(".out.json"))]
+
+
+def test_of_several_processes_at_once_only_one_signs(cli, evil_to_move):
+    runs = [
+        subprocess.Popen(
+            [*COMMAND, "play", "--comment", str(n), "--out", f"{n}.out", "--home", "evil"], stderr=subprocess.DEVNULL
+        )
+        for n in range(6)
+    ]
+    assert sorted(run.wait() for run in runs) == [0, 1, 1, 1, 1, 1]
+    (written,) = Path().glob("*.out")
+    cli("evil", "export", "--out", "final.json")
+    assert written.read_bytes() == Path("final.json").read_bytes()
+
+
+def test_a_decision_made_on_an_older_position_is_not_signed(cli, evil_to_move):
+    profile = Profile("evil")
+    seen = load(profile, evil_to_move.game.id)
+    Path("in.json").write_bytes(evil_to_move.play().play(orders=WAIT).file())
+    cli("evil", "open", "in.json")
+    with pytest.raises(Refusal, match="changed meanwhile"):
+        signing.sign(seen, Decision(), [signing.CONFIRM_NEWEST])
+
+
+@linux_only
+def test_a_disk_with_no_room_and_a_read_only_folder(cli, evil_to_move):
+    import ctypes
+    import resource
+
+    def play(prepare, out="out.json"):
+        run = subprocess.run(
+            [*COMMAND, "play", "--out", out, "--home", "evil"], capture_output=True, text=True, preexec_fn=prepare
+        )
+        assert run.returncode == 2 and "saved as" not in run.stdout and not Path(out).exists()
+        return run.stderr
+
+    def as_anyone():
+        ctypes.CDLL(None).prctl(24, 1, 0, 0, 0)  # Root gives up its right to ignore permissions.
+
+    assert "disk is full" in play(lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100)))
+    folder = Profile("evil").folder(evil_to_move.game.id).path
+    folder.chmod(0o500)
+    assert "read-only" in play(as_anyone)
+    folder.chmod(0o700)
+    assert cli("evil", "games").games[0]["turns"] == 4
+    Path("locked").mkdir(0o500)
+    assert "safe in your profile" in play(as_anyone, "locked/out.json")
+    assert cli("evil", "export", "--out", "out.json").turns == 5
+
+
+@linux_only
+def test_only_its_owner_can_read_a_profile(cli, evil_to_move):
+    cli("evil", "play", "--out", "out.json")
+    assert [path for path in [Path("evil"), *Path("evil").rglob("*")] if path.stat().st_mode & 0o077] == []
+
+
+def test_a_newer_profile_is_left_alone(cli):
+    Profile("me")
+    Path("me/profile.json").write_text('{"format": "citadel-pbem-profile", "version": 2}')
+    assert cli("me", "games", status=4).code == "newer-version"
+
+
+@pytest.mark.parametrize("garbage", [b"", b"\0" * 500, b'{"format": "citadel-pbem", "vers'])
+def test_a_corrupt_game_hides_no_other_and_its_newest_email_mends_it(cli, evil_to_move, garbage):
+    game = evil_to_move.game
+    cli("evil", "play", "--comment", "first", "--out", "out.json")
+    other = cli("evil", "new", "--side", "good", "--out", "other.json").game
+    (Profile("evil").folder(game.id).path / "game.json").write_bytes(garbage)
+    assert {it["game"]: it["status"] for it in cli("evil", "games").games} == {game.id: "damaged", other: "unsent"}
+    assert "newest email" in cli("evil", "export", game.id, "--out", "x.json", status=2).message
+
+    Path("old.json").write_bytes(write_turns(game.turns[:2]))
+    assert "mended" in cli("evil", "open", "old.json").message
+    assert cli("evil", "play", game.id, "--newest", "--out", "x.json", status=1).code == "already-signed"
+    cli("evil", "open", "in.json")
+    cli("evil", "export", game.id, "--out", "again.json")
+    assert last_comment("again.json") == "first"
+
+
+def test_the_list_of_games_is_cached_and_follows_every_change(cli, evil_to_move, monkeypatch):
+    folder = Profile("evil").folder(evil_to_move.game.id).path
+
+    def status(age):
+        os.utime(folder, (age, age))
+        return cli("evil", "games").games[0]["status"]
+
+    assert status(1000) == "your-move"
+    with monkeypatch.context() as patch:
+        patch.delattr("citadel_pbem.profile.folder.GameFolder.game")
+        assert status(1000) == "your-move"
+    cli("evil", "play", "--out", "out.json")
+    assert status(2000) == "unsent"
+    (folder / "game.json").write_bytes(b"?")
+    assert status(2000) == "damaged"
+
+
+def test_every_other_file_of_a_profile_can_be_lost(cli, evil_to_move):
+    cli("evil", "games")
+    for path in [*Path("evil").rglob("*.json"), *(Path("evil", name) for name in File if name.endswith(".json"))]:
+        if path.name not in ("secret.json", "game.json"):
+            path.write_bytes(b"\xff[")
+    assert cli("evil", "play", "--out", "out.json", status=2).code == "confirm-newest"
+    assert cli("evil", "play", "--newest", "--out", "out.json").turns == 5
+
+
+def test_evil_loses_its_profile_in_mid_game_and_plays_on_to_a_clean_audit(cli, monkeypatch):
+    monkeypatch.setenv("CITADEL_PBEM_PASSPHRASE", "crème brûlée at noon")
+    cli("evil", "backup", "--out", "backup.json")  # before the game exists
+    assert Profile("evil").secret().raw.hex() not in Path("backup.json").read_text()
+    last = cli("evil", "new", "--side", "evil", "--name", "E", "--preset", "race", "--out", "t.eml")
+    while last.to_move:
+        side, flags = last.to_move, []
+        if last.turns == 6:
+            shutil.rmtree("evil")
+            assert "restore" in cli("evil", "open", "t.eml").message
+            monkeypatch.setenv("CITADEL_PBEM_PASSPHRASE", "wrong")
+            assert cli("evil", "restore", "backup.json", status=2).code == "wrong-passphrase"
+            monkeypatch.setenv("CITADEL_PBEM_PASSPHRASE", unicodedata.normalize("NFD", "crème brûlée at noon"))
+            cli("evil", "restore", "backup.json")
+            assert cli("evil", "play", "--auto", "--out", "t.eml", status=2).code == "confirm-newest"
+            flags = ["--newest"]
+        cli(side, "open", "t.eml")
+        last = cli(side, "play", "--auto", *flags, "--out", "t.eml")
+    assert last.turns > 7 and cli("good", "open", "t.eml").audited
+
+
+def test_restoring_never_overwrites_another_secret(cli, evil_to_move, monkeypatch):
+    monkeypatch.setenv("CITADEL_PBEM_PASSPHRASE", "words")
+    cli("other", "backup", "--out", "other.json")
+    cli("evil", "backup", "--out", "own.json")
+    secret = Path("evil/secret.json").read_bytes()
+    assert cli("evil", "restore", "other.json", status=2).code == "other-secret"
+    assert cli("evil", "restore", "in.json", status=3).code == "not-a-backup"
+    assert Path("evil/secret.json").read_bytes() == secret
+
+    Path("evil/secret.json").write_bytes(secret[:15] + b"0000" + secret[19:])
+    assert cli("evil", "games", status=2).code == "secret-damaged"
+    Path("own.json").write_bytes(Path("own.json").read_text().encode("utf-16"))
+    cli("evil", "restore", "own.json")
+    assert Path("evil/secret.json").read_bytes() == secret
+    assert len(list(Path("evil").glob("secret-old-*"))) == 1
+
+
+def test_a_profile_copied_to_a_new_computer_asks_once(cli, monkeypatch):
+    table = played(FIND_HUMAN)
+    seat_profile("evil", table, "evil")
+    seat_profile("good", table, "good")
+    for module in ("profile.folder", "profile.computer"):
+        monkeypatch.setattr(f"citadel_pbem.{module}.this_computer", lambda: "new laptop")
+    Path("t.json").write_bytes(table.file())
+    for side, flags in (("evil", ["--newest"]), ("good", ["--newest"]), ("evil", [])):
+        cli(side, "open", "t.json")
+        if flags:
+            assert cli(side, "play", "--auto", "--out", "t.json", status=2).code == "confirm-newest"
+        cli(side, "play", "--auto", *flags, "--out", "t.json")

@@ -1,0 +1,97 @@
+"""What Good is told about the face-down markers: all that the rules imply, and never more."""
+
+from random import Random
+
+import pytest
+
+from citadel_pbem import bots
+from citadel_pbem.picture.level import draw_level
+from citadel_pbem.picture.scene import scene_of_view
+from citadel_pbem.picture.text import board_text
+from citadel_pbem.rules import cards
+from citadel_pbem.rules.clues import face_down_on, fewest_doorways, possible_cards
+from citadel_pbem.rules.position import Position
+from citadel_pbem.rules.presets import PRESETS
+from citadel_pbem.rules.squares import LEVELS
+from citadel_pbem.rules.terms import terms_with
+from citadel_pbem.rules.units import Unit
+from citadel_pbem.story.scoreboard import level_clue, scoreboard
+from tests.helpers.defective_files import FIND_GREAT, FIND_SINKHOLE, WAIT
+from tests.helpers.plain_citadel import SETUP, orders, played, setup_with
+
+FIND_PITFALL = orders("H1", {"1E1": "H1"}, H1="1A2 1B2 1C2 1D2 1E2")
+
+
+def opened(squares="", setup=SETUP, **terms):
+    position = Position.start(terms_with(**terms), setup.layout())
+    position.turn_up({square: setup.cards[square] for square in squares.split()})
+    return position
+
+
+@pytest.mark.parametrize(
+    ("squares", "clue"),
+    [
+        ("", "9 face-down, and at least 4 must be doorways"),
+        ("1A6 1C1", "7 face-down, and at least 3 must be doorways"),
+        ("1A6 1C6 1E6", "6 face-down, and at least 1 must be a doorway"),
+        ("1A6 1C6 1E6 1G6", "5 face-down"),
+        ("1A6 1C6 1E6 1G6 1C1 1E1 1G1 1C3 1E3", "Nothing is face-down"),
+    ],
+)
+def test_a_level_owes_two_exits_and_two_entrances(squares, clue):
+    assert level_clue(opened(squares), 1) == clue
+
+
+def test_a_third_exit_is_no_entrance():
+    setup = setup_with(cards.doorway("1A4", "2A4", False))
+    assert fewest_doorways(opened("1A4 1A6 1E6", setup), 1) == 2
+
+
+def test_once_evils_points_are_spent_the_rest_are_doorways_but_for_the_talisman():
+    setup = setup_with(cards.doorway("1A4", "2A4", False) | cards.doorway("1H4", "3A4", False))
+    dangers = "1C1 1E1 1G1 1E3"
+    assert fewest_doorways(opened(dangers, setup, evil_points=400), 1) == 4
+    assert fewest_doorways(opened(dangers, setup, evil_points=90), 1) == 6
+    assert fewest_doorways(opened(f"{dangers} 1C3", setup, evil_points=90), 1) == 6
+
+
+def test_what_a_marker_could_be():
+    assert possible_cards(opened(), "1C1") == [cards.TALISMAN, *cards.DANGERS]
+    assert cards.GREAT_MONSTER not in possible_cards(opened("1E3"), "1C1")
+    assert possible_cards(opened("1E3 1C3", evil_points=80), "1C1") == [cards.PITFALL, cards.SINKHOLE, cards.HUMAN]
+    assert cards.SINKHOLE not in possible_cards(opened("1G1 2G1", setup_with({"2G1": cards.SINKHOLE})), "1C1")
+    assert possible_cards(opened(), "2A6") == []  # Level 2 has only the four markers that must be doorways.
+    shut_in = setup_with({"1C3": None, "1H1": cards.TALISMAN, "1H2": cards.HUMAN, "1G1": cards.HUMAN})
+    assert possible_cards(opened("", shut_in), "1H1") == [cards.TALISMAN]
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_no_clue_is_ever_wrong(seed):
+    rng = Random(seed)
+    terms = PRESETS[rng.choice(["Classic", "Standard", "Race"])].terms
+    setup = bots.make_setup(rng.choice(["easy", "strong"]), terms, rng)
+    position = Position.start(terms, setup.layout())
+    for square in rng.sample(sorted(setup.cards), len(setup.cards)):
+        for level in LEVELS:
+            doorways = sum(setup.cards[at].is_doorway for at in face_down_on(position, level))
+            assert fewest_doorways(position, level) <= doorways
+        card = setup.cards[square]
+        assert card.is_doorway or card in possible_cards(position, square)
+        position.turn_up({square: card})
+
+
+def test_the_scoreboard_counts_traps_and_follows_the_great_monster():
+    assert dict(scoreboard(played(FIND_SINKHOLE, None).game.position))["Traps found"] == "1 of at most 5"
+    position = played(FIND_GREAT, WAIT).game.position.copy()
+    assert dict(scoreboard(position))["Great monster"] == "On level 1"
+    position.put(Unit("M1", 50, 0))
+    assert dict(scoreboard(position))["Great monster"] == "Dead"
+
+
+def test_a_sprung_pitfall_leaves_a_mark():
+    table = played(FIND_PITFALL)
+    assert not scene_of_view(table.game.public_view()).sprung
+    scene = scene_of_view(table.play().game.public_view())
+    assert scene.describe("1E1") == "1·E1: A sprung pitfall, which is plain floor now."
+    assert draw_level(scene, 1, 32) != draw_level(scene._replace(sprung=()), 1, 32)
+    assert "  1  @  .  ?  .  _  .  ?  ." in board_text(scene)

@@ -1,0 +1,338 @@
+"""What legal orders do. The dice are given."""
+
+from itertools import repeat
+from random import Random
+
+import pytest
+
+from citadel_pbem.errors import Illegal
+from citadel_pbem.rules import cards
+from citadel_pbem.rules.events import (
+    Attacked,
+    Blow,
+    BrokeOff,
+    DroppedTalisman,
+    Ended,
+    Entered,
+    Hurt,
+    Moved,
+    NobodyHurt,
+    TookTalisman,
+)
+from citadel_pbem.rules.movement import Ground, way_home
+from citadel_pbem.rules.odds import chance_to_wound, fight_odds
+from citadel_pbem.rules.outcome import resolve
+from citadel_pbem.rules.position import Found, Position
+from citadel_pbem.rules.setup import setup_faults
+from citadel_pbem.rules.terms import DEFAULT_TERMS, terms_with
+from citadel_pbem.rules.turn import give_orders
+from citadel_pbem.rules.units import Hero, Unit
+from tests.helpers.defective_files import FIND_GREAT, FIND_SINKHOLE, HOME, IN, ONE_WAY, TAKE, WAIT
+from tests.helpers.plain_citadel import CARDS, SETUP, orders, played, ready, setup_with
+
+BESIDE_2D3 = ("2C3", "2E3", "2D2", "2D4")
+
+
+def board(*units, **terms):
+    position = Position.start(terms_with(**terms), SETUP.layout())
+    for unit in units:
+        position.put(unit)
+    return position
+
+
+def act(position, side, given, rolls=()):
+    position, _ = give_orders(position, side, given)
+    opened = {square: CARDS[square] for action in given.actions if (square := action.search)}
+    opened |= {card.to: CARDS[card.to] for card in opened.values() if card.to}
+    return resolve(position, side, opened, iter(rolls).__next__)
+
+
+def fight(heroes, minion, rolls, break_off=0, **terms):
+    units = [Unit(f"H{n}", *hero, BESIDE_2D3[n - 1]) for n, hero in enumerate(heroes, 1)]
+    position = board(*units, Unit("M1", *minion, "2D3"), **terms)
+    given = orders(act={"M1": " ".join(unit.id for unit in units)}, break_off=break_off)
+    position, events = act(position, "good", given, rolls)
+    return position, [event for event in events if isinstance(event, Blow)], events
+
+
+def test_every_blow_that_can_occur_follows_the_published_formula():
+    def states(costs):
+        """Points and wound points, with the strength that the rules give them."""
+        for points in costs:
+            full = 8 if points == 50 else 6
+            yield from (((points, full // 2 + 1), points), ((points, full // 2), points // 2))
+
+    for hero, hero_strength in states([*range(25, 41), 50]):
+        for minion, minion_strength in states([25, 35, 40, 50]):
+            position = board(Unit("H1", *hero, "2C3"), Unit("M1", *minion, "2D3"), fight_rounds=1)
+            for side, striker, target, total in (
+                ("good", "H1", "M1", 60 + minion_strength - hero_strength),
+                ("evil", "M1", "H1", 60 + hero_strength - minion_strength),
+            ):
+                ordered, _ = give_orders(position, side, orders(act={target: striker}))
+                for roll in range(1, 101):
+                    after, _ = resolve(ordered, side, {}, iter([roll, 1]).__next__)
+                    wounds = sum(roll - total >= step for step in (20, 40, 60, 80))
+                    assert after.unit(target).wounds_left == max(0, position.unit(target).wounds_left - wounds)
+
+
+@pytest.mark.parametrize(("roll", "wounds"), [(64, 0), (65, 1), (84, 1), (85, 2)])
+def test_the_worked_example(roll, wounds):
+    assert fight([(40, 6)], (25, 6), [roll, 1], fight_rounds=1)[1][0] == Blow("H1", "M1", roll, 45, wounds)
+    assert chance_to_wound(25, 50) == 0
+
+
+def test_strength_is_halved_from_the_very_next_blow():
+    _, blows, _ = fight([(40, 6), (40, 6)], (35, 4), [80, 1, 1], fight_rounds=1)
+    assert [blow.target_sum for blow in blows] == [55, 60 + 17 - 40, 60 + 40 - 17]
+
+
+def test_a_fight_ends_the_moment_that_the_target_dies():
+    position, blows, _ = fight([(40, 6), (40, 6)], (25, 1), [100])
+    assert len(blows) == 1
+    assert position.minions["M1"] == Unit("M1", 25, 0, "")
+
+
+def test_the_target_strikes_the_weakest_and_then_the_earliest():
+    _, blows, _ = fight([(40, 6), (40, 5), (40, 5)], (40, 6), repeat(1), fight_rounds=2)
+    assert [(blow.striker, blow.target) for blow in blows] == [
+        ("H1", "M1"),
+        ("H2", "M1"),
+        ("H3", "M1"),
+        ("M1", "H2"),
+    ] * 2
+
+
+def test_attackers_break_off_only_after_a_round():
+    _, blows, events = fight([(40, 2), (40, 6)], (40, 6), repeat(1), break_off=2, fight_rounds=2)
+    assert [blow.striker for blow in blows] == ["H1", "H2", "M1", "H2", "M1"]
+    assert BrokeOff("H1") in events
+    assert len(fight([(40, 6)], (40, 6), repeat(1), break_off=6)[1]) == 2
+    assert events[-1] == NobodyHurt()
+
+
+def test_the_odds_match_real_fights():
+    heroes, minion, rng = [(40, 5), (30, 6)], (40, 6), Random(1)
+    odds = fight_odds([Unit("H", *hero) for hero in heroes], Unit("M", *minion), 10, 1)
+    ends = [fight(heroes, minion, iter(lambda: rng.randint(1, 100), 0), 1)[0] for _ in range(4000)]
+    assert odds.kill == pytest.approx(sum(not it.minions["M1"].square for it in ends) / 4000, abs=0.025)
+    assert odds.loss == pytest.approx(sum(len(it.on_board("good")) < 2 for it in ends) / 4000, abs=0.02)
+    assert odds.deaths == pytest.approx(sum(2 - len(it.on_board("good")) for it in ends) / 4000, abs=0.03)
+    assert odds.wounds_dealt == pytest.approx(sum(6 - it.minions["M1"].wounds_left for it in ends) / 4000, abs=0.1)
+
+
+def test_a_pitfall_hurts_the_first_searcher_and_becomes_floor():
+    position = board(Unit("H1", 40, 6, "1D1"), Unit("H2", 40, 6, "1E2"), pitfall_wounds=2)
+    position, _ = act(position, "good", orders(act={"1E1": "H2 H1"}))
+    assert [hero.wounds_left for hero in position.heroes.values()] == [6, 4]
+    assert give_orders(position, "good", orders(H1="1E1"))[0].heroes["H1"].square == "1E1"
+
+
+def test_a_sinkhole_can_kill():
+    assert played(FIND_SINKHOLE, None).game.position.heroes["H1"] == Unit("H1", 40, 3, "1G2")
+    assert played(FIND_SINKHOLE, None, sinkhole_wounds=8).game.position.heroes["H1"] == Unit("H1", 40, 0, "")
+
+
+def test_all_searchers_go_through_a_two_way_doorway_and_can_come_back():
+    position = board(Unit("H1", 40, 6, "1C5"), Unit("H2", 40, 6, "1D6"))
+    position, _ = act(position, "good", orders(act={"1C6": "H1 H2"}))
+    assert [hero.square for hero in position.heroes.values()] == ["6A6", "6A6"]
+    assert give_orders(position, "good", orders(H1="1C6 6A6 1C6 1C5"))[0].heroes["H1"].square == "1C5"
+
+
+def test_the_arriving_end_tells_nothing_of_where_it_comes_from():
+    position, _ = act(board(Unit("H1", 40, 6, "1G5")), "good", orders(act={"1G6": "H1"}))
+    assert position.heroes["H1"].square == "1G5"
+    assert position.found.cards == {"1G6": cards.Card("entrance")}
+    assert "1G6" in position.found.gates and position.found.doorways == {}
+
+
+def test_a_far_end_that_was_opened_before_is_not_revealed_again():
+    back = orders(act={"2E6": "H1"}, H1="2F6")
+    table = played(ONE_WAY, None, back, None, orders(act={"3E6": "H1"}, H1="3F6"), None)
+    assert [reveal.square for reveal in table.game.turns[2].turn.reveals] == ["1E6", "2G6"]
+    first = orders(
+        "H1 H2", {"1G6": "H1", "1C6": "H2"}, H1="1A2 1A3 1A4 1A5 1B5 1C5 1D5 1E5 1F5 1G5", H2="1A2 1A3 1A4 1A5 1B5 1B6"
+    )
+    table = played(first, None, orders(act={"6E6": "H2"}, H2="6A5 6B5 6C5 6D5 6E5"), None)
+    assert [reveal.square for reveal in table.game.turns[-1].turn.reveals] == ["6E6"]
+    assert table.game.position.heroes["H2"].square == "1G6"
+
+
+def test_searching_both_ends_in_one_turn_takes_both_through():
+    position = board(Unit("H1", 40, 6, "1A5"), Unit("H2", 40, 6, "2C5"))
+    position, _ = act(position, "good", orders(act={"1A6": "H1", "2C6": "H2"}))
+    assert [hero.square for hero in position.heroes.values()] == ["2C6", "1A6"]
+
+
+def test_minions_are_numbered_as_they_are_found():
+    position = board(Unit("H1", 40, 6, "1B1"), Unit("H2", 40, 6, "1E2"), fight_rounds=1)
+    position, _ = act(position, "good", orders(act={"1E3": "H2", "1C1": "H1"}), repeat(1))
+    assert list(position.minions.values()) == [Unit("M1", 50, 8, "1E3"), Unit("M2", 25, 6, "1C1")]
+
+
+def test_units_pass_through_friends_share_gates_and_may_leave_an_enemy():
+    table = played(FIND_GREAT, WAIT, orders("H3", H2="1A2", H3="1A2 1A3 1A2 1A1", H1="1D2 1C2 1B2 1A2 1A1"))
+    assert [hero.square for hero in table.game.position.on_board("good")] == ["1A1", "1A2", "1A1"]
+
+
+def test_a_dead_carrier_drops_the_talisman_for_the_lowest_hero_there():
+    units = [Unit(f"H{n}", 40, wounds, "2C6") for n, wounds in ((1, 1), (2, 6), (3, 6))]
+    position = board(*units, Unit("M1", 40, 6, "2C5"))
+    position.found, position.carrier = Found.of(position.layout, {at: CARDS[at] for at in ("1A6", "2C6")}), "H1"
+    assert way_home(position) == ("2C6", "1A6", "1A5", "1A4", "1A3", "1A2", "1A1")
+    assert act(position, "evil", orders(act={"H1": "M1"}), [100])[0].carrier == "H2"
+
+
+def test_the_talisman_is_taken_by_stopping_on_it_and_never_by_a_minion():
+    position = board(Unit("H1", 40, 6, "2A1"), Unit("M1", 40, 6, "2D3"))
+    position.dropped_at = "2C1"
+    assert give_orders(position, "good", orders(H1="2B1 2C1 2D1"))[0].carrier == ""
+    assert give_orders(position, "good", orders(H1="2B1 2C1"))[0].carrier == "H1"
+    assert give_orders(position, "evil", orders(M1="2D2 2D1 2C1"))[0].dropped_at == "2C1"
+
+
+def test_good_wins_by_stopping_on_the_main_entrance():
+    assert played(TAKE, None, HOME).game.ending == Ended("good", "talisman")
+    assert played(TAKE, None, orders(H1="1B2 1B1 1A1 1A2")).game.ending is None
+
+
+def test_good_wins_by_an_action_even_on_the_last_turn():
+    table = ready(setup_with({"1C3": None, "1A2": cards.TALISMAN}), turn_limit=1)
+    assert played(orders("H1", {"1A2": "H1"}), None, table=table).game.ending == Ended("good", "talisman")
+
+
+def test_evil_wins_at_the_turn_limit_once_the_actions_are_resolved():
+    table = played(IN, None, WAIT, turn_limit=2)
+    assert table.game.ending is None
+    assert table.play().game.ending == Ended("evil", "turn-limit")
+    assert table.game.to_move is None
+
+
+def test_evil_wins_when_the_last_hero_falls():
+    last = orders("H1", {"1G1": "H1"}, H1="1B1 1B2 1C2 1D2 1E2 1F2 1G2")
+    assert played(last, None, heroes=[Hero(25)], sinkhole_wounds=8).game.ending == Ended("evil", "no-heroes")
+    assert played(last, None, sinkhole_wounds=8).game.ending is None
+
+
+def test_resigning():
+    table = played(IN, None).play(resign=True)
+    assert (table.game.ending, table.game.to_move) == (Ended("evil", "resigned"), "evil")
+    table = played(IN).play(resign=True)
+    assert (table.game.ending, table.game.audit) == (Ended("good", "resigned"), CARDS)
+
+
+def test_a_minion_may_guard_the_talisman_in_an_alcove():
+    guarded = setup_with({"1C3": None, "2H1": cards.TALISMAN, "2G1": cards.MONSTER, "2H2": cards.HUMAN})
+    assert setup_faults(guarded, DEFAULT_TERMS) == []
+    (fault,) = setup_faults(setup_with({"2G1": cards.MONSTER, "2H2": cards.HUMAN, "2A1": cards.HUMAN}), DEFAULT_TERMS)
+    assert (fault.code, fault.squares) == ("out-of-reach", ["2G1", "2H2", "2H1"])
+
+
+def test_the_first_searcher_takes_the_talisman():
+    position = board(Unit("H1", 40, 6, "1B3"), Unit("H2", 40, 6, "1C2"), Unit("H3", 40, 6, "1C4"))
+    position, events = act(position, "good", orders(act={"1C3": "H2 H1 H3"}))
+    assert (position.carrier, events[-1]) == ("H2", TookTalisman("H2"))
+
+
+def test_a_fight_tells_each_loss_once_and_who_broke_off():
+    _, _, events = fight([(40, 4), (40, 6)], (40, 3), [1, 1, 100, 1, 1], break_off=3, fight_rounds=2)
+    assert [event for event in events if not isinstance(event, Blow)] == [
+        Attacked("M1", ("H1", "H2")),
+        BrokeOff("H1"),
+        Hurt("H1", 1, 3, True),
+    ]
+    _, _, events = fight([(40, 3)], (40, 6), [100, 80], break_off=1)
+    assert events[3:] == [BrokeOff("H1"), Hurt("H1", 2, 1, False), Hurt("M1", 1, 5, False)]
+    _, _, events = fight([(40, 1)], (40, 6), [1, 100], break_off=1)
+    assert events[3:] == [Hurt("H1", 1, 0, False), Ended("evil", "no-heroes")]
+
+
+def test_only_a_dead_carrier_drops_the_talisman():
+    def struck(hero, wounds_left):
+        position = board(Unit("H1", 40, wounds_left, "2C3", "Kim"), Unit("H2", 40, 1, "2E3"), Unit("M1", 40, 6, "2D3"))
+        position.terms, position.carrier = terms_with(fight_rounds=1), "H1"
+        return act(position, "evil", orders(act={hero: "M1"}), [100, 1])
+
+    hurt, _ = struck("H1", 6)
+    assert (hurt.carrier, hurt.heroes["H1"]) == ("H1", Unit("H1", 40, 4, "2C3", "Kim"))
+    assert struck("H2", 6)[0].carrier == "H1"
+    position, events = struck("H1", 1)
+    assert (position.carrier, position.dropped_at, events[-1]) == ("", "2C3", DroppedTalisman("2C3"))
+    assert way_home(position) == ()
+
+
+def test_moves_are_told_in_order_with_what_they_bring_about():
+    position = board(Unit("H1", 40, 6, "1A2"), Unit("H2", 40, 6))
+    position.dropped_at = "1A1"
+    after, events = give_orders(position, "good", orders("H2", H2="1B1", H1="1A1"))
+    assert events == [
+        Entered(("H2",)),
+        Moved("H2", "1A1", ("1B1",)),
+        Moved("H1", "1A2", ("1A1",)),
+        TookTalisman("H1"),
+        Ended("good", "talisman"),
+    ]
+    assert (after.units_at("1B1"), position.units_at("1B1")) == ([after.heroes["H2"]], [])
+
+
+def test_the_paths_on_offer_are_just_the_legal_ones():
+    hero = Unit("H1", 40, 6, "2C1")
+    ground = Ground(board(hero, Unit("M1", 40, 6, "2D1"), Unit("M2", 40, 6, "2A3"), hero_move=3), "good")
+
+    def legal(path):
+        try:
+            ground.check_path(hero, path, [])
+        except Illegal:
+            return False
+        return True
+
+    walks = [(hero.square,)]
+    for walk in walks:
+        walks += [(*walk, step) for step in ground.floor[walk[-1]] if len(walk) < 5]
+    fewest = {walk[-1]: len(walk) - 1 for walk in reversed(walks) if legal(walk[1:])} | {hero.square: 0}
+    paths = ground.paths(hero.square)
+    assert {square: len(path) for square, path in paths.items()} == fewest
+    assert all(legal(path) for path in paths.values() if path)
+    assert set(ground.paths(hero.square, 1)) == {"2C1", "2B1", "2C2"}
+
+
+def test_distances_go_round_markers_and_only_forwards_through_a_one_way_doorway():
+    position = played(ONE_WAY, None).game.position
+    steps = Ground(position, "good").steps_to(["2G5", "1C1"])
+    assert (steps["2G5"], steps["2G6"], steps["1E6"], steps["1E5"], "1C1" in steps) == (0, 1, 2, 3, False)
+    steps = Ground(position, "good").steps_to(["1B1"])
+    assert (steps["1D1"], "2G6" in steps) == (4, False)
+
+
+def test_the_way_home_may_be_longer_than_a_move_or_unknown():
+    position = board(Unit("H1", 40, 6, "1A5"), Unit("H2", 40, 6, "2A5"), hero_move=1)
+    position.carrier = "H1"
+    assert way_home(position) == ("1A5", "1A4", "1A3", "1A2", "1A1")
+    position.carrier = "H2"
+    assert way_home(position) == ()
+
+
+def test_the_ends_of_a_doorway():
+    both, one = cards.doorway("1A1", "2A1", True), cards.doorway("1A1", "2A1", False)
+    assert both == {"1A1": cards.Card("exit", to="2A1"), "2A1": cards.Card("entrance", to="1A1")}
+    assert one == both | {"2A1": cards.Card("entrance")}
+    for doorway, two_way in ((both, True), (one, False)):
+        assert [cards.far_end(doorway, square) for square in doorway] == ["2A1", "1A1"]
+        assert [cards.runs_both_ways(doorway, square) for square in doorway] == [two_way] * 2
+    assert cards.far_end({"2A1": one["2A1"]}, "2A1") is None
+    assert not cards.runs_both_ways({"1A1": both["1A1"]}, "1A1")
+
+
+def test_a_game_won_by_moving_on_the_last_turn_ends_once():
+    game = played(TAKE, None, HOME, None, turn_limit=2).game
+    assert (game.ending, game.chapters[3].outcome, game.position.pending) == (Ended("good", "talisman"), (), ())
+
+
+def test_resolved_actions_are_no_longer_pending():
+    assert played(FIND_SINKHOLE).seat().view().position.pending == ()
+
+
+def test_a_minion_never_steps_through_a_doorway():
+    position = played(ONE_WAY, None).game.position
+    assert Ground(position, "evil").steps_from("1E5") == ["1E4", "1D5", "1F5"]

@@ -1,0 +1,258 @@
+"""What a player is shown of an order's risk, and the choices that change it: the leader and the break-off."""
+
+import json
+import re
+from itertools import cycle
+from pathlib import Path
+from random import Random
+
+import pytest
+
+from citadel_pbem.errors import Illegal
+from citadel_pbem.picture.scene import scene_of
+from citadel_pbem.play import break_off, signing
+from citadel_pbem.play.orders_draft import OrdersDraft
+from citadel_pbem.play.receiving import take_in
+from citadel_pbem.rules import cards
+from citadel_pbem.rules.outcome import resolve
+from citadel_pbem.rules.plan import Plan
+from citadel_pbem.rules.position import Position
+from citadel_pbem.rules.presets import PRESETS
+from citadel_pbem.rules.squares import LEVELS
+from citadel_pbem.rules.units import Hero, Unit
+from citadel_pbem.story.risks import preview, sums
+from citadel_pbem.story.scoreboard import level_clue, scoreboard
+from tests.helpers.defective_files import FIND_GREAT, FIND_HUMAN, FIND_SINKHOLE, IN, ONE_WAY, TAKE, WAIT
+from tests.helpers.game_table import seat_profile
+from tests.helpers.plain_citadel import SETUP, orders, played, ready, setup_with
+
+SIDES_OF_1C3 = ("1C2", "1B3", "1D3", "1C4")
+NAMES = ("Maud", "Osric", "Freya", "Rowan")
+
+
+def searching(*heroes, break_off=0, found=""):
+    """On Classic's terms, heroes of these points and wound points search 1C3."""
+    position = Position.start(PRESETS["Classic"].terms, SETUP.layout())
+    position.turn_up({square: SETUP.cards[square] for square in found.split()})
+    for number, ((points, left), square, name) in enumerate(zip(heroes, SIDES_OF_1C3, NAMES, strict=False), 1):
+        position.put(Unit(f"H{number}", points, left, square, name))
+    return Plan(position, "good", orders(act={"1C3": " ".join(position.heroes)}, break_off=break_off))
+
+
+def told(plan):
+    return preview(plan, plan.orders.actions[0])
+
+
+def draft_for(side, table, home=""):
+    return OrdersDraft(take_in(seat_profile(home or side, table, side), table.file())[0].stored)
+
+
+def test_a_search_shows_its_whole_risk():
+    assert told(searching((40, 6))) == [
+        "Maud searches 1·C3, and takes any trap or the Talisman.",
+        "If a monster: it dies 43%, Maud dies 40%",
+        "If a great monster: it dies 1%, Maud dies 94%",
+        "If a pitfall (up to 3 more): Maud has 3 left, halved",
+        "If a sinkhole (up to 2 more): Maud has 1 left, halved",
+    ]
+
+
+def test_breaking_off_is_safe_only_until_evils_turn():
+    assert told(searching((40, 6), break_off=3))[1:4] == [
+        "If a monster: it dies 43%, Maud dies 0%",
+        "If a great monster: it dies 1%, Maud dies 0%",
+        "If it lives, it can then kill a halved hero: over 99%",
+    ]
+
+
+def test_a_party_is_told_when_it_would_lose_several():
+    lines = told(searching((30, 4), (30, 6), (30, 6), (30, 6)))
+    assert lines[0].startswith("Maud leads at 1·C3") and lines[2].endswith("(then about 2 die)")
+    assert lines[3].endswith("Maud has 1 left, halved") and lines[4].endswith("Maud dies")
+
+
+def test_what_has_been_found_is_no_longer_a_risk():
+    lines = told(searching((50, 8), found="1E3 1E1"))
+    assert "great monster" not in " ".join(lines) and "If a pitfall (up to 2 more): Maud has 5 left" in lines
+
+
+def test_a_marker_that_must_be_a_doorway_is_said_to_be_safe():
+    draft = draft_for("good", played(ONE_WAY, None))
+    draft.click("2E6")
+    assert draft.odds() == ["H1 searches 2·E6.", "By the rules it must be a doorway."]
+
+
+def test_sums_and_rolls_come_apart_from_the_plain_odds():
+    plan = searching((40, 6))
+    assert not re.search("sum|roll", " ".join(told(plan)))
+    assert "Maud at a great monster: sum 70, 11% to wound (roll 90+)" in sums(plan.after, plan.orders.actions[0])
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_the_preview_agrees_with_the_engine(seed):
+    rng, fights = Random(seed), 1000
+    party = [rng.choice([(25, 6), (35, 5), (40, 6), (40, 3), (50, 8)]) for _ in range(1 + seed % 4)]
+    plan = searching(*party, break_off=rng.choice([0, 0, 1, 3]))
+    lines = told(plan)
+
+    def outcome(card):
+        return resolve(plan.after, "good", {"1C3": card}, lambda: rng.randint(1, 100))[0]
+
+    for line, card in zip(lines[1:3], (cards.MONSTER, cards.GREAT_MONSTER), strict=True):
+        ends = [outcome(card) for _ in range(fights)]
+        deaths = [len(party) - len(end.on_board("good")) for end in ends]
+        kill, loss = (int(number) / 100 for number in re.findall(r"(\d+)%", line))
+        assert kill == pytest.approx(sum(not end.on_board("evil") for end in ends) / fights, abs=0.05)
+        assert loss == pytest.approx(sum(map(bool, deaths)) / fights, abs=0.05)
+        for several in re.findall(r"about (\d) die", line):
+            assert int(several) == pytest.approx(sum(deaths) / sum(map(bool, deaths)), abs=0.7)
+    for line, card in zip(lines[-2:], cards.TRAPS, strict=True):
+        leader = outcome(card).heroes["H1"]
+        assert (f"Maud has {leader.wounds_left} left" if leader.wounds_left else "Maud dies") in line
+
+
+def test_with_the_same_dice_goods_previews_and_tallies_do_not_depend_on_unopened_cards(monkeypatch):
+    monkeypatch.setattr("citadel_pbem.chain.game.dice_for", lambda *_: cycle([90, 40, 100, 75]).__next__)
+    changes = {"1C3": cards.PITFALL, "1E1": cards.TALISMAN, "1E3": cards.MONSTER, "1G1": cards.GREAT_MONSTER}
+    other = setup_with(changes | cards.doorway("2A6", "3C6", False))
+
+    def seen(setup, turns, home):
+        table = played(*turns, table=ready(setup, hero_move=30))
+        draft = draft_for("good", table, home)
+        position = draft.plan.before
+        shown = [scoreboard(draft.stored.view), *(level_clue(position, level) for level in LEVELS)]
+        for target in draft.plan.targets("H2"):
+            draft.select_idle()
+            draft.click(target)
+            shown += [draft.odds(), draft.sums(), draft.plan.orders]
+            draft.undo()
+        assert len(shown) > 20
+        return shown
+
+    for number, turns in enumerate(([IN, None], [FIND_HUMAN, WAIT])):
+        assert seen(SETUP, turns, f"one {number}") == seen(other, turns, f"other {number}")
+    assert seen(SETUP, [FIND_SINKHOLE, None], "one") != seen(other, [FIND_SINKHOLE, WAIT], "other")
+
+
+def test_the_chosen_leader_takes_the_trap():
+    table = played(IN, None, pitfall_wounds=3)
+    draft = draft_for("good", table)
+    draft.select("H1", "H2", "H4")
+    draft.click("1E1")
+    assert draft.action.by == ("H4", "H1", "H2") and draft.searchers() == ["H1", "H2", "H4"]
+    draft.set_leader("H2")
+    assert draft.odds()[0].startswith("H2 leads") and "H2 has 3 left, halved" in draft.odds()[-2]
+    for leader in ("H4", "H1", "H2"):
+        draft.next_leader()
+        assert draft.action.by[0] == leader
+    table.game = signing.sign(draft.stored, draft.decision()).game
+    assert [hero.id for hero in table.play().game.position.heroes.values() if hero.halved] == ["H2"]
+
+
+def test_a_stack_shows_its_leader_on_top():
+    draft = draft_for("good", played(IN, None, table=ready(setup_with({"1B1": cards.PITFALL, "1C1": None}))))
+    assert scene_of(draft.plan.after, {}).on_top == {"H4"}  # the strongest, who would lead them
+    draft.select_idle()
+    assert draft.marks().on_top == "H4"
+    draft.click("1B1")
+    draft.set_leader("H3")
+    assert len(draft.plan.after.units_at("1A1")) == 5
+    assert draft.marks().on_top == "H3" and scene_of(draft.plan.after, {}).on_top == {"H3"}
+
+
+def test_a_break_off_starts_from_the_strong_players_and_follows_the_party():
+    draft = draft_for("good", played(IN, None))
+    draft.select("H4")
+    draft.click("1C1")
+    assert draft.action.break_off == 4  # where the champion's strength is halved
+    draft.select("H1")
+    draft.click("1C1")
+    assert draft.action.break_off == 3
+    draft.select("H1")
+    draft.take_back()
+    assert draft.plan.action_of("H4").break_off == 4
+
+
+def test_a_wounded_scout_looks_and_leaves_and_a_minion_fights_the_carrier_to_the_end():
+    scout = draft_for("good", played(FIND_SINKHOLE, None))
+    scout.select("H1")
+    scout.click("1E1")
+    assert break_off.current_choice(scout.plan.after, scout.action, None) == "after one round (advised)"
+    scout.select("H2")
+    scout.click("1E1")
+    assert (scout.action.by, scout.action.break_off) == (("H1", "H2"), 3)
+    for target, expected in (("1C2", 0), ("1A1", 3)):
+        hunter = draft_for("evil", played(TAKE, wakes=1), f"evil {target}")
+        hunter.click("1C1")
+        hunter.click(target)
+        assert hunter.action.break_off == expected
+
+
+@pytest.mark.parametrize(("minion_left", "expected"), [(8, 7), (4, 0)])
+def test_a_halved_hero_is_advised_to_fight_on_only_against_a_halved_minion(minion_left, expected):
+    position = searching((40, 3)).after
+    position.put(Unit("M1", 50, minion_left, "1C1"))
+    assert break_off.default_for(position, orders(act={"M1": "H1"}).actions[0], None) == expected
+
+
+def test_a_players_own_break_off_is_remembered_until_they_take_the_advice_again():
+    table = played(IN, None)
+    draft = draft_for("good", table)
+    draft.click("1C3")
+    draft.click("1E1")
+    draft.set_break_off(0)
+    draft.click("1G1")
+    assert [action.break_off for action in draft.plan.orders.actions] == [3, 0, 0]
+    table.game = signing.sign(draft.stored, draft.decision()).game
+
+    draft = OrdersDraft(take_in(draft.stored.profile, table.play().file())[0].stored)
+    draft.select("H4")
+    draft.click("1C1")
+    assert draft.action.break_off == 0
+    draft.set_break_off(None)
+    assert draft.action.break_off == 4 and OrdersDraft(draft.stored).own_break_off is None
+    draft.undo()
+    assert draft.action.break_off == 0 and OrdersDraft(draft.stored).own_break_off == 0
+
+
+def test_only_break_offs_that_differ_are_offered():
+    plan = searching((40, 4))
+    assert break_off.choices(plan.after, plan.orders.actions[0]) == {
+        "at 3 wound points (advised)": None,
+        "never": 0,
+        "at 1 wound point": 1,
+        "at 2 wound points": 2,
+        "at 3 wound points": 3,
+        "after one round": 7,
+    }
+
+
+def test_an_orders_file_with_no_break_off_still_means_never(cli):
+    draft = draft_for("good", played(IN, None))
+    draft.click("1C1")
+    draft.set_break_off(2)
+    typed = {"moves": [{"unit": "H1", "path": ["1B1"]}], "actions": [{"search": "1C1", "by": ["H1"]}]}
+    Path("orders.json").write_text(json.dumps(typed))
+    cli("good", "play", "--orders", "orders.json", "--out", "t.json")
+    assert json.loads(Path("t.json").read_bytes())["turns"][-1]["turn"]["orders"]["actions"][0]["break_off"] == 0
+
+
+@pytest.mark.parametrize("square", ["2A1", "2G6", "2A6", "1A6", "1E6", "1A1"])
+def test_a_minion_sent_through_a_doorway_is_told_that_it_stays_on_its_level(square):
+    """An empty square, a hero and a marker on another level; a face-down doorway, an open one, the Main Entrance."""
+    draft = draft_for("evil", played(ONE_WAY, wakes=1))
+    draft.click("1C1")
+    with pytest.raises(Illegal, match="Minions stay on their level"):
+        draft.click(square)
+
+
+def test_evil_knows_when_nothing_can_reach_a_hero():
+    party = [Hero(40), Hero(40)]
+    cases = {
+        "gone to another level": (played(ONE_WAY, wakes=1), True),
+        "a sleeper could": (played(IN, wakes=1), False),
+        "a sleeper is too slow": (played(IN, wakes=1, minion_move=0), True),
+        "one that is awake could": (played(FIND_GREAT, heroes=party), False),
+    }
+    for name, (table, quiet) in cases.items():
+        assert draft_for("evil", table, name).nothing_in_reach() == quiet, name
