@@ -56,7 +56,7 @@ class Player:
         self.answered_twice = False
 
     def start(self):
-        self.profile = Profile(self.side)
+        self.profile = Profile.open(self.side)
         self.downloads = Downloads(self.profile, self.folder)
 
     @property

@@ -185,7 +185,7 @@ def test_after_a_rollback_a_reply_with_a_comment_is_safe_only_once_its_email_is_
     changes.set_auto_reply(changes.set_address(seated(ready()), "good@example.org"), True)
     shutil.copytree("evil", "yesterday")
     sent = hand_over(signing.sign(seated(played(IN)), Decision(comment="Welcome")), Way.TEXT, True).to_copy.encode()
-    old = Profile("yesterday")
+    old = Profile.open("yesterday")
     if opens_the_email:
         take_in(old, sent)
     take_in(old, played(IN).file(), Source.MAIL)
@@ -194,7 +194,7 @@ def test_after_a_rollback_a_reply_with_a_comment_is_safe_only_once_its_email_is_
 
 
 def test_the_warning_about_a_layout_starts_at_60_in_100_markers():
-    profile = Profile("evil")
+    profile = Profile.open("evil")
     signing.start(profile, "evil", Decision(DEFAULT_TERMS, SETUP))
     kept = list(SETUP.cards)
     moved = [f"{level}{column}2" for level in "23" for column in "ABCDEFGH"]
@@ -205,7 +205,7 @@ def test_the_warning_about_a_layout_starts_at_60_in_100_markers():
 
 
 def test_practice_lives_in_its_own_folder_and_can_be_lost():
-    profile = Profile("me")
+    profile = Profile.open("me")
     Practice(profile).start("good", DEFAULT_TERMS, "easy")
     assert Path("me/practice/computer/secret.json").exists() and len(practice_games(profile)) == 1
     shutil.rmtree("me/practice")
@@ -247,8 +247,8 @@ def test_a_backup_opens_by_its_description_alone_and_holds_no_more():
 
 
 def test_a_secret_is_set_aside_only_if_confirmed_and_unused():
-    backup = make_backup(Profile("old"), "words")
-    unused = Profile("new")
+    backup = make_backup(Profile.open("old"), "words")
+    unused = Profile.open("new")
     secret = unused.secret_to_sign()
     used = seated(played(IN)).profile
     assert backing_up.what_a_restore_sets_aside(unused) and not backing_up.what_a_restore_sets_aside(used)
@@ -257,7 +257,7 @@ def test_a_secret_is_set_aside_only_if_confirmed_and_unused():
             backing_up.restore(profile, backup, "words", confirmed)
     backing_up.restore(unused, backup, "words", [backing_up.SET_SECRET_ASIDE])
     (aside,) = Path("new").glob("secret-old-*")
-    assert secret.raw.hex() in aside.read_text() and unused.secret().key == Profile("old").secret().key
+    assert secret.raw.hex() in aside.read_text() and unused.secret().key == Profile.open("old").secret().key
 
 
 def test_the_window_forgets_another_profile(windows, choose_file):

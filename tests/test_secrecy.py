@@ -66,7 +66,7 @@ def test_what_evil_exports_is_the_public_view():
 
 def test_no_file_and_nothing_of_goods_holds_an_unopened_card_or_key(cli, tmp_path):
     cli("evil", "new", "--side", "evil", "--name", "E", "--terms", "turn_limit=4", "--out", "turn.json")
-    evil = Profile("evil")
+    evil = Profile.open("evil")
     for player in ("good", "evil") * 3:
         cli(player, "open", "turn.json")
         cli(player, "play", "--auto", "--out", "turn.json")
@@ -94,7 +94,7 @@ def test_a_real_set_up_takes_nothing_from_a_seed(cli):
 def test_each_game_has_a_fresh_salt(cli):
     seat_profile("good", ready(), "good")
     games = [cli("good", "new", "--side", "good", "--out", "turn.json").game for _ in range(2)]
-    assert len({load(Profile("good"), game).game.players["good"].salt for game in games}) == 2
+    assert len({load(Profile.open("good"), game).game.players["good"].salt for game in games}) == 2
 
 
 def test_the_log_says_where_and_not_what(tmp_path):

@@ -45,7 +45,7 @@ def test_the_game_replays_to_the_same_end(cli, name):
 
 
 def test_the_profile_opens_whole_and_plays_on(cli):
-    profile, game = Profile(shutil.copytree(FIXTURES / "profile", "profile")), EXPECTED["verify"]["game"]
+    profile, game = Profile.open(shutil.copytree(FIXTURES / "profile", "profile")), EXPECTED["verify"]["game"]
     (listed,) = cli("profile", "games").games
     assert listed.items() >= {"game": game, "side": "evil", "opponent": "Dawn Company", "to_move": "evil"}.items()
     stored, setup = load(profile, game), read_setup((FIXTURES / "setup.json").read_bytes())
@@ -117,6 +117,6 @@ def test_a_frozen_draft_and_practice_game_go_on(frozen_profile):
     decision = OrdersDraft(load(invited, invited.game_ids()[0])).decision()
     assert (decision.heroes, decision.orders, decision.comment) == (PARTY, FIND_HUMAN, "Here we come")
     (game,) = practice_games(frozen_profile("practice"))
-    practice = Practice(Profile("profiles/practice"))
+    practice = Practice(Profile.open("profiles/practice"))
     stored = load(practice.player, game.game)
     assert practice.answer(signing.sign(stored, chosen_by("easy", stored))).turns == 5

@@ -48,7 +48,7 @@ def test_each_frozen_game_has_the_same_events_positions_and_rolls(cli, number):
 def test_its_short_turns_as_files_and_chat_messages_add_up_to_the_same_game(number):
     names = sorted(name for name in frozen(2) if name.startswith(f"short-turns/{number:02}/"))
     for name in names:
-        (receipt,) = take_in(Profile("watcher"), frozen(2)[name])
+        (receipt,) = take_in(Profile.open("watcher"), frozen(2)[name])
         assert receipt.relation == "new", name
     assert receipt.stored.game.turns == check(frozen(2)[f"games/{number:02}.json"]).game.turns
 
@@ -119,7 +119,7 @@ def test_frozen_drafts_go_on(frozen_profile):
     walking = OrdersDraft(only_game(frozen_profile("walking")))
     assert walking.goals == {"H1": "1G6"} and walking.plan.orders.actions == orders(act={"1C1": "H2"}).actions
 
-    invitation = SetupDraft(frozen_profile("unsigned")).sign()
+    invitation = SetupDraft.open(frozen_profile("unsigned")).sign()
     assert (invitation.game.terms, invitation.address) == (PRESETS["Ambush"].terms, "good@example.org")
 
 

@@ -41,14 +41,14 @@ def _ask(variable: str, what: str, twice: bool = False) -> str:
 
 
 def backup(args: Namespace) -> Iterator[Result]:
-    back_up(Profile(args.home), Path(args.out), _ask(_PASSPHRASE, "passphrase", twice=True))
+    back_up(Profile.open(args.home), Path(args.out), _ask(_PASSPHRASE, "passphrase", twice=True))
     message = f"The backup is saved as {args.out}. Keep it away from this computer. {WHAT_A_BACKUP_DOES}"
     yield Result(message, {"file": args.out})
 
 
 def restore(args: Namespace) -> Iterator[Result]:
     data = read_input(args.file)
-    own = fingerprint(backing_up.restore(Profile(args.home), data, _ask(_PASSPHRASE, "passphrase")).key)
+    own = fingerprint(backing_up.restore(Profile.open(args.home), data, _ask(_PASSPHRASE, "passphrase")).key)
     yield Result(
         f"Your secret is restored, with the fingerprint {own}. {AFTER_A_RESTORE}",
         {"fingerprint": own},
@@ -66,7 +66,7 @@ def _password(own: accounts.Account) -> str:
 
 
 def account(args: Namespace) -> Iterator[Result]:
-    profile = Profile(args.home)
+    profile = Profile.open(args.home)
     if args.remove:
         save_account(profile, None, "")
         yield Result("The mail account is removed from this profile.", {"address": None})
@@ -94,7 +94,7 @@ def account(args: Namespace) -> Iterator[Result]:
 
 
 def mail(args: Namespace) -> Iterator[Result]:
-    profile = Profile(args.home)
+    profile = Profile.open(args.home)
     own = _account(profile)
     done = mail_round(profile, own, _password(own), lambda _: None)
     notices = all_notices(profile, summaries(profile))

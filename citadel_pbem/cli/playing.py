@@ -39,7 +39,7 @@ def new(args: Namespace) -> Iterator[Result]:
     terms = _terms(args)
     if args.setup and args.side == "good":
         raise Refusal("wrong-use", "Only Evil has a set-up. Leave out --setup, or choose --side evil.")
-    profile = Profile(args.home)
+    profile = Profile.open(args.home)
     if not args.name and not profile.settings().name:
         raise Refusal("wrong-use", "Your opponent needs to know who you are. Add --name NAME.")
     check_outside(Path(args.out))  # before signing, so that a slip in the name costs nothing
@@ -60,14 +60,14 @@ def _terms(args: Namespace) -> Terms:
 
 
 def check(args: Namespace) -> Iterator[Result]:
-    setup, profile = read_setup(read_input(args.file)), Profile(args.home)
+    setup, profile = read_setup(read_input(args.file)), Profile.open(args.home)
     check_setup(setup, _game(profile, args.game).game.terms if args.game else _terms(args))
     warnings = list(filter(None, [layout_used_before(profile, setup), bots.talisman_stands_out(setup)]))
     yield Result(" ".join(["This set-up keeps every rule. Nothing was signed.", *warnings]), {"warnings": warnings})
 
 
 def open_turn(args: Namespace) -> Iterator[Result]:
-    data, profile = read_input(args.file), Profile(args.home)
+    data, profile = read_input(args.file), Profile.open(args.home)
     receipts = take_in_and_play_on(profile, data, switch_at_a_fork=args.switch)
     texts = []
     for receipt in receipts:
@@ -83,7 +83,7 @@ def open_turn(args: Namespace) -> Iterator[Result]:
 
 
 def board(args: Namespace) -> Iterator[Result]:
-    stored = _game(Profile(args.home), args.game)
+    stored = _game(Profile.open(args.home), args.game)
     view, told = stored.view, briefing(stored, args.rolls).text()
     notices = notices_of(stored)
     closing = f"Turn {stored.turns}. {stored.standing()} {next_step(stored)}".strip()
@@ -94,7 +94,7 @@ def board(args: Namespace) -> Iterator[Result]:
 
 
 def play(args: Namespace) -> Iterator[Result]:
-    stored, newest = _game(Profile(args.home), args.game), [signing.CONFIRM_NEWEST] * args.newest
+    stored, newest = _game(Profile.open(args.home), args.game), [signing.CONFIRM_NEWEST] * args.newest
     signing.check_may_sign(stored, newest)
     check_outside(Path(args.out))
     decision = _decision(args, stored)._replace(comment=args.comment, name=args.name, email=args.email)
@@ -148,14 +148,14 @@ def _signed(sign: Callable[[list[str]], StoredGame], out: str, short: bool = Fal
 
 
 def export(args: Namespace) -> Iterator[Result]:
-    stored = _game(Profile(args.home), args.game)
+    stored = _game(Profile.open(args.home), args.game)
     sending.export(stored, Path(args.out), checked_address(args.to or ""), args.short)
     message = f"Game {stored.game.id[:8]}, up to turn {stored.turns}, is saved as {args.out}. {standing(stored.game)}"
     yield Result(message, progress(stored.game) | {"file": args.out})
 
 
 def games(args: Namespace) -> Iterator[Result]:
-    profile = Profile(args.home)
+    profile = Profile.open(args.home)
     if args.dismiss:
         dismiss_all(profile)
     found = summaries(profile)
@@ -178,7 +178,7 @@ def games(args: Namespace) -> Iterator[Result]:
 
 
 def game(args: Namespace) -> Iterator[Result]:
-    profile = Profile(args.home)
+    profile = Profile.open(args.home)
     game_id = _find_game(profile, args.game)
     needs_the_game = args.to is not None or args.auto_reply or args.play_on or not args.put_away
     waived = _change_game(load(profile, game_id), args) if needs_the_game else []

@@ -27,7 +27,7 @@ def play_demo(file: Path) -> Verdict:
 
 def _play(file: Path) -> Verdict:
     with tempfile.TemporaryDirectory() as temporary:
-        sender, reader = Profile(Path(temporary, "evil")), Profile(Path(temporary, "good"))
+        sender, reader = Profile.open(Path(temporary, "evil")), Profile.open(Path(temporary, "good"))
         reader.change_settings(name="Dawn Company")
         stored = invite(sender, "evil", PRESETS["Classic"].terms, "strong", "The Warlock")
         while True:

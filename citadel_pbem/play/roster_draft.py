@@ -1,6 +1,7 @@
 """Good's party in the making."""
 
 from collections.abc import Sequence
+from typing import Self
 
 from msgspec import UNSET
 
@@ -20,7 +21,13 @@ class RosterDraft(Undoable[tuple[Hero, ...]]):
         self.terms, self.file = stored.game.terms, draft_file(stored)
         heroes = self.file.draft.heroes
         super().__init__(self._suggested() if heroes is None else heroes)
-        self._save(self.heroes)
+
+    @classmethod
+    def open(cls, stored: StoredGame) -> Self:
+        """Opens the game's saved party, or saves a suggested one if there is none."""
+        draft = cls(stored)
+        draft._save(draft.heroes)
+        return draft
 
     @property
     def heroes(self) -> tuple[Hero, ...]:

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from math import ceil
 from random import SystemRandom
+from typing import Self
 
 from .. import bots
 from ..chain.seat import Decision
@@ -49,7 +50,14 @@ class SetupDraft(Undoable[Setup]):
         super().__init__(
             setup_from(draft.setup) if draft.setup else Setup(bots.random_levels(SystemRandom()), None, {})
         )
-        self._become(self.setup)
+        self._changed()
+
+    @classmethod
+    def open(cls, profile: Profile, stored: StoredGame | None = None) -> Self:
+        """Opens the saved citadel of a game or a new invitation, or saves an empty one if there is none."""
+        draft = cls(profile, stored)
+        draft._save(draft.setup)
+        return draft
 
     @property
     def setup(self) -> Setup:

@@ -6,7 +6,7 @@ import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 
 import filelock
 import msgspec
@@ -70,14 +70,20 @@ class Profile:
             name: (threading.RLock(), filelock.FileLock(self.home / name, mode=0o600))
             for name in (File.LOCK, File.MAIL_LOCK)
         }
-        if not self.has(File.FORMAT):
-            make_folder(self.home)
+
+    @classmethod
+    def open(cls, home: str | Path | None = None) -> Self:
+        """Opens the profile in that folder, and makes it if there is none. Raises Newer if a later release made it."""
+        profile = cls(home)
+        if not profile.has(File.FORMAT):
+            make_folder(profile.home)
             with suppress(OSError):
-                if not os.listdir(self.home):
-                    self.home.chmod(0o700)
-            self.write(File.FORMAT, _Format())
-        elif (self.read(File.FORMAT, _Format) or _Format()).version > 1:
+                if not os.listdir(profile.home):
+                    profile.home.chmod(0o700)
+            profile.write(File.FORMAT, _Format())
+        elif (profile.read(File.FORMAT, _Format) or _Format()).version > 1:
             raise Newer("This profile")
+        return profile
 
     @contextmanager
     def locked(self, name: File = File.LOCK, wait: float = 30) -> Iterator[None]:
@@ -204,4 +210,4 @@ class Profile:
 
     def practice_profiles(self) -> tuple["Profile", "Profile"]:
         """The player's and the computer's. They are made if need be."""
-        return Profile(self.home / PRACTICE / "player"), Profile(self.home / PRACTICE / "computer")
+        return Profile.open(self.home / PRACTICE / "player"), Profile.open(self.home / PRACTICE / "computer")

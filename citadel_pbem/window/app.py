@@ -348,7 +348,7 @@ class App:
 
     def _open_profile(self) -> None:
         if folder := filedialog.askdirectory(title="Choose a profile's folder, or an empty one for a new profile"):
-            self.profile = Profile(folder)
+            self.profile = Profile.open(folder)
             self.watch = Watch(self.profile)
             self.watcher.stop()
             self.watcher = Watcher(self)

@@ -33,7 +33,7 @@ def run(home: str | Path | None, arrived: bytes | Refusal | Verdict | None) -> N
     """A verdict is the demo's game, which is shown and not kept."""
     root = make_root()
     try:
-        app = App(root, Profile(home))
+        app = App(root, Profile.open(home))
     except Refusal as refusal:  # Started from an icon, it has no terminal in which anyone would see this.
         root.withdraw()
         messagebox.showerror("Citadel by email", refusal.message)

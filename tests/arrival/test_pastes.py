@@ -231,7 +231,7 @@ def test_an_announcement_holds_up_no_new_turn_and_is_still_told():
         assert outcome(text) == 6
     text = (message(5, short=False) + collapsed(6)).encode()
     assert "also announces turn 6" in verify(text)["message"]
-    assert "also announces turn 6" in take_in(Profile("watcher"), text)[0].message
+    assert "also announces turn 6" in take_in(Profile.open("watcher"), text)[0].message
 
 
 def test_an_email_with_no_turn_keeps_its_code():

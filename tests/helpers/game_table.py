@@ -88,7 +88,7 @@ def cheated(table):
 
 def seat_profile(home, table, side):
     """A profile that has played this side of the table's game so far, on this computer."""
-    profile = Profile(home)
+    profile = Profile.open(home)
     profile.adopt(table.secrets[side])
     profile.change_settings(name=NAMES[side])
     own = [signed.turn.number for signed in table.game.turns if signed.turn.side == side]

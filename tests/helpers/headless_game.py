@@ -15,9 +15,9 @@ from citadel_pbem.rules.presets import PRESETS
 
 def play():
     """Returns the steps that came up."""
-    sender, reader, steps = Profile("evil"), Profile("good"), set()
+    sender, reader, steps = Profile.open("evil"), Profile.open("good"), set()
     invite(sender, "evil", PRESETS["Hunt"].terms, "", "")
-    citadel = SetupDraft(sender)
+    citadel = SetupDraft.open(sender)
     citadel.fill_in()
     stored = citadel.sign()
     while (step := step_for(stored)) is not Step.LOOK:
@@ -27,9 +27,9 @@ def play():
             stored = take_in(reader, text.encode())[0].stored
             sender, reader = reader, sender
         elif step is Step.INVITATION:
-            RosterDraft(stored)
+            RosterDraft.open(stored)
         elif step is Step.ROSTER:
-            RosterDraft(stored).finish()
+            RosterDraft.open(stored).finish()
         elif step is Step.ORDERS:
             draft = OrdersDraft(stored)
             draft.suggest()

@@ -27,7 +27,7 @@ def unpack_profile(version, name, monkeypatch):
         if file.startswith(f"profiles/{name}/"):
             Path(file).parent.mkdir(parents=True, exist_ok=True)
             Path(file).write_bytes(data)
-    return Profile(f"profiles/{name}")
+    return Profile.open(f"profiles/{name}")
 
 
 def assert_replays_unchanged(version, number, cli):

@@ -72,7 +72,7 @@ def _why_not_whole(widget):
 class Player:
     def __init__(self, home, arrived=None):
         self.root = make_root()
-        self.app = App(self.root, Profile(home))
+        self.app = App(self.root, Profile.open(home))
         self.clicks = 0
         self.bugs = []
         self.watching = False  # Else each playback is skipped.

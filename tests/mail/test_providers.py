@@ -54,7 +54,7 @@ def test_a_stored_japanese_account_no_longer_points_at_the_other_yahoo(tmp_path)
         b'{"address":"kim@yahoo.co.jp","smtp":{"host":"smtp.mail.yahoo.com","port":465,"security":"tls"},'
         b'"imap":{"host":"imap.mail.yahoo.com","port":993,"security":"tls"},"user":"","certificates":""}'
     )
-    assert stored_account(Profile(tmp_path)) == make_account("kim@yahoo.co.jp")
+    assert stored_account(Profile.open(tmp_path)) == make_account("kim@yahoo.co.jp")
 
 
 def account_at(post, address):

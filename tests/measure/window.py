@@ -71,7 +71,7 @@ def main(scratch):
     game_screen("Six levels of 26 by 26, 1000 points a side", largest(), scratch / "large")
 
     print("The strong computer, from signing to the player's next move")
-    Profile(scratch / "practice").change_settings(name="Kim")
+    Profile.open(scratch / "practice").change_settings(name="Kim")
     player = Player(scratch / "practice")
     app, practice = player.app, Practice(player.app.profile)
     for side in ("good", "evil"):
@@ -91,7 +91,7 @@ def main(scratch):
     print("Home")
     times = {}
     for count, days in ((2, -1), (300, -1), (300, 1)):
-        profile = Profile(scratch / f"home {count} {days}")
+        profile = Profile.open(scratch / f"home {count} {days}")
         profile.change_settings(name="Kim")
         for _ in range(count):
             signing.start(profile, "good", Decision(DEFAULT_TERMS))

@@ -129,7 +129,7 @@ def test_history_gives_the_units_as_they_were():
 
 
 def test_the_roster_has_undo_and_says_what_is_wrong():
-    draft = RosterDraft(stored_for("good", ready(good_points=90)))
+    draft = RosterDraft.open(stored_for("good", ready(good_points=90)))
     assert [hero.points for hero in draft.heroes] == [50, 40] and draft.heroes[0].name
     draft.strengthen(1, 1)
     assert draft.points_left == -10 and "Only one hero" in draft.fault()
@@ -140,8 +140,8 @@ def test_the_roster_has_undo_and_says_what_is_wrong():
 
 
 def editor(setup):
-    invite(Profile("evil"), "evil", terms_with(max_doorways=12), "", "")
-    draft = SetupDraft(Profile("evil"))
+    invite(Profile.open("evil"), "evil", terms_with(max_doorways=12), "", "")
+    draft = SetupDraft.open(Profile.open("evil"))
     draft.replace(setup)
     return draft
 
@@ -182,7 +182,7 @@ def test_the_score_and_two_offers_of_one_rematch():
 @pytest.mark.parametrize("tool", ["One-way doorway", "Two-way doorway"])
 def test_a_half_placed_doorway_is_filled_in_as_it_was_begun(seeded, tool):
     for _ in range(12):
-        draft = SetupDraft(Profile("me"))
+        draft = SetupDraft.open(Profile.open("me"))
         draft.clear()
         draft.tool = tool
         square = next(iter(floor_of_all(draft.setup.levels)))

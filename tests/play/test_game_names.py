@@ -69,7 +69,7 @@ def test_someone_already_played_is_named_and_is_told_nothing_about_the_program(s
     assert past_opponents(profile) == [Opponent("The Warlock", "evil@example.org")]
     stored = invite(profile, side, HUNT, address, friend=friend)
     if side == "evil":
-        draft = SetupDraft(profile)
+        draft = SetupDraft.open(profile)
         draft.fill_in()
         stored = draft.sign()
     is_new = address == "new@example.org"
@@ -78,7 +78,7 @@ def test_someone_already_played_is_named_and_is_told_nothing_about_the_program(s
 
 
 def test_hints_are_for_the_first_real_game_alone(monkeypatch):
-    assert wants_hints(Profile("good"), None)
+    assert wants_hints(Profile.open("good"), None)
     first = old_game()
     monkeypatch.setattr("citadel_pbem.play.signing.now", lambda: "2999-01-01T00:00:00Z")
     second = invite(first.profile, "good", HUNT, "")

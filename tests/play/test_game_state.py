@@ -114,7 +114,7 @@ def test_two_windows_on_one_turn_keep_each_others_parts_of_the_draft():
 
 
 def test_a_turn_that_a_round_has_sent_meanwhile_does_not_go_twice(cli, evil, post):
-    seen = load(Profile("evil"), GAME)
+    seen = load(Profile.open("evil"), GAME)
     cli("evil", "mail")
     send_turn(seen, stored_account(seen.profile), PASSWORD)
     assert len(post.delivered) == 1
@@ -125,7 +125,7 @@ def test_a_turn_that_a_round_has_sent_meanwhile_does_not_go_twice(cli, evil, pos
 
 @pytest.mark.parametrize("harm", [lambda path: path.write_bytes(b"{"), Path.unlink], ids=["corrupt", "lost"])
 def test_an_unsent_turn_stays_unsent_without_the_record_of_its_signing(cli, evil, post, harm):
-    signing.sign(take_in(Profile("evil"), evil.play(orders=WAIT).file())[0].stored, Decision())
+    signing.sign(take_in(Profile.open("evil"), evil.play(orders=WAIT).file())[0].stored, Decision())
     harm(file("signed.json"))
     assert status(cli, evil) == "unsent" and cli("evil", "mail").sent == [GAME]
 
@@ -159,7 +159,9 @@ def test_a_round_that_stops_at_any_write_ends_as_if_it_had_not(cli, evil, post, 
         home = shutil.copytree("evil", f"evil {writes}")
         post.delivered.clear()
         with failing_after(writes, error), suppress(Killed):
-            if not mail_round(Profile(home), stored_account(Profile(home)), PASSWORD, lambda _: None).problems:
+            if not mail_round(
+                Profile.open(home), stored_account(Profile.open(home)), PASSWORD, lambda _: None
+            ).problems:
                 break
         cli(home, "mail")
         (game,) = cli(home, "games").games
@@ -169,7 +171,7 @@ def test_a_round_that_stops_at_any_write_ends_as_if_it_had_not(cli, evil, post, 
 
 def test_an_invitation_that_stops_at_any_write_has_its_address_or_is_not_signed():
     for writes in itertools.count():
-        profile = Profile(f"good {writes}")
+        profile = Profile.open(f"good {writes}")
         with failing_after(writes, Killed()), suppress(Killed):
             signing.start(profile, "good", Decision(DEFAULT_TERMS), GOOD)
             break
@@ -256,9 +258,9 @@ def test_the_list_is_cached_whatever_the_dates_and_still_follows_each_file(monke
 def test_an_empty_reply_has_the_same_bytes_by_hand_and_after_a_rollback_by_itself(decision):
     changes.set_auto_reply(changes.set_address(seated(ready()), GOOD), True)
     shutil.copytree("evil", "yesterday")
-    by_hand = signing.sign(take_in(Profile("evil"), played(IN).file())[0].stored, decision)
-    take_in(Profile("yesterday"), played(IN).file(), Source.MAIL)
-    assert signing.answer_automatically(Profile("yesterday"), GAME).game.turns == by_hand.game.turns
+    by_hand = signing.sign(take_in(Profile.open("evil"), played(IN).file())[0].stored, decision)
+    take_in(Profile.open("yesterday"), played(IN).file(), Source.MAIL)
+    assert signing.answer_automatically(Profile.open("yesterday"), GAME).game.turns == by_hand.game.turns
 
 
 @pytest.mark.parametrize("source", Source)
@@ -307,7 +309,7 @@ def test_once_it_has_signed_there_it_asks_only_about_older_invitations(cli, monk
         cli("good", "open", "t.json")
         return game
 
-    Profile("good").secret_to_sign()
+    Profile.open("good").secret_to_sign()
     move_to("new laptop", monkeypatch)
     monkeypatch.setattr("citadel_pbem.profile.home.now", lambda: "2002-01-01T00:00:00Z")
     cli("good", "new", "--side", "good", "--name", "G", "--out", "own.json")
@@ -350,18 +352,18 @@ def test_another_programs_profile_json_makes_no_folder_ours(cli):
 
 
 def test_evils_rematch_stays_one_whatever_its_comment():
-    profile = Profile("evil")
+    profile = Profile.open("evil")
     invite(profile, "evil", DEFAULT_TERMS, GOOD, rematch_of=GAME)
-    draft = SetupDraft(profile)
+    draft = SetupDraft.open(profile)
     draft.replace(SETUP)
     draft.file.change(comment="This time I win")
     invite(profile, "evil", DEFAULT_TERMS, GOOD, rematch_of=GAME)  # Offering it again only goes back to it.
-    game = SetupDraft(profile).sign().game
+    game = SetupDraft.open(profile).sign().game
     assert rematch_of(game) == GAME[:8] and game.turns[0].turn.comment.endswith("\nThis time I win")
 
 
 def test_a_second_unsigned_invitation_asks_before_it_replaces_the_first():
-    profile = Profile("evil")
+    profile = Profile.open("evil")
     invite(profile, "evil", DEFAULT_TERMS, GOOD, "For you", rematch_of=GAME)
     before = DraftFile(profile).draft
     with pytest.raises(Caution, match=GOOD):
@@ -372,10 +374,10 @@ def test_a_second_unsigned_invitation_asks_before_it_replaces_the_first():
 
 
 def test_the_account_changes_without_its_address_being_given_again(cli, evil, monkeypatch):
-    before = stored_account(Profile("evil"))
+    before = stored_account(Profile.open("evil"))
     monkeypatch.delenv("CITADEL_PBEM_MAIL_PASSWORD")
     cli("evil", "account", "--smtp", f"{HOST}:2525:starttls", "--user", "kim")
-    after = stored_account(Profile("evil"))
+    after = stored_account(Profile.open("evil"))
     assert (after.smtp.port, after.user, after.imap, after.certificates) == (
         2525,
         "kim",

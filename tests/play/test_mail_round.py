@@ -109,7 +109,7 @@ def test_what_is_answered_by_itself(cli, post, case):
     cli("evil", "account", *post.account_flags("evil"))
     cli("evil", "game", "--to", GOOD, "--auto-reply", "on")
     if case == "restored":
-        (Profile("evil").folder(table.game.id).path / "signed.json").unlink()
+        (Profile.open("evil").folder(table.game.id).path / "signed.json").unlink()
     if case == "illegal":
         cli("evil", "mail")
         post.delivered.clear()

@@ -72,7 +72,7 @@ def test_a_damaged_turn_stays_with_its_game_in_every_command_until_the_sound_one
         assert result.notices == [notice] and getattr(result, "problems", []) == []
         assert main([*command, "--home", "evil"]) == 0 and notice["message"] in capsys.readouterr().out
     assert cli("evil", "board", others[0].game.id).notices == []
-    take_in(Profile("evil"), TURN_4.file())
+    take_in(Profile.open("evil"), TURN_4.file())
     assert cli("evil", "games").notices == []
 
 
@@ -106,7 +106,7 @@ def test_an_earlier_turn_does_not_end_the_notice_about_a_later_one(cli, evil, po
     table = played(IN, None, WAIT, None, WAIT)
     post.deliver(EVIL, pasted(table)[:-300])
     cli("evil", "mail")
-    take_in(Profile("evil"), played(IN, None, WAIT, None).file())
+    take_in(Profile.open("evil"), played(IN, None, WAIT, None).file())
     assert kinds(cli("evil", "games")) == ["damaged-turn"]
 
 
@@ -128,7 +128,7 @@ def test_what_is_said_in_a_notice_is_not_said_twice(cli, evil, post):
 
 
 def test_strangers_share_one_counted_notice_which_pushes_out_nothing(cli, evil):
-    profile = Profile("evil")
+    profile = Profile.open("evil")
     take_in(profile, DAMAGED, Source.MAIL, Label(game=evil.game.id[:8]))
     for count in range(1, MOST_STRANGERS_COUNTED + 20):
         take_in(profile, b'{"format": "citadel-pbem", "tur', Source.MAIL, Label(f"Email {count}", f"{count:08}"))
@@ -142,8 +142,8 @@ def test_strangers_share_one_counted_notice_which_pushes_out_nothing(cli, evil):
 def test_trouble_in_games_that_were_kept_but_not_joined_counts_among_the_strangers(cli):
     for seed in (1, 2):
         table = Table(seed).auto(2)
-        take_in(Profile("me"), table.file(), Source.MAIL)
-        take_in(Profile("me"), table.auto(1).file()[:-99], Source.MAIL)
+        take_in(Profile.open("me"), table.file(), Source.MAIL)
+        take_in(Profile.open("me"), table.auto(1).file()[:-99], Source.MAIL)
     assert kinds(cli("me", "games")) == ["strangers"] and cli("me", "games", "--dismiss").notices == []
 
 
@@ -176,13 +176,13 @@ def test_a_mail_systems_word_about_our_email_or_the_opponent_is_mentioned_until_
     from_a_mail_system(post, form)
     result = cli("evil", "mail")
     assert kinds(result) == ["perhaps-bounced"] and result.sent == [] and "send it again" in result.message
-    mark_sent(load(Profile("evil"), evil.game.id))
+    mark_sent(load(Profile.open("evil"), evil.game.id))
     Path("evil/mailbox.json").unlink()
     assert cli("evil", "mail").notices == []
 
 
 def test_so_is_one_about_the_last_turn_of_a_game(cli, evil, post):
-    signing.resign(take_in(Profile("evil"), TURN_4.file())[0].stored)
+    signing.resign(take_in(Profile.open("evil"), TURN_4.file())[0].stored)
     cli("evil", "mail")
     post.deliver(EVIL, f"From: mailer-daemon@example.org\n\nSorry.\nSubject: {Letter(evil.game).subject}".encode())
     assert kinds(cli("evil", "mail")) == ["perhaps-bounced"]
@@ -199,7 +199,7 @@ def test_a_game_that_has_waited_for_days_suggests_the_spam_folder(cli, evil, mon
     def sent_ago(days):
         time = (datetime.now(UTC) - timedelta(days=days)).strftime("%Y-%m-%dT%H:%M:%SZ")
         monkeypatch.setattr("citadel_pbem.profile.state.now", lambda: time)
-        mark_sent(load(Profile("evil"), evil.game.id))
+        mark_sent(load(Profile.open("evil"), evil.game.id))
         return cli("evil", "mail")
 
     assert sent_ago(2).notices == [] and "spam folder" in sent_ago(4).message
@@ -252,7 +252,7 @@ def test_a_restore_leaves_a_notice_only_where_the_games_are_still_to_come(cli, m
 
 @pytest.fixture
 def session(evil):
-    session = MailSession(Profile("evil"))
+    session = MailSession(Profile.open("evil"))
     session.use_password(stored_account(session.profile), PASSWORD)
     return session
 
@@ -264,7 +264,7 @@ def test_a_refused_sign_in_is_not_tried_again_until_the_user_name_is_corrected(
     if has_key_store:
         store = MemoryKeyStore()
         monkeypatch.setattr(keyring, "get_keyring", lambda: store)
-    session = MailSession(Profile("evil"))
+    session = MailSession(Profile.open("evil"))
     right = stored_account(session.profile)
     session.save_account(replace(right, user="wrong"), PASSWORD)
     arrive(post, TURN_4)
@@ -298,7 +298,7 @@ def test_a_password_that_is_refused_in_sending_says_that_it_has_stopped_the_watc
 
 
 def test_watching_with_no_password_says_so(evil):
-    session = MailSession(Profile("evil"))
+    session = MailSession(Profile.open("evil"))
     session.check_unattended(quiet)
     assert "no password" in session.notice.text
 
@@ -327,7 +327,7 @@ def test_a_round_waits_for_one_of_our_own_and_blames_only_another_program(cli, s
     with session.profile.locked(File.MAIL_LOCK):
         second.start()
         with pytest.raises(Refusal, match="Another copy"):
-            mail_round(Profile("evil"), account, PASSWORD, quiet)
+            mail_round(Profile.open("evil"), account, PASSWORD, quiet)
         second.join(0.3)
         assert second.is_alive() and post.count(SIGN_IN) == 0
     second.join()

@@ -62,7 +62,7 @@ def test_a_bounce_that_the_first_release_saw_is_not_seen_again(cli, evil, post):
     cli("evil", "mail")
     bounce(post)
     state = b'{"address":"good@example.org","sent":0,"handed_over":3,"send_error":"Your email came back."}'
-    (Profile("evil").folder(evil.game.id).path / "state.json").write_bytes(state)
+    (Profile.open("evil").folder(evil.game.id).path / "state.json").write_bytes(state)
     cli("evil", "game", "--to", "kim@example.org")
     assert cli("evil", "mail").sent == [evil.game.id]
     assert parsed(post.delivered[0])["Message-ID"] != parsed(post.delivered[1])["Message-ID"]

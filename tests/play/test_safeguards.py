@@ -48,7 +48,7 @@ def restored(cli, monkeypatch):
     monkeypatch.setenv("CITADEL_PBEM_PASSPHRASE", "words")
     cli("old", "backup", "--out", "backup.json")
     cli("good", "restore", "backup.json")
-    return Profile("good")
+    return Profile.open("good")
 
 
 def evil_who_answers(table):
@@ -75,7 +75,7 @@ def test_after_a_restore_a_fresh_invitation_needs_nothing(cli, restored):
 
 
 def test_an_invitation_from_the_future_is_noticed_with_no_restore():
-    (receipt,) = take_in(Profile("good"), Table().forged(time=FAR_AHEAD))
+    (receipt,) = take_in(Profile.open("good"), Table().forged(time=FAR_AHEAD))
     assert any("dated in the future" in warning for warning in receipt.briefing.warnings)
 
 
@@ -89,7 +89,7 @@ def test_only_the_wronged_player_lifts_a_forfeit(cli, post, lift):
     post.deliver(EVIL, Letter(table.play(orders=WAIT).game).email().as_bytes())
     fetched = cli("evil", "mail")
     assert "waives your win" in fetched.message and fetched.answered == fetched.sent == []
-    assert load(Profile("evil"), table.game.id).forfeit is Forfeit.LEGAL_TURN_OFFERED
+    assert load(Profile.open("evil"), table.game.id).forfeit is Forfeit.LEGAL_TURN_OFFERED
     assert cli("evil", "games").games[0].items() >= {"winner": "evil", "turns": 3}.items()
     assert cli("evil", "play", "--out", "t.json", status=1).code == "forfeited"
 
@@ -105,7 +105,7 @@ def test_a_thread_with_a_cheat_and_a_legal_turn_waives_nothing(cli):
     turns = [read_turns(data)[-1] for data in (cheated(table), table.forged({"orders": WAIT}))]
     Path("t.txt").write_text("".join(write_paste(write_short_turn(table.game.id, turn), 4) for turn in turns))
     assert cli("evil", "open", "t.txt", status=1).code == "move-too-far"
-    assert load(Profile("evil"), table.game.id).forfeit is Forfeit.LEGAL_TURN_OFFERED
+    assert load(Profile.open("evil"), table.game.id).forfeit is Forfeit.LEGAL_TURN_OFFERED
 
 
 def test_every_way_in_tells_the_same_things(cli, post, capsys):
@@ -147,8 +147,8 @@ def test_an_automatic_reply_is_the_same_bytes_from_a_profile_that_was_rolled_bac
     replies = []
     for home, clock in (("evil", "2027-01-01T00:00:00Z"), ("yesterday", "2027-01-02T00:00:00Z")):
         monkeypatch.setattr("citadel_pbem.play.signing.now", lambda clock=clock: clock)
-        take_in(Profile(home), played(IN).file(), Source.MAIL)
-        replies.append(signing.answer_automatically(Profile(home), ready().game.id).game.turns[-1])
+        take_in(Profile.open(home), played(IN).file(), Source.MAIL)
+        replies.append(signing.answer_automatically(Profile.open(home), ready().game.id).game.turns[-1])
     assert replies[0] == replies[1] and replies[0].turn.number == 3
 
 
@@ -187,7 +187,7 @@ def test_what_was_answered_or_refused_unseen_is_still_told():
 
 
 def test_a_near_copy_of_a_layout_is_caught_before_signing(cli, capsys):
-    profile = Profile("evil")
+    profile = Profile.open("evil")
     signing.start(profile, "evil", Decision(DEFAULT_TERMS, SETUP, name="E"))
     near = setup_edits.swap_levels(setup_edits.move(setup_edits.remove(SETUP, "1E1"), "1C1", "1D4"), 1, 4)
     with pytest.raises(Caution, match="much like it"):
@@ -201,7 +201,7 @@ def test_a_near_copy_of_a_layout_is_caught_before_signing(cli, capsys):
 
 
 def test_fresh_citadels_are_not_taken_for_copies():
-    profile, terms = Profile("evil"), PRESETS["Quick"].terms
+    profile, terms = Profile.open("evil"), PRESETS["Quick"].terms
     for seed in range(8):
         setup = bots.make_setup("strong", terms, Random(seed))
         assert layout_used_before(profile, setup) == ""
@@ -238,14 +238,14 @@ def test_strangers_cannot_fill_the_disk_or_bury_home():
     chatty = played(IN, table=ready(seed=99))
     for _ in range(30):
         chatty.play(orders=WAIT, comment="語" * 2000)
-    assert "large" in take_in(Profile("other"), chatty.file(), Source.MAIL)[0].message and size_of("other") < 1000
+    assert "large" in take_in(Profile.open("other"), chatty.file(), Source.MAIL)[0].message and size_of("other") < 1000
     for number in range(12):
         take_in(profile, ready().forged({"orders": IN, "heroes": table.game.turns[1].turn.heroes}, comment=str(number)))
     assert len(list(Path("evil").rglob("fork-2-*"))) == 4
 
 
 def test_forks_of_a_strangers_game_cannot_fill_the_disk():
-    profile, table = Profile("watcher"), played(IN)
+    profile, table = Profile.open("watcher"), played(IN)
     for _ in range(40):
         for comment in "ab":
             take_in(profile, table.forged({"orders": WAIT}, comment=comment), Source.MAIL)
@@ -273,9 +273,9 @@ def test_a_read_only_profile_can_be_backed_up(cli, monkeypatch):
         path.chmod(0o500)
     command = [sys.executable, "-m", "citadel_pbem", "backup", "--out", "b.json", "--home", "evil"]
     subprocess.run(command, check=True, preexec_fn=lambda: ctypes.CDLL(None).prctl(24, 1, 0, 0, 0))  # not even as root
-    assert not Profile("evil").settings().backup_offered
+    assert not Profile.open("evil").settings().backup_offered
     cli("new", "restore", "b.json")
-    assert Profile("new").secret().key == ready().secrets["evil"].key
+    assert Profile.open("new").secret().key == ready().secrets["evil"].key
 
 
 def test_advice_about_flags_is_the_command_lines_alone(cli):
@@ -339,7 +339,7 @@ def test_a_change_that_cannot_be_saved_is_not_made(monkeypatch):
 
 
 def test_a_restore_that_is_cut_short_is_still_known_as_one(monkeypatch):
-    backup, profile = make_backup(Profile("old"), "words"), Profile("new")
+    backup, profile = make_backup(Profile.open("old"), "words"), Profile.open("new")
     monkeypatch.setattr(Profile, "adopt", lambda *args, adopt=Profile.adopt: (adopt(*args), full_disk()))
     with pytest.raises(Refusal):
         restore_backup(profile, backup, "words")

@@ -115,7 +115,7 @@ def test_the_link_to_the_program_is_a_web_link(typed, link):
 
 def test_a_game_goes_short_once_the_opponents_program_is_known_to_read_it():
     def arrives(table, short=False):
-        return take_in(Profile("good"), Letter(table.game).turn_file(short))[0].stored
+        return take_in(Profile.open("good"), Letter(table.game).turn_file(short))[0].stored
 
     assert not arrives(Table(1, PRESETS["Quick"].terms).auto(1)).sends_whole
     seat_profile("good", played(IN), "good")
@@ -136,7 +136,7 @@ def test_a_game_goes_short_once_the_opponents_program_is_known_to_read_it():
 def test_both_sides_go_short_unless_release_1_offered_those_terms(cli, terms, whole):
     game = cli("good", "new", "--side", "good", "--name", "G", *terms.split(), "--out", "t.json").game
     cli("evil", "open", "t.json")
-    assert [load(Profile(side), game).sends_whole for side in ("good", "evil")] == [whole, whole]
+    assert [load(Profile.open(side), game).sends_whole for side in ("good", "evil")] == [whole, whole]
 
 
 def test_the_reply_proves_the_sending_and_a_week_brings_a_reminder(monkeypatch):
@@ -184,7 +184,7 @@ def download(**files):
 
 
 def test_every_unread_download_is_opened_and_a_bad_one_is_named():
-    downloads = Downloads(Profile("me"), Path("downloads"))
+    downloads = Downloads(Profile.open("me"), Path("downloads"))
     with pytest.raises(Refusal, match="Cannot read"):
         downloads.open_unread()
     download(a=ready().file(), b=ready(seed=1).file(), bill=b"{}", citadel_1_turn_009=ready().file()[:500])

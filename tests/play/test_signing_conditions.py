@@ -38,8 +38,8 @@ def invite(profile, **parts):
 
 
 def test_a_watcher_signs_nothing():
-    take_in(Profile("watcher"), played(IN).file())
-    refusal("not-your-game", "only watching", signing.sign, load(Profile("watcher"), GAME), PASS)
+    take_in(Profile.open("watcher"), played(IN).file())
+    refusal("not-your-game", "only watching", signing.sign, load(Profile.open("watcher"), GAME), PASS)
 
 
 def test_nothing_is_signed_after_the_audit():
@@ -78,7 +78,7 @@ def test_a_game_from_another_computer_is_signed_only_once_that_is_confirmed():
 
 
 def test_a_layout_used_before_is_signed_only_once_that_is_confirmed():
-    profile, invitation = Profile("evil"), Table(1, terms_with(evil_points=90), "good").play()
+    profile, invitation = Profile.open("evil"), Table(1, terms_with(evil_points=90), "good").play()
     signing.start(profile, "evil", Decision(DEFAULT_TERMS, SETUP))
     take_in(profile, invitation.file())
     stored = load(profile, invitation.game.id)
@@ -90,7 +90,7 @@ def test_a_layout_used_before_is_signed_only_once_that_is_confirmed():
 
 
 def test_an_invitation_keeps_its_address_and_has_a_fresh_salt():
-    profile = Profile("good")
+    profile = Profile.open("good")
     first, second = (signing.start(profile, "good", Decision(DEFAULT_TERMS), to) for to in ("evil@example.org", ""))
     assert (first.state.address, first.state.seen) == ("evil@example.org", 1) and first.state.arrived_at
     assert second.state.address == ""
@@ -99,7 +99,7 @@ def test_an_invitation_keeps_its_address_and_has_a_fresh_salt():
 
 
 def test_the_first_name_and_address_given_are_remembered():
-    profile = Profile("good")
+    profile = Profile.open("good")
     assert (invite(profile).player.name, profile.settings().name) == ("Good", "")
     invite(profile, name=" Kim\u202e ", email="kim@example.org")
     assert invite(profile, name="Other", email="other@example.org").player.email == "other@example.org"
@@ -108,7 +108,7 @@ def test_the_first_name_and_address_given_are_remembered():
 
 
 def test_a_name_given_on_accepting_is_remembered_beside_an_address_on_record():
-    profile, invitation = Profile("evil"), Table(first="good").play()
+    profile, invitation = Profile.open("evil"), Table(first="good").play()
     profile.change_settings(email="kept@example.org")
     take_in(profile, invitation.file())
     signing.sign(load(profile, invitation.game.id), Decision(setup=SETUP, name="Kim", email="new@example.org"))
@@ -122,7 +122,7 @@ def test_a_name_has_1_to_60_characters():
 
 
 def test_a_comment_is_tidied_into_what_a_turn_may_hold():
-    profile = Profile("good")
+    profile = Profile.open("good")
     typed = " a\tb\r\nc\x07\x7f\x9f~\xa0d \ud83d\ude00\ud83d\n"
     assert invite(profile, comment=typed).comment == "a  b\nc~\xa0d 😀\ufffd"
     assert invite(profile, comment="x" * 2000).comment == "x" * 2000
@@ -158,7 +158,7 @@ def test_a_signed_invitation_stands_when_what_follows_cannot_be_saved(monkeypatc
     def no_room(*_, **__):
         raise Refusal("cannot-write", "The disk is full.")
 
-    profile = Profile("good")
+    profile = Profile.open("good")
     profile.secret_to_sign()
     monkeypatch.setattr(Profile, "change_settings", no_room)
     monkeypatch.setattr(GameFolder, "keep", no_room)

@@ -75,15 +75,15 @@ def test_a_newer_turn_is_fetched_again_after_an_update_and_not_before(cli, evil,
 
 
 def test_after_a_restore_a_short_turn_is_taken_once_the_turns_before_it_are_there(cli, post):
-    Profile("evil").adopt(at_turn(6).secrets["evil"])
+    Profile.open("evil").adopt(at_turn(6).secrets["evil"])
     cli("evil", "account", *post.account_flags("evil"))
     post.deliver(EVIL, pasted(at_turn(6)))
     assert kinds(cli("evil", "mail")) == ["strangers"]
-    take_in(Profile("evil"), at_turn(3).file())
+    take_in(Profile.open("evil"), at_turn(3).file())
     result = cli("evil", "mail")
     assert kinds(result) == ["earlier-turns-missing"] and "stops at turn 3" in result.message
     assert post.count(DOWNLOAD) == 1
-    take_in(Profile("evil"), at_turn(5).file())
+    take_in(Profile.open("evil"), at_turn(5).file())
     result = cli("evil", "mail")
     assert turns(result) == [6] and result.notices == [] and status(cli, at_turn(6)) == "your-move"
 
@@ -105,15 +105,15 @@ def test_a_turn_on_another_version_is_taken_after_a_switch_to_it(cli, evil, post
 
 
 def test_an_invitation_that_found_no_room_names_its_sender_and_comes_when_there_is_room(cli, evil, post):
-    crowd = fill_with_strangers(Profile("evil"))
+    crowd = fill_with_strangers(Profile.open("evil"))
     for seed in (1, 2):
         arrive(post, stranger(seed, "Kim"), "kim@example.org")
     message = cli("evil", "mail").message
     assert "“Kim”" in message and "kim@example.org" in message and "Put some away" in message
-    put_away(Profile("evil"), crowd[0].game.id)
+    put_away(Profile.open("evil"), crowd[0].game.id)
     post.commands.clear()
     assert turns(cli("evil", "mail")) == [1] and post.count(DOWNLOAD) == 1  # There is room for only one.
-    put_away(Profile("evil"), crowd[1].game.id)
+    put_away(Profile.open("evil"), crowd[1].game.id)
     result = cli("evil", "mail")
     assert turns(result) == [1] and result.notices == []
 
@@ -131,7 +131,7 @@ def test_what_waits_is_a_bounded_list_of_references_and_costs_an_empty_round_not
     written = MAILBOX.stat().st_mtime_ns
     cli("evil", "mail")
     assert len(post.commands) == with_nothing_waiting and MAILBOX.stat().st_mtime_ns == written
-    take_in(Profile("evil"), at_turn(5).file())
+    take_in(Profile.open("evil"), at_turn(5).file())
     assert turns(cli("evil", "mail")) == [6]  # The strangers have not pushed it out.
 
 
@@ -139,7 +139,7 @@ def test_a_waiting_email_that_has_left_the_inbox_is_forgotten_and_its_notice_sta
     post.deliver(EVIL, pasted(at_turn(6)))
     cli("evil", "mail")
     post.empty()
-    take_in(Profile("evil"), at_turn(5).file())
+    take_in(Profile.open("evil"), at_turn(5).file())
     result = cli("evil", "mail")
     assert "Turn 6 came before you had turn 5" in result.message and json.loads(MAILBOX.read_bytes())["put_off"] == {}
 

@@ -101,7 +101,7 @@ def test_of_several_processes_at_once_only_one_signs(cli, evil_to_move):
 
 
 def test_a_decision_made_on_an_older_position_is_not_signed(cli, evil_to_move):
-    profile = Profile("evil")
+    profile = Profile.open("evil")
     seen = load(profile, evil_to_move.game.id)
     Path("in.json").write_bytes(evil_to_move.play().play(orders=WAIT).file())
     cli("evil", "open", "in.json")
@@ -125,7 +125,7 @@ def test_a_disk_with_no_room_and_a_read_only_folder(cli, evil_to_move):
         ctypes.CDLL(None).prctl(24, 1, 0, 0, 0)  # Root gives up its right to ignore permissions.
 
     assert "disk is full" in play(lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100)))
-    folder = Profile("evil").folder(evil_to_move.game.id).path
+    folder = Profile.open("evil").folder(evil_to_move.game.id).path
     folder.chmod(0o500)
     assert "read-only" in play(as_anyone)
     folder.chmod(0o700)
@@ -142,7 +142,7 @@ def test_only_its_owner_can_read_a_profile(cli, evil_to_move):
 
 
 def test_a_newer_profile_is_left_alone(cli):
-    Profile("me")
+    Profile.open("me")
     Path("me/profile.json").write_text('{"format": "citadel-pbem-profile", "version": 2}')
     assert cli("me", "games", status=4).code == "newer-version"
 
@@ -152,7 +152,7 @@ def test_a_corrupt_game_hides_no_other_and_its_newest_email_mends_it(cli, evil_t
     game = evil_to_move.game
     cli("evil", "play", "--comment", "first", "--out", "out.json")
     other = cli("evil", "new", "--side", "good", "--out", "other.json").game
-    (Profile("evil").folder(game.id).path / "game.json").write_bytes(garbage)
+    (Profile.open("evil").folder(game.id).path / "game.json").write_bytes(garbage)
     assert {it["game"]: it["status"] for it in cli("evil", "games").games} == {game.id: "damaged", other: "unsent"}
     assert "newest email" in cli("evil", "export", game.id, "--out", "x.json", status=2).message
 
@@ -165,7 +165,7 @@ def test_a_corrupt_game_hides_no_other_and_its_newest_email_mends_it(cli, evil_t
 
 
 def test_the_list_of_games_is_cached_and_follows_every_change(cli, evil_to_move, monkeypatch):
-    folder = Profile("evil").folder(evil_to_move.game.id).path
+    folder = Profile.open("evil").folder(evil_to_move.game.id).path
 
     def status(age):
         os.utime(folder, (age, age))
@@ -193,7 +193,7 @@ def test_every_other_file_of_a_profile_can_be_lost(cli, evil_to_move):
 def test_evil_loses_its_profile_in_mid_game_and_plays_on_to_a_clean_audit(cli, monkeypatch):
     monkeypatch.setenv("CITADEL_PBEM_PASSPHRASE", "crème brûlée at noon")
     cli("evil", "backup", "--out", "backup.json")  # before the game exists
-    assert Profile("evil").secret().raw.hex() not in Path("backup.json").read_text()
+    assert Profile.open("evil").secret().raw.hex() not in Path("backup.json").read_text()
     last = cli("evil", "new", "--side", "evil", "--name", "E", "--preset", "race", "--out", "t.eml")
     while last.to_move:
         side, flags = last.to_move, []

@@ -204,7 +204,7 @@ def test_turns_arrive_unattended_and_interrupt_no_orders(seated, post, cli):
     assert all(words in news(player) for words in ("Turn 3 is genuine", "in Downloads: b.json", "invites you"))
     player.app.refresh()
     player.settle()
-    assert player.root.title().startswith("(3 games waiting)") and len(Profile("good").game_ids()) == 3
+    assert player.root.title().startswith("(3 games waiting)") and len(Profile.open("good").game_ids()) == 3
 
 
 def test_a_waiting_game_shows_the_reply_by_itself_and_offers_a_reminder_after_a_week(seated, monkeypatch):

@@ -182,7 +182,7 @@ def test_the_mail_account_in_the_window(seated, post, monkeypatch):
     player.menu("Send it again")
     assert len({envelope.content for envelope in post.delivered}) == 2
 
-    answer = load(Profile("evil"), played(IN).game.id).game
+    answer = load(Profile.open("evil"), played(IN).game.id).game
     table = Table()
     table.game = answer
     post.deliver(flags[1], Letter(table.play(orders=WAIT).game).email().as_bytes())
@@ -201,7 +201,7 @@ def test_backing_up_and_moving_to_a_new_computer(seated, windows, choose_file):
     player.click("Save the backup")
     assert "The backup is saved" in player.text()
 
-    Profile("laptop").secret_to_sign()
+    Profile.open("laptop").secret_to_sign()
     moved = windows("laptop")
     moved.menu("Restore…")
     moved.type("four plain words here")

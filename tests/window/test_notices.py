@@ -32,7 +32,7 @@ def player(evil, windows, monkeypatch):
     monkeypatch.setattr(watching, "TICK_MILLISECONDS", 10**6)
     monkeypatch.setattr(watching, "TICKS_BETWEEN_ROUNDS", 1)
     Path("downloads").mkdir()
-    Profile("evil").change_settings(watch_mail=True, watch_downloads=True, backup_offered=True, send_by="account")
+    Profile.open("evil").change_settings(watch_mail=True, watch_downloads=True, backup_offered=True, send_by="account")
     player = windows("evil")
     player.app.watch.mail.use_password(stored_account(player.app.profile), PASSWORD)
     return player

@@ -114,9 +114,9 @@ def test_the_keys_and_the_setting_change_all_text_and_nothing_that_was_done_is_l
     player.menu("Settings")
     player.find(tk.ttk.Combobox)[0].set("170%")
     player.click("Save")
-    assert player.app.theme.size == Profile("evil").settings().text_size == 170
+    assert player.app.theme.size == Profile.open("evil").settings().text_size == 170
     player.close()
     other_screen("1024x768")  # A smaller screen takes what it has room for, and forgets nothing.
     player = windows("evil")
-    assert (player.app.theme.size, Profile("evil").settings().text_size) == (120, 170)
+    assert (player.app.theme.size, Profile.open("evil").settings().text_size) == (120, 170)
     player.close()

@@ -76,7 +76,7 @@ def test_an_address_with_no_ending_is_questioned(windows):
     player.type("Kim")
     player.type("kim@example", 1)
     player.click("Continue")
-    assert "lack its ending" in player.text() and Profile("me").settings().name == ""
+    assert "lack its ending" in player.text() and Profile.open("me").settings().name == ""
 
 
 def test_five_clicks_from_first_start_to_a_first_practice_move(windows, seeded):
@@ -90,7 +90,7 @@ def test_five_clicks_from_first_start_to_a_first_practice_move(windows, seeded):
     assert player.clicks == 5 and player.screen.orders.draft.plan.has_orders("H1")
     player.click("Sign and play")
     assert len(player.screen.stored.game.turns) == 3 and player.screen.orders
-    assert Profile("me").secret() is None and Profile("me").game_ids() == []
+    assert Profile.open("me").secret() is None and Profile.open("me").game_ids() == []
 
 
 def test_the_set_up_editor(windows, choose_file, seeded):
@@ -201,7 +201,7 @@ def test_home_puts_waiting_games_on_top(windows):
 
 def test_home_lists_every_game_as_it_is_scrolled(windows):
     for _ in range(70):
-        signing.start(Profile("me"), "good", Decision(terms_with(), name="Kim"))
+        signing.start(Profile.open("me"), "good", Decision(terms_with(), name="Kim"))
     player = windows("me")
     player.press(*["Down"] * 69)
     assert len(player.screen.tree.get_children()) == 70
@@ -214,7 +214,7 @@ def test_the_demos_game_is_not_kept_and_home_is_the_real_first_start(windows):
     player.press("Control-n")
     assert "Good wins" in player.text()
     player.click("‹ Home")
-    assert "Welcome" in player.text() and Profile("me").game_ids() == []
+    assert "Welcome" in player.text() and Profile.open("me").game_ids() == []
 
 
 def test_the_first_invitation_asks_for_a_link_and_later_ones_do_not(windows):
@@ -261,7 +261,7 @@ def test_new_game_offers_past_opponents_and_two_games_against_one_differ_by_name
 
 def test_home_keeps_its_tick_and_its_choice_when_it_is_refreshed_and_news_covers_nothing(windows):
     for _ in range(3):
-        signing.start(Profile("me"), "good", Decision(terms_with(), name="Kim"))
+        signing.start(Profile.open("me"), "good", Decision(terms_with(), name="Kim"))
     player = windows("me")
     player.root.geometry("980x600")
     player.click("Put away", "Show games that are put away")

@@ -27,7 +27,7 @@ class RosterScreen(Screen):
     def __init__(self, app: Shell, stored: StoredGame) -> None:
         super().__init__(app)
         self.stored = stored
-        self.draft = RosterDraft(stored)
+        self.draft = RosterDraft.open(stored)
         self.build()
 
     def build(self) -> None:

@@ -38,7 +38,7 @@ class SetupScreen(Screen):
 
     def __init__(self, app: Shell, stored: StoredGame | None) -> None:
         super().__init__(app)
-        self.draft = SetupDraft(stored.profile if stored else app.profile, stored)
+        self.draft = SetupDraft.open(stored.profile if stored else app.profile, stored)
         self.build()
 
     def rebuild(self) -> None:
