@@ -1,4 +1,7 @@
-"""What differs between Windows, macOS and Linux. Where a system can be imitated, its tests run everywhere."""
+"""How the disk, the computer's id and the profile's folder differ on Windows, macOS and Linux.
+
+Where a system can be imitated, its tests run everywhere.
+"""
 
 import ctypes
 import errno
@@ -6,7 +9,6 @@ import json
 import os
 import platform
 import string
-import subprocess
 import sys
 import tarfile
 import threading
@@ -15,16 +17,10 @@ from types import SimpleNamespace
 
 import pytest
 
-from citadel_pbem import desktop, freeze
 from citadel_pbem.errors import Refusal
 from citadel_pbem.profile import computer, disk, places
-
-windows_only = pytest.mark.skipif(sys.platform != "win32", reason="needs Windows' own files and libraries")
-not_on_windows = pytest.mark.skipif(sys.platform == "win32", reason="Windows has no fcntl, and no links for everyone")
-
-
-def pretend(monkeypatch, module, system, **more):
-    monkeypatch.setattr(module, "sys", SimpleNamespace(platform=system, **more))
+from tests.helpers.other_systems import not_on_windows, pretend, windows_only
+from tests.helpers.paths import FIXTURES
 
 
 def denied(*_):
@@ -141,7 +137,7 @@ def test_a_mac_is_known_by_its_hardware_or_failing_that_by_its_name(monkeypatch,
 
 
 def test_the_host_name_that_version_1_stored_is_still_honoured(named):
-    with tarfile.open(Path(__file__).parent / "fixtures" / "version-1" / "frozen.tar.xz") as frozen:
+    with tarfile.open(FIXTURES / "version-1" / "frozen.tar.xz") as frozen:
         stored = json.load(frozen.extractfile(next(it for it in frozen if it.name.endswith("/signed.json"))))
     named("old-laptop.local")
     assert computer.is_this_computer(stored["computer"])
@@ -201,162 +197,8 @@ def test_a_profile_that_cannot_be_moved_yet_is_used_where_it_is(user, monkeypatc
     assert user.home_under(STORE) == user.private
 
 
-@windows_only
-@pytest.mark.parametrize(
-    "start", [lambda: desktop.open_link("https://example.org"), lambda: desktop.open_path("turn.eml")]
-)
-def test_the_windows_app_starts_programs_without_its_own_dlls(monkeypatch, tmp_path, start):
-    kernel, seen = ctypes.windll.kernel32, []
-
-    def look(*_):
-        folder = ctypes.create_unicode_buffer(1000)
-        kernel.GetDllDirectoryW(len(folder), folder)
-        seen.append(folder.value)
-
-    monkeypatch.setattr(sys, "frozen", True, raising=False)
-    monkeypatch.setattr(os, "startfile", look)
-    monkeypatch.setattr("webbrowser.open", look)
-    kernel.SetDllDirectoryW(str(tmp_path))  # as PyInstaller does
-    start()
-    look()
-    kernel.SetDllDirectoryW(None)
-    assert seen == ["", str(tmp_path)]
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="only Linux has this library path")
-@pytest.mark.parametrize(("frozen", "path"), [(True, "/mine"), (False, "/app:/mine")])
-def test_the_linux_app_starts_programs_without_its_own_libraries(monkeypatch, tmp_path, frozen, path):
-    disk.write_file(Path("xdg-open"), b'#!/bin/sh\necho "$LD_LIBRARY_PATH" > "$1"\n')
-    os.chmod("xdg-open", 0o700)
-    for name, value in {
-        "PATH": str(tmp_path),
-        "LD_LIBRARY_PATH": "/app:/mine",
-        "LD_LIBRARY_PATH_ORIG": "/mine",
-    }.items():
-        monkeypatch.setenv(name, value)
-    monkeypatch.setattr(sys, "frozen", frozen, raising=False)
-    assert desktop.open_path("seen")
-    assert Path("seen").read_text() == path + "\n"
-
-
-@not_on_windows
-@pytest.mark.parametrize(("chip", "name"), [("arm64", "Citadel-Mac.tar.gz"), ("x86_64", "Citadel-Mac-Intel.tar.gz")])
-def test_the_mac_download_keeps_its_links_and_can_run(monkeypatch, chip, name):
-    contents = Path("built/Citadel.app/Contents")
-    disk.write_record(contents / "MacOS" / "Citadel", "program")
-    (contents / "MacOS" / "Citadel").chmod(0o755)
-    (contents / "Frameworks").symlink_to("MacOS")
-    pretend(monkeypatch, freeze, "darwin")
-    monkeypatch.setattr(platform, "machine", lambda: chip)
-    download = freeze.pack(Path("built"), Path("dist"))
-    assert os.listdir("dist") == [name]
-    subprocess.run(["tar", "xf", download], check=True)
-    assert os.readlink("Citadel.app/Contents/Frameworks") == "MacOS"
-    assert os.access("Citadel.app/Contents/Frameworks/Citadel", os.X_OK)
-
-
-@pytest.fixture
-def root(screen):
-    from citadel_pbem.window.start import make_root
-
-    root = make_root()
-    yield root
-    root.destroy()
-
-
-@windows_only
-@pytest.mark.parametrize("free", [(0, 0, 1000, 640), (90, 60, 1000, 700)], ids=["taskbar below", "above and left"])
-def test_the_whole_window_is_clear_of_the_taskbar(root, monkeypatch, free):
-    import tkinter as tk
-    from ctypes.wintypes import RECT
-
-    from citadel_pbem.window.widgets.placing import place_window
-
-    def work_area(action, _, rectangle, __):
-        assert action == 0x30
-        ctypes.memmove(rectangle, bytes(RECT(*free)), ctypes.sizeof(RECT))
-
-    monkeypatch.setattr(ctypes.windll.user32, "SystemParametersInfoW", work_area)
-    place_window(root, (1360, 820), least=(980, 700))
-    root["menu"] = bar = tk.Menu(root)
-    bar.add_command(label="File")
-    root.update()
-    outside = RECT()
-    ctypes.windll.user32.GetWindowRect(int(root.frame(), 16), ctypes.byref(outside))
-    assert (outside.left, outside.top) == free[:2]
-    assert free[2] - 20 <= outside.right <= free[2] and free[3] - 20 <= outside.bottom <= free[3]
-
-
-@not_on_windows
-def test_the_window_is_no_larger_than_the_room_beside_the_dock(root):
-    from citadel_pbem.window.widgets.placing import place_window
-
-    root.maxsize(900, 500)  # as Tk reports it on a Mac
-    place_window(root, (800, 820), least=(700, 600))
-    root.update()
-    assert (root.winfo_width(), root.winfo_height()) == (800, 500) and root.minsize() == (700, 500)
-
-
-def test_a_file_dropped_on_the_window_is_opened(root):
-    from citadel_pbem.window.start import accept_drops
-
-    opened = []
-    accept_drops(SimpleNamespace(root=root, dialogs=[], open_file=opened.append, quit=root.quit))
-    if not (script := root.bind("<<Drop>>")):
-        assert root.tk.call("tk", "windowingsystem") == "aqua"
-        pytest.skip("tkdnd has no build for Tk 9 on an Intel Mac")
-    root.tk.eval(script.replace("%D", "{{my turn.json} other.json}"))
-    root.update()
-    assert opened == ["my turn.json"]
-
-
 def test_a_mac_that_keeps_the_program_out_of_a_folder_is_named_as_the_cause(monkeypatch):
     refused = PermissionError(errno.EPERM, "Operation not permitted")
     assert "Privacy" not in disk.trouble("write", "Documents", refused).message or sys.platform == "darwin"
     pretend(monkeypatch, disk, "darwin")
     assert "Privacy & Security, Files & Folders" in disk.trouble("write", "Documents", refused).message
-
-
-def test_a_macs_text_is_one_size_under_tk_8_and_tk_9(other_screen):
-    import tkinter as tk
-
-    from citadel_pbem.window.widgets.theme import Theme
-
-    lines = []
-    for dots_to_an_inch in (72, 96):  # as the two take a Mac's screen
-        other_screen("1024x768", dots_to_an_inch)
-        theme = Theme(tk.Tk())
-        theme.system = "aqua"
-        theme.resize(100)
-        lines.append(theme.line)
-        theme.root.destroy()
-    assert abs(lines[0] - lines[1]) <= 1 and lines[0] >= 15
-
-
-def test_a_refusal_at_the_start_is_shown_in_a_window_whatever_standard_error_is(screen, monkeypatch, cli):
-    shown = []
-    monkeypatch.setattr("tkinter.messagebox.showerror", lambda title, message: shown.append(message))
-    Path("a file").touch()
-    assert shown == [] and [cli(Path("a file", "profile"), status=2).message] == shown
-
-
-@pytest.mark.parametrize("loads", [True, False])
-def test_dropping_is_offered_only_where_its_library_loads(root, monkeypatch, loads):
-    from citadel_pbem.window.start import accept_drops
-
-    def missing(_):
-        raise RuntimeError("Unable to load tkdnd library.")
-
-    if not loads:
-        monkeypatch.setattr("tkinterdnd2.TkinterDnD.require", missing)
-    offered = accept_drops(SimpleNamespace(root=root, dialogs=[], quit=root.quit))
-    assert offered == bool(root.bind("<<Drop>>")) and (loads or not offered)
-
-
-def test_the_smoke_test_sees_a_window_and_fails_without_one(screen, monkeypatch):
-    smoke = [sys.executable, str(Path(__file__).with_name("smoke.py")), sys.executable, "-m", "citadel_pbem"]
-    monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parent.parent))
-    assert subprocess.run(smoke).returncode == 0
-    if sys.platform == "linux":
-        monkeypatch.delenv("DISPLAY")
-        assert b"window did not" in subprocess.run(smoke, capture_output=True).stderr
