@@ -27,7 +27,7 @@ SHORT = b'{"format":"citadel-pbem","version":2,"game":"%s","turn":' % (b"0" * 64
 CHILD = """
 import sys, time
 from citadel_pbem.chain.form import read_turns
-from citadel_pbem.mail.intake import read_arrival
+from citadel_pbem.arrival.intake import read_arrival
 def copy_of(game_id):
     return read_turns(open(sys.argv[3], "rb").read()) if game_id == sys.argv[2] else ()
 verdicts = read_arrival(open(sys.argv[1], "rb").read(50 * 1024 * 1024 + 1), copy_of).verdicts
