@@ -1,3 +1,5 @@
+"""The fixtures that any test may ask for."""
+
 import gc
 import json
 import os
@@ -25,6 +27,13 @@ os.environ["PYTHON_KEYRING_BACKEND"] = "keyring.backends.fail.Keyring"
 USED_SINCE_COLLECTING = set()
 
 
+def pytest_collection_modifyitems(items):
+    """The quick run leaves out whatever needs a window or a mail server."""
+    for item in items:
+        if {"screen", "post_office"} & set(item.fixturenames):
+            item.add_marker(pytest.mark.slow)
+
+
 @pytest.fixture(autouse=True)
 def no_dead_windows(request):
     """A server's thread could hang if it were the one to free a closed window's images."""
@@ -36,7 +45,7 @@ def no_dead_windows(request):
 
 @pytest.fixture(autouse=True)
 def own_folders(tmp_path, monkeypatch):
-    """Nor the real profile, Documents or Downloads."""
+    """No test may touch the real profile, Documents or Downloads."""
     monkeypatch.setenv("CITADEL_PBEM_HOME", str(tmp_path / "default profile"))
     for folder in ("documents", "downloads"):
         monkeypatch.setattr(f"platformdirs.user_{folder}_path", lambda folder=folder: tmp_path / folder)

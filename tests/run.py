@@ -22,8 +22,9 @@ def install_xvfb():
     manager = next(filter(shutil.which, XVFB_RECIPES), None)
     if manager is None:
         sys.exit("The window tests need Xvfb. Install it with your package manager, and run this again.")
+    sudo = [] if os.geteuid() == 0 else ["sudo"]
     for command in XVFB_RECIPES[manager]:
-        subprocess.run(["sudo"] * (os.geteuid() != 0) + command.split(), check=True)
+        subprocess.run([*sudo, *command.split()], check=True)
 
 
 def main():

@@ -15,7 +15,8 @@ from citadel_pbem.chain.game import Game
 from citadel_pbem.input_files.files import read_map_file
 from citadel_pbem.rules.presets import PRESETS
 from tests.helpers.defective_files import CHEATS, DAMAGE
-from tests.make_examples import ROOT, everything
+from tests.helpers.example_files import everything
+from tests.helpers.paths import ROOT
 
 EXAMPLES = ROOT / "examples"
 EXPECTED = json.loads((EXAMPLES / "conformance/expected.json").read_bytes())

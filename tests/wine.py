@@ -36,7 +36,7 @@ def install_wine():
         return
     if not shutil.which("apt-get"):
         sys.exit("Install Wine and Xvfb with your package manager, and run this again.")
-    sudo = ["sudo"] * (os.geteuid() != 0)
+    sudo = [] if os.geteuid() == 0 else ["sudo"]
     call(*sudo, "apt-get", "update", "-qq")
     call(*sudo, "apt-get", "install", "-y", "-qq", "--no-install-recommends", *DEBIAN)
 
