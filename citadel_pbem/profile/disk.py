@@ -1,4 +1,4 @@
-"""Reading and writing files so that a kill or a full disk leaves the old one or the new one, whole."""
+"""This module reads and writes files so that a kill or a full disk leaves the old file or the new one, whole."""
 
 import errno
 import os
@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import TypeVar
+from typing import Literal, TypeVar
 
 import msgspec
 
@@ -15,36 +15,42 @@ from ..errors import Refusal
 from ..rules.words import plain
 
 T = TypeVar("T")
-_PAUSES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.4, 0.8)
+_RETRY_PAUSES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.4, 0.8)  # seconds
 
 
-def trouble(doing: str, path: str | Path, error: OSError) -> Refusal:
+def trouble(doing: Literal["read", "write"], path: str | Path, error: OSError) -> Refusal:
+    """Returns the refusal that tells the player why a file cannot be read or written, and what to do."""
+    return Refusal(f"cannot-{doing}", f"Cannot {doing} {plain(str(path))}. {_advice(path, error)}")
+
+
+def _advice(path: str | Path, error: OSError) -> str:
     drive = Path(path).anchor
     if drive and not os.path.isdir(drive):
-        advice = "That drive is not connected. Connect it, or choose another place."
-    elif error.errno == errno.EBUSY:
-        advice = "Another program has it open, such as a virus scanner or a mail program. Close that, and try again."
-    elif error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
-        advice = "The disk is full. Free some space, and try again."
-    elif error.errno == errno.EPERM and sys.platform == "darwin":  # It asks once about a folder, and remembers a no.
-        advice = (
+        return "That drive is not connected. Connect it, or choose another place."
+    if error.errno == errno.EBUSY:
+        return "Another program has it open, such as a virus scanner or a mail program. Close that, and try again."
+    if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+        return "The disk is full. Free some space, and try again."
+    if error.errno == errno.EPERM and sys.platform == "darwin":  # A Mac asks once about a folder, and remembers a no.
+        return (
             "Your Mac may be keeping the program out of that folder. "
             "Allow it in System Settings, under Privacy & Security, Files & Folders."
         )
-    elif error.errno in (errno.EACCES, errno.EPERM, errno.EROFS):
-        advice = "It is read-only or belongs to someone else. Change that, or choose another place."
-    elif error.errno in (errno.ENOENT, errno.ENOTDIR):
-        advice = "There is no such file or folder. Check the name."
-    elif error.errno == errno.EISDIR:
-        advice = "It is a folder. Name a file."
-    else:
-        advice = f"{error.strerror or 'The system refused'}. Check the place, and try again."
-    return Refusal(f"cannot-{doing}", f"Cannot {doing} {plain(str(path))}. {advice}")
+    if error.errno in (errno.EACCES, errno.EPERM, errno.EROFS):
+        return "It is read-only or belongs to someone else. Change that, or choose another place."
+    if error.errno in (errno.ENOENT, errno.ENOTDIR):
+        return "There is no such file or folder. Check the name."
+    if error.errno == errno.EISDIR:
+        return "It is a folder. Name a file."
+    return f"{error.strerror or 'The system refused'}. Check the place, and try again."
 
 
-def _once_free(path: str | Path, action: Callable[[], T]) -> T:
-    """Windows denies access to a file that another program has open, as a virus scanner will for a moment."""
-    pauses = iter(_PAUSES)
+def _retry_while_in_use(path: str | Path, action: Callable[[], T]) -> T:
+    """Does the action on a file and returns its result. On Windows it tries again for a while if access is denied.
+
+    Windows denies access to a file that another program has open, as a virus scanner will for a moment.
+    """
+    pauses = list(_RETRY_PAUSES)
     while True:
         try:
             return action()
@@ -53,31 +59,36 @@ def _once_free(path: str | Path, action: Callable[[], T]) -> T:
                 raise
             if os.path.isdir(path):
                 raise OSError(errno.EISDIR, "It is a folder") from None
-            if (pause := next(pauses, None)) is None:
-                if os.path.exists(path) and not os.access(path, os.W_OK):
+            if not pauses:
+                is_read_only = os.path.exists(path) and not os.access(path, os.W_OK)
+                if is_read_only:
                     raise
                 raise OSError(errno.EBUSY, "It is in use") from None
-        time.sleep(pause)
+        time.sleep(pauses.pop(0))
 
 
 def read_file(path: str | Path, most: int) -> bytes:
-    """At most one byte more than `most`, so that a huge file costs nothing."""
+    """Returns the file's bytes, but at most one more than `most`, so that a huge file costs nothing."""
     try:
-        with _once_free(path, lambda: open(path, "rb")) as file:
+        with _retry_while_in_use(path, lambda: open(path, "rb")) as file:
             return file.read(most + 1)
     except OSError as error:
         raise trouble("read", path, error) from None
 
 
 def write_file(path: Path, data: bytes, private: bool = True) -> None:
-    """On return the file is on the disk, under its name."""
+    """Writes a file whole or not at all. On return it is on the disk, under its name.
+
+    Only its owner can read a `private` file.
+    """
     temporary = path.parent / f".{path.name[:40]}.{os.urandom(4).hex()}.tmp"
+    mode = 0o600 if private else 0o666
     try:
-        with open(temporary, "xb", opener=lambda at, how: os.open(at, how, 0o600 if private else 0o666)) as file:
+        with open(temporary, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
             file.write(data)
             file.flush()
             _flush(file.fileno())
-        _once_free(path, lambda: os.replace(temporary, path))
+        _retry_while_in_use(path, lambda: os.replace(temporary, path))
         _flush_folder(path.parent)
     except OSError as error:
         with suppress(OSError):
@@ -86,6 +97,7 @@ def write_file(path: Path, data: bytes, private: bool = True) -> None:
 
 
 def make_folder(path: Path) -> None:
+    """Makes the folder and any missing parents, for their owner alone. On return they are on the disk."""
     try:
         if not path.is_dir():
             if path.parent != path:  # A missing drive is its own parent.
@@ -96,18 +108,20 @@ def make_folder(path: Path) -> None:
         raise trouble("write", path, error) from None
 
 
-def _flush(file: int) -> None:
+def _flush(descriptor: int) -> None:
+    """Waits until what was written to an open file or folder is on the disk."""
     if sys.platform == "darwin":  # There, fsync leaves the data in the drive's own cache.
         import fcntl
 
         with suppress(OSError):  # Some kinds of drive have only fsync.
-            fcntl.fcntl(file, fcntl.F_FULLFSYNC)
+            fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
             return
-    os.fsync(file)
+    os.fsync(descriptor)
 
 
 def _flush_folder(path: Path) -> None:
-    if os.name == "nt":  # It cannot open a folder.
+    """Waits until the folder's list of names is on the disk, where the system allows that."""
+    if os.name == "nt":  # Windows cannot open a folder.
         return
     try:
         folder = os.open(path, os.O_RDONLY)
@@ -116,20 +130,24 @@ def _flush_folder(path: Path) -> None:
     try:
         _flush(folder)
     except OSError as error:
-        if error.errno not in (errno.EINVAL, errno.ENOTSUP):  # Some network drives have no such thing.
+        if error.errno not in (errno.EINVAL, errno.ENOTSUP):  # Some network drives cannot flush a folder.
             raise
     finally:
         os.close(folder)
 
 
 def read_record(path: Path, shape: type[T]) -> T | None:
-    """None if it is missing or corrupt. Only for what can be done without."""
+    """Returns what a JSON file holds, or None if it is missing, unreadable or not of that shape.
+
+    The caller must be able to do without the record, since the cause is not told.
+    """
     try:
-        return msgspec.json.decode(_once_free(path, path.read_bytes), type=shape)
+        return msgspec.json.decode(_retry_while_in_use(path, path.read_bytes), type=shape)
     except (OSError, ValueError, msgspec.DecodeError, RecursionError):
         return None
 
 
 def write_record(path: Path, record: object) -> None:
+    """Writes the record to a private JSON file, and makes its folder if need be."""
     make_folder(path.parent)
     write_file(path, msgspec.json.encode(record) + b"\n")

@@ -1,4 +1,4 @@
-"""A turn that is not signed yet. It is saved at every change, and holds no salt."""
+"""A draft is a turn that is not signed yet. It is saved at every change, and holds no salt."""
 
 from contextlib import suppress
 
@@ -15,45 +15,58 @@ from .home import Profile
 
 
 class Draft(msgspec.Struct, frozen=True, omit_defaults=True):
+    """A `Draft` holds what the player has decided so far for one turn."""
+
     after: str = ""  # hash of the turn that it answers
-    terms: Terms | None = None  # of an invitation
-    address: str = ""  # likewise
-    invited_friend: str = ""  # likewise: their name, if they have played before
-    rematch_of: str = ""  # likewise: the id of the game before
+
+    # Only an invitation has these four.
+    terms: Terms | None = None
+    address: str = ""
+    invited_friend: str = ""  # the opponent's name, if they have played before
+    rematch_of: str = ""  # the id of the game before
+
     setup: SetupFile | None = None
     heroes: tuple[Hero, ...] | None = None
     roster_done: bool = False
     orders: Orders | None = None
-    wake: tuple[str, ...] = ()
+    wake: tuple[str, ...] = ()  # the squares of the minions to wake
     comment: str = ""
 
 
 class DraftFile:
-    """The draft of the turn that follows the hash `after`. With no game, it holds Evil's invitation."""
+    """A `DraftFile` stores the draft of the turn that follows the hash `after`.
+
+    With no game, it stores Evil's unsigned invitation.
+    """
 
     def __init__(self, profile: Profile, game_id: str = "", after: str = "") -> None:
         self._profile = profile
         self._folder = profile.folder(game_id) if game_id else None
         self._path = self._folder.draft_path if self._folder else profile.home / File.INVITATION
         self._after = after
-        self.draft = self._on_disk()
+        self.draft = self._read()
 
     def change(self, **changes: object) -> None:
-        """Changes just those parts. A window that was left on an earlier turn cannot touch a later one's draft."""
+        """Changes just those fields of the draft, and saves it.
+
+        Raises Refusal if the game has moved on, so that a window left on an earlier turn cannot touch a later draft.
+        """
         changed = msgspec.structs.replace(self.draft, **changes)
         if changed == self.draft:
             return
         with self._profile.locked():
             if self._folder and self._folder.game().hashes[-1] != self._after:
                 raise Refusal("game-moved-on", "This game has moved on, perhaps in another window. Open it again.")
-            write_record(self._path, msgspec.structs.replace(self._on_disk(), **changes))
+            write_record(self._path, msgspec.structs.replace(self._read(), **changes))
         self.draft = changed
 
     def discard(self) -> None:
+        """Empties the draft, and deletes its file."""
         self.draft = Draft(self._after)
         with suppress(OSError):
             self._path.unlink()
 
-    def _on_disk(self) -> Draft:
+    def _read(self) -> Draft:
+        """Returns the saved draft, or an empty one if none is saved for this turn."""
         stored = read_record(self._path, Draft)
         return stored if stored and stored.after == self._after else Draft(self._after)

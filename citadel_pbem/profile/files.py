@@ -1,4 +1,4 @@
-"""The names of a profile's own files. Those of one game are in `folder`."""
+"""This module names a profile's own files. Those of one game are named in `folder`."""
 
 import os
 from enum import StrEnum
@@ -14,6 +14,8 @@ PRACTICE = "practice"
 
 
 class File(StrEnum):
+    """A `File` is the name of a file at the top of a profile."""
+
     FORMAT = "profile.json"
     LOCK = "profile.lock"
     MAIL_LOCK = "mail.lock"
@@ -29,12 +31,14 @@ class File(StrEnum):
     PROBLEMS = "problems.log"
 
 
-class _Named(msgspec.Struct):
+class _FormatName(msgspec.Struct):
+    """A `_FormatName` is the part of profile.json that says which program wrote it."""
+
     format: str
 
 
 def is_part_of_a_profile(path: Path) -> bool:
-    """Whether writing there could destroy a part of any profile."""
+    """Returns whether writing to the path could destroy a part of any profile."""
     path = Path(os.path.realpath(path))
     # Some systems take a name in capitals for the same file.
     if path.name.lower() in list(File) and _is_profile(path.parent):
@@ -43,7 +47,10 @@ def is_part_of_a_profile(path: Path) -> bool:
 
 
 def _is_profile(folder: Path) -> bool:
-    """Other programs have a profile.json too. Ours says so, or has a secret beside it."""
-    if read_record(folder / File.FORMAT, _Named) == _Named(FORMAT):
+    """Returns whether the folder is a profile.
+
+    Other programs have a profile.json too. Ours names our format, or has a secret beside it.
+    """
+    if read_record(folder / File.FORMAT, _FormatName) == _FormatName(FORMAT):
         return True
     return os.path.exists(folder / File.FORMAT) and os.path.exists(folder / File.SECRET)

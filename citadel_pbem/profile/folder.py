@@ -1,9 +1,10 @@
-"""The files that a profile keeps for one game."""
+"""This module reads and writes the files that a profile keeps for one game."""
 
 import os
 import time
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, suppress
+from enum import StrEnum
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -20,7 +21,7 @@ from .computer import this_computer
 from .disk import make_folder, read_file, read_record, write_file, write_record
 from .state import GameState, Version1Counters
 
-DAMAGED_COPY = "stored-game-damaged"
+DAMAGED_COPY = "stored-game-damaged"  # a refusal's code
 HOW_TO_MEND = (
     "Open its newest email that has the whole game attached, and paste any later turns. "
     "Or ask your opponent to send the whole game."
@@ -33,18 +34,33 @@ _DRAFT = "draft.json"
 _NOTES = "notes.json"
 _EVIDENCE = "evidence"
 _MOST_OF_A_KIND = 4  # more evidence of one thing proves no more, and anyone could send it without end
-_COARSEST_CLOCK = 2 * 10**9  # nanoseconds, on a FAT drive
+_COARSEST_CLOCK_TICK = 2 * 10**9  # nanoseconds, on a FAT drive
 
 
 class Signed(msgspec.Struct):
-    """The newest turn that this profile signed. Writing this file is what makes a turn signed."""
+    """`Signed` records the newest turn that this profile signed, and on which computer.
+
+    Writing this record is what makes a turn signed.
+    """
 
     computer: str
     turn: SignedTurn
 
 
+class EvidenceKind(StrEnum):
+    """An `EvidenceKind` says why a file was kept as evidence. It begins the file's name."""
+
+    ILLEGAL = "illegal"  # an illegal turn
+    OFFERED = "offered"  # a legal turn that came in place of an illegal one
+    FORK = "fork"  # one of two versions of a turn
+    STRAY = "stray"  # an illegal turn that does not forfeit this copy of the game
+    DAMAGED_COPY = "damaged-copy"
+
+
 class Evidence(NamedTuple):
-    kind: str  # such as "illegal" or "fork"
+    """`Evidence` is a file that is kept beside a game, to show later what happened."""
+
+    kind: str  # an `EvidenceKind`, unless someone else put the file there
     number: int  # of the turn that it is about, or 0
     path: Path
 
@@ -53,33 +69,40 @@ class Evidence(NamedTuple):
 
 
 def own_spelling(turns: Sequence[SignedTurn]) -> bytes:
-    """What was checked, without the padding that it may have come with."""
+    """Returns a turn file as this program writes it, without the padding that the turns may have come with."""
     data = write_turns(turns)
-    return data if len(data) <= MAX_BYTES else msgspec.json.encode(msgspec.json.decode(data))
+    if len(data) > MAX_BYTES:
+        return msgspec.json.encode(msgspec.json.decode(data))  # It is shorter without its white space.
+    return data
 
 
 @lru_cache(maxsize=4)
 def _replayed(data: bytes) -> Game:
-    """Every change loads its game again, and the same bytes need no second replay. Hand out only copies."""
+    """Returns the game that a turn file holds. The result is shared, so hand out only copies of it.
+
+    It is cached because every change loads its game again, and the same bytes need no second replay.
+    """
     return Game(read_turns(data))
 
 
 def stamp_of(folder: str) -> int:
-    """A number that changes with the game, or 0 if that is not sure yet.
+    """Returns a number that changes whenever the game in that folder does, or 0 if that is not sure yet.
 
-    Each write renames a file into the folder, which changes the folder's time. Damage from outside may not.
+    Each write renames a file into the folder, which changes the folder's time. Damage from outside may not,
+    so the copy and the state are looked at too.
     """
     try:
         changed = os.stat(folder).st_mtime_ns
     except OSError:
         return 0
     # Clocks tick coarsely, so a folder that has only just changed could change again unseen.
-    if abs(time.time_ns() - changed) < _COARSEST_CLOCK:
+    if abs(time.time_ns() - changed) < _COARSEST_CLOCK_TICK:
         return 0
     return hash((changed, _file_stamp(f"{folder}/{_COPY}"), _file_stamp(f"{folder}/{_STATE}")))
 
 
 def _file_stamp(path: str) -> tuple[int, ...]:
+    """Returns the file's time, size and inode, or an empty tuple if it is missing."""
     try:
         status = os.stat(path)
     except OSError:
@@ -88,6 +111,8 @@ def _file_stamp(path: str) -> tuple[int, ...]:
 
 
 class GameFolder:
+    """A `GameFolder` holds one game's turns, evidence, state, draft and notes. `locked` locks its profile."""
+
     def __init__(self, path: Path, locked: Callable[[], AbstractContextManager[None]]) -> None:
         self.path = path
         self._locked = locked
@@ -95,55 +120,63 @@ class GameFolder:
         self.draft_path = path / _DRAFT
 
     def exists(self) -> bool:
+        """Returns whether the profile holds this game, even if its copy is damaged."""
         return os.path.exists(self.path / _COPY) or self.has_signed()
 
     # The turns
 
     def game(self) -> Game:
-        """Replayed from turn 1, with the last signed turn even if a kill kept it out of the copy."""
+        """Returns the stored game, replayed from turn 1. Raises Refusal if the copy is missing or damaged.
+
+        It has the last signed turn even if a kill kept that out of the copy.
+        """
         return self.game_with(self.last_signed())
 
     def game_with(self, signed: Signed | None) -> Game:
-        data = self._copy()
+        """Returns the stored game as `game` does, for a caller that has already read `last_signed`."""
+        data = self._read_copy()
         try:
             game = Game() if data is None else _replayed(data).copy()
         except Newer:
             raise
         except Refusal:
-            raise self._damaged() from None
+            raise self._damaged_copy_refusal() from None
         if signed and signed.turn.turn.number == len(game.turns) + 1:
             with suppress(Refusal):  # It may follow another version of the turn before.
                 game.add(signed.turn)
         if not game.turns or game.id != self.path.name:
-            raise self._damaged()
+            raise self._damaged_copy_refusal()
         return game
 
-    def _copy(self) -> bytes | None:
+    def _read_copy(self) -> bytes | None:
         path = self.path / _COPY
         return read_file(path, MAX_BYTES) if os.path.exists(path) else None
 
-    def _damaged(self) -> Refusal:
+    def _damaged_copy_refusal(self) -> Refusal:
         return Refusal(DAMAGED_COPY, f"The stored copy of game {self.path.name[:8]} is damaged. {HOW_TO_MEND}")
 
     def keep(self, turns: Sequence[SignedTurn]) -> None:
+        """Stores these turns as the profile's copy of the game."""
         make_folder(self.path)
         write_file(self.path / _COPY, own_spelling(turns))
 
     def has_signed(self) -> bool:
-        """Whether this profile has signed a turn of the game, even if the record of it cannot be read."""
+        """Returns whether this profile has signed a turn of the game, even if the record of it is corrupt."""
         return os.path.exists(self.path / _SIGNED)
 
     def last_signed(self) -> Signed | None:
+        """Returns the record of the newest turn that this profile signed, or None if it is missing or corrupt."""
         return read_record(self.path / _SIGNED, Signed)
 
     def keep_signed(self, game: Game) -> None:
+        """Records the game's newest turn as signed. Then it updates the copy and deletes the draft, if it can."""
         data = write_turns(game.turns)
         if len(data) > MAX_BYTES:
             raise Refusal("too-large", "This turn would take the file past 20 MiB. Shorten the comment.")
-        read_turns(data)
-        for stray in self.path.glob(f".{_SIGNED}.*.tmp"):
+        read_turns(data)  # It raises if the file could not be read back.
+        for half_written in self.path.glob(f".{_SIGNED}.*.tmp"):
             with suppress(OSError):
-                stray.unlink()
+                half_written.unlink()
         write_record(self.path / _SIGNED, Signed(this_computer(), game.turns[-1]))
         with suppress(Refusal, OSError):  # The turn is safe by now, and `game` finds it either way.
             self.keep(game.turns)
@@ -152,45 +185,45 @@ class GameFolder:
     # Evidence
 
     def evidence(self) -> list[Evidence]:
-        found = []
-        for path in sorted(self.evidence_path.glob("*-*.json")):
-            name = path.stem.rpartition("-")[0]
-            kind, _, number = name.rpartition("-")
-            if number.isdecimal():
-                found.append(Evidence(kind, int(number), path))
-            else:
-                found.append(Evidence(name, 0, path))
-        return found
+        """Returns all the evidence that is kept for this game, in the order of the files' names."""
+        return [_evidence_at(path) for path in sorted(self.evidence_path.glob("*-*.json"))]
 
     def holds_evidence(self, data: bytes) -> bool:
-        ending = _digest(data)
-        return any(it.path.stem.endswith(ending) for it in self.evidence())
+        """Returns whether these very bytes are kept as evidence of any kind."""
+        name_ending = _evidence_digest(data)
+        return any(evidence.path.stem.endswith(name_ending) for evidence in self.evidence())
 
     def keep_evidence(self, kind: str, number: int, data: bytes) -> None:
-        alike = [it for it in self.evidence() if it.kind == kind and it.number == number]
-        if len(alike) < _MOST_OF_A_KIND:
-            name = f"{kind}-{number}" if number else kind
-            make_folder(self.evidence_path)
-            write_file(self.evidence_path / f"{name}-{_digest(data)}.json", data)
-            with suppress(OSError):
-                os.utime(self.path)  # The game's stamp goes by this folder, and not by the one inside it.
+        """Stores evidence about the turn with that number, or 0 for none, unless there is enough of its kind."""
+        alike = [evidence for evidence in self.evidence() if evidence.kind == kind and evidence.number == number]
+        if len(alike) >= _MOST_OF_A_KIND:
+            return
+        name = f"{kind}-{number}" if number else kind
+        make_folder(self.evidence_path)
+        write_file(self.evidence_path / f"{name}-{_evidence_digest(data)}.json", data)
+        with suppress(OSError):
+            os.utime(self.path)  # The game's stamp goes by this folder, and not by the one inside it.
 
     def keep_damaged_copy(self) -> None:
-        """It is kept as evidence, before a sound one takes its place."""
-        data = self._copy()
+        """Stores the damaged copy of the game as evidence, before a sound one takes its place."""
+        data = self._read_copy()
         if data is not None:
-            self.keep_evidence("damaged-copy", 0, data)
+            self.keep_evidence(EvidenceKind.DAMAGED_COPY, 0, data)
 
     # The state and the notes
 
     def state(self) -> GameState:
+        """Returns the stored state, or the defaults if it is missing or corrupt. Release 1's counters are converted."""
         path = self.path / _STATE
         state = read_record(path, GameState) or GameState()
-        if state.outgoing is None and (counters := read_record(path, Version1Counters)):
-            signed = self.last_signed()
-            outgoing = counters.outgoing(signed.turn.turn.number if signed else 0)
-            return msgspec.structs.replace(state, outgoing=outgoing)
-        return state
+        if state.outgoing is not None:
+            return state
+        counters = read_record(path, Version1Counters)
+        if counters is None:
+            return state
+        signed = self.last_signed()
+        last_signed_number = signed.turn.turn.number if signed else 0
+        return msgspec.structs.replace(state, outgoing=counters.outgoing(last_signed_number))
 
     def change_state(self, **changes: Any) -> GameState:
         """Changes just those parts of the state as it is on the disk, and returns the result."""
@@ -208,5 +241,14 @@ class GameFolder:
         write_record(self.path / _NOTES, notes)
 
 
-def _digest(evidence: bytes) -> str:
-    return digest("evidence", evidence).hex()[:12]
+def _evidence_at(path: Path) -> Evidence:
+    """Returns the evidence in a file named KIND-NUMBER-DIGEST.json, or KIND-DIGEST.json if it is about no turn."""
+    without_digest, _, _ = path.stem.rpartition("-")
+    kind, _, number = without_digest.rpartition("-")
+    if number.isdecimal():
+        return Evidence(kind, int(number), path)
+    return Evidence(without_digest, 0, path)
+
+
+def _evidence_digest(data: bytes) -> str:
+    return digest("evidence", data).hex()[:12]

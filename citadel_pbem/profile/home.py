@@ -1,4 +1,4 @@
-"""A profile: the folder with one player's secret, settings and games."""
+"""A profile is the folder with one player's secret, settings and games."""
 
 import os
 import re
@@ -22,20 +22,27 @@ from .places import default_home
 
 T = TypeVar("T")
 
+_VERSION = 1
 _GAME_ID = re.compile("[0-9a-f]{64}")
 
 
-class _Format(msgspec.Struct):
+class _FormatFile(msgspec.Struct):
+    """A `_FormatFile` marks a folder as a profile, and gives the version of its format."""
+
     format: str = FORMAT
-    version: int = 1
+    version: int = _VERSION
 
 
 class _SecretFile(msgspec.Struct):
+    """A `_SecretFile` holds the player's secret, and the public key that follows from it."""
+
     secret: Hex32
     key: Hex32  # shows whether the secret is still whole
 
 
 class Settings(msgspec.Struct, frozen=True):
+    """`Settings` are the player's choices, and what the profile remembers apart from its games."""
+
     name: str = ""
     email: str = ""
     send_by: str = ""
@@ -51,21 +58,27 @@ class Settings(msgspec.Struct, frozen=True):
     watch_downloads: bool = False
 
 
-def _folder_named(home: str | Path | None) -> Path:
-    return Path(os.path.abspath(os.path.expanduser(home or default_home())))
+def _absolute(folder: str | Path) -> Path:
+    return Path(os.path.abspath(os.path.expanduser(folder)))
 
 
 def copy_in(home: str | Path | None, game_id: str) -> Sequence[SignedTurn]:
-    """A profile's copy of a game, or no turns. Nothing is made or written, even if there is no profile."""
+    """Returns the turns of a profile's copy of a game, or none if it is missing or damaged.
+
+    Unlike `Profile.open`, it makes no profile where there is none.
+    """
+    path = _absolute(home or default_home()) / GAMES / game_id
     try:
-        return GameFolder(_folder_named(home) / GAMES / game_id, nullcontext).game().turns
+        return GameFolder(path, nullcontext).game().turns
     except Refusal:
         return ()
 
 
 class Profile:
-    def __init__(self, home: str | Path | None = None) -> None:
-        self.home = _folder_named(home)
+    """A `Profile` reads, writes and locks one player's folder. Get one from `Profile.open`."""
+
+    def __init__(self, home: str | Path) -> None:
+        self.home = _absolute(home)
         self._locks = {
             name: (threading.RLock(), filelock.FileLock(self.home / name, mode=0o600))
             for name in (File.LOCK, File.MAIL_LOCK)
@@ -73,21 +86,33 @@ class Profile:
 
     @classmethod
     def open(cls, home: str | Path | None = None) -> Self:
-        """Opens the profile in that folder, and makes it if there is none. Raises Newer if a later release made it."""
-        profile = cls(home)
-        if not profile.has(File.FORMAT):
-            make_folder(profile.home)
-            with suppress(OSError):
-                if not os.listdir(profile.home):
-                    profile.home.chmod(0o700)
-            profile.write(File.FORMAT, _Format())
-        elif (profile.read(File.FORMAT, _Format) or _Format()).version > 1:
-            raise Newer("This profile")
+        """Opens the profile in that folder or the default one, and makes it if there is none.
+
+        Raises Newer if a later release made it.
+        """
+        profile = cls(home or default_home())
+        if profile.has(File.FORMAT):
+            format_file = profile.read(File.FORMAT, _FormatFile)
+            if format_file and format_file.version > _VERSION:
+                raise Newer("This profile")
+        else:
+            profile._create()
         return profile
+
+    def _create(self) -> None:
+        """Makes the folder a profile. A folder that already holds other files keeps its permissions."""
+        make_folder(self.home)
+        with suppress(OSError):
+            if not os.listdir(self.home):
+                self.home.chmod(0o700)
+        self.write(File.FORMAT, _FormatFile())
 
     @contextmanager
     def locked(self, name: File = File.LOCK, wait: float = 30) -> Iterator[None]:
-        """Waits for our own threads, and `wait` seconds for other processes. A kill frees the lock."""
+        """Holds one of the profile's locks, which a thread may take again while it has it. A kill frees it.
+
+        It waits for our own threads without limit, and `wait` seconds for other processes.
+        """
         thread_lock, file_lock = self._locks[name]
         with thread_lock:
             try:
@@ -105,7 +130,7 @@ class Profile:
         return os.path.exists(self.home / file)
 
     def read(self, file: File, shape: type[T]) -> T | None:
-        """What the file holds, or None if it is missing or corrupt."""
+        """Returns what the file holds, or None if it is missing or corrupt."""
         return read_record(self.home / file, shape)
 
     def write(self, file: File, record: object) -> None:
@@ -117,19 +142,23 @@ class Profile:
         return self.read(File.SETTINGS, Settings) or Settings()
 
     def change_settings(self, **changes: Any) -> None:
+        """Changes just those fields of the settings as they are on the disk."""
         with self.locked():
             self.write(File.SETTINGS, msgspec.structs.replace(self.settings(), **changes))
 
     def has_moved(self) -> bool:
-        """Whether this profile came from another computer, and has signed nothing on this one."""
+        """Returns whether this profile came from another computer, and has signed nothing on this one."""
         if computer := self.settings().computer:
             return not is_this_computer(computer)
         # Releases 1 and 2 noted the computer only with each game.
-        signed = filter(None, (self.folder(game_id).last_signed() for game_id in self.game_ids()))
-        return any(not is_this_computer(it.computer) for it in signed)
+        for game_id in self.game_ids():
+            signed = self.folder(game_id).last_signed()
+            if signed and not is_this_computer(signed.computer):
+                return True
+        return False
 
     def note_computer(self) -> None:
-        """From now on this is the profile's computer."""
+        """Records this computer as the profile's own, and the time if the profile has come from another."""
         if self.has_moved():
             self.change_settings(computer=this_computer(), moved_at=now())
         elif not self.settings().computer:
@@ -138,7 +167,10 @@ class Profile:
     # The secret
 
     def secret(self) -> PlayerSecret | None:
-        """There is none until it is needed, so that a new profile can take a restored one."""
+        """Returns the player's secret, or None if there is none. Raises Refusal if it is damaged.
+
+        A secret is not made until it is needed, so that a new profile can take a restored one.
+        """
         if not self.has(File.SECRET):
             return None
         if stored := self.read(File.SECRET, _SecretFile):
@@ -148,50 +180,62 @@ class Profile:
         raise Refusal("secret-damaged", f"Your secret in {self.home} cannot be read. Restore your backup.")
 
     def secret_to_sign(self) -> PlayerSecret:
+        """Returns the player's secret, and makes it if there has never been one. Raises Refusal if it is lost."""
         with self.locked():
             secret = self.secret()
-            if secret is None:
-                if self.has_signed():
-                    raise Refusal(
-                        "secret-missing",
-                        f"Your secret is missing from {self.home}. Restore your backup, or use a new profile.",
-                    )
-                secret = PlayerSecret(os.urandom(32))
-                self.adopt(secret)
+            if secret is not None:
+                return secret
+            if self.has_signed():
+                raise Refusal(
+                    "secret-missing",
+                    f"Your secret is missing from {self.home}. Restore your backup, or use a new profile.",
+                )
+            secret = PlayerSecret(os.urandom(32))
+            self.adopt(secret)
             return secret
 
     def has_signed(self) -> bool:
+        """Returns whether this profile has signed a turn of any game."""
         return any(self.folder(game_id).has_signed() for game_id in self.game_ids())
 
     def adopt(self, secret: PlayerSecret, set_unused_aside: bool = False, restored_at: str = "") -> None:
-        """Never overwrites another secret. A damaged one is kept under another name."""
-        path = self.home / File.SECRET
+        """Makes this the profile's secret, and never overwrites another.
+
+        A damaged secret is kept under another name. With `set_unused_aside`, so is one that has signed nothing.
+        Raises Refusal if the profile has any other.
+        """
         with self.locked():
             try:
-                own = self.secret()
+                current = self.secret()
             except Refusal:
-                own = None
-            if own and own.key == secret.key:
+                current = None
+            if current and current.key == secret.key:
                 return
-            if own and (self.has_signed() or not set_unused_aside):
+            if current and (self.has_signed() or not set_unused_aside):
                 raise Refusal(
                     "other-secret",
                     "This profile already has another secret, so nothing was changed. Restore into a new profile.",
                 )
-            if restored_at:  # First, since it guards what the secret may sign.
+            if restored_at:  # This is written first, since it guards what the secret may sign.
                 self.change_settings(restored_at=restored_at)
             self.note_computer()
-            try:
-                path.rename(path.with_name(f"secret-old-{os.urandom(4).hex()}.json"))
-            except FileNotFoundError:
-                pass
-            except OSError as error:
-                raise trouble("write", path, error) from None
-            write_record(path, _SecretFile(secret.raw.hex(), secret.key))
+            self._set_secret_aside()
+            self.write(File.SECRET, _SecretFile(secret.raw.hex(), secret.key))
+
+    def _set_secret_aside(self) -> None:
+        """Gives the secret's file another name, if there is such a file."""
+        path = self.home / File.SECRET
+        try:
+            path.rename(path.with_name(f"secret-old-{os.urandom(4).hex()}.json"))
+        except FileNotFoundError:
+            pass
+        except OSError as error:
+            raise trouble("write", path, error) from None
 
     # The games
 
     def folder(self, game_id: str) -> GameFolder:
+        """Returns the folder of that game, which need not exist yet."""
         return GameFolder(self.home / GAMES / game_id, self.locked)
 
     def game_ids(self) -> list[str]:
@@ -203,11 +247,14 @@ class Profile:
             raise trouble("read", self.home / GAMES, error) from None
 
     def stamp(self, game_id: str) -> int:
+        """Returns a number that changes whenever that game does, or 0 if that is not sure yet."""
         return stamp_of(f"{self.home}/{GAMES}/{game_id}")  # Making a Path would take longer than the rest.
 
     def has_practised(self) -> bool:
         return (self.home / PRACTICE).is_dir()
 
-    def practice_profiles(self) -> tuple["Profile", "Profile"]:
-        """The player's and the computer's. They are made if need be."""
-        return Profile.open(self.home / PRACTICE / "player"), Profile.open(self.home / PRACTICE / "computer")
+    def open_practice_profiles(self) -> tuple["Profile", "Profile"]:
+        """Returns the player's and the computer's profiles for practice, and makes them if need be."""
+        player = Profile.open(self.home / PRACTICE / "player")
+        computer = Profile.open(self.home / PRACTICE / "computer")
+        return player, computer

@@ -1,4 +1,4 @@
-"""Where things are kept on this computer."""
+"""This module finds the folder in which this computer keeps the default profile."""
 
 import os
 import sys
@@ -10,30 +10,37 @@ _STORE_PYTHON = "PythonSoftwareFoundation.Python."
 
 
 def default_home() -> Path:
+    """Returns the folder of the default profile. On Windows it may first move the profile there."""
     if chosen := os.environ.get("CITADEL_PBEM_HOME"):
         return Path(chosen)
     usual = platformdirs.user_data_path("citadel-pbem", appauthor=False)
-    return _safe_from_the_store(usual) if sys.platform == "win32" else usual
+    return _home_on_windows(usual) if sys.platform == "win32" else usual
 
 
-def _safe_from_the_store(usual: Path) -> Path:
-    """Microsoft Store Python gets a private AppData, which is wiped when that Python is reset or removed.
+def _home_on_windows(usual: Path) -> Path:
+    """Returns the folder of the default profile on Windows, where `usual` is the one in AppData.
 
+    Microsoft Store Python gets a private AppData, which is wiped when that Python is reset or removed.
     So its profile lives in the user's own folder, and one that is in a private AppData is moved there.
     """
-    safe, in_store = Path.home() / ".citadel-pbem", _STORE_PYTHON in sys.base_prefix
+    safe = Path.home() / ".citadel-pbem"
+    is_store_python = _STORE_PYTHON in sys.base_prefix
     if usual.is_dir():  # Where there are two profiles, each Python keeps the one that it had.
-        private = usual.resolve()
-        if _STORE_PYTHON not in str(private):
-            return safe if in_store and safe.exists() else usual
-        if safe.exists():
-            return usual
-    elif safe.exists():
+        resolved = usual.resolve()
+        if _STORE_PYTHON in str(resolved):
+            return usual if safe.exists() else _move_profile(resolved, safe)
+        return safe if is_store_python and safe.exists() else usual
+    if safe.exists():
         return safe
-    elif others := list(usual.parent.glob(f"Packages/{_STORE_PYTHON}*/LocalCache/Local/{usual.name}")):
-        private = max(others, key=os.path.getmtime)
-    else:
-        return safe if in_store else usual
+    private_profiles = list(usual.parent.glob(f"Packages/{_STORE_PYTHON}*/LocalCache/Local/{usual.name}"))
+    if private_profiles:
+        newest = max(private_profiles, key=os.path.getmtime)
+        return _move_profile(newest, safe)
+    return safe if is_store_python else usual
+
+
+def _move_profile(private: Path, safe: Path) -> Path:
+    """Tries to move a profile out of a private AppData, and returns where it is afterwards."""
     try:
         private.rename(safe)
     except OSError:  # It is in use, and the next start tries again. Or another start has just moved it.

@@ -1,4 +1,4 @@
-"""What a profile knows of a game that the chain cannot tell. Losing it costs nothing that matters."""
+"""A game's state is what a profile knows of it that the chain cannot tell. The game can go on without it."""
 
 from enum import StrEnum
 
@@ -12,6 +12,8 @@ _MOST_BOUNCES = 20
 
 
 class Delivery(StrEnum):
+    """A `Delivery` says how far the player's turn has got on its way to the opponent."""
+
     UNSENT = "unsent"
     HANDED_OVER = "handed-over"  # saved, copied or put in a compose page, for the player to send
     SENT = "sent"  # the mail server has taken it
@@ -20,7 +22,7 @@ class Delivery(StrEnum):
 
 
 class Outgoing(msgspec.Struct, frozen=True):
-    """Where the player's newest turn stands. These methods give the only changes that there are."""
+    """An `Outgoing` records the sending of the player's newest turn. It changes only by these methods."""
 
     turn: int = 0
     delivery: Delivery = Delivery.UNSENT
@@ -34,25 +36,35 @@ class Outgoing(msgspec.Struct, frozen=True):
 
     @property
     def has_left(self) -> bool:
+        """Returns whether the turn has been sent, or handed to the player to send."""
         return self.delivery in (Delivery.HANDED_OVER, Delivery.SENT)
 
     def handed_over(self) -> "Outgoing":
-        return self._left(Delivery.SENT if self.delivery is Delivery.SENT else Delivery.HANDED_OVER)
+        """Returns the record after the turn was handed to the player to send. A sent turn stays sent."""
+        return self._after_one_more_email(Delivery.SENT if self.delivery is Delivery.SENT else Delivery.HANDED_OVER)
 
     def sending(self, to: str) -> "Outgoing":
+        """Returns the record after the mail account has set out to send the turn to that address."""
         return replace(self, tries=self.tries + 1, tried_to=to)
 
     def sent(self) -> "Outgoing":
-        return replace(self._left(Delivery.SENT), superseded=self.emails)
+        """Returns the record after the mail server has taken the turn, which supersedes the earlier emails."""
+        return replace(self._after_one_more_email(Delivery.SENT), superseded=self.emails)
 
     def failed(self, reason: str) -> "Outgoing":
-        """A reminder that fails does not take back the email before it."""
+        """Returns the record after a try at sending has failed.
+
+        A sent turn stays sent, since a reminder that fails does not take back the email before it.
+        """
         if self.delivery is Delivery.SENT:
             return self
         return replace(self, delivery=Delivery.FAILED, reason=reason)
 
     def is_news(self, bounce: str, email: int | None) -> bool:
-        """`bounce` is its digest. `email` says which one came back, counting from 0, if the bounce tells."""
+        """Returns whether a bounce is unread, and is about an email whose fate still matters.
+
+        `bounce` is its digest. `email` says which one came back, counting from 0, if the bounce tells.
+        """
         if bounce in self.bounces:
             return False
         if email is None:
@@ -60,24 +72,29 @@ class Outgoing(msgspec.Struct, frozen=True):
         return email >= self.superseded
 
     def having_read(self, bounce: str) -> "Outgoing":
+        """Returns the record with that bounce's digest among those that have been read."""
         if bounce in self.bounces:
             return self
         return replace(self, bounces=(*self.bounces, bounce)[-_MOST_BOUNCES:])
 
     def bounced(self, reason: str, email: int | None) -> "Outgoing":
+        """Returns the record after an email has come back. `email` is as for `is_news`."""
         emails = max(self.emails, (email or 0) + 1)
         return replace(self, delivery=Delivery.BOUNCED, reason=reason, emails=emails, superseded=emails)
 
     def readdressed(self) -> "Outgoing":
+        """Returns the record after the player has set the address, which makes a bounced turn unsent again."""
         if self.delivery is not Delivery.BOUNCED:
             return self
         return replace(self, delivery=Delivery.UNSENT, reason="")
 
-    def _left(self, delivery: Delivery) -> "Outgoing":
+    def _after_one_more_email(self, delivery: Delivery) -> "Outgoing":
         return replace(self, delivery=delivery, reason="", emails=self.emails + 1, left_at=now())
 
 
 class GameState(msgspec.Struct, frozen=True):
+    """A `GameState` holds the player's choices for one game, what they have seen, and how the sending stands."""
+
     address: str = ""
     invited_friend: str = ""  # the name of the past opponent whom this player's invitation is for
     saved_as: str = ""  # the copy of the game that was last written outside the profile
@@ -102,20 +119,23 @@ class GameState(msgspec.Struct, frozen=True):
 
 
 class Version1Counters(msgspec.Struct):
-    """How the first release stored what `Outgoing` does, in the same file."""
+    """`Version1Counters` are what release 1 stored in place of an `Outgoing`, in the same file."""
 
-    sent: int = 0
-    handed_over: int = 0
+    sent: int = 0  # the number of the newest turn that was sent
+    handed_over: int = 0  # the number of the newest turn that was handed over
     send_error: str = ""
     reminders: int = 0
 
     def outgoing(self, last_signed: int) -> Outgoing:
+        """Returns the `Outgoing` that says the same. `last_signed` is the number of the newest turn signed, or 0."""
         turn = max(self.sent, self.handed_over, last_signed)
-        if self.sent == turn > 0:
-            return Outgoing(turn, Delivery.SENT, emails=self.reminders + 1, superseded=self.reminders)
-        if self.handed_over == turn > 0 and self.send_error:
-            emails = self.reminders + 1
-            return Outgoing(turn, Delivery.BOUNCED, self.send_error, emails, superseded=emails)
-        if self.handed_over == turn > 0:
+        emails = self.reminders + 1
+        if turn > 0 and self.sent == turn:
+            return Outgoing(turn, Delivery.SENT, emails=emails, superseded=self.reminders)
+        if turn > 0 and self.handed_over == turn:
+            if self.send_error:
+                return Outgoing(turn, Delivery.BOUNCED, self.send_error, emails=emails, superseded=emails)
             return Outgoing(turn, Delivery.HANDED_OVER, emails=1)
-        return Outgoing(turn, Delivery.FAILED if self.send_error else Delivery.UNSENT, self.send_error)
+        if self.send_error:
+            return Outgoing(turn, Delivery.FAILED, self.send_error)
+        return Outgoing(turn, Delivery.UNSENT)
