@@ -1,6 +1,7 @@
-"""The small changes to a game: the player's choices, and where their turn stands.
+"""This module makes the small changes to a game: the player's choices, and where their turn stands.
 
-Each locks, loads the game again, checks and writes. `seen` only says which game, and as of which turn.
+A function that takes `seen` locks, loads the game again, checks and writes.
+`seen` is the game as the caller last saw it, and only says which game, and as of which turn.
 """
 
 from collections.abc import Callable
@@ -16,7 +17,10 @@ from .stored_game import StoredGame, check_not_moved_on, latest
 
 
 def change_state(stored: StoredGame, **changes: object) -> StoredGame:
-    """For an operation that holds the lock, and has just loaded the game."""
+    """Writes those fields of the game's state, and returns the game with its new state.
+
+    The caller holds the lock, and has just loaded the game.
+    """
     return replace(stored, state=stored.folder.change_state(**changes))
 
 
@@ -24,15 +28,20 @@ def change_state(stored: StoredGame, **changes: object) -> StoredGame:
 
 
 def put_away(profile: Profile, game_id: str, away: bool = True) -> None:
-    """It goes by the id, so that a damaged game can be put away too. Doing so deals with its notices."""
+    """Puts a game away and dismisses its notices, or brings the game back.
+
+    It takes the id, so that a damaged game can be put away too.
+    """
     folder = profile.folder(game_id)
     with profile.locked():
         notices = folder.state().notices
-        folder.change_state(put_away=away, notices=dismissed(notices) if away else notices)
+        if away:
+            notices = dismissed(notices)
+        folder.change_state(put_away=away, notices=notices)
 
 
 def set_address(seen: StoredGame, typed: str) -> StoredGame:
-    """This also puts a turn that has bounced back in the outbox."""
+    """Sets the opponent's address, and puts a turn that has bounced back in the outbox."""
     with latest(seen) as stored:
         return change_state(stored, address=checked_address(typed), outgoing=stored.outgoing.readdressed())
 
@@ -43,30 +52,35 @@ def set_auto_reply(seen: StoredGame, on: bool) -> StoredGame:
 
 
 def set_sends_whole(seen: StoredGame, on: bool) -> StoredGame:
-    """A choice that was not changed is left to follow the game."""
+    """Sets whether links and chat messages carry the whole game.
+
+    If the player left the choice as they saw it, nothing is stored, so that it goes on following the game.
+    """
     with latest(seen) as stored:
         if on == seen.sends_whole:
             return stored
         return change_state(stored, send_whole=on)
 
 
-def keep_aims(seen: StoredGame, goals: dict[int, dict[str, str]], break_off: int | None) -> StoredGame:
-    """Keeps what outlasts the draft of one turn: the units' far goals, and the player's own break-off."""
+def keep_goals_and_break_off(seen: StoredGame, goals: dict[int, dict[str, str]], break_off: int | None) -> StoredGame:
+    """Stores what outlasts the draft of one turn: the units' far goals, and the player's own break-off."""
     with latest(seen) as stored:
         check_not_moved_on(seen, stored)
         return change_state(stored, goals=goals, break_off=break_off)
 
 
 def notes_on(stored: StoredGame) -> str:
+    """Returns the player's private notes on the game."""
     return stored.folder.notes()
 
 
 def keep_notes(stored: StoredGame, notes: str) -> None:
+    """Stores the player's private notes on the game."""
     stored.folder.keep_notes(notes)
 
 
 def mark_seen(seen: StoredGame) -> None:
-    """A turn that has come since is still news."""
+    """Records that the player has looked at the game, unless a turn has come since, which is still news."""
     with suppress(Refusal), latest(seen) as stored:  # A read-only profile can still be looked at.
         if stored.game.hashes == seen.game.hashes:
             change_state(stored, seen=stored.turns, news_since=None, untold=())
@@ -76,33 +90,41 @@ def mark_seen(seen: StoredGame) -> None:
 
 
 def mark_handed_over(seen: StoredGame) -> StoredGame:
+    """Records that the player's newest turn was saved, copied or put in a compose page, for them to send."""
     return _change_outgoing(seen, Outgoing.handed_over)
 
 
 def note_saved_copy(seen: StoredGame, path: str) -> StoredGame:
-    """The file at that path is the program's own, which the next turn's may replace. The path may be empty."""
+    """Records the path at which the program saved the game, so that the next turn's file may replace it.
+
+    The path is empty if there is no such file.
+    """
     with latest(seen) as stored:
         return change_state(stored, saved_as=path)
 
 
 def mark_sending(seen: StoredGame) -> StoredGame:
+    """Records that the mail account is about to send the player's turn. Raises Illegal if the game has moved on."""
     with latest(seen) as stored:
         check_not_moved_on(seen, stored)
         return change_state(stored, outgoing=stored.outgoing.sending(stored.address))
 
 
 def mark_sent(seen: StoredGame) -> StoredGame:
+    """Records that the mail server has taken the player's turn."""
     return _change_outgoing(seen, Outgoing.sent)
 
 
 def mark_failed(seen: StoredGame, reason: str) -> StoredGame:
+    """Records why the mail account could not send the player's turn."""
     return _change_outgoing(seen, lambda outgoing: outgoing.failed(reason))
 
 
 def _change_outgoing(seen: StoredGame, change: Callable[[Outgoing], Outgoing]) -> StoredGame:
+    """Applies a change to the record of sending, unless the player has signed a later turn since `seen`."""
     with latest(seen) as stored:
         if stored.last_own != seen.last_own:  # What became of an earlier turn no longer matters.
             return stored
-        # Whatever was doubted, it was the email before this one.
+        # A notice that an email may have bounced was about the email before this one.
         notices = without(stored.state.notices, Kind.PERHAPS_BOUNCED)
         return change_state(stored, outgoing=change(stored.outgoing), notices=notices)

@@ -1,4 +1,4 @@
-"""Good's party in the making."""
+"""This module holds Good's party while the player picks it."""
 
 from collections.abc import Sequence
 from typing import Self
@@ -14,11 +14,15 @@ from .undo import Undoable
 
 _NAMES = "Brunhilde Osric Maud Gawain Sigrid Tancred Isolde Rowan Freya Aldous Edith Corin Hilda Percy Yrsa Wulfric"
 _MOST_HEROES = 40  # what the most points can buy
+_LONGEST_NAME = 40  # characters
 
 
 class RosterDraft(Undoable[tuple[Hero, ...]]):
+    """A `RosterDraft` is Good's unsigned party. It may break the rules until it is finished."""
+
     def __init__(self, stored: StoredGame) -> None:
-        self.terms, self.file = stored.game.terms, draft_file(stored)
+        self.terms = stored.game.terms
+        self.file = draft_file(stored)
         heroes = self.file.draft.heroes
         super().__init__(self._suggested() if heroes is None else heroes)
 
@@ -31,13 +35,14 @@ class RosterDraft(Undoable[tuple[Hero, ...]]):
 
     @property
     def heroes(self) -> tuple[Hero, ...]:
-        return self._now
+        return self._value
 
     @property
     def points_left(self) -> int:
         return self.terms.good_points - sum(hero.points for hero in self.heroes)
 
     def fault(self) -> str:
+        """Returns the message of a rule that the party breaks, or "" if it is legal."""
         try:
             check_roster(self.heroes, self.terms)
         except Illegal as illegal:
@@ -45,44 +50,56 @@ class RosterDraft(Undoable[tuple[Hero, ...]]):
         return ""
 
     def suggest(self) -> None:
-        self._do(self._suggested())
+        """Replaces the party with the one that the strong practice player would pick."""
+        self._change_to(self._suggested())
 
     def add(self, points: int) -> None:
+        """Adds a hero who costs that many points, unless the party is as large as any can be."""
         if len(self.heroes) < _MOST_HEROES:
-            self._do(_with_new(self.heroes, points))
+            self._change_to(_with_new_hero(self.heroes, points))
 
     def remove(self, index: int) -> None:
-        self._do(self.heroes[:index] + self.heroes[index + 1 :])
+        self._change_to(self.heroes[:index] + self.heroes[index + 1 :])
 
     def rename(self, index: int, name: str) -> None:
-        self._replace(index, Hero(self.heroes[index].points, plain(name).strip("\u200e")[:40] or UNSET))
+        """Gives a hero the typed name, tidied and cut to length. An empty one leaves the hero with no name."""
+        tidy_name = plain(name).strip("\N{LEFT-TO-RIGHT MARK}")[:_LONGEST_NAME]
+        self._replace_hero(index, Hero(self.heroes[index].points, tidy_name or UNSET))
 
     def strengthen(self, index: int, steps: int) -> None:
+        """Moves a hero that many steps up the list of costs, or down if `steps` is negative. It stops at either end."""
         hero = self.heroes[index]
-        place = min(max(HERO_COSTS.index(hero.points) + steps, 0), len(HERO_COSTS) - 1)
-        self._replace(index, Hero(HERO_COSTS[place], hero.name))
+        wanted_rank = HERO_COSTS.index(hero.points) + steps
+        rank = min(max(wanted_rank, 0), len(HERO_COSTS) - 1)
+        self._replace_hero(index, Hero(HERO_COSTS[rank], hero.name))
 
     def finish(self) -> None:
+        """Marks the party as chosen, so that its first orders come next. Raises Illegal if it breaks a rule."""
         check_roster(self.heroes, self.terms)
         self.file.change(roster_done=True)
 
-    def _replace(self, index: int, hero: Hero) -> None:
-        self._do((*self.heroes[:index], hero, *self.heroes[index + 1 :]))
+    def _replace_hero(self, index: int, hero: Hero) -> None:
+        self._change_to((*self.heroes[:index], hero, *self.heroes[index + 1 :]))
 
     def _suggested(self) -> tuple[Hero, ...]:
         return named(strong_roster(self.terms))
 
-    def _save(self, changed: tuple[Hero, ...]) -> None:
-        self.file.change(heroes=changed, roster_done=False)
+    def _save(self, value: tuple[Hero, ...]) -> None:
+        self.file.change(heroes=value, roster_done=False)
 
 
 def named(heroes: Sequence[Hero]) -> tuple[Hero, ...]:
+    """Returns a party with the same costs, in which each hero has one of the program's names while they last."""
     party: tuple[Hero, ...] = ()
     for hero in heroes:
-        party = _with_new(party, hero.points)
+        party = _with_new_hero(party, hero.points)
     return party
 
 
-def _with_new(party: Sequence[Hero], points: int) -> tuple[Hero, ...]:
-    free = (name for name in _NAMES.split() if all(hero.name != name for hero in party))
-    return (*party, Hero(points, next(free, UNSET)))
+def _with_new_hero(party: Sequence[Hero], points: int) -> tuple[Hero, ...]:
+    """Returns the party with one more hero, who gets the first name that is free, if any is."""
+    names_taken = {hero.name for hero in party}
+    for name in _NAMES.split():
+        if name not in names_taken:
+            return (*party, Hero(points, name))
+    return (*party, Hero(points, UNSET))

@@ -1,9 +1,10 @@
-"""Evil's citadel in the making: the tool in hand, what a click means, and what is still wrong."""
+"""This module holds Evil's citadel while it is built: the tool in hand, what a click means, and what is wrong."""
 
 from collections.abc import Collection
+from enum import StrEnum
 from math import ceil
 from random import SystemRandom
-from typing import Self
+from typing import Literal, NamedTuple, Self
 
 from .. import bots
 from ..chain.seat import Decision
@@ -26,31 +27,78 @@ from .rematch import rematch_comment
 from .stored_game import StoredGame, draft_file
 from .undo import Undoable
 
-_EXIT = Card("exit")
-_FOR_SALE = (cards.HUMAN, cards.NEAR_HUMAN, cards.MONSTER, cards.GREAT_MONSTER, cards.PITFALL, cards.SINKHOLE)
-TOOLS: dict[str, tuple[Face, Card | None]] = {
-    "Main Entrance": (Face("main"), None),
-    "Talisman": (Face("talisman"), cards.TALISMAN),
-    "Two-way doorway": (Face("two-way"), _EXIT),
-    "One-way doorway": (Face("one-way"), _EXIT),
-    **{f"{card.name.capitalize()} {card.cost}": (Face(card.kind, str(card.points or "")), card) for card in _FOR_SALE},
+_LOOSE_EXIT = Card("exit")  # the first end of a doorway, which leads nowhere yet
+
+
+class Tool(StrEnum):
+    """A `Tool` is a kind of marker that the editor can place. Its value is its label, with the cost if it has one."""
+
+    MAIN_ENTRANCE = "Main Entrance"
+    TALISMAN = "Talisman"
+    TWO_WAY_DOORWAY = "Two-way doorway"
+    ONE_WAY_DOORWAY = "One-way doorway"
+    HUMAN = "Human 25"
+    NEAR_HUMAN = "Near-human 35"
+    MONSTER = "Monster 40"
+    GREAT_MONSTER = "Great monster 50"
+    PITFALL = "Pitfall 5"
+    SINKHOLE = "Sinkhole 10"
+
+
+class ToolMarker(NamedTuple):
+    """A `ToolMarker` is what a tool places: how the marker looks, and its card."""
+
+    face: Face
+    card: Card | None  # The Main Entrance has none.
+
+
+class ReportLine(NamedTuple):
+    """A `ReportLine` is one line of the editor's report on the citadel."""
+
+    style: Literal["todo", "fault", "big", "caution"]
+    text: str
+
+
+def _minion_marker(card: Card) -> ToolMarker:
+    return ToolMarker(Face("minion", str(card.points)), card)
+
+
+TOOLS = {
+    Tool.MAIN_ENTRANCE: ToolMarker(Face("main"), None),
+    Tool.TALISMAN: ToolMarker(Face("talisman"), cards.TALISMAN),
+    Tool.TWO_WAY_DOORWAY: ToolMarker(Face("two-way"), _LOOSE_EXIT),
+    Tool.ONE_WAY_DOORWAY: ToolMarker(Face("one-way"), _LOOSE_EXIT),
+    Tool.HUMAN: _minion_marker(cards.HUMAN),
+    Tool.NEAR_HUMAN: _minion_marker(cards.NEAR_HUMAN),
+    Tool.MONSTER: _minion_marker(cards.MONSTER),
+    Tool.GREAT_MONSTER: _minion_marker(cards.GREAT_MONSTER),
+    Tool.PITFALL: ToolMarker(Face("pitfall"), cards.PITFALL),
+    Tool.SINKHOLE: ToolMarker(Face("sinkhole"), cards.SINKHOLE),
 }
 
 
 class SetupDraft(Undoable[Setup]):
-    """With no game, it is the citadel of an invitation. A method that changes it raises Illegal if it cannot."""
+    """A `SetupDraft` is Evil's unsigned citadel: for a game, or with no game for a new invitation.
+
+    A method that changes it raises Illegal if it cannot.
+    """
 
     def __init__(self, profile: Profile, stored: StoredGame | None = None) -> None:
-        self.profile, self.stored = profile, stored
-        self.file = draft_file(stored) if stored else DraftFile(profile)
-        draft = self.file.draft
-        self.terms = stored.game.terms if stored else draft.terms or DEFAULT_TERMS
-        self.tool, self.selected = "Main Entrance", ""
-        self.faults: list[Fault] = []
-        super().__init__(
-            setup_from(draft.setup) if draft.setup else Setup(bots.random_levels(SystemRandom()), None, {})
-        )
-        self._changed()
+        self.profile = profile
+        self.stored = stored
+        if stored:
+            self.file = draft_file(stored)
+            self.terms = stored.game.terms
+        else:
+            self.file = DraftFile(profile)
+            self.terms = self.file.draft.terms or DEFAULT_TERMS
+        self._tool = Tool.MAIN_ENTRANCE
+        self.selected = ""  # the square of the selected marker
+        self.faults: list[Fault] = []  # The broken rules come before what is only unfinished.
+        saved = self.file.draft.setup
+        setup = setup_from(saved) if saved else Setup(bots.random_levels(SystemRandom()), None, {})
+        super().__init__(setup)
+        self._after_change()
 
     @classmethod
     def open(cls, profile: Profile, stored: StoredGame | None = None) -> Self:
@@ -61,7 +109,16 @@ class SetupDraft(Undoable[Setup]):
 
     @property
     def setup(self) -> Setup:
-        return self._now
+        return self._value
+
+    @property
+    def tool(self) -> Tool:
+        """Returns the tool in hand. It can be set by its label, which is all that a widget can hold."""
+        return self._tool
+
+    @tool.setter
+    def tool(self, label: str) -> None:
+        self._tool = Tool(label)
 
     @property
     def points_left(self) -> int:
@@ -69,103 +126,128 @@ class SetupDraft(Undoable[Setup]):
 
     @property
     def far_end(self) -> str:
-        """Of the selected doorway."""
-        return (self.selected in self.setup.cards and cards.far_end(self.setup.cards, self.selected)) or ""
+        """Returns the square at the other end of the selected doorway, or "" if no whole doorway is selected."""
+        if self.selected not in self.setup.cards:
+            return ""
+        return cards.far_end(self.setup.cards, self.selected) or ""
 
     def advice(self) -> str:
+        """Returns a sentence that tells the player what to click next."""
         if self._is_linking():
             return "Now choose another level, and click where this doorway leads."
-        if TOOLS[self.tool][1] == _EXIT:
+        if self._has_doorway_tool():
             return "Click a square for one end, and then a square on another level."
         return "Click a square to place it. Drag a marker to move it, or right-click to remove it."
 
     def tool_text(self) -> str:
-        """What the marker in hand does."""
-        face, card = TOOLS[self.tool]
-        text = marker_text(card, self.terms, two_way=face.kind == "two-way")
+        """Returns a line that says what the marker in hand does."""
+        text = marker_text(TOOLS[self.tool].card, self.terms, two_way=self.tool is Tool.TWO_WAY_DOORWAY)
         return f"{self.tool}: {text}"
 
     def text_at(self, square: str) -> str:
-        """What the marker on that square does, if there is one."""
+        """Returns what the marker on that square does, or "" if there is none."""
         if square not in self.setup.taken:
             return ""
         card = self.setup.cards.get(square)
         two_way = card is not None and cards.runs_both_ways(self.setup.cards, square)
         return marker_text(card, self.terms, two_way)
 
-    def report(self) -> list[tuple[str, str]]:
-        """Lines of a style and words. The first are the faults, in their order."""
-        lines = [
-            ("todo", f"To do: {it.message}") if it.unfinished else ("fault", f"✗ {it.message}") for it in self.faults
-        ]
+    def report(self) -> list[ReportLine]:
+        """Returns the lines that say how the citadel stands. They begin with one for each of the `faults`, in order."""
+        lines = [_fault_line(fault) for fault in self.faults]
         if not lines:
-            lines.append(("big", "✓ This citadel keeps every rule."))
+            lines.append(ReportLine("big", "✓ This citadel keeps every rule."))
         if warning := bots.talisman_stands_out(self.setup):
-            lines.append(("caution", warning))
-        return [(style, readable(text)) for style, text in lines]
+            lines.append(ReportLine("caution", warning))
+        return [ReportLine(line.style, readable(line.text)) for line in lines]
 
     def routes(self) -> str:
+        """Returns a line with the count of doorways, and the length of the walk to the Talisman and back."""
         doorways = sum(card.kind == "exit" for card in self.setup.cards.values())
-        way = "No way to the Talisman yet."
-        if (steps := round_trip(self.setup)) is not None:
+        steps = round_trip(self.setup)
+        if steps is None:
+            walk = "No way to the Talisman yet."
+        else:
             turns = ceil(steps / self.terms.hero_move)
-            way = f"To the Talisman and back: {counted(steps, 'step')}, or {counted(turns, 'turn')} of walking."
-        return f"Doorways: {doorways} of {self.terms.max_doorways}. {way}"
+            walk = f"To the Talisman and back: {counted(steps, 'step')}, or {counted(turns, 'turn')} of walking."
+        return f"Doorways: {doorways} of {self.terms.max_doorways}. {walk}"
 
     def lacks(self) -> dict[int, str]:
-        """The doorway ends that each level still needs."""
-        short = {"out": lacking(self.setup, "exit"), "in": lacking(self.setup, "entrance")}
-        notes = {
-            level: ", ".join(f"{by[level]} {way}" for way, by in short.items() if by.get(level)) for level in LEVELS
-        }
-        return {level: f"lacks {note}" for level, note in notes.items() if note}
+        """Returns a note such as "lacks 2 out, 1 in" for each level that still needs doorway ends."""
+        exits_lacking = lacking(self.setup, "exit")
+        entrances_lacking = lacking(self.setup, "entrance")
+        notes = {}
+        for level in LEVELS:
+            needs = []
+            if level in exits_lacking:
+                needs.append(f"{exits_lacking[level]} out")
+            if level in entrances_lacking:
+                needs.append(f"{entrances_lacking[level]} in")
+            if needs:
+                notes[level] = f"lacks {', '.join(needs)}"
+        return notes
 
     def scene(self) -> Scene:
+        """Returns the citadel as the board draws it."""
         scene = scene_of_setup(self.setup)
         if self._is_linking():  # A lone Exit has no direction yet, so it shows the one that it is about to get.
-            scene.faces[self.selected] = TOOLS[self.tool][0]
+            scene.faces[self.selected] = TOOLS[self.tool].face
         return scene
 
     def marks(self) -> Marks:
-        faults = {square for fault in self.faults if not fault.unfinished for square in fault.squares}
-        return Marks(selected=self.selected, faults=faults, targets=[self.far_end])
+        """Returns what the board highlights: the selected marker, its far end, and the squares that break a rule."""
+        broken_rules = [fault for fault in self.faults if not fault.unfinished]
+        squares = {square for fault in broken_rules for square in fault.squares}
+        return Marks(selected=self.selected, faults=squares, targets=[self.far_end])
 
     def click(self, square: str) -> None:
-        setup, (face, card) = self.setup, TOOLS[self.tool]
-        if self._is_linking() and (square not in setup.taken or setup.cards.get(square) == Card("entrance")):
-            self.replace(edits.link(setup, self.selected, square, face.kind == "two-way"), square)
-        elif square in setup.taken:
-            self.selected = square
+        """Finishes a half-placed doorway on that square, or selects the marker there, or places the marker in hand."""
+        setup = self.setup
+        is_free = square not in setup.taken
+        may_end_doorway = is_free or setup.cards.get(square) == Card("entrance")
+        if self._is_linking() and may_end_doorway:
+            two_way = self.tool is Tool.TWO_WAY_DOORWAY
+            self.replace(edits.link(setup, self.selected, square, two_way), select=square)
+        elif is_free:
+            self.replace(edits.place(setup, square, TOOLS[self.tool].card), select=square)
         else:
-            self.replace(edits.place(setup, square, card), square)
+            self.selected = square
 
     def move(self, start: str, square: str) -> None:
+        """Moves the marker on `start` to that square, and selects it."""
         self.replace(edits.move(self.setup, start, square), square)
 
     def remove(self, square: str) -> None:
         self.replace(edits.remove(self.setup, square))
 
     def redirect(self) -> None:
+        """Gives the selected doorway its next direction."""
         self.replace(edits.redirect(self.setup, self.selected), self.selected)
 
     def clear(self) -> None:
+        """Removes every marker, and keeps the maps."""
         self.replace(Setup(self.setup.levels, None, {}))
 
     def fill_in(self) -> None:
-        """A half-placed doorway is finished as the board shows it: one-way, or two-way."""
+        """Has the citadel builder finish the citadel.
+
+        A half-placed doorway is finished as the board shows it: one-way, or two-way.
+        """
         faces = self.scene().faces
-        loose_ends = {
+        is_two_way_at = {
             square: faces[square].kind == "two-way"
             for square, card in self.setup.cards.items()
             if card.is_doorway and not cards.far_end(self.setup.cards, square)
         }
-        self.replace(bots.fill_in(self.setup, self.terms, SystemRandom(), two_way_at=loose_ends))
+        self.replace(bots.fill_in(self.setup, self.terms, SystemRandom(), two_way_at=is_two_way_at))
 
     def replace(self, setup: Setup, select: str = "") -> None:
+        """Puts another set-up in place of this one, as a step that can be undone, and selects the square `select`."""
         self.selected = select
-        self._do(edits.with_exits_chosen(setup))
+        self._change_to(edits.with_exits_chosen(setup))
 
     def sign(self, confirmed: Collection[str] = ()) -> StoredGame:
+        """Signs the citadel, as the answer to Good's invitation or as a new invitation, and returns the game."""
         check_setup(self.setup, self.terms)
         draft = self.file.draft
         decision = Decision(setup=self.setup, comment=rematch_comment(draft.rematch_of, draft.comment))
@@ -176,12 +258,23 @@ class SetupDraft(Undoable[Setup]):
         self.file.discard()
         return stored
 
-    def _is_linking(self) -> bool:
-        return self.setup.cards.get(self.selected) == TOOLS[self.tool][1] == _EXIT
+    def _has_doorway_tool(self) -> bool:
+        return self.tool in (Tool.TWO_WAY_DOORWAY, Tool.ONE_WAY_DOORWAY)
 
-    def _changed(self) -> None:
-        self.selected *= self.selected in self.setup.taken
+    def _is_linking(self) -> bool:
+        """Returns whether the next click is to place the second end of the selected doorway."""
+        return self._has_doorway_tool() and self.setup.cards.get(self.selected) == _LOOSE_EXIT
+
+    def _after_change(self) -> None:
+        if self.selected not in self.setup.taken:
+            self.selected = ""
         self.faults = sorted(setup_faults(self.setup, self.terms), key=lambda fault: fault.unfinished)
 
-    def _save(self, changed: Setup) -> None:
-        self.file.change(setup=setup_file(changed))
+    def _save(self, value: Setup) -> None:
+        self.file.change(setup=setup_file(value))
+
+
+def _fault_line(fault: Fault) -> ReportLine:
+    if fault.unfinished:
+        return ReportLine("todo", f"To do: {fault.message}")
+    return ReportLine("fault", f"✗ {fault.message}")

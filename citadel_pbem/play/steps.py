@@ -1,4 +1,4 @@
-"""Which step a game needs from its player now."""
+"""This module says which step a game needs from its player now."""
 
 from enum import Enum, auto
 
@@ -6,6 +6,8 @@ from .stored_game import StoredGame, draft_file
 
 
 class Step(Enum):
+    """A `Step` is what the player is to do next in a game."""
+
     INVITATION = auto()  # read who it is and on what terms
     SETUP = auto()
     ROSTER = auto()
@@ -18,16 +20,36 @@ class Step(Enum):
 
 
 def step_for(stored: StoredGame, just_arrived: bool = False) -> Step:
+    """Returns the step that the game needs now. An invitation that has `just_arrived` is shown even if it is begun."""
     if stored.illegal_turn or stored.behind or stored.secret_lost:
         return Step.LOOK
     if stored.last_is_own:
-        return Step.SEND if not stored.is_practice else Step.COMPUTER if stored.game.to_move else Step.LOOK
-    if stored.due in ("setup", "roster"):
-        draft = draft_file(stored).draft
-        if draft.roster_done:
+        return _step_after_own_turn(stored)
+    match stored.due:
+        case "setup" | "roster":
+            return _step_of_first_turn(stored, just_arrived)
+        case "orders":
             return Step.ORDERS
-        begun = draft.setup is not None or draft.heroes is not None
-        if not stored.is_practice and (just_arrived or not begun):
-            return Step.INVITATION
-        return Step.SETUP if stored.due == "setup" else Step.ROSTER
-    return {"orders": Step.ORDERS, "reply": Step.REPLY, "closing": Step.CLOSING}.get(stored.due or "", Step.LOOK)
+        case "reply":
+            return Step.REPLY
+        case "closing":
+            return Step.CLOSING
+        case _:
+            return Step.LOOK
+
+
+def _step_after_own_turn(stored: StoredGame) -> Step:
+    if not stored.is_practice:
+        return Step.SEND
+    return Step.COMPUTER if stored.game.to_move else Step.LOOK
+
+
+def _step_of_first_turn(stored: StoredGame, just_arrived: bool) -> Step:
+    """Returns the step for a player whose set-up or party is due, which depends on how far their draft has got."""
+    draft = draft_file(stored).draft
+    if draft.roster_done:
+        return Step.ORDERS
+    is_begun = draft.setup is not None or draft.heroes is not None
+    if not stored.is_practice and (just_arrived or not is_begun):
+        return Step.INVITATION
+    return Step.SETUP if stored.due == "setup" else Step.ROSTER

@@ -1,4 +1,4 @@
-"""Stepping through a game's history. A draft of orders, or an illegal turn, is one more step after the last turn."""
+"""This module steps through a game's history."""
 
 from ..chain.verdict import Verdict
 from ..picture.breach import breach_picture
@@ -17,36 +17,54 @@ from .orders_draft import OrdersDraft
 
 
 class Timeline:
+    """A `Timeline` says which moment of a game is in view, and what the board shows at that moment.
+
+    A draft of orders, or an illegal turn, is one more step after the last turn. It is `live` at its last step.
+    """
+
     def __init__(self, view: View, draft: OrdersDraft | None = None, illegal: Verdict | None = None) -> None:
         self.view = view
         self.draft = draft
         self.illegal = illegal
         self.turns = len(view.chapters)
-        self.go_live()
+        self.turn = self.turns  # the number of the turn in view
+        self.event: int | None = None  # the index of the event in view, or None for the whole turn
+        self.live = True
 
     def go_live(self) -> None:
+        """Goes to the last step, which shows the game as it stands now."""
         self.go_to(self.turns)
         self.live = True
 
     def go_to(self, turn: int, event: int | None = None) -> None:
-        self.turn, self.event, self.live = turn, event, False
+        """Goes to a turn in the history, or to one of its events."""
+        self.turn = turn
+        self.event = event
+        self.live = False
 
     def step(self, steps: int) -> None:
+        """Goes forward by that many steps, or back if `steps` is negative. It stops at either end."""
         last = self.length
-        place = max(1, min(last, (last if self.live else self.turn) + steps))
-        self.go_live() if place == last else self.go_to(place)
+        current = last if self.live else self.turn
+        destination = max(1, min(last, current + steps))
+        if destination == last:
+            self.go_live()
+        else:
+            self.go_to(destination)
 
     @property
     def length(self) -> int:
+        """Returns the number of steps."""
         return self.turns + 1 if self.draft or self.illegal else self.turns
 
     @property
     def breach(self) -> Breach | None:
-        """Where the illegal turn broke its rule, while that turn is the one in view."""
+        """Returns where the illegal turn broke its rule, or None unless that turn is in view."""
         return self.illegal.breach if self.illegal and self.live else None
 
     @property
     def ordering(self) -> OrdersDraft | None:
+        """Returns the draft of orders, or None unless it is in view."""
         return self.draft if self.live else None
 
     @property
@@ -55,50 +73,64 @@ class Timeline:
 
     @property
     def position(self) -> Position | None:
+        """Returns the position in view, or None if there is no board yet."""
         if self.ordering:
             return self.ordering.plan.after
         if self.breach and self.breach.position:
             return self.breach.position
-        position = self.view.chapters[self.turn - 1].position
-        return position if position is None or self.event is None else position_at(self.view, self.turn, self.event)
+        after_turn = self.view.chapters[self.turn - 1].position
+        if after_turn is None or self.event is None:
+            return after_turn
+        return position_at(self.view, self.turn, self.event)
 
     def label(self) -> str:
+        """Returns the caption of the step in view."""
         if self.illegal and self.live:
             return f"Turn {self.illegal.turn}: illegal"
         return "Your orders" if self.ordering else f"Turn {self.turn} of {self.turns}"
 
     def picture(self, cards_shown: bool) -> tuple[Scene | None, Marks]:
-        view, position = self.view if cards_shown else self.view._replace(cards={}), self.position
+        """Returns the scene and the marks to draw. Without `cards_shown`, they give away no face-down card."""
+        view = self.view if cards_shown else self.view._replace(cards={})
+        position = self.position
         if position is None:
             return None, Marks()
         if self.breach:
             return breach_picture(view, self.breach)
         if self.ordering:
-            plan, marks = self.ordering.plan, self.ordering.marks()
-            begun = plan.orders.moves or plan.orders.actions  # Until then, the arrows are the opponent's.
-            scene = scene_of_view(view, position, plan.events if begun else None)
+            plan = self.ordering.plan
+            marks = self.ordering.marks()
+            is_begun = plan.orders.moves or plan.orders.actions  # Until then, the arrows are the opponent's.
+            scene = scene_of_view(view, position, plan.events if is_begun else None)
         else:
-            scene, marks = scene_at(view, self.turn, self.event), Marks()
-        return scene, marks._replace(way_home=way_home(position)[1:], wakeable=marks.wakeable if cards_shown else ())
+            marks = Marks()
+            scene = scene_at(view, self.turn, self.event)
+        if not cards_shown:
+            marks = marks._replace(wakeable=())
+        return scene, marks._replace(way_home=way_home(position)[1:])
 
     def first_look(self) -> str:
-        """The square on which the board opens."""
+        """Returns the square on which the board opens."""
         position = self.position
         if self.ordering and self.ordering.selected:
             return self.ordering.selected_square
         if self.breach:
             _, marks = breach_picture(self.view, self.breach)
-            return next(iter(marks.faults), "") or self.busiest()
-        over = position and position.ending
-        return (over and talisman_hiding_place(self.view)) or self.busiest()
+            first_fault = next(iter(marks.faults), "")
+            return first_fault or self.busiest()
+        if position and position.ending:
+            return talisman_hiding_place(self.view) or self.busiest()
+        return self.busiest()
 
     def busiest(self) -> str:
-        """A square on the level where most is to be seen of this turn."""
+        """Returns a square on the level where most is to be seen of this turn, or "" if there is no board yet."""
         chapter = self.view.chapters[self.turn - 1]
         if chapter.position is None:
             return ""
         squares = [event.square for event in (*chapter.outcome, *chapter.events) if isinstance(event, Searched | Woke)]
         squares += [event.path[-1] for event in chapter.events if isinstance(event, Moved)]
         squares += [unit.square for unit in chapter.position.on_board("good")]
+        if not squares:
+            return chapter.position.layout.main_entrance
         levels = [level_of(square) for square in squares]
-        return max(squares, key=lambda at: levels.count(level_of(at)), default=chapter.position.layout.main_entrance)
+        return max(squares, key=lambda square: levels.count(level_of(square)))

@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -11,12 +12,12 @@ from citadel_pbem.play import signing
 from citadel_pbem.play.briefing import briefing
 from citadel_pbem.play.inviting import invite
 from citadel_pbem.play.orders_draft import OrdersDraft
-from citadel_pbem.play.practice import pass_to
+from citadel_pbem.play.practice import Practice, pass_to
 from citadel_pbem.play.receiving import take_in
 from citadel_pbem.play.rematch import offers, rematch_comment, score
 from citadel_pbem.play.roster_draft import RosterDraft
 from citadel_pbem.play.sending import letter_for
-from citadel_pbem.play.setup_draft import SetupDraft
+from citadel_pbem.play.setup_draft import TOOLS, SetupDraft, Tool
 from citadel_pbem.play.timeline import Timeline
 from citadel_pbem.profile.home import Profile
 from citadel_pbem.rules import cards
@@ -146,10 +147,33 @@ def editor(setup):
     return draft
 
 
+def test_each_tool_has_a_marker_and_its_label_gives_the_cards_name_and_cost():
+    assert list(TOOLS) == list(Tool)
+    priced = {tool: card for tool, (_, card) in TOOLS.items() if card and card.cost}
+    assert set(priced.values()) == set(cards.DANGERS)
+    assert list(priced) == [f"{card.name.capitalize()} {card.cost}" for card in priced.values()]
+
+
+def test_no_constructor_writes_to_the_disk():
+    invited = stored_for("good", ready())
+    to_move = stored_for("evil", played(IN, wakes=1))
+
+    def on_disk():
+        return {path: path.is_file() and path.read_bytes() for path in Path().rglob("*")}
+
+    before = on_disk()
+    Profile("nobody")
+    Practice(invited.profile)
+    RosterDraft(invited)
+    SetupDraft(to_move.profile)
+    Timeline(to_move.view, OrdersDraft(to_move))
+    assert on_disk() == before
+
+
 def test_the_editor_chooses_which_end_of_a_two_way_doorway_is_the_exit():
     draft = editor(SETUP._replace(cards={"6D3": cards.TALISMAN}))
     assert draft.lacks()[6] == "lacks 2 out, 2 in" and "No way to the Talisman yet" in draft.routes()
-    draft.tool = "Two-way doorway"
+    draft.tool = Tool.TWO_WAY_DOORWAY
     for upper, lower in [(1, 2), (2, 3), (3, 4), (4, 5), (5, 6), (1, 6)]:  # always from the upper level
         for row in (1, 2):
             draft.click(f"{upper}{'H' if lower == upper + 1 else 'G'}{row + 3}")
