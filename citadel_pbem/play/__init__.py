@@ -1,1 +1,4 @@
-"""Internal. Everything that a player can do, with no Tk and no printing. The window and the commands only show it."""
+"""Internal. This package holds everything that a player can do, with no Tk and no printing.
+
+The window and the commands only show it.
+"""

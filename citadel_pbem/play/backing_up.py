@@ -1,4 +1,4 @@
-"""Saving the player's secret under a passphrase, and bringing it back."""
+"""This module saves the player's secret under a passphrase, and brings it back."""
 
 from collections.abc import Collection
 from contextlib import suppress
@@ -12,7 +12,7 @@ from ..profile.home import Profile
 from ..profile.saving import write_outside
 from .noticeboard import post_restored
 
-SET_SECRET_ASIDE = "set-secret-aside"
+SET_SECRET_ASIDE = "set-secret-aside"  # the code that the player confirms
 WHAT_A_BACKUP_DOES = (
     "One small file protects all your games, future ones too. With its passphrase and a game's emails, "
     "you can play on from any computer."
@@ -20,20 +20,24 @@ WHAT_A_BACKUP_DOES = (
 
 
 def back_up(profile: Profile, path: Path, passphrase: str) -> None:
+    """Writes a backup of the profile to that path, and notes that the player need not be offered one again."""
     write_outside(path, make_backup(profile, passphrase), private=True)
     with suppress(Refusal):  # A profile that has turned read-only needs a backup most of all.
         profile.change_settings(backup_offered=True)
 
 
 def what_a_restore_sets_aside(profile: Profile) -> str:
-    """What the player must be told before they can confirm `SET_SECRET_ASIDE`, if there is anything."""
+    """Returns what the player must be told before they confirm `SET_SECRET_ASIDE`, or "" if nothing is at stake."""
     if profile.has(File.SECRET) and not profile.has_signed():
         return "This profile's own secret has signed nothing. If the backup holds another, it is set aside."
     return ""
 
 
 def restore(profile: Profile, data: bytes, passphrase: str, confirmed: Collection[str] = ()) -> PlayerSecret:
-    """Another secret is set aside only if that is confirmed, and it has still signed nothing."""
+    """Restores a backup into the profile, and returns its secret.
+
+    Another secret is set aside only if that is confirmed, and it has still signed nothing.
+    """
     secret = restore_backup(profile, data, passphrase, set_unused_aside=SET_SECRET_ASIDE in confirmed)
     if not profile.has_signed():  # Else only the secret was lost, and the games are here.
         post_restored(profile)

@@ -1,4 +1,4 @@
-"""When units leave a fight: what a new action starts from, and what the player may choose in its place."""
+"""A break-off says when units leave a fight. This module gives an action's default, and the player's other choices."""
 
 from ..bots.tactics import LOOK_AND_LEAVE, usual_break_off
 from ..rules.orders import Action
@@ -8,37 +8,38 @@ from ..story.narration import break_off_text
 
 
 def default_for(position: Position, action: Action, own_choice: int | None) -> int:
-    """The player's own choice, or the strong player's until they have made one."""
+    """Returns the break-off that an action starts from: the player's own choice, or else the advised one."""
     return usual_break_off(position, action) if own_choice is None else own_choice
 
 
 def with_defaults(old: Plan, new: Plan, own_choice: int | None) -> Plan:
-    """The new plan, in which each action has the default for the units that are in it now.
+    """Returns the new plan, with each action's break-off set to the default for the units that are in it now.
 
-    An action that had been set to something else keeps that.
+    An action that the old plan had set to something other than its default is left alone.
     """
-    earlier = {action.target: action for action in old.orders.actions}
+    old_actions = {action.target: action for action in old.orders.actions}
     for action in new.orders.actions:
-        was = earlier.get(action.target)
-        if was is None or was.break_off == default_for(old.after, was, own_choice):
+        old_action = old_actions.get(action.target)
+        if old_action is None or old_action.break_off == default_for(old.after, old_action, own_choice):
             new = new.with_break_off(action, default_for(new.after, action, own_choice))
     return new
 
 
 def choices(position: Position, action: Action) -> dict[str, int | None]:
-    """The break-offs that differ for these units, by their words. None leaves it to the strong player again."""
-    offered: dict[str, int | None] = {_advised(position, action): None}
+    """Returns the break-offs that differ for the action's units, by their labels. None follows the advice."""
+    offered: dict[str, int | None] = {_advised_label(position, action): None}
     for break_off in range(LOOK_AND_LEAVE + 1):
         offered[break_off_text(position, action, break_off)] = break_off
     return offered
 
 
 def current_choice(position: Position, action: Action, own_choice: int | None) -> str:
-    """Which of the `choices` the action has now."""
+    """Returns the label, among the `choices`, of the break-off that the action has now."""
     if own_choice is None and action.break_off == usual_break_off(position, action):
-        return _advised(position, action)
+        return _advised_label(position, action)
     return break_off_text(position, action, action.break_off)
 
 
-def _advised(position: Position, action: Action) -> str:
+def _advised_label(position: Position, action: Action) -> str:
+    """Returns the label of the break-off that the strong practice player would choose."""
     return f"{break_off_text(position, action, usual_break_off(position, action))} (advised)"

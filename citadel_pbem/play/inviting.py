@@ -1,4 +1,4 @@
-"""The terms of a new game, and its invitation."""
+"""This module reads the terms of a new game, and makes its invitation."""
 
 from collections.abc import Collection, Mapping
 
@@ -14,18 +14,24 @@ from .opponents import name_at
 from .rematch import rematch_comment
 from .stored_game import StoredGame
 
-UNSIGNED_INVITATION = "unsigned-invitation"
+UNSIGNED_INVITATION = "unsigned-invitation"  # a caution's code
+_MOST_DIGITS = 6
 
 
 def typed_terms(base: Terms, typed: Mapping[str, str]) -> Terms:
-    numbers = {}
-    for name, text in typed.items():
-        term, text = TERMS[name], text.strip()
-        if not (text.isdecimal() and len(text) < 7 and term.least <= int(text) <= term.most):
-            message = f"{term.label} ({name}) must be a number from {term.least} to {term.most}."
-            raise Refusal("term-out-of-range", message)
-        numbers[name] = int(text)
+    """Returns the base terms, changed by the numbers that the player typed under the terms' names."""
+    numbers = {name: _typed_number(name, text.strip()) for name, text in typed.items()}
     return changed_terms(base, **numbers)
+
+
+def _typed_number(name: str, text: str) -> int:
+    """Returns the number that was typed for a term. Raises Refusal unless it is one within the term's range."""
+    term = TERMS[name]
+    is_number = text.isdecimal() and len(text) <= _MOST_DIGITS
+    if not (is_number and term.least <= int(text) <= term.most):
+        message = f"{term.label} ({name}) must be a number from {term.least} to {term.most}."
+        raise Refusal("term-out-of-range", message)
+    return int(text)
 
 
 def invite(
@@ -38,7 +44,10 @@ def invite(
     confirmed: Collection[str] = (),
     friend: str = "",
 ) -> StoredGame | None:
-    """Good's is signed at once. Evil's is kept as a draft, for the citadel to be built, and None is returned.
+    """Begins a new game. Good's invitation is signed at once, and the game is returned.
+
+    Evil's is kept as a draft, for the citadel to be built, and None is returned. It raises a Caution before it
+    replaces a different draft.
 
     `friend` is the name of the past opponent whom it is for. Without it, one is looked for at that address.
     """
@@ -50,8 +59,14 @@ def invite(
     with profile.locked():
         file = DraftFile(profile)
         unsigned = file.draft
-        is_the_same = (unsigned.terms, unsigned.address, unsigned.rematch_of) == (terms, address, rematch_of)
-        if is_the_same and friend == unsigned.invited_friend and comment in ("", unsigned.comment):
+        is_already_drafted = (
+            unsigned.terms == terms
+            and unsigned.address == address
+            and unsigned.rematch_of == rematch_of
+            and unsigned.invited_friend == friend
+            and comment in ("", unsigned.comment)
+        )
+        if is_already_drafted:
             return None
         if unsigned.terms and UNSIGNED_INVITATION not in confirmed:
             raise Caution(
@@ -64,4 +79,5 @@ def invite(
 
 
 def has_unsigned_citadel(profile: Profile) -> bool:
+    """Returns whether the player has begun an invitation as Evil, and has not signed it."""
     return bool(DraftFile(profile).draft.terms)

@@ -1,4 +1,4 @@
-"""The people whom this player has played before."""
+"""This module says whom the player has played before, and whether they are new enough to need hints."""
 
 from typing import NamedTuple
 
@@ -8,34 +8,43 @@ from .stored_game import StoredGame
 
 
 class Opponent(NamedTuple):
+    """An `Opponent` is someone whom the player has played, and may invite again."""
+
     name: str
     address: str  # It is empty for one who plays by chat.
 
 
 def past_opponents(profile: Profile) -> list[Opponent]:
-    """Each of them once, with the newest address on record. The one last played comes first."""
+    """Returns each past opponent once, with the newest address on record. The one last played comes first."""
     by_key: dict[str, Opponent] = {}
-    for game in sorted(summaries(profile), key=lambda it: it.time, reverse=True):
-        if game.played and game.opponent:
-            known = by_key.get(game.opponent_key)
+    for summary in sorted(summaries(profile), key=lambda summary: summary.time, reverse=True):
+        if summary.played and summary.opponent:
+            known = by_key.get(summary.opponent_key)
             if known is None or not known.address:
-                by_key[game.opponent_key] = Opponent(game.opponent, game.address)
-    return list(dict.fromkeys(by_key.values()))
+                by_key[summary.opponent_key] = Opponent(summary.opponent, summary.address)
+    return list(dict.fromkeys(by_key.values()))  # One person may have had two keys.
 
 
 def name_at(profile: Profile, address: str) -> str:
-    """The name of the past opponent who has that address, or nothing."""
+    """Returns the name of the past opponent who has that address, or "" if none has."""
     if not address:
         return ""
-    return next((it.name for it in past_opponents(profile) if it.address.lower() == address.lower()), "")
+    for opponent in past_opponents(profile):
+        if opponent.address.lower() == address.lower():
+            return opponent.name
+    return ""
 
 
 def wants_hints(profile: Profile, stored: StoredGame | None) -> bool:
-    """True in practice, and in the player's first real game. With no game, it is about an unsigned invitation."""
+    """Returns whether to show hints, which is in practice and in the player's first real game.
+
+    With no game, the question is about an unsigned invitation.
+    """
     if stored and stored.is_practice:
         return True
-    others = [it for it in summaries(profile) if it.played and it.side]
+    played_games = [summary for summary in summaries(profile) if summary.played and summary.side]
     if stored is None:
-        return not others
+        return not played_games
     started = stored.game.turns[0].turn.time
-    return not any(it.over or it.started < started for it in others if it.game != stored.game.id)
+    other_games = [summary for summary in played_games if summary.game != stored.game.id]
+    return not any(summary.over or summary.started < started for summary in other_games)

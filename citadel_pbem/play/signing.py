@@ -1,9 +1,10 @@
-"""The one way out: each turn is signed once, and is on the disk before anyone can see it.
+"""Signing is the one way out: each turn is signed once, and is on the disk before anyone can see it.
 
 Every condition on signing is checked here, under the profile's lock, so that no front end can forget one.
 """
 
 import os
+import re
 from collections.abc import Collection
 from contextlib import suppress
 
@@ -21,7 +22,12 @@ from .cautions import layout_used_before, why_not_to_answer
 from .changes import change_state
 from .stored_game import SECRET_LOST, StoredGame, as_if_stored, check_not_moved_on, latest, load
 
-CONFIRM_NEWEST, LAYOUT_USED = "confirm-newest", "layout-used"
+# The codes of the cautions that signing can raise.
+CONFIRM_NEWEST = "confirm-newest"
+LAYOUT_USED = "layout-used"
+
+_LONGEST_NAME = 60  # characters
+_CONTROL_CHARACTERS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 
 def start(
@@ -32,26 +38,32 @@ def start(
     confirmed: Collection[str] = (),
     friend: str = "",
 ) -> StoredGame:
-    """Sign an invitation. `confirmed` holds the codes of the cautions that the player has accepted.
+    """Signs an invitation, stores it, and returns the new game.
 
+    `confirmed` holds the codes of the cautions that the player has accepted.
     `friend` is the name of the past opponent whom it is for, if any.
     """
     address = checked_address(address)
     with profile.locked():
         game = _with_next_turn(profile, Game(), side, decision, now(), confirmed)
-        return _keep(profile, game, address=address, invited_friend=friend, arrived_at=now(), seen=1)
+        return _store_signed_turn(profile, game, address=address, invited_friend=friend, arrived_at=now(), seen=1)
 
 
 def sign(seen: StoredGame, decision: Decision, confirmed: Collection[str] = ()) -> StoredGame:
-    """`seen` is the game as the player saw it when they decided."""
+    """Signs the player's next turn, stores it, and returns the game with that turn.
+
+    `seen` is the game as the player saw it when they decided. Raises Illegal if it has changed since or the turn
+    may not be signed, and a Caution whose code is not in `confirmed`.
+    """
     with latest(seen) as stored:
         side = check_may_sign(stored, confirmed)
         check_not_moved_on(seen, stored)
         _check_decision(stored, decision)
         if stored.is_practice:  # The computer remembers no layout.
             confirmed = [*confirmed, LAYOUT_USED]
-        game = _with_next_turn(stored.profile, stored.game, side, decision, _time_of(stored, decision), confirmed)
-        signed = _keep(stored.profile, game)
+        time = _time_to_sign(stored, decision)
+        game = _with_next_turn(stored.profile, stored.game, side, decision, time, confirmed)
+        signed = _store_signed_turn(stored.profile, game)
         if stored.state.notices:  # The player has played on in spite of them.
             with suppress(Refusal):
                 signed = change_state(signed, notices={})
@@ -59,28 +71,38 @@ def sign(seen: StoredGame, decision: Decision, confirmed: Collection[str] = ()) 
 
 
 def resign(seen: StoredGame, confirmed: Collection[str] = ()) -> StoredGame:
+    """Signs a turn that gives up the game."""
     return sign(seen, Decision(resign=True), confirmed)
 
 
 def answer_automatically(profile: Profile, game_id: str) -> StoredGame | None:
-    """Sign the reply, if the player has turned that on and there is nothing to decide or to doubt."""
+    """Signs an empty reply and returns the game, or returns None if the turn needs the player."""
     with profile.locked():
         stored = load(profile, game_id)
-        if not (
-            stored.state.auto_reply
-            and stored.due in ("reply", "closing")
-            and stored.state.fetched == stored.game.hashes[-1]
-            and stored.address
-            and not why_not_to_answer(stored)
-            and not stored.illegal_turn
-            and stored.turns not in stored.forked_turns
-        ):
+        if not _may_answer_automatically(stored):
             return None
-        game = _with_next_turn(profile, stored.game, check_may_sign(stored), Decision(), _time_of(stored, Decision()))
-        return _keep(profile, game, news_since=stored.news_since)  # The player has yet to read what is answered.
+        side = check_may_sign(stored)
+        empty_reply = Decision()
+        game = _with_next_turn(profile, stored.game, side, empty_reply, _time_to_sign(stored, empty_reply))
+        # The player has yet to read what is answered.
+        return _store_signed_turn(profile, game, news_since=stored.news_since)
+
+
+def _may_answer_automatically(stored: StoredGame) -> bool:
+    """Returns whether the player has turned automatic replies on, and there is nothing to decide or to doubt."""
+    return (
+        stored.state.auto_reply
+        and stored.due in ("reply", "closing")
+        and stored.state.fetched == stored.game.hashes[-1]
+        and bool(stored.address)
+        and not why_not_to_answer(stored)
+        and not stored.illegal_turn
+        and stored.turns not in stored.forked_turns
+    )
 
 
 def check_may_sign(stored: StoredGame, confirmed: Collection[str] = ()) -> Side:
+    """Returns the side for which the player may sign the next turn. Raises Illegal or a Caution if they may not."""
     game = stored.game
     if stored.secret_lost:
         raise Illegal("not-your-game", SECRET_LOST)
@@ -101,16 +123,17 @@ def check_may_sign(stored: StoredGame, confirmed: Collection[str] = ()) -> Side:
 
 
 def _check_decision(stored: StoredGame, decision: Decision) -> None:
+    """Raises Illegal if the decision resigns or gives orders at a point of the game where it cannot."""
     if stored.due == "closing" and (decision.resign or decision.orders):
         raise Illegal("game-decided", "The game is decided already, so the closing turn is all that is left.")
     if decision.resign and not stored.may_resign:
         raise Illegal("unexpected-resign", "Nobody can resign before Good's first move. To decline, do not answer.")
 
 
-def _time_of(stored: StoredGame, decision: Decision) -> str:
-    """An empty reply takes the time of the turn that it answers.
+def _time_to_sign(stored: StoredGame, decision: Decision) -> str:
+    """Returns the time to put in the turn: now, or for an empty reply the time of the turn that it answers.
 
-    So it follows from the game alone, and is the very same bytes wherever and however it is signed again.
+    So an empty reply follows from the game alone, and is the very same bytes wherever and however it is signed again.
     """
     says_something = _tidy_comment(decision.comment) or decision.resign or decision.orders not in (None, NO_ORDERS)
     if stored.due in ("reply", "closing") and not says_something:
@@ -119,16 +142,19 @@ def _time_of(stored: StoredGame, decision: Decision) -> str:
 
 
 def checked_name(name: str) -> str:
-    name = plain(name).strip("\u200e")
-    if not 1 <= len(name) <= 60:
-        raise Refusal("bad-name", "A name has 1 to 60 characters. Type the one that your opponent knows you by.")
+    """Returns a player's name as one plain line. Raises Refusal if it is empty or too long."""
+    name = plain(name).strip("\N{LEFT-TO-RIGHT MARK}")
+    if not 1 <= len(name) <= _LONGEST_NAME:
+        message = f"A name has 1 to {_LONGEST_NAME} characters. Type the one that your opponent knows you by."
+        raise Refusal("bad-name", message)
     return name
 
 
 def _tidy_comment(comment: str) -> str:
+    """Returns the comment with only the characters that a turn may hold. Raises Refusal if it is too long."""
     lines = comment.expandtabs(4).strip().splitlines()
-    text = "\n".join("".join(c for c in line if c >= " " and not "\x7f" <= c <= "\x9f") for line in lines)
-    # A console or Tk 8.6 can hand over surrogates.
+    text = "\n".join(_CONTROL_CHARACTERS.sub("", line) for line in lines)
+    # A console or Tk 8.6 can hand over surrogates. This joins the pairs, and replaces the lone ones.
     text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     if len(text) > MAX_COMMENT:
         raise Refusal("long-comment", f"The comment has {len(text)} characters. Cut it to {MAX_COMMENT}.")
@@ -138,9 +164,10 @@ def _tidy_comment(comment: str) -> str:
 def _with_next_turn(
     profile: Profile, game: Game, side: Side, decision: Decision, time: str, confirmed: Collection[str] = ()
 ) -> Game:
-    """A copy of the game with the turn signed and checked. It is not on the disk yet."""
+    """Returns a copy of the game with the next turn signed and checked. The turn is not on the disk yet."""
     decision = decision._replace(comment=_tidy_comment(decision.comment))
-    if len(game.turns) < 2:
+    is_players_first_turn = len(game.turns) < 2
+    if is_players_first_turn:
         settings = profile.settings()
         decision = decision._replace(
             name=checked_name(decision.name or settings.name or side.title()),
@@ -151,12 +178,17 @@ def _with_next_turn(
         if warning := layout_used_before(profile, decision.setup):
             raise Caution(LAYOUT_USED, warning)
     game = game.copy()
-    game.add(Seat(game, side, profile.secret_to_sign()).next_turn(decision, time, os.urandom(32)))
+    seat = Seat(game, side, profile.secret_to_sign())
+    fresh_salt = os.urandom(32)
+    game.add(seat.next_turn(decision, time, fresh_salt))
     return game
 
 
-def _keep(profile: Profile, game: Game, **state: object) -> StoredGame:
-    """The state goes first. It means nothing without the turn, so a kill between the two loses nothing."""
+def _store_signed_turn(profile: Profile, game: Game, **state: object) -> StoredGame:
+    """Stores the game's newest turn as signed, with those changes to its state, and returns the stored game.
+
+    The state goes first. It means nothing without the turn, so a kill between the two loses nothing.
+    """
     folder = profile.folder(game.id)
     profile.note_computer()
     folder.change_state(signed_here=game.hashes[-1], **state)
@@ -167,7 +199,7 @@ def _keep(profile: Profile, game: Game, **state: object) -> StoredGame:
 
 
 def _remember_name(profile: Profile, game: Game) -> None:
-    """The next game need not ask again."""
+    """Keeps the name and address just signed, if the settings have no name, so that the next game need not ask."""
     turn = game.turns[-1].turn
     settings = profile.settings()
     if turn.player and not settings.name and turn.player.name != turn.side.title():

@@ -1,4 +1,4 @@
-"""A game as a profile held it at one moment: the replayed chain, and this player's part in it."""
+"""This module loads a game as a profile holds it at one moment: the replayed chain, and this player's part in it."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -16,7 +16,7 @@ from ..errors import Illegal, Refusal
 from ..mail.address import usable_address
 from ..profile.computer import is_this_computer
 from ..profile.drafts import DraftFile
-from ..profile.folder import DAMAGED_COPY, HOW_TO_MEND, Evidence, GameFolder, Signed
+from ..profile.folder import DAMAGED_COPY, HOW_TO_MEND, Evidence, EvidenceKind, GameFolder, Signed
 from ..profile.home import Profile
 from ..profile.state import Delivery, GameState, Outgoing
 from ..rules.presets import RELEASE_1_TERMS
@@ -28,6 +28,8 @@ SECRET_LOST = "Your secret is lost from this profile, so you cannot play. Restor
 
 
 class Forfeit(Enum):
+    """A `Forfeit` says whether an illegal turn has ended the game, and what has become of that."""
+
     NONE = auto()
     STANDS = auto()  # an illegal turn has ended the game
     LEGAL_TURN_OFFERED = auto()  # it still stands, and a legal turn has come in its place
@@ -35,26 +37,31 @@ class Forfeit(Enum):
 
 
 class Fork(Enum):
+    """A `Fork` says whether a turn of the game exists in two versions, and why."""
+
     NONE = auto()
     TWO_ACCEPTED = auto()  # two answers to one invitation, which blames nobody
-    SIGNED_TWICE = auto()
+    SIGNED_TWICE = auto()  # one key signed both versions
 
 
 @dataclass(frozen=True, eq=False)
 class StoredGame:
-    """Nothing here reads or writes the disk. An operation loads the game again, and returns a new value."""
+    """A `StoredGame` is a game as a profile held it at one moment, with all that follows for its player.
+
+    Nothing here reads or writes the disk. An operation loads the game again, and returns a new value.
+    """
 
     profile: Profile
     game: Game
     state: GameState
     seat: Seat | None  # if this profile's key has signed a turn of it
-    secret_lost: bool
+    secret_lost: bool  # this profile has signed a turn of it, and has no secret now
     last_signed: Signed | None
-    last_signed_corrupt: bool
+    last_signed_corrupt: bool  # the record is there, and cannot be read
     illegal_turns: tuple[Verdict, ...]  # those that came in place of the next turn
     legal_turns: tuple[Verdict, ...]  # those that came after an illegal one, in its place
     fork: Fork
-    forked_turns: frozenset[int]
+    forked_turns: frozenset[int]  # the numbers of the turns that exist in two versions
 
     @property
     def folder(self) -> GameFolder:
@@ -62,6 +69,7 @@ class StoredGame:
 
     @property
     def turns(self) -> int:
+        """Returns how many turns the game has."""
         return len(self.game.turns)
 
     @property
@@ -70,16 +78,19 @@ class StoredGame:
 
     @cached_property
     def view(self) -> View:
+        """Returns all that this player may know of the game."""
         return self.seat.view() if self.seat else self.game.public_view()
 
     # The players
 
     @property
     def invited(self) -> bool:
+        """Returns whether the game is an invitation that this player could accept."""
         return self.turns == 1 and not self.seat and not self.secret_lost
 
     @property
     def side(self) -> Side | None:
+        """Returns the side that this player has or is invited to take, or None for a watcher."""
         if self.invited:
             return self.game.to_move
         return self.seat.side if self.seat else None
@@ -90,10 +101,13 @@ class StoredGame:
 
     @property
     def address(self) -> str:
-        """The address on record: the one that the player typed, or else the one that the opponent signed."""
-        return usable_address(self.state.address or (self.opponent and self.opponent.email) or "")
+        """Returns the opponent's address: the one that the player typed, or else the one signed, or else ""."""
+        opponent = self.opponent
+        signed_address = opponent.email if opponent and opponent.email else ""
+        return usable_address(self.state.address or signed_address)
 
     def title(self) -> str:
+        """Returns whom the game is with: the opponent's name or address, or for a watcher both players' names."""
         if self.opponent:
             return quoted(self.opponent.name)
         if self.state.invited_friend and self.turns == 1:
@@ -109,6 +123,7 @@ class StoredGame:
 
     @cached_property
     def due(self) -> Due | None:
+        """Returns the kind of turn that this player is to sign next, or None if there is none."""
         if self.behind:
             return None
         if self.invited:
@@ -121,14 +136,14 @@ class StoredGame:
 
     @property
     def has_a_turn_to_play_on_with(self) -> bool:
-        """Whether waiving the forfeit would let the game go on at once."""
+        """Returns whether waiving the forfeit would let the game go on at once."""
         return bool(self.illegal_turn and (self.offered_turn or self.due))
 
     # This player's newest turn
 
     @property
     def last_own(self) -> int:
-        """Its number, or 0."""
+        """Returns the number of this player's newest turn in the copy, or 0 if they have none."""
         if not self.seat:
             return 0
         if self.game.turns[-1].turn.side == self.side:
@@ -137,22 +152,29 @@ class StoredGame:
 
     @property
     def last_is_own(self) -> bool:
+        """Returns whether the game's newest turn is this player's."""
         return self.last_own == self.turns
 
     @property
     def behind(self) -> int:
-        """The number of a turn that this profile has signed and the copy lacks, after an old email mended it."""
+        """Returns the number of a turn that this profile has signed and the copy lacks, or 0.
+
+        That happens when a damaged copy is mended from an old email.
+        """
         number = self.last_signed.turn.turn.number if self.last_signed else 0
         return number if number > self.turns else 0
 
     @property
     def has_last_signed(self) -> bool:
-        """Whether the turn that this profile signed last is among these, so that they are the version it played."""
+        """Returns whether the copy holds the turn that this profile signed last, and so is the version it played."""
         return self.last_signed is not None and self.last_signed.turn in self.game.turns
 
     @cached_property
-    def signed_on(self) -> str:
-        """The computer on which this profile signed it. None did, if it came back in an email."""
+    def signing_computer(self) -> str:
+        """Returns the computer on which this profile signed the player's newest turn.
+
+        It is "" if the profile has no record of signing that turn, as when the turn came back in an email.
+        """
         signed = self.last_signed
         if signed and self.last_own and turn_hash(signed.turn.turn) == self.game.hashes[self.last_own - 1]:
             return signed.computer
@@ -160,37 +182,48 @@ class StoredGame:
 
     @property
     def from_elsewhere(self) -> bool:
-        return bool(self.last_own) and not is_this_computer(self.signed_on)
+        """Returns whether the player has a newest turn that this profile did not sign on this computer."""
+        return bool(self.last_own) and not is_this_computer(self.signing_computer)
 
     @property
     def outgoing(self) -> Outgoing:
+        """Returns the record of sending the player's newest turn, which is empty until it is first sent."""
         outgoing = self.state.outgoing
         return outgoing if outgoing and outgoing.turn == self.last_own else Outgoing(self.last_own)
 
     @property
     def delivery(self) -> Delivery:
-        """The opponent's reply proves that it was sent, and so does its coming back in an email."""
+        """Returns how far the player's newest turn has got on its way to the opponent.
+
+        The opponent's reply proves that it was sent, and so does its coming back in an email.
+        """
         if not self.last_is_own or self.illegal_turn or self.is_practice:
             return Delivery.SENT
-        signed_here = self.signed_on or self.last_signed_corrupt or self.state.signed_here == self.game.hashes[-1]
-        if self.outgoing.delivery is Delivery.UNSENT and not signed_here:
+        signed_by_this_profile = (
+            self.signing_computer or self.last_signed_corrupt or self.state.signed_here == self.game.hashes[-1]
+        )
+        if self.outgoing.delivery is Delivery.UNSENT and not signed_by_this_profile:
             return Delivery.SENT
         return self.outgoing.delivery
 
     @property
     def waiting_since(self) -> str:
+        """Returns when the wait for the next turn began: when the player's last left, or else the newest's time."""
         if self.last_is_own and self.outgoing.left_at:
             return self.outgoing.left_at
         return self.game.turns[-1].turn.time
 
     @property
     def in_outbox(self) -> bool:
-        """On whichever computer it was signed, since sending a turn twice does no harm."""
+        """Returns whether the player's newest turn is still to be sent.
+
+        It does not matter on which computer it was signed, since sending a turn twice does no harm.
+        """
         return self.delivery in (Delivery.UNSENT, Delivery.FAILED) and not self.behind
 
     @property
     def sends_whole(self) -> bool:
-        """Whether a link or a chat message must carry the whole game, since release 1 cannot read a short turn."""
+        """Returns whether a link or a chat message must carry the whole game, as release 1 reads no short turn."""
         state = self.state
         if state.send_whole is not None:
             return state.send_whole
@@ -203,14 +236,18 @@ class StoredGame:
 
     @property
     def illegal_turn(self) -> Verdict | None:
-        """The one that has ended the game, unless the forfeit was waived."""
-        return self.illegal_turns[0] if self.illegal_turns and self.state.played_on != self.turns else None
+        """Returns the illegal turn that has ended the game, or None if there is none or the forfeit was waived."""
+        is_waived = self.state.played_on == self.turns
+        if self.illegal_turns and not is_waived:
+            return self.illegal_turns[0]
+        return None
 
     @property
     def offered_turn(self) -> Verdict | None:
+        """Returns the legal turn offered in place of the illegal one, or None. Of several, the longest game wins."""
         if not self.illegal_turn:
             return None
-        return max(self.legal_turns, key=lambda it: len(it.game.turns), default=None)
+        return max(self.legal_turns, key=lambda verdict: len(verdict.game.turns), default=None)
 
     @property
     def forfeit(self) -> Forfeit:
@@ -220,14 +257,15 @@ class StoredGame:
 
     @property
     def winner(self) -> Side | None:
-        """The winner that the signed turns prove to both players."""
-        if (illegal := self.illegal_turn) and illegal.blame:
+        """Returns the winner that the signed turns prove to both players, or None."""
+        illegal = self.illegal_turn
+        if illegal and illegal.blame:
             return other(illegal.blame)
         return self.game.ending.winner if self.game.ending else None
 
     @property
     def known_winner(self) -> Side | None:
-        """The winner as this player knows it, which is one turn sooner if their closing turn is due."""
+        """Returns the winner as this player knows it, which is one turn sooner if their closing turn is due."""
         position = self.view.position
         if not self.winner and position and position.ending:
             return position.ending.winner
@@ -236,7 +274,7 @@ class StoredGame:
     # What to tell the player
 
     def standing(self) -> str:
-        """Where the game stands for this player, who may already know how the last actions came out."""
+        """Returns a sentence on where the game stands for this player, who may know how the last actions came out."""
         if self.secret_lost:
             return SECRET_LOST
         if self.behind:
@@ -251,20 +289,28 @@ class StoredGame:
 
     @property
     def news_since(self) -> int:
-        """The news starts after the player's own last turn, or after the last that a watcher saw."""
+        """Returns the number of the turn after which the news starts. The newest turn is always news.
+
+        It is the player's own last turn, or the last that a watcher saw, unless turns were answered unseen.
+        """
         if self.state.news_since is not None:
-            return min(self.state.news_since, self.turns - 1)
-        return min(self.last_own if self.side else self.state.seen, self.turns - 1)
+            last_known = self.state.news_since
+        elif self.side:
+            last_known = self.last_own
+        else:
+            last_known = self.state.seen
+        return min(last_known, self.turns - 1)
 
 
 def load(profile: Profile, game_id: str) -> StoredGame:
+    """Returns the profile's copy of the game. Raises Refusal if it is missing or damaged."""
     folder = profile.folder(game_id)
     signed = folder.last_signed()
-    return _with_the_rest(profile, folder.game_with(signed), signed)
+    return _assemble(profile, folder.game_with(signed), signed)
 
 
 def load_if_sound(profile: Profile, game_id: str) -> StoredGame | None:
-    """The profile's copy of the game, or None if it is missing or damaged."""
+    """Returns the profile's copy of the game, or None if it is missing or damaged."""
     try:
         return load(profile, game_id)
     except Refusal as refusal:
@@ -274,37 +320,41 @@ def load_if_sound(profile: Profile, game_id: str) -> StoredGame | None:
 
 
 def as_if_stored(profile: Profile, game: Game) -> StoredGame:
-    """What the player's part would be, if these turns were the profile's copy."""
-    return _with_the_rest(profile, game, profile.folder(game.id).last_signed())
+    """Returns the game as it would be loaded if these turns were the profile's copy. Nothing is written."""
+    return _assemble(profile, game, profile.folder(game.id).last_signed())
 
 
 def reloaded(seen: StoredGame) -> StoredGame:
+    """Returns the same game as it is on the disk now."""
     return load(seen.profile, seen.game.id)
 
 
 @contextmanager
 def latest(seen: StoredGame) -> Iterator[StoredGame]:
-    """The game as it is on the disk now, which nobody else can change meanwhile. Every operation begins here."""
+    """Locks the profile, and yields the game as it is on the disk now. Every operation begins here."""
     with seen.profile.locked():
         yield reloaded(seen)
 
 
 def check_not_moved_on(seen: StoredGame, stored: StoredGame) -> None:
+    """Raises Illegal unless the stored game has the very turns that the player saw."""
     if stored.game.hashes != seen.game.hashes:
         raise Illegal("game-moved-on", "The game has changed meanwhile, so nothing was done. Look again.")
 
 
 def draft_file(stored: StoredGame) -> DraftFile:
+    """Returns the file that holds the draft of the game's next turn."""
     return DraftFile(stored.profile, stored.game.id, stored.game.hashes[-1])
 
 
-def _with_the_rest(profile: Profile, game: Game, signed: Signed | None) -> StoredGame:
+def _assemble(profile: Profile, game: Game, signed: Signed | None) -> StoredGame:
+    """Reads the secret, the state and the evidence, and returns them with the turns as a `StoredGame`."""
     folder = profile.folder(game.id)
     secret = profile.secret()
     side = game.side_of(secret.key) if secret else None
     has_signed = bool(signed) or folder.has_signed()
     evidence = folder.evidence()
-    forks = [it for it in evidence if it.kind == "fork"]
+    forks = [piece for piece in evidence if piece.kind == EvidenceKind.FORK]
     return StoredGame(
         profile=profile,
         game=game,
@@ -313,21 +363,33 @@ def _with_the_rest(profile: Profile, game: Game, signed: Signed | None) -> Store
         secret_lost=has_signed and not secret,
         last_signed=signed,
         last_signed_corrupt=has_signed and not signed,
-        illegal_turns=tuple(it for it in _next_turns(game, evidence, "illegal") if it.kind == "illegal"),
-        legal_turns=tuple(it for it in _next_turns(game, evidence, "offered") if it.kind == "valid"),
-        fork=_fork(game, forks),
-        forked_turns=frozenset(it.number for it in forks),
+        illegal_turns=_illegal_turns(game, evidence),
+        legal_turns=_offered_turns(game, evidence),
+        fork=_kind_of_fork(game, forks),
+        forked_turns=frozenset(fork.number for fork in forks),
     )
 
 
-def _next_turns(game: Game, evidence: list[Evidence], kind: str) -> list[Verdict]:
-    """The evidence of that kind, about the next turn, that follows on from this very copy."""
+def _illegal_turns(game: Game, evidence: list[Evidence]) -> tuple[Verdict, ...]:
+    verdicts = _verdicts_on_next_turn(game, evidence, EvidenceKind.ILLEGAL)
+    return tuple(verdict for verdict in verdicts if verdict.kind == "illegal")
+
+
+def _offered_turns(game: Game, evidence: list[Evidence]) -> tuple[Verdict, ...]:
+    verdicts = _verdicts_on_next_turn(game, evidence, EvidenceKind.OFFERED)
+    return tuple(verdict for verdict in verdicts if verdict.kind == "valid")
+
+
+def _verdicts_on_next_turn(game: Game, evidence: list[Evidence], kind: EvidenceKind) -> list[Verdict]:
+    """Checks the evidence of that kind about the next turn, and returns the verdicts that follow on from this copy."""
     turns = len(game.turns)
-    verdicts = [check(it.read()) for it in evidence if it.kind == kind and it.number == turns + 1]
-    return [it for it in verdicts if it.game.hashes[:turns] == game.hashes and not game.audit]
+    verdicts = [check(piece.read()) for piece in evidence if piece.kind == kind and piece.number == turns + 1]
+    if game.audit:  # No turn follows the audit.
+        return []
+    return [verdict for verdict in verdicts if verdict.game.hashes[:turns] == game.hashes]
 
 
-def _fork(game: Game, forks: list[Evidence]) -> Fork:
+def _kind_of_fork(game: Game, forks: list[Evidence]) -> Fork:
     if not forks:
         return Fork.NONE
     if any(_is_by_a_player(game, fork) for fork in forks):
@@ -336,10 +398,11 @@ def _fork(game: Game, forks: list[Evidence]) -> Fork:
 
 
 def _is_by_a_player(game: Game, fork: Evidence) -> bool:
-    """Whether that version differs from the copy in a turn under one of the copy's own keys."""
-    if fork.number != 2:
+    """Returns whether that version differs from the copy in a turn under one of the copy's own keys."""
+    if fork.number != 2:  # Only the answer to an invitation can come under a new key.
         return True
     with suppress(Refusal, IndexError):
-        theirs = read_turns(fork.read())[1]
-        return bool(theirs != game.turns[1] and theirs.turn.player and game.side_of(theirs.turn.player.key))
+        other_answer = read_turns(fork.read())[1]
+        signer = other_answer.turn.player
+        return bool(other_answer != game.turns[1] and signer and game.side_of(signer.key))
     return False
