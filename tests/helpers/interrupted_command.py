@@ -9,31 +9,49 @@ import sys
 
 import citadel_pbem.cli.playing  # noqa: F401 (so that importing is not counted)
 from citadel_pbem.cli import main
-from citadel_pbem.profile import disk
 
-how, left = sys.argv[1], int(sys.argv[2])
+how = sys.argv[1]
+steps_left = int(sys.argv[2])
 
 
-def step():
-    global left
-    left -= 1
-    if left == 0:
+def count_step():
+    """Counts one step on the disk. At the Nth it kills the process, or fails as a full disk would."""
+    global steps_left
+    steps_left -= 1
+    if steps_left == 0:
         if how == "kill":
             os.kill(os.getpid(), 9)
         raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
 
 
-def guarded(call):
+def counted(call):
+    """Returns the system call, made to count as a step unless it is about a lock file."""
+
     def wrapper(*args, **options):
         if ".lock" not in str(args[0]):
-            step()
+            count_step()
         return call(*args, **options)
 
     return wrapper
 
 
-for name in ("open", "replace", "mkdir", "unlink"):
-    setattr(os, name, guarded(getattr(os, name)))
-disk._flush = guarded(disk._flush)
+def refuse_full_flush():
+    """Makes a Mac's drive one that has only fsync, so that each flush is one step that can fail, as elsewhere."""
+    import fcntl
+
+    real_fcntl = fcntl.fcntl
+
+    def without_full_flush(descriptor, command, *rest):
+        if command == fcntl.F_FULLFSYNC:
+            raise OSError(errno.ENOTSUP, os.strerror(errno.ENOTSUP))
+        return real_fcntl(descriptor, command, *rest)
+
+    fcntl.fcntl = without_full_flush
+
+
+if sys.platform == "darwin":
+    refuse_full_flush()
+for name in ("open", "replace", "mkdir", "unlink", "fsync"):
+    setattr(os, name, counted(getattr(os, name)))
 status = main(sys.argv[3:])
-sys.exit(99 if left > 0 else status)
+sys.exit(99 if steps_left > 0 else status)

@@ -130,7 +130,7 @@ def test_an_unsent_turn_stays_unsent_without_the_record_of_its_signing(cli, evil
     assert status(cli, evil) == "unsent" and cli("evil", "mail").sent == [GAME]
 
 
-def test_so_does_one_that_a_release_signed(cli, evil):
+def test_an_unsent_turn_stays_unsent_with_only_a_corrupt_record_of_its_signing(cli, evil):
     file("signed.json").write_bytes(b"{")
     assert status(cli, evil) == "unsent"
 
@@ -204,7 +204,7 @@ def test_a_cheat_on_another_version_does_not_replace_a_corrupt_copy():
 
 
 @pytest.mark.parametrize("waived", ["before", "after"])
-def test_so_does_a_waiver(waived):
+def test_a_waiver_stands_though_the_copy_is_corrupt(waived):
     table = played(IN, None)
     stored = take_in(seat_profile("evil", table, "evil"), cheated(table))[0].stored
     if waived == "before":

@@ -15,7 +15,6 @@ from citadel_pbem.chain.writing import write_turns
 from citadel_pbem.errors import Refusal
 from citadel_pbem.play import signing
 from citadel_pbem.play.stored_game import load
-from citadel_pbem.profile import disk
 from citadel_pbem.profile.files import File
 from citadel_pbem.profile.home import Profile
 from tests.helpers.defective_files import FIND_HUMAN, IN, WAIT
@@ -74,13 +73,32 @@ def test_a_kill_at_each_step_of_a_first_invitation(cli):
     assert step > 15
 
 
+def record_disk_steps(monkeypatch):
+    """Returns a list that gains "flush", the start of an opened file's name, or a file's new name, as each happens."""
+    steps = []
+
+    def record(module, name, step_for):
+        call = getattr(module, name)
+
+        def recording(*args, **options):
+            if step := step_for(*args):
+                steps.append(step)
+            return call(*args, **options)
+
+        monkeypatch.setattr(module, name, recording)
+
+    record(os, "open", lambda path, *_: Path(path).name[:9])
+    record(os, "replace", lambda _, new: Path(new).name)
+    record(os, "fsync", lambda _: "flush")
+    if sys.platform == "darwin":
+        import fcntl
+
+        record(fcntl, "fcntl", lambda _, command, *__: "flush" if command == fcntl.F_FULLFSYNC else None)
+    return steps
+
+
 def test_the_turn_is_flushed_before_any_copy_is_begun(cli, evil_to_move, monkeypatch):
-    steps, flush, replace, opened = [], disk._flush, os.replace, os.open
-    monkeypatch.setattr(disk, "_flush", lambda file: (flush(file), steps.append("flush")))
-    monkeypatch.setattr(os, "replace", lambda old, new: (replace(old, new), steps.append(Path(new).name)))
-    monkeypatch.setattr(
-        os, "open", lambda path, *rest, **more: (steps.append(Path(path).name[:9]), opened(path, *rest, **more))[1]
-    )
+    steps = record_disk_steps(monkeypatch)
     cli("evil", "play", evil_to_move.game.id, "--out", "out.json")
     signed = steps.index("signed.json")
     assert steps[signed - 1] == "flush"
@@ -174,6 +192,7 @@ def test_the_list_of_games_is_cached_and_follows_every_change(cli, evil_to_move,
     assert status(1000) == "your-move"
     with monkeypatch.context() as patch:
         patch.delattr("citadel_pbem.profile.folder.GameFolder.game")
+        patch.delattr("citadel_pbem.profile.folder.GameFolder.game_with")
         assert status(1000) == "your-move"
     cli("evil", "play", "--out", "out.json")
     assert status(2000) == "unsent"
