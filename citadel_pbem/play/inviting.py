@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 from ..chain.seat import Decision
 from ..errors import Caution, Refusal
 from ..mail.address import checked_address
-from ..profile.drafts import DraftFile
+from ..profile.drafts import Draft, DraftFile
 from ..profile.home import Profile
 from ..rules.terms import TERMS, Terms, changed_terms
 from ..rules.values import Side
@@ -59,14 +59,8 @@ def invite(
     with profile.locked():
         file = DraftFile(profile)
         unsigned = file.draft
-        is_already_drafted = (
-            unsigned.terms == terms
-            and unsigned.address == address
-            and unsigned.rematch_of == rematch_of
-            and unsigned.invited_friend == friend
-            and comment in ("", unsigned.comment)
-        )
-        if is_already_drafted:
+        wanted = Draft(terms=terms, address=address, invited_friend=friend, comment=comment, rematch_of=rematch_of)
+        if _is_same_invitation(wanted, unsigned):
             return None
         if unsigned.terms and UNSIGNED_INVITATION not in confirmed:
             raise Caution(
@@ -76,6 +70,17 @@ def invite(
             )
         file.change(terms=terms, address=address, invited_friend=friend, comment=comment, rematch_of=rematch_of)
     return None
+
+
+def _is_same_invitation(wanted: Draft, unsigned: Draft) -> bool:
+    """Returns whether the wanted invitation is the one already begun. An empty comment matches any."""
+    return (
+        wanted.terms == unsigned.terms
+        and wanted.address == unsigned.address
+        and wanted.rematch_of == unsigned.rematch_of
+        and wanted.invited_friend == unsigned.invited_friend
+        and wanted.comment in ("", unsigned.comment)
+    )
 
 
 def has_unsigned_citadel(profile: Profile) -> bool:

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from ..profile.home import Profile
-from .listing import summaries
+from .listing import Summary, summaries
 from .stored_game import StoredGame
 
 
@@ -45,6 +45,11 @@ def wants_hints(profile: Profile, stored: StoredGame | None) -> bool:
     played_games = [summary for summary in summaries(profile) if summary.played and summary.side]
     if stored is None:
         return not played_games
-    started = stored.game.turns[0].turn.time
-    other_games = [summary for summary in played_games if summary.game != stored.game.id]
-    return not any(summary.over or summary.started < started for summary in other_games)
+    return not any(_came_before(summary, stored) for summary in played_games)
+
+
+def _came_before(summary: Summary, stored: StoredGame) -> bool:
+    """Returns whether the summary is of another game, which is over or was started before this one."""
+    if summary.game == stored.game.id:
+        return False
+    return summary.over or summary.started < stored.game.turns[0].turn.time

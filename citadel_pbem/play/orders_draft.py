@@ -298,7 +298,10 @@ class OrdersDraft(Undoable[_Choices]):
         def has_target_here(unit_id: str) -> bool:
             return any(level_of(target) == level for target in plan.targets(unit_id))
 
-        chosen = max(idle, key=lambda unit_id: (stands_here(unit_id), has_target_here(unit_id)))
+        def priority(unit_id: str) -> tuple[bool, bool]:
+            return stands_here(unit_id), has_target_here(unit_id)
+
+        chosen = max(idle, key=priority)
         self.group = [chosen]  # Unlike `select`, this leaves the odds of the last order in view.
         if stands_here(chosen) or has_target_here(chosen):
             return ""
@@ -315,10 +318,10 @@ class OrdersDraft(Undoable[_Choices]):
             self._wake(square)
             return ""
         after = self.plan.after
-        friends = [unit.id for unit in after.stack_at(square) if unit.id in after.units(self.side)]
-        if self.selected and self.side == "good" and square in after.found.gates:
-            brings_talisman_out = self.selected == after.carrier and square == after.layout.main_entrance
-            if shift or brings_talisman_out:
+        friends = self._friends_at(square)
+        is_hero_selected = self.selected and self.side == "good"
+        if is_hero_selected and square in after.found.gates:
+            if shift or self._brings_talisman_out(square):
                 return self._send_group(square)
             far_end = after.found.doorways.get(square)
             if far_end and self._means_to_go_through(friends):
@@ -326,10 +329,17 @@ class OrdersDraft(Undoable[_Choices]):
         if friends:
             self._select_among(friends, shift)
             return ""
-        if not self.selected:
-            units = "heroes" if self.side == "good" else "minions"
-            raise Illegal("nobody-selected", f"First click one of your {units}.")
         return self._send_group(square)
+
+    def _friends_at(self, square: str) -> list[str]:
+        """Returns the ids of the player's units on that square, from the top down."""
+        after = self.plan.after
+        return [unit.id for unit in after.stack_at(square) if unit.id in after.units(self.side)]
+
+    def _brings_talisman_out(self, square: str) -> bool:
+        """Returns whether the selected hero is the carrier, and the square is the Main Entrance."""
+        after = self.plan.after
+        return self.selected == after.carrier and square == after.layout.main_entrance
 
     def _means_to_go_through(self, friends: list[str]) -> bool:
         """Returns whether a click on a doorway sends the selected hero through, and does not select a friend on it."""
@@ -385,6 +395,9 @@ class OrdersDraft(Undoable[_Choices]):
 
         A unit that has gone through a doorway stays selected, since it may have steps to spare.
         """
+        if not self.group:
+            units = "heroes" if self.side == "good" else "minions"
+            raise Illegal("nobody-selected", f"First click one of your {units}.")
         plan = self.plan
         goals = dict(self.goals)
         refusals = []
