@@ -1,9 +1,9 @@
-"""Reading the bytes of a turn file or a short turn. This checks the form, and nothing else."""
+"""This module reads the bytes of a turn file or a short turn. It checks their form, and nothing else."""
 
 import re
 from collections import Counter
 from collections.abc import Container
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import msgspec
 from msgspec import UNSET
@@ -14,11 +14,12 @@ from .turns import FORMAT, MAX_BYTES, NEWEST_VERSION, ShortTurn, SignedTurn, Tur
 
 T = TypeVar("T")
 
-_BOM = b"\xef\xbb\xbf"
-_MAYBE_MINUS = re.compile(rb":\s*+-0")
-_NO_MINUS = rb'(?:[^"-]++|"[^"]*+")*+'
-_LONG_LIST = rb'\[(?:\s*+"(?:[^"\\]++|\\.)*+"\s*+,){200}'
-_KINDS = {
+_BYTE_ORDER_MARK = b"\xef\xbb\xbf"
+_MAYBE_MINUS_ZERO = re.compile(rb":\s*+-0")  # It may lie inside a string.
+_NO_MINUS_OUTSIDE_STRINGS = rb'(?:[^"-]++|"[^"]*+")*+'
+_LIST_OF_OVER_200_STRINGS = rb'\[(?:\s*+"(?:[^"\\]++|\\.)*+"\s*+,){200}'
+_MOST_OUTER_KEYS = 100_000
+_JSON_TYPES_IN_WORDS = {
     "int": "a whole number",
     "float": "a fraction",
     "str": "text in quotes",
@@ -29,6 +30,7 @@ _KINDS = {
 
 
 def read_turns(data: bytes) -> tuple[SignedTurn, ...]:
+    """Returns the turns of a whole turn file. Raises as `decode_file` does, and Damaged for a short turn."""
     file = decode_file(data)
     if isinstance(file, ShortTurn):
         raise Damaged("earlier-turns-missing", f"It holds only turn {file.turn.number}, without the turns before it.")
@@ -36,114 +38,177 @@ def read_turns(data: bytes) -> tuple[SignedTurn, ...]:
 
 
 def decode_file(data: bytes) -> TurnFile | ShortTurn:
+    """Returns the turn file or short turn that the bytes hold. Raises Damaged or Newer."""
     if len(data) > MAX_BYTES:
         raise too_large()
-    data = data.removeprefix(_BOM)
-    file: TurnFile | ShortTurn
-    try:
-        file = _decode(data, TurnFile)
-    except Damaged:
-        keys = _outer_keys(data)
-        if "turns" in keys or "turn" not in keys:
-            raise
-        file = _decode(data, ShortTurn)
-
-    # The decoder keeps the last of two equal keys, and reads -0 as 0. A dropped key is a dropped string.
-    bare = _without_escaped_quotes(data)
-    if bare.count(b'"') != _without_escaped_quotes(msgspec.json.encode(file)).count(b'"'):
-        raise Damaged("repeated-key", "An object in it has the same key twice.")
-    if _MAYBE_MINUS.search(bare) and not re.fullmatch(_NO_MINUS, bare):
-        raise Damaged("wrong-form", "A number in it has a minus sign.")
+    data = data.removeprefix(_BYTE_ORDER_MARK)
+    file = _decode_whole_or_short(data)
+    _check_nothing_was_dropped(data, file)
     if isinstance(file, TurnFile):
-        for place, signed in enumerate(file.turns, 1):
-            check_version(signed.turn, file.version, place)
+        for number, signed in enumerate(file.turns, 1):
+            check_version(signed.turn, file.version, number)
     return file
 
 
-def check_version(turn: Turn, version: int, place: int) -> None:
-    """The two versions differ only in waking."""
-    if (turn.terms and turn.terms.version != version) or (version == 1 and turn.wake is not UNSET):
-        fault = "version 1 has no waking" if version == 1 else "the terms of version 2 have `wakes`"
-        raise _wrong_form(place, fault)
+def check_version(turn: Turn, version: int, number: int) -> None:
+    """Raises Damaged, naming turn `number`, if the turn has the other version's form. They differ only in waking."""
+    has_other_terms = turn.terms and turn.terms.version != version
+    if version == 1:
+        if has_other_terms or turn.wake is not UNSET:
+            raise _wrong_form("version 1 has no waking", number)
+    elif has_other_terms:
+        raise _wrong_form("the terms of version 2 have `wakes`", number)
 
 
 def too_large() -> Damaged:
+    """Returns the refusal for input of more than `MAX_BYTES`."""
     return Damaged("too-large", "It is larger than 20 MiB, which no turn file is.")
 
 
-def _without_escaped_quotes(data: bytes) -> bytes:
-    return data.replace(b"\\\\", b"").replace(b'\\"', b"") if b"\\" in data else data
+def _wrong_form(fault: str, turn_number: int | None = None) -> Damaged:
+    subject = f"Turn {turn_number}" if turn_number else "It"
+    return Damaged("wrong-form", f"{subject} does not have the right form ({fault}).", turn_number)
 
 
-class _Key(str):
-    """Has the decoder report each key of the outermost object, with no value built."""
+def _decode_whole_or_short(data: bytes) -> TurnFile | ShortTurn:
+    """Decodes the bytes as a whole file or, if they have the key `turn` and not `turns`, as a short turn."""
+    try:
+        return _decode(data, TurnFile)
+    except Damaged:
+        keys = _checked_outer_keys(data)
+        if "turns" in keys or "turn" not in keys:
+            raise
+        return _decode(data, ShortTurn)
 
 
 def _decode(data: bytes, shape: type[T]) -> T:
+    """Decodes JSON of the given shape, and turns the decoder's errors into Damaged."""
     # The decoder would build a list of millions before it looked at the length.
-    if len(data) > 2**20 and re.search(_LONG_LIST, data):
-        raise _wrong_form(None, "a list has more than 200 items")
+    if len(data) > 2**20 and re.search(_LIST_OF_OVER_200_STRINGS, data):
+        raise _wrong_form("a list has more than 200 items")
     try:
         return msgspec.json.decode(data, type=shape)
     except (ValueError, msgspec.DecodeError, RecursionError) as error:
-        place = re.search(r" - at `\$\.turns\[(\d+)\][^`]*`$", str(error)[-200:])
-        raise _wrong_form(int(place[1]) + 1 if place else None, form_fault(str(error))) from None
+        raise _wrong_form(form_fault(str(error)), _turn_named_in(str(error))) from None
 
 
-def _wrong_form(turn: int | None, fault: str) -> Damaged:
-    return Damaged("wrong-form", f"{f'Turn {turn}' if turn else 'It'} does not have the right form ({fault}).", turn)
+def _turn_named_in(error: str) -> int | None:
+    """Returns the number of the turn that the decoder's error points into, if there is one."""
+    match = re.search(r" - at `\$\.turns\[(\d+)\][^`]*`$", error[-200:])
+    return int(match[1]) + 1 if match else None
 
 
-def _outer_keys(data: bytes) -> Container[str]:
-    """Of a file that did not decode. Raises if it is not our JSON at all, or is of a newer version."""
-    seen: Counter[str] = Counter()
-    kept = {name: _Key(name) for name in ("format", "version", "turns", "turn", "")}
+def _check_nothing_was_dropped(data: bytes, file: TurnFile | ShortTurn) -> None:
+    """Raises Damaged for two faults that the decoder hides: it keeps the last of two equal keys, and reads -0 as 0."""
+    original = _without_escaped_quotes(data)
+    written_again = _without_escaped_quotes(msgspec.json.encode(file))
+    if original.count(b'"') != written_again.count(b'"'):  # A dropped key is a dropped string.
+        raise Damaged("repeated-key", "An object in it has the same key twice.")
+    if _MAYBE_MINUS_ZERO.search(original) and not re.fullmatch(_NO_MINUS_OUTSIDE_STRINGS, original):
+        raise Damaged("wrong-form", "A number in it has a minus sign.")
 
-    def note(_: type, key: str) -> _Key:
-        name = key if key in kept else ""
-        seen[name] += 1
-        if seen.total() > 100_000:
-            raise RecursionError
-        return kept[name]
+
+def _without_escaped_quotes(data: bytes) -> bytes:
+    """Returns the JSON with only those quotation marks that start or end a string."""
+    if b"\\" not in data:
+        return data
+    return data.replace(b"\\\\", b"").replace(b'\\"', b"")
+
+
+class _Key(str):
+    """A `_Key` is a type that the decoder does not know, so it reports each key to our hook, repeated ones too."""
+
+
+class _OuterObject(NamedTuple):
+    """An `_OuterObject` is what the outermost object of some JSON says that it is."""
+
+    key_counts: Counter[str]
+    format: bytes  # as raw JSON, or empty if the key is missing
+    version: bytes  # the same
+
+
+def _checked_outer_keys(data: bytes) -> Container[str]:
+    """Returns the outermost keys of a file that did not decode, as far as they are ones that we know.
+
+    Raises Damaged if the file is not our JSON at all, and Newer if it is of a newer version.
+    """
+    outer = _read_outer_object(data)
+    if not outer.format.startswith(b'"') or msgspec.json.decode(outer.format) != FORMAT:
+        raise Damaged("not-a-turn-file", "It is JSON, but not a Citadel turn file.")
+    has_each_once = outer.key_counts["format"] == 1 and outer.key_counts["version"] == 1
+    # The version is compared as text, since it may have more digits than `int` accepts.
+    versions_so_far = [b"%d" % number for number in range(NEWEST_VERSION + 1)]
+    if has_each_once and outer.version.isdigit() and outer.version not in versions_so_far:
+        raise Newer("This game")
+    return outer.key_counts
+
+
+def _read_outer_object(data: bytes) -> _OuterObject:
+    """Reads the keys of the outermost object, and builds none of its values. Raises Damaged if it is not JSON."""
+    key_counts: Counter[str] = Counter()
+    # All other keys share the name "", so that a flood of them takes no memory.
+    keys = {name: _Key(name) for name in ("format", "version", "turns", "turn", "")}
+
+    def count_key(_: type, key: str) -> _Key:
+        name = key if key in keys else ""
+        key_counts[name] += 1
+        if key_counts.total() > _MOST_OUTER_KEYS:
+            raise RecursionError  # It stops the decoder, and is reported as nesting that is too deep would be.
+        return keys[name]
 
     try:
-        data.decode()
+        data.decode()  # The decoder does not check the UTF-8 of values that it skips.
         # A lone surrogate is still JSON, so it must not hide a newer version.
-        sound = data.replace(b"\\ud", b"\\u0").replace(b"\\uD", b"\\u0")
-        head = msgspec.json.decode(sound, type=dict[_Key, msgspec.Raw], dec_hook=note)
-    except msgspec.ValidationError:
-        head = {}
-    except (ValueError, msgspec.DecodeError, RecursionError) as broken:
-        if "truncated" in str(broken):
+        without_surrogates = data.replace(b"\\ud", b"\\u0").replace(b"\\uD", b"\\u0")
+        values = msgspec.json.decode(without_surrogates, type=dict[_Key, msgspec.Raw], dec_hook=count_key)
+    except msgspec.ValidationError:  # The outermost value is not an object.
+        values = {}
+    except (ValueError, msgspec.DecodeError, RecursionError) as error:
+        if "truncated" in str(error):
             raise Damaged("cut-off", "It stops before its end.") from None
         raise Damaged("not-json", "It is not well-formed JSON.") from None
-
-    name, version = (bytes(head.get(kept[key], b"")) for key in ("format", "version"))
-    if not name.startswith(b'"') or msgspec.json.decode(name) != FORMAT:
-        raise Damaged("not-a-turn-file", "It is JSON, but not a Citadel turn file.")
-    known = [b"%d" % number for number in range(NEWEST_VERSION + 1)]
-    if seen["format"] == seen["version"] == 1 and version.isdigit() and version not in known:
-        raise Newer("This game")
-    return seen
+    return _OuterObject(
+        key_counts,
+        format=bytes(values.get(keys["format"], b"")),
+        version=bytes(values.get(keys["version"], b"")),
+    )
 
 
 def form_fault(error: str) -> str:
-    """The decoder's complaint, short and safe to show: it can quote the file."""
-    what, at, where = error.rpartition(" - at ") if " - at " in error else (error, "", "")
-    where = re.sub(r"\[(\d+)\]", lambda item: f".item {int(item[1]) + 1}", where[:80].strip("`$."))
-    if mixed_up := re.fullmatch(r"Expected `([\w |]+)`, got `(\w+)`", what):
-        wanted = " or ".join(_KINDS.get(kind, kind) for kind in mixed_up[1].split(" | "))
-        what = f"{_KINDS.get(mixed_up[2], mixed_up[2])} in place of {wanted}"
-    elif missing := re.fullmatch(r"Object missing required field (`\w+`)", what):
-        what = f"the key {missing[1]} is missing"
-    elif " matching regex " in what:
-        what = "a value with characters that do not belong there"
-    elif "surrogate" in what:
-        what = "half of a character"
-    elif what.startswith("Invalid enum value"):
-        what = "a value that is not allowed"
-    elif unknown := re.fullmatch(r"Object contains unknown field `(.*)`", what, re.DOTALL):
-        what = f"the unknown key `{unknown[1]}`" if re.fullmatch(r"[\w-]{1,30}", unknown[1]) else "an unknown key"
-    elif not what.startswith("JSON"):
-        what = what[:1].lower() + what[1:]
-    return plain(what[:100] + (f", at {where.replace('.', ' > ')}" if at else ""))
+    """Returns the decoder's error in plain words, short and safe to show. The error itself can quote the file."""
+    if " - at " not in error:
+        return plain(_complaint_in_words(error)[:100])
+    complaint, _, path = error.rpartition(" - at ")
+    return plain(f"{_complaint_in_words(complaint)[:100]}, at {_path_in_words(path)}")
+
+
+def _complaint_in_words(complaint: str) -> str:
+    """Rewords what the decoder found wrong, as a part of a sentence."""
+    if wrong_type := re.fullmatch(r"Expected `([\w |]+)`, got `(\w+)`", complaint):
+        wanted = " or ".join(_type_in_words(name) for name in wrong_type[1].split(" | "))
+        return f"{_type_in_words(wrong_type[2])} in place of {wanted}"
+    if missing := re.fullmatch(r"Object missing required field (`\w+`)", complaint):
+        return f"the key {missing[1]} is missing"
+    if " matching regex " in complaint:
+        return "a value with characters that do not belong there"
+    if "surrogate" in complaint:
+        return "half of a character"
+    if complaint.startswith("Invalid enum value"):
+        return "a value that is not allowed"
+    if unknown := re.fullmatch(r"Object contains unknown field `(.*)`", complaint, re.DOTALL):
+        is_safe_to_quote = re.fullmatch(r"[\w-]{1,30}", unknown[1])
+        return f"the unknown key `{unknown[1]}`" if is_safe_to_quote else "an unknown key"
+    if complaint.startswith("JSON"):
+        return complaint
+    return complaint[:1].lower() + complaint[1:]
+
+
+def _type_in_words(name: str) -> str:
+    return _JSON_TYPES_IN_WORDS.get(name, name)
+
+
+def _path_in_words(path: str) -> str:
+    """Turns the decoder's path, such as `$.turns[1].turn`, into "turns > item 2 > turn"."""
+    bare_path = path[:80].strip("`$.")
+    dotted = re.sub(r"\[(\d+)\]", lambda index: f".item {int(index[1]) + 1}", bare_path)
+    return dotted.replace(".", " > ")

@@ -1,4 +1,4 @@
-"""A checked game, and the one gate through which a turn joins it."""
+"""This module holds a checked game, and the one gate through which a turn joins it."""
 
 from collections.abc import Iterable
 from copy import copy
@@ -22,38 +22,32 @@ from ..rules.view import Chapter, View
 from .dice import commit_to, dice_for
 from .form import check_version
 from .keys import PublicKey, sha256, signed_bytes
-from .sealing import open_all, open_revealed, open_with
+from .sealing import open_all, open_cards, open_revealed
 from .turns import Citadel, Player, SignedTurn, Turn
 
 Stage = Literal["invitation", "setup", "roster", "play", "over"]
 
+# The fields of a `Turn` that it has only when they are due.
+_Part = Literal["secret", "terms", "player", "citadel", "heroes", "reveals", "wake", "orders", "resign", "audit"]
+
 
 class Game:
-    """Every turn in here has passed `add`, which checks, in this order:
-
-    1. its form for this game's version, and its place: the number and the hash of the turn before (else Damaged);
-    2. its signature, under the key in its side's first turn (else Damaged);
-    3. that it is this side's move, with just the parts that are due (else Illegal, as is the rest);
-    4. the dice secret and card keys, against the promises made for them;
-    5. the rules: the terms, the maps, the opened cards, the roster, the waking, the orders and the audit.
-
-    A turn that is refused changes nothing.
-    """
+    """A `Game` is a chain of turns that have all passed `add`, with what has happened in them."""
 
     def __init__(self, turns: Iterable[SignedTurn] = ()) -> None:
         self.turns: list[SignedTurn] = []
-        self.hashes: list[str] = []
-        self.chapters: list[Chapter] = []
+        self.hashes: list[str] = []  # one for each turn
+        self.chapters: list[Chapter] = []  # one for each turn
         self.players: dict[Side, Player] = {}
         self.terms = DEFAULT_TERMS
         self.citadel: Citadel | None = None
-        self.audit: Cards = {}
+        self.audit: Cards = {}  # every card, once Evil's last turn has opened them
         self._keys: dict[Side, PublicKey] = {}
         for signed in turns:
             self.add(signed)
 
     def copy(self) -> "Game":
-        """A game that can go on without changing this one."""
+        """Returns a game that can go on without changing this one."""
         game = copy(self)
         game.turns = list(self.turns)
         game.hashes = list(self.hashes)
@@ -64,114 +58,167 @@ class Game:
 
     @property
     def id(self) -> str:
+        """Returns the game id, which is the hash of turn 1."""
         return self.hashes[0]
 
     @property
     def newest(self) -> str:
-        """The start of the newest turn's hash, as the Message-ID of its email has it."""
+        """Returns the start of the newest turn's hash, as the Message-ID of its email has it."""
         return self.hashes[-1][:32]
 
     @property
     def position(self) -> Position | None:
+        """Returns the position after the newest turn, with its actions still pending, or None before the set-up."""
         return self.chapters[-1].position if self.chapters else None
 
     @property
     def ending(self) -> Ended | None:
+        """Returns who has won and how, or None while the turns show no winner."""
         return self.position.ending if self.position else None
 
     @property
     def to_move(self) -> Side | None:
+        """Returns the side that signs the next turn, or None after the audit. The game must have a turn."""
         return None if self.audit else other(self.turns[-1].turn.side)
 
     @property
     def stage(self) -> Stage:
-        """What the next turn is for."""
+        """Returns what the next turn is for."""
         position = self.position
         if position is None:
             return "setup" if self.turns else "invitation"
-        return "over" if self.audit else "play" if position.heroes else "roster"
+        if self.audit:
+            return "over"
+        return "play" if position.heroes else "roster"
 
     def side_of(self, key: str) -> Side | None:
-        return next((side for side, player in self.players.items() if player.key == key), None)
+        """Returns the side that plays under this public key, or None if neither does."""
+        for side, player in self.players.items():
+            if player.key == key:
+                return side
+        return None
 
     def public_view(self) -> View:
+        """Returns what anyone who has the turn file may know of the game."""
         names = {side: player.name for side, player in self.players.items()}
-        return View(self.terms, names, list(self.chapters), self.audit, bool(self.audit))
+        return View(self.terms, names, list(self.chapters), cards=self.audit, audited=bool(self.audit))
 
-    def last_resolved(self, secret: bytes, revealed: Cards) -> Chapter:
-        """The last chapter, once its actions are resolved."""
-        last = self.chapters[-1]
-        assert last.position
-        position, outcome = resolve(last.position, last.side, revealed, dice_for(self.hashes[-1], secret))
-        return msgspec.structs.replace(last, position=position, outcome=outcome) if outcome else last
+    def resolved_last_chapter(self, dice_secret: bytes, revealed: Cards) -> Chapter:
+        """Returns the last chapter as it is once its actions are resolved. The game does not change."""
+        chapter = self.chapters[-1]
+        assert chapter.position
+        dice = dice_for(self.hashes[-1], dice_secret)
+        position, outcome = resolve(chapter.position, chapter.side, revealed, dice)
+        if not outcome:
+            return chapter
+        return msgspec.structs.replace(chapter, position=position, outcome=outcome)
 
     def add(self, signed: SignedTurn) -> None:
-        """Raises Damaged or Illegal."""
+        """Checks a turn, and adds it to the game. A turn that is refused changes nothing.
+
+        The checks come in this order. The first two raise Damaged, and the rest Illegal.
+
+        1. Its form for this game's version, and its place: the number, and the hash of the turn before.
+        2. Its signature, under the key in its side's first turn.
+        3. That it is this side's move, with just the parts that are due.
+        4. The dice secret and card keys, against the promises made for them.
+        5. The rules: the terms, the maps, the opened cards, the roster, the waking, the orders and the audit.
+        """
         turn = signed.turn
         message = signed_bytes(turn)
-        key = self._check_genuine(signed, message)
+        self._check_place(turn)
+        key = self._check_signature(signed, message)
         stage = self.stage
+        self._check_is_to_move(turn, stage)
         self._check_parts(turn, stage)
         terms = turn.terms or self.terms
-        position = self._opening(turn, terms)
-        resolved = self._resolved(turn, stage)
-        position = resolved.position if resolved else position
+        position = self._starting_position(turn, terms)
+        chapter_before = self._resolve_turn_before(turn, stage)
+        if chapter_before:
+            position = chapter_before.position
         events: list[Event] = []
         if position and stage in ("roster", "play"):
             position, events = self._play(position, turn)
-        audit = self._audit(turn, position)
+        audit = self._open_audit(turn, position)
 
-        if resolved:
-            self.chapters[-1] = resolved
+        # Every check has passed, and only now does the game change.
+        if chapter_before:
+            self.chapters[-1] = chapter_before
         self.chapters.append(Chapter(turn.number, turn.side, turn.comment or "", events, position))
         self.turns.append(signed)
         self.hashes.append(sha256(message).hex())
-        self.terms, self.citadel, self.audit = terms, turn.citadel or self.citadel, audit
+        self.terms = terms
+        self.audit = audit
+        if turn.citadel:
+            self.citadel = turn.citadel
         if turn.player:
-            self.players[turn.side], self._keys[turn.side] = turn.player, key
+            self.players[turn.side] = turn.player
+            self._keys[turn.side] = key
 
-    def _check_genuine(self, signed: SignedTurn, message: bytes) -> PublicKey:
-        turn, place = signed.turn, len(self.turns) + 1
+    def _check_place(self, turn: Turn) -> None:
+        """Raises Damaged unless the turn has this game's version and the next number, and names the last hash."""
+        number = len(self.turns) + 1
+        last_hash = self.hashes[-1] if self.hashes else UNSET
         if self.turns:
-            check_version(turn, self.terms.version, place)
-        if turn.number != place:
-            raise Damaged("wrong-number", f"Turn {turn.number} stands where turn {place} should be.", place)
-        if turn.previous != (self.hashes[-1] if self.hashes else UNSET):
-            raise Damaged("broken-chain", f"Turn {place} does not follow on from what is before it.", place)
+            check_version(turn, self.terms.version, number)
+        if turn.number != number:
+            raise Damaged("wrong-number", f"Turn {turn.number} stands where turn {number} should be.", number)
+        if turn.previous != last_hash:
+            raise Damaged("broken-chain", f"Turn {number} does not follow on from what is before it.", number)
+
+    def _check_signature(self, signed: SignedTurn, message: bytes) -> PublicKey:
+        """Returns the key of the turn's side. Raises Damaged unless that key has signed the message."""
+        turn = signed.turn
         key = self._keys.get(turn.side)
         if key is None:
             if not turn.player:
-                raise Damaged("no-key", f"There is no key with which to check turn {place}.", place)
+                raise Damaged("no-key", f"There is no key with which to check turn {turn.number}.", turn.number)
             key = PublicKey(turn.player.key)
         if not key.signed(message, signed.signature):
-            raise Damaged("bad-signature", f"Turn {place} is not what was signed.", place)
+            raise Damaged("bad-signature", f"Turn {turn.number} is not what was signed.", turn.number)
         return key
 
-    def _check_parts(self, turn: Turn, stage: Stage) -> None:
+    def _check_is_to_move(self, turn: Turn, stage: Stage) -> None:
+        """Raises Illegal if the game is over, or if the turn's side also played the last turn."""
         if stage == "over":
             raise Illegal("after-audit", "The game had already ended with the audit.")
         if self.turns and turn.side == self.turns[-1].turn.side:
             raise Illegal("out-of-turn", f"{turn.side.title()} played twice in a row.")
-        position = self.position
-        if turn.number >= 3 and turn.secret is UNSET:
-            raise self._unresolved("missing-secret", f"{turn.side.title()} left out the secret, which this turn needs.")
-        _expect(turn, "secret", turn.number >= 3)
-        _expect(turn, "terms", turn.number == 1)
-        _expect(turn, "player", turn.number <= 2)
-        _expect(turn, "citadel", turn.side == "evil" and position is None)
-        _expect(turn, "heroes", stage == "roster")
-        has_searched = position is not None and any(action.search for action in position.pending)
-        if has_searched and turn.reveals is UNSET:
-            raise self._unresolved("missing-reveals", "Evil left out the reveals, which this turn needs.")
-        _expect(turn, "reveals", has_searched)
-        if stage != "play":
-            _expect(turn, "orders", stage == "roster")
-            _expect(turn, "resign", False)
-        if turn.side == "good" or not turn.orders:
-            _expect(turn, "wake", False)
 
-    def _opening(self, turn: Turn, terms: Terms) -> Position | None:
-        """The position that this turn starts from, once its terms, player and citadel have passed."""
+    def _check_parts(self, turn: Turn, stage: Stage) -> None:
+        """Raises Illegal if the turn lacks a part that is due, or has one that is not.
+
+        In play, the orders, a resignation and the audit depend on what the pending actions bring about, so `_play` and
+        `_open_audit` check those.
+        """
+        position = self.position
+        is_sides_first_turn = turn.number <= 2
+        if not is_sides_first_turn and turn.secret is UNSET:
+            message = f"{turn.side.title()} left out the secret, which this turn needs."
+            raise self._breach_at_pending_actions("missing-secret", message)
+        _check_part(turn, "secret", due=not is_sides_first_turn)
+        _check_part(turn, "terms", due=turn.number == 1)
+        _check_part(turn, "player", due=is_sides_first_turn)
+        _check_part(turn, "citadel", due=turn.side == "evil" and position is None)
+        _check_part(turn, "heroes", due=stage == "roster")
+        self._check_reveals_part(turn, position)
+        if stage != "play":
+            _check_part(turn, "orders", due=stage == "roster")
+            _check_part(turn, "resign", due=False)
+        if turn.side == "good" or not turn.orders:
+            _check_part(turn, "wake", due=False)
+
+    def _check_reveals_part(self, turn: Turn, position: Position | None) -> None:
+        """Raises Illegal unless the turn has reveals exactly when a search is pending."""
+        if position and any(action.search for action in position.pending):
+            if turn.reveals is UNSET:
+                message = "Evil left out the reveals, which this turn needs."
+                raise self._breach_at_pending_actions("missing-reveals", message)
+        else:
+            _check_part(turn, "reveals", due=False)
+
+    def _starting_position(self, turn: Turn, terms: Terms) -> Position | None:
+        """Checks the turn's terms, player and citadel, and returns the position that the turn starts from."""
         if turn.terms:
             check_terms(terms)
         if turn.player and self.side_of(turn.player.key):
@@ -181,51 +228,61 @@ class Game:
         squares = [marker.square for marker in turn.citadel.markers]
         return Position.start(terms, checked_layout(turn.citadel.levels, turn.citadel.main_entrance, squares))
 
-    def _resolved(self, turn: Turn, stage: Stage) -> Chapter | None:
-        """The chapter before, with the outcome that this turn's secret and reveals give it."""
+    def _resolve_turn_before(self, turn: Turn, stage: Stage) -> Chapter | None:
+        """Checks the turn's dice secret and reveals, and returns the last chapter with the outcome that they give it.
+
+        Returns None before play, when there are no actions to resolve.
+        """
         if not turn.secret:
             return None
-        secret = bytes.fromhex(turn.secret)
-        if commit_to(secret) != self.turns[-2].turn.commit:
-            raise self._unresolved("false-secret", f"{turn.side.title()}'s dice secret is not the one promised.")
+        dice_secret = bytes.fromhex(turn.secret)
+        if commit_to(dice_secret) != self.turns[-2].turn.commit:
+            message = f"{turn.side.title()}'s dice secret is not the one promised."
+            raise self._breach_at_pending_actions("false-secret", message)
         if stage != "play":
             return None
-        assert self.citadel and self.position
-        revealed = {} if turn.reveals is UNSET else open_revealed(self.citadel, self.position, turn.reveals)
-        return self.last_resolved(secret, revealed)
+        revealed: Cards = {}
+        if turn.reveals is not UNSET:
+            assert self.citadel and self.position
+            revealed = open_revealed(self.citadel, self.position, turn.reveals)
+        return self.resolved_last_chapter(dice_secret, revealed)
 
-    def _unresolved(self, code: str, message: str) -> Breach:
-        """For a turn that does not give the last turn's actions their true dice or cards. It marks those actions."""
+    def _breach_at_pending_actions(self, code: str, message: str) -> Breach:
+        """Returns a breach that marks the pending actions, for a turn that withholds their true dice or cards."""
         assert self.position
         aims = self.position.aims()
         return Breach(code, message, [target for _, target in aims], aims=aims)
 
     def _play(self, position: Position, turn: Turn) -> tuple[Position, list[Event]]:
+        """Plays the turn's roster, waking and orders, or its resignation. Returns the new position and the events."""
         if turn.heroes is not UNSET:
             position = position.with_roster(turn.heroes)
         if position.ending:
-            _expect(turn, "orders", False)
-            _expect(turn, "resign", False)
+            _check_part(turn, "orders", due=False)
+            _check_part(turn, "resign", due=False)
             return position, []
-        _expect(turn, "orders", not turn.resign)
+        _check_part(turn, "orders", due=not turn.resign)
         if not turn.orders:
             return resign(position, turn.side)
-        position, woken = self._wake(position, turn)
-        position, events = give_orders(position, turn.side, turn.orders)
-        return position, woken + events
+        position, waking_events = self._wake(position, turn)
+        position, order_events = give_orders(position, turn.side, turn.orders)
+        return position, waking_events + order_events
 
     def _wake(self, before: Position, turn: Turn) -> tuple[Position, list[Event]]:
+        """Opens and wakes the minions that the turn names, if any. Returns the new position and the events."""
         if turn.wake is UNSET:
             return before, []
         assert self.citadel
-        check_wake(before, [item.square for item in turn.wake])
-        cards = open_with(self.citadel, turn.wake)
+        check_wake(before, [reveal.square for reveal in turn.wake])
+        cards = open_cards(self.citadel, turn.wake)
         position, events = wake(before, cards)
         check_opened(position.layout, position.terms, position.found.cards, cards)
         return position, events
 
-    def _audit(self, turn: Turn, position: Position | None) -> Cards:
-        _expect(turn, "audit", turn.side == "evil" and position is not None and position.ending is not None)
+    def _open_audit(self, turn: Turn, position: Position | None) -> Cards:
+        """Opens every card with the turn's audit, and checks the whole set-up. Returns no cards if no audit is due."""
+        is_decided = position is not None and position.ending is not None
+        _check_part(turn, "audit", due=turn.side == "evil" and is_decided)
         if not turn.audit:
             return {}
         assert self.citadel
@@ -234,8 +291,10 @@ class Game:
         return cards
 
 
-def _expect(turn: Turn, part: str, due: bool) -> None:
-    if (getattr(turn, part) is UNSET) is due:
+def _check_part(turn: Turn, part: _Part, due: bool) -> None:
+    """Raises Illegal unless the turn has this part exactly when it is due."""
+    if getattr(turn, part) is UNSET:
         if due:
             raise Illegal(f"missing-{part}", f"{turn.side.title()} left out the {part}, which this turn needs.")
+    elif not due:
         raise Illegal(f"unexpected-{part}", f"{turn.side.title()} gave {part} in a turn that must have none.")

@@ -1,90 +1,133 @@
-"""Joining a short turn to the turns before it, to judge it as the whole file that they make."""
+"""This module joins a short turn to the turns before it, so that it can be judged as the whole file that they make."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from functools import cache
 
 import msgspec
 
 from ..errors import Damaged, Unjoined
+from ..rules.values import Side
 from .keys import PublicKey, signed_bytes, turn_hash
 from .turns import ShortTurn, SignedTurn, TurnFile
 
-# From a game id to the reader's own copy of that game, which is empty if there is none.
+# A function from a game id to the reader's own copy of that game, which is empty if there is none.
 CopyOf = Callable[[str], Sequence[SignedTurn]]
 
 _MOST_SPARE_SIGNATURES = 200
 
 
 def no_copies(game_id: str) -> Sequence[SignedTurn]:
+    """Returns no turns. This is the `CopyOf` of a reader who keeps no games."""
     return ()
 
 
 class Links:
-    """The turns that a short turn may follow: those that came with it, and those of the reader's copy."""
+    """`Links` holds the turns that a short turn may follow: those that came with it, and those of the reader's copy."""
 
     def __init__(self, arrived: Iterable[SignedTurn], copy_of: CopyOf) -> None:
         self.copy_of = cache(copy_of)
-        self._arrived: dict[str, SignedTurn] = {}
-        # A hash does not cover the signature, so a turn can arrive twice, and once with that damaged.
-        self._spares: set[tuple[str, str]] = set()
+        self._arrived_by_hash: dict[str, SignedTurn] = {}
+        # A hash does not cover the signature, so a turn can arrive twice, and once with its signature damaged.
+        self._spare_signatures: set[tuple[str, str]] = set()  # each a turn's hash, and another signature for it
         for signed in arrived:
-            digest = turn_hash(signed.turn)
-            first = self._arrived.setdefault(digest, signed)
-            if first.signature != signed.signature and len(self._spares) < _MOST_SPARE_SIGNATURES:
-                self._spares.add((digest, signed.signature))
+            link_hash = turn_hash(signed.turn)
+            first = self._arrived_by_hash.setdefault(link_hash, signed)
+            if first.signature != signed.signature and len(self._spare_signatures) < _MOST_SPARE_SIGNATURES:
+                self._spare_signatures.add((link_hash, signed.signature))
 
     def has_start_of(self, game_id: str) -> bool:
-        return game_id in self._arrived or bool(self.copy_of(game_id))
+        """Says whether turn 1 of this game has arrived, or is in the reader's copy."""
+        return game_id in self._arrived_by_hash or bool(self.copy_of(game_id))
 
     def whole_file(self, short: ShortTurn) -> bytes:
-        """Not yet checked. Raises Damaged if the turn does not lead back to the start of its game."""
+        """Returns the turn file that ends with the short turn. Its signatures and rules have yet to be checked.
+
+        Raises Damaged if the turn does not lead back to the start of its game.
+        """
         copy = self.copy_of(short.game)
-        held = {turn_hash(signed.turn): signed for signed in copy}
+        copy_by_hash = {turn_hash(signed.turn): signed for signed in copy}
+        turns = self._follow_back(short, copy_by_hash)
+        _check_start(short, turns[0])
+        self._use_spare_signatures(turns, copy_by_hash)
+        terms = turns[0].turn.terms
+        version = terms.version if terms else 1
+        return msgspec.json.encode(TurnFile("citadel-pbem", version, tuple(turns)))
+
+    def _follow_back(self, short: ShortTurn, copy_by_hash: Mapping[str, SignedTurn]) -> list[SignedTurn]:
+        """Returns the short turn and all that it follows, earliest first. Raises Unjoined if one is missing."""
         turns = [short.signed]
-        while (turn := turns[-1].turn).previous and turn.number > 1:
-            earlier = held.get(turn.previous) or self._arrived.get(turn.previous)
+        turn = short.turn
+        while turn.previous and turn.number > 1:
+            earlier = copy_by_hash.get(turn.previous) or self._arrived_by_hash.get(turn.previous)
             if earlier is None:
-                raise _missing(short, turn.number - 1, copy)
+                raise _unjoined(short, turn.number - 1, self.copy_of(short.game))
             turns.append(earlier)
-        if turn.number > 1:
-            message = f"Turn {turn.number} does not follow on from what is before it. Ask for the whole game."
-            raise Damaged("broken-chain", message, turn.number)
-        if turn.number == 1 and turn_hash(turn) != short.game:
-            raise Damaged(
-                "wrong-game",
-                f"Turn {short.turn.number} is marked as game {short.game[:8]}, but follows on from another game. "
-                "That can happen on the way, so nobody is to blame. Ask for the whole game.",
-            )
-        version = turn.terms.version if turn.terms else 1
-        return msgspec.json.encode(TurnFile("citadel-pbem", version, self._best_signed(turns[::-1], held)))
+            turn = earlier.turn
+        turns.reverse()
+        return turns
 
-    def _best_signed(self, turns: list[SignedTurn], held: dict[str, SignedTurn]) -> tuple[SignedTurn, ...]:
-        keys = {it.turn.side: PublicKey(it.turn.player.key) for it in reversed(turns[:2]) if it.turn.player}
-        places = {later.turn.previous: place for place, later in enumerate(turns[1:])}
-        for digest, signature in sorted(self._spares):
-            if digest in places and digest not in held:
-                turn = turns[places[digest]].turn
-                if turn.side in keys and keys[turn.side].signed(signed_bytes(turn), signature):
-                    turns[places[digest]] = SignedTurn(turn, signature)
-        return tuple(turns)
+    def _use_spare_signatures(self, turns: list[SignedTurn], hashes_in_copy: Container[str]) -> None:
+        """Replaces a turn's signature with a spare one that is sound. A turn from the reader's copy keeps its own."""
+        keys = _keys_of(turns)
+        index_by_hash = {later.turn.previous: index for index, later in enumerate(turns[1:])}
+        for link_hash, signature in sorted(self._spare_signatures):
+            if link_hash not in index_by_hash or link_hash in hashes_in_copy:
+                continue
+            index = index_by_hash[link_hash]
+            turn = turns[index].turn
+            if turn.side in keys and keys[turn.side].signed(signed_bytes(turn), signature):
+                turns[index] = SignedTurn(turn, signature)
 
 
-def _missing(short: ShortTurn, number: int, copy: Sequence[SignedTurn]) -> Unjoined:
-    """Nothing in a turn that does not join is proved, so neither message blames anybody."""
-    last = len(copy)
-    player = next((it.turn.player for it in copy[:2] if it.turn.side == short.turn.side), None)
-    is_forged = not PublicKey(player.key).signed(signed_bytes(short.turn), short.signature) if player else False
-    what = f"This is turn {short.turn.number} of game {short.game[:8]}"
-    if number <= last:
+def _keys_of(turns: Sequence[SignedTurn]) -> dict[Side, PublicKey]:
+    """Returns the first key that each side gives in the first two turns."""
+    keys: dict[Side, PublicKey] = {}
+    for signed in turns[:2]:
+        turn = signed.turn
+        if turn.player and turn.side not in keys:
+            keys[turn.side] = PublicKey(turn.player.key)
+    return keys
+
+
+def _check_start(short: ShortTurn, earliest: SignedTurn) -> None:
+    """Raises Damaged if the earliest turn that a short turn leads back to is a later turn, or starts another game."""
+    turn = earliest.turn
+    if turn.number > 1:
+        message = f"Turn {turn.number} does not follow on from what is before it. Ask for the whole game."
+        raise Damaged("broken-chain", message, turn.number)
+    if turn.number == 1 and turn_hash(turn) != short.game:
+        raise Damaged(
+            "wrong-game",
+            f"Turn {short.turn.number} is marked as game {short.game[:8]}, but follows on from another game. "
+            "That can happen on the way, so nobody is to blame. Ask for the whole game.",
+        )
+
+
+def _unjoined(short: ShortTurn, needed: int, copy: Sequence[SignedTurn]) -> Unjoined:
+    """Returns the refusal for a short turn whose earlier turn, number `needed`, was not found.
+
+    Nothing in a turn that does not join is proved, so neither message blames anybody.
+    """
+    opening = f"This is turn {short.turn.number} of game {short.game[:8]}"
+    if needed <= len(copy):
+        code = "other-version"
         message = (
-            f"{what}, but it follows a different turn {number} from the one that you have. "
+            f"{opening}, but it follows a different turn {needed} from the one that you have. "
             "Ask for the whole game, which will show why."
         )
-        return Unjoined("other-version", message, short.game, short.turn.number, number, is_forged)
-    advice = (
-        f"The last turn that you have is turn {last}. Open the emails between"
-        if last
-        else "You have no turn of that game here. Open its earlier emails, from the invitation on"
-    )
-    message = f"{what}, and it needs turn {number}, which is missing or damaged. {advice}, or ask for the whole game."
-    return Unjoined("earlier-turns-missing", message, short.game, short.turn.number, number, is_forged)
+    else:
+        if copy:
+            advice = f"The last turn that you have is turn {len(copy)}. Open the emails between"
+        else:
+            advice = "You have no turn of that game here. Open its earlier emails, from the invitation on"
+        code = "earlier-turns-missing"
+        message = (
+            f"{opening}, and it needs turn {needed}, which is missing or damaged. {advice}, or ask for the whole game."
+        )
+    return Unjoined(code, message, short.game, short.turn.number, needed, _is_forged(short, copy))
+
+
+def _is_forged(short: ShortTurn, copy: Sequence[SignedTurn]) -> bool:
+    """Says whether the copy has a key for the short turn's side, and that key has not signed the turn."""
+    key = _keys_of(copy).get(short.turn.side)
+    return key is not None and not key.signed(signed_bytes(short.turn), short.signature)

@@ -1,4 +1,7 @@
-"""Canonical bytes, hashes, signatures, and all that follows from a player's secret."""
+"""This module makes canonical bytes, hashes and signatures, and all that follows from a player's secret.
+
+docs/turn-file.md gives each formula.
+"""
 
 import hashlib
 
@@ -10,12 +13,13 @@ from cryptography.hazmat.primitives.kdf.hkdf import HKDF
 
 from .turns import SignedTurn, Turn
 
-# With ASCII keys and only integers, this is RFC 8785.
+# Returns a value's canonical JSON. With ASCII keys and only integers, this is RFC 8785.
 canon = msgspec.json.Encoder(order="sorted").encode
 
-_P = 2**255 - 19
-_Y = 0x05FC536D880238B13933C6D305ACDFD5F098EFF289F4C345B027B2C28F95E826
-_SMALL_ORDER = frozenset([0, 1, _P - 1, _Y, _P - _Y])
+# The curve's prime, and the y coordinates of its points of small order.
+_PRIME = 2**255 - 19
+_Y_OF_ORDER_8 = 0x05FC536D880238B13933C6D305ACDFD5F098EFF289F4C345B027B2C28F95E826
+_YS_OF_SMALL_ORDER = frozenset([0, 1, _PRIME - 1, _Y_OF_ORDER_8, _PRIME - _Y_OF_ORDER_8])
 
 
 def sha256(data: bytes) -> bytes:
@@ -23,43 +27,55 @@ def sha256(data: bytes) -> bytes:
 
 
 def label(word: str) -> bytes:
+    """Returns the prefix that keeps bytes hashed or signed for one purpose from passing for those of another."""
     return f"citadel-pbem/1 {word}\n".encode()
 
 
 def digest(word: str, data: bytes) -> bytes:
+    """Returns the hash of the data, labelled with the word for its purpose."""
     return sha256(label(word) + data)
 
 
 def derive(key: bytes, word: str, data: bytes = b"") -> bytes:
-    return HKDF(SHA256(), 32, None, label(word) + data).derive(key)
+    """Returns a new 32-byte key that follows from this key, the word for its purpose, and the data."""
+    return HKDF(SHA256(), length=32, salt=None, info=label(word) + data).derive(key)
 
 
 def signed_bytes(turn: Turn) -> bytes:
+    """Returns the bytes that a turn's signature and hash cover."""
     return label("turn") + canon(turn)
 
 
 def turn_hash(turn: Turn) -> str:
+    """Returns the hash by which the next turn names this one, in hex."""
     return sha256(signed_bytes(turn)).hex()
 
 
 def fingerprint(key: str) -> str:
+    """Returns the five groups of four hex digits by which players compare a public key."""
     return digest("key", bytes.fromhex(key))[:10].hex(" ", 2)
 
 
-def _is_sound(point: bytes) -> bool:
-    """Anyone can sign under a key of small order, and the library lets those by."""
+def _is_sound_point(point: bytes) -> bool:
+    """Says whether a point on the curve is written in the one right way, and is not of small order.
+
+    Anyone can sign under a key of small order, and the library lets those by.
+    """
     y = int.from_bytes(point, "little") % 2**255
-    return y < _P and y not in _SMALL_ORDER
+    return y < _PRIME and y not in _YS_OF_SMALL_ORDER
 
 
 class PublicKey:
+    """A `PublicKey` checks one player's signatures. Under a weak key, every signature fails."""
+
     def __init__(self, key: str) -> None:
         raw = bytes.fromhex(key)
-        self._key = Ed25519PublicKey.from_public_bytes(raw) if _is_sound(raw) else None
+        self._key = Ed25519PublicKey.from_public_bytes(raw) if _is_sound_point(raw) else None
 
     def signed(self, message: bytes, signature: str) -> bool:
+        """Says whether this key made the signature, which is in hex, for the message."""
         raw = bytes.fromhex(signature)
-        if self._key is None or not _is_sound(raw[:32]):
+        if self._key is None or not _is_sound_point(raw[:32]):
             return False
         try:
             self._key.verify(raw, message)
@@ -69,19 +85,22 @@ class PublicKey:
 
 
 class PlayerSecret:
+    """A `PlayerSecret` is the 32 bytes that a player keeps. Their key, dice secrets and card keys follow from it."""
+
     def __init__(self, raw: bytes) -> None:
         self.raw = raw
-        self._private = Ed25519PrivateKey.from_private_bytes(derive(raw, "sign"))
-        self.key = self._private.public_key().public_bytes_raw().hex()
+        self._private_key = Ed25519PrivateKey.from_private_bytes(derive(raw, "sign"))
+        self.key = self._private_key.public_key().public_bytes_raw().hex()  # the public key
 
     def sign(self, turn: Turn) -> SignedTurn:
-        return SignedTurn(turn, self._private.sign(signed_bytes(turn)).hex())
+        return SignedTurn(turn, self._private_key.sign(signed_bytes(turn)).hex())
 
     def setup_key(self, salt: str) -> bytes:
+        """Returns the key from which every card key follows, in the game where the player has this salt."""
         return derive(self._game_secret(salt), "setup")
 
     def dice_secret(self, salt: str, previous: str) -> bytes:
-        """The secret promised by the turn that follows the hash `previous`, which is empty for turn 1."""
+        """Returns the secret promised by the turn that follows the hash `previous`, which is empty for turn 1."""
         return derive(self._game_secret(salt), "secret", bytes.fromhex(previous))
 
     def _game_secret(self, salt: str) -> bytes:

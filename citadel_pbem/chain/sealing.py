@@ -1,4 +1,4 @@
-"""Sealing Evil's cards, and opening them one at a time or all at once."""
+"""This module seals Evil's cards, and opens them one at a time or all at once."""
 
 import re
 from collections.abc import Sequence
@@ -15,77 +15,97 @@ from ..rules.words import listed
 from .keys import canon, derive, digest
 from .turns import Citadel, Marker, Reveal
 
-_NONCE = bytes(12)  # Safe because each key seals once.
+_NONCE = bytes(12)  # A fixed one is safe, because each key seals once.
+_CARD_LENGTH = 64  # Every card has this length, so that its length tells nothing.
 
 
 def padded(card: Card) -> bytes:
-    return canon({name: value for name, value in card._asdict().items() if value}).ljust(64)
+    """Returns the text that is sealed for a card: its canonical JSON, padded with spaces."""
+    fields = {name: value for name, value in card._asdict().items() if value}
+    return canon(fields).ljust(_CARD_LENGTH)
 
 
-_PLAIN_CARDS = {
+_CARDS_THAT_NAME_NO_SQUARE = {
     padded(card): card
     for card in (TALISMAN, PITFALL, SINKHOLE, HUMAN, NEAR_HUMAN, MONSTER, GREAT_MONSTER, Card("entrance"))
 }
-_DOORWAY_CARD = re.compile(rb'\{"kind":"(exit|entrance)","to":"([1-6][A-Z][1-9][0-9]?)"\} +')
+_CARD_THAT_NAMES_A_SQUARE = re.compile(rb'\{"kind":"(?P<kind>exit|entrance)","to":"(?P<to>[1-6][A-Z][1-9][0-9]?)"\} +')
 
 
 def card_key(setup_key: bytes, square: str) -> bytes:
+    """Returns the key that seals and opens the card on this square."""
     return derive(setup_key, "card", square.encode())
 
 
 def keys_for(setup_key: bytes, squares: Sequence[str]) -> tuple[Reveal, ...]:
+    """Returns the card keys of these squares, as a turn gives them to reveal or to wake."""
     return tuple(Reveal(square, card_key(setup_key, square).hex()) for square in squares)
 
 
+def _lock_for(key: bytes) -> str:
+    """Returns the hash that binds a marker to one card key, which the cipher alone does not do."""
+    return digest("lock", key).hex()
+
+
 def seal_card(setup_key: bytes, square: str, text: bytes) -> Marker:
+    """Returns the marker for a square, with a card's padded text sealed in it."""
     key = card_key(setup_key, square)
     sealed = ChaCha20Poly1305(key).encrypt(_NONCE, text, square.encode())
-    return Marker(square, digest("lock", key).hex(), sealed.hex())
+    return Marker(square, _lock_for(key), sealed.hex())
 
 
 def seal(setup: Setup, setup_key: bytes) -> Citadel:
+    """Returns the set-up as Evil's first turn holds it, with every card sealed."""
     assert setup.main_entrance
     markers = (seal_card(setup_key, square, padded(setup.cards[square])) for square in in_order(setup.cards))
     return Citadel(setup.levels, setup.main_entrance, tuple(markers))
 
 
 def open_card(marker: Marker, key: bytes) -> Card:
-    if digest("lock", key).hex() != marker.lock:
+    """Returns the card that is sealed in a marker. Raises Breach if the key is false, or opens no card."""
+    if _lock_for(key) != marker.lock:
         raise Breach("false-key", f"Evil's key for {marker.square} does not fit that marker's lock.", [marker.square])
     try:
         text = ChaCha20Poly1305(key).decrypt(_NONCE, bytes.fromhex(marker.sealed), marker.square.encode())
     except InvalidTag:
         text = b""
-    if text in _PLAIN_CARDS:
-        return _PLAIN_CARDS[text]
-    if match := _DOORWAY_CARD.fullmatch(text):
-        return Card("exit" if match[1] == b"exit" else "entrance", to=match[2].decode())
+    if text in _CARDS_THAT_NAME_NO_SQUARE:
+        return _CARDS_THAT_NAME_NO_SQUARE[text]
+    if match := _CARD_THAT_NAMES_A_SQUARE.fullmatch(text):
+        return Card("exit" if match["kind"] == b"exit" else "entrance", to=match["to"].decode())
     raise Breach("bad-card", f"The marker at {marker.square} does not open to a card of this game.", [marker.square])
 
 
 def open_all(citadel: Citadel, setup_key: bytes) -> Cards:
+    """Returns every card of the citadel. Raises Breach if one does not open."""
     return {marker.square: open_card(marker, card_key(setup_key, marker.square)) for marker in citadel.markers}
 
 
-def squares_to_reveal(position: Position, cards: Cards) -> list[str]:
-    """The markers that the pending searches open, as far as these cards tell."""
-    searched = [action.search for action in position.pending if action.search]
-    named = [cards[square].to for square in searched if square in cards]
-    return in_order(position.found.unopened.intersection(searched + named))
-
-
-def open_with(citadel: Citadel, keys: Sequence[Reveal]) -> Cards:
-    """The cards in the order of their keys. A square with no marker gives none."""
+def open_cards(citadel: Citadel, keys: Sequence[Reveal]) -> Cards:
+    """Returns the cards that these keys open, in the order of the keys. A square with no marker gives none."""
     markers = {marker.square: marker for marker in citadel.markers}
-    return {it.square: open_card(markers[it.square], bytes.fromhex(it.key)) for it in keys if it.square in markers}
+    cards: Cards = {}
+    for reveal in keys:
+        if reveal.square in markers:
+            cards[reveal.square] = open_card(markers[reveal.square], bytes.fromhex(reveal.key))
+    return cards
+
+
+def squares_to_reveal(position: Position, cards: Cards) -> list[str]:
+    """Returns the unopened markers that the pending searches open, with the far ends that these cards name."""
+    searched = [action.search for action in position.pending if action.search]
+    far_ends = [cards[square].to for square in searched if square in cards]
+    return in_order(position.found.unopened.intersection(searched + far_ends))
 
 
 def open_revealed(citadel: Citadel, position: Position, reveals: Sequence[Reveal]) -> Cards:
-    """The cards of a turn's reveals, which must be just the right ones and show no fault."""
-    cards = open_with(citadel, reveals)
-    shown, due = [reveal.square for reveal in reveals], squares_to_reveal(position, cards)
+    """Returns the cards that a turn reveals. Raises Breach unless they are just those due, and show no fault."""
+    cards = open_cards(citadel, reveals)
+    shown = [reveal.square for reveal in reveals]
+    due = squares_to_reveal(position, cards)
     if shown != due:
         message = f"Evil had to turn over {listed(due)}, in that order, and turned over {listed(shown) or 'nothing'}."
-        raise Breach("wrong-reveals", message, in_order(set(shown) ^ set(due)) or shown)
+        missing_or_extra = in_order(set(shown) ^ set(due))
+        raise Breach("wrong-reveals", message, missing_or_extra or shown)
     check_opened(position.layout, position.terms, position.found.cards | cards, cards)
     return cards

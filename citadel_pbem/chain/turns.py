@@ -1,4 +1,7 @@
-"""The objects of a turn file. Reading, writing and the schema all come from these types."""
+"""These are the objects of a turn file. Reading, writing and the schema all come from these types.
+
+Their field names are a released format, and their docstrings are the schema's descriptions.
+"""
 
 from datetime import UTC, datetime
 from typing import Annotated, Literal
@@ -14,10 +17,11 @@ from ..rules.values import FEW, ONE_LINE, Count, Record, Side, Square, whole
 FORMAT = "citadel-pbem"
 NEWEST_VERSION = 2
 MAX_BYTES = 20 * 1024 * 1024
-MAX_ARRIVAL = 50 * 1024 * 1024  # an email or zip around it
+MAX_ARRIVAL = 50 * 1024 * 1024  # for an email or a zip, with the turn file in it
 MAX_TURNS = 5000
 MAX_COMMENT = 2000
 
+# The number in each name counts bytes, each of which is two hex digits.
 Hex32 = Annotated[str, whole("[0-9a-f]{64}")]
 Hex64 = Annotated[str, whole("[0-9a-f]{128}")]
 Hex80 = Annotated[str, whole("[0-9a-f]{160}")]
@@ -26,10 +30,13 @@ Comment = Annotated[str, Meta(max_length=MAX_COMMENT), whole(r"[^\u0000-\u0009\u
 
 
 def now() -> str:
+    """Returns the time in UTC, as a turn holds it."""
     return datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
 
 
 class Player(Record, frozen=True):
+    """A player introduces themselves in their first turn, with their public key and a salt for this game."""
+
     name: Annotated[str, Meta(min_length=1, max_length=60), ONE_LINE]
     key: Hex32
     salt: Hex32
@@ -37,30 +44,38 @@ class Player(Record, frozen=True):
 
 
 class Marker(Record, frozen=True):
+    """A marker holds a sealed card, and a lock that only that card's key fits."""
+
     square: Square
     lock: Hex32
     sealed: Hex80
 
 
 class Citadel(Record, frozen=True):
+    """A citadel is Evil's set-up with every card sealed."""
+
     levels: Annotated[tuple[Level, ...], FEW]
     main_entrance: Square
     markers: Annotated[tuple[Marker, ...], FEW]
 
 
 class Reveal(Record, frozen=True):
+    """A reveal gives the key that opens the card on one square."""
+
     square: Square
     key: Hex32
 
 
 class Turn(Record, frozen=True):
+    """A turn is all that one player signs at a time. Which of its optional parts are due follows from the game."""
+
     number: Count
     side: Side
     time: Time
-    commit: Hex32
+    commit: Hex32  # the promise of the dice secret that this side's next turn shows
     comment: Comment | UnsetType = UNSET
-    previous: Hex32 | UnsetType = UNSET
-    secret: Hex32 | UnsetType = UNSET
+    previous: Hex32 | UnsetType = UNSET  # the hash of the turn before
+    secret: Hex32 | UnsetType = UNSET  # the dice secret that this side's last turn promised
     terms: Terms | UnsetType = UNSET
     player: Player | UnsetType = UNSET
     citadel: Citadel | UnsetType = UNSET
@@ -69,7 +84,7 @@ class Turn(Record, frozen=True):
     wake: Annotated[tuple[Reveal, ...], FEW] | UnsetType = UNSET
     orders: Orders | UnsetType = UNSET
     resign: bool | UnsetType = UNSET
-    audit: Hex32 | UnsetType = UNSET
+    audit: Hex32 | UnsetType = UNSET  # the set-up key, which opens every card
 
     def __post_init__(self) -> None:
         if self.resign is False:
@@ -78,18 +93,22 @@ class Turn(Record, frozen=True):
 
 
 class SignedTurn(Record, frozen=True):
+    """A signed turn is a turn with its player's Ed25519 signature."""
+
     turn: Turn
     signature: Hex64
 
 
 class TurnFile(Record, frozen=True):
+    """A turn file holds a whole game so far."""
+
     format: Literal["citadel-pbem"]
     version: Literal[1, 2]
     turns: Annotated[tuple[SignedTurn, ...], Meta(min_length=1, max_length=MAX_TURNS)]
 
 
 class ShortTurn(Record, frozen=True):
-    """One turn by itself, for an opponent who has the rest. `game` is not signed."""
+    """A short turn is one turn by itself, for an opponent who has the rest. `game` is not signed."""
 
     format: Literal["citadel-pbem"]
     version: Literal[2]  # whatever the game's own, so that the first release asks to be updated

@@ -1,4 +1,4 @@
-"""Replaying a file from turn 1, with no key, to one of four verdicts."""
+"""This module replays a file from turn 1, with no secret, to one of four verdicts."""
 
 from collections.abc import Iterable
 from typing import Any, Literal, NamedTuple
@@ -10,25 +10,27 @@ from ..rules.values import Side, other
 from .form import read_turns
 from .game import Game
 from .keys import fingerprint
-from .turns import SignedTurn
+from .turns import SignedTurn, Turn
 
 Kind = Literal["valid", "illegal", "damaged", "newer"]
 
 
 class Verdict(NamedTuple):
+    """A `Verdict` says what a file proves, whoever reads it."""
+
     kind: Kind
     message: str
     game: Game  # as far as it replayed
     code: str | None = None
-    turn: int | None = None
+    turn: int | None = None  # the number of the turn at fault
     blame: Side | None = None
-    fingerprint: str | None = None
+    fingerprint: str | None = None  # of the key that is to blame
     data: bytes = b""  # the turn file that was judged
     unjoined: Unjoined | None = None  # what a short turn lacks
     breach: Breach | None = None  # where an illegal turn broke its rule, if that has a place on the board
 
     def report(self) -> dict[str, Any]:
-        """The documented JSON keys."""
+        """Returns the verdict under the documented JSON keys."""
         report: dict[str, Any] = {"verdict": self.kind, "message": self.message}
         if self.kind == "valid":
             return report | progress(self.game)
@@ -37,6 +39,7 @@ class Verdict(NamedTuple):
 
 
 def progress(game: Game) -> dict[str, Any]:
+    """Returns how far a game has got, under the documented JSON keys."""
     return {
         "game": game.id,
         "turns": len(game.turns),
@@ -47,6 +50,7 @@ def progress(game: Game) -> dict[str, Any]:
 
 
 def check(data: bytes) -> Verdict:
+    """Returns the verdict on the bytes of a whole turn file. Bad input is a verdict, never an exception."""
     try:
         verdict = replay(read_turns(data))
     except Newer as newer:
@@ -56,15 +60,8 @@ def check(data: bytes) -> Verdict:
     return verdict._replace(data=data)
 
 
-def damaged(damage: Damaged, game: Game | None = None) -> Verdict:
-    message = (
-        f"This file is damaged. {damage.message} "
-        "That can happen on the way, so nobody is to blame. Ask for the turn to be sent again."
-    )
-    return Verdict("damaged", message, game or Game(), damage.code, damage.turn)
-
-
 def replay(turns: Iterable[SignedTurn]) -> Verdict:
+    """Adds the turns to a new game, and returns the verdict. The first turn that is refused decides it."""
     game = Game()
     for signed in turns:
         try:
@@ -72,30 +69,50 @@ def replay(turns: Iterable[SignedTurn]) -> Verdict:
         except Damaged as damage:
             return damaged(damage, game)
         except Illegal as illegal:
-            turn = signed.turn
-            player = game.players.get(turn.side) or turn.player
-            assert player
-            message = f"Turn {turn.number} is illegal: {illegal.message}"
-            verdict = Verdict("illegal", message, game, illegal.code, turn.number, turn.side, fingerprint(player.key))
-            if isinstance(illegal, Breach) and game.position:
-                return verdict._replace(breach=illegal)
-            return verdict
+            return _illegal_verdict(illegal, signed.turn, game)
     if not game.turns:
         return damaged(Damaged("wrong-form", "It holds no turn."))
     return Verdict("valid", f"Turn {len(game.turns)} is genuine and legal. {standing(game)}", game)
 
 
+def damaged(damage: Damaged, game: Game | None = None) -> Verdict:
+    """Returns the verdict on a damaged file, which blames nobody. `game` holds the turns before the damage."""
+    message = (
+        f"This file is damaged. {damage.message} "
+        "That can happen on the way, so nobody is to blame. Ask for the turn to be sent again."
+    )
+    return Verdict("damaged", message, game or Game(), damage.code, damage.turn)
+
+
+def _illegal_verdict(illegal: Illegal, turn: Turn, game: Game) -> Verdict:
+    """Returns the verdict on an illegal turn, which blames its signer. `game` holds the turns before it."""
+    player = game.players.get(turn.side) or turn.player
+    assert player
+    return Verdict(
+        kind="illegal",
+        message=f"Turn {turn.number} is illegal: {illegal.message}",
+        game=game,
+        code=illegal.code,
+        turn=turn.number,
+        blame=turn.side,
+        fingerprint=fingerprint(player.key),
+        breach=illegal if isinstance(illegal, Breach) and game.position else None,
+    )
+
+
 def ending_text(ending: Ended) -> str:
-    why = {
+    """Returns two sentences that say how the game ended and who won."""
+    reasons = {
         "talisman": "The Talisman is carried out of the citadel.",
         "no-heroes": "The last hero has fallen.",
         "turn-limit": "Good has run out of turns.",
         "resigned": f"{other(ending.winner).title()} resigns.",
     }
-    return f"{why[ending.how]} {ending.winner.title()} wins."
+    return f"{reasons[ending.how]} {ending.winner.title()} wins."
 
 
 def standing(game: Game) -> str:
+    """Returns the words that say whose move it is, or else who has won and whether the audit has come."""
     if not game.ending:
         return f"It is {str(game.to_move).title()}'s move."
     if game.audit:
