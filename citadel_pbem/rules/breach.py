@@ -1,4 +1,4 @@
-"""A broken rule that has a place on the board, so that it can be drawn as well as told."""
+"""A breach is a broken rule that has a place on the board, so that it can be drawn as well as told."""
 
 from collections.abc import Sequence
 
@@ -8,7 +8,10 @@ from .position import Position
 
 
 class Breach(Illegal):
-    """It holds only what the illegal turn and those before it have made public."""
+    """A `Breach` says where and how an illegal turn broke its rule.
+
+    It holds only what that turn and those before it have made public.
+    """
 
     def __init__(
         self,
@@ -24,8 +27,8 @@ class Breach(Illegal):
     ) -> None:
         super().__init__(code, message)
         self.squares = squares  # where the rule is broken. They need not be on the map
-        self.position = position  # just before that, if the turn had got as far as changing it
+        self.position = position  # just before the rule is broken, if the turn had got as far as changing it
         self.route = route  # of a move: the unit's own square, and then each step
-        self.step = step  # the first of them that breaks the rule, counted from 1
+        self.step = step  # the first step that breaks the rule, counted from 1
         self.aims = aims  # of an action: from each unit's square to the target's
         self.cards = cards or {}  # those that the turn has opened

@@ -1,21 +1,23 @@
-"""What a face-down marker can be."""
+"""A card says what a face-down marker is. This module holds the cards that there are."""
 
 from typing import Literal, NamedTuple
 
 Kind = Literal["talisman", "pitfall", "sinkhole", "minion", "exit", "entrance"]
 
-MINION_NAMES = {25: "human", 35: "near-human", 40: "monster", 50: "great monster"}
+MINION_NAMES = {25: "human", 35: "near-human", 40: "monster", 50: "great monster"}  # by points
 _TRAP_COSTS = {"pitfall": 5, "sinkhole": 10}
 
 
 class Card(NamedTuple):
+    """A `Card` is the hidden face of a marker."""
+
     kind: Kind
     points: int = 0  # of a minion
     to: str | None = None  # the other end of a doorway; a one-way Entrance names none
 
     @property
     def cost(self) -> int:
-        """Only minions and traps cost anything."""
+        """Returns the card's cost in Evil's points. Only minions and traps cost anything."""
         return self.points or _TRAP_COSTS.get(self.kind, 0)
 
     @property
@@ -24,31 +26,44 @@ class Card(NamedTuple):
 
     @property
     def name(self) -> str:
+        """Returns the card's name as it stands in a sentence, such as "great monster" or "Exit"."""
         if self.kind == "minion":
             return MINION_NAMES[self.points]
-        return self.kind if self.cost else self.kind.title()
+        if self.kind in _TRAP_COSTS:
+            return self.kind
+        return self.kind.title()
 
 
-Cards = dict[str, Card]
+Cards = dict[str, Card]  # by square
 
 TALISMAN = Card("talisman")
 PITFALL = Card("pitfall")
 SINKHOLE = Card("sinkhole")
-HUMAN, NEAR_HUMAN, MONSTER, GREAT_MONSTER = (Card("minion", points) for points in MINION_NAMES)
+HUMAN = Card("minion", 25)
+NEAR_HUMAN = Card("minion", 35)
+MONSTER = Card("minion", 40)
+GREAT_MONSTER = Card("minion", 50)
 TRAPS = (PITFALL, SINKHOLE)
 DANGERS = (*TRAPS, HUMAN, NEAR_HUMAN, MONSTER, GREAT_MONSTER)  # cheapest first
-MOST_ALLOWED = {TALISMAN: 1, GREAT_MONSTER: 1, SINKHOLE: 2, PITFALL: 3}
+MOST_ALLOWED = {TALISMAN: 1, GREAT_MONSTER: 1, SINKHOLE: 2, PITFALL: 3}  # in one citadel
 
 
 def doorway(exit: str, entrance: str, two_way: bool) -> Cards:
+    """Returns the two cards of a doorway between these squares."""
     return {exit: Card("exit", to=entrance), entrance: Card("entrance", to=exit if two_way else None)}
 
 
 def far_end(cards: Cards, square: str) -> str | None:
-    """The other end of the doorway on this square, whichever way it runs."""
-    return cards[square].to or next((start for start, card in cards.items() if card.to == square), None)
+    """Returns the other end of the doorway on this square, whichever way it runs, or None if no card tells."""
+    if cards[square].to:
+        return cards[square].to
+    for start, card in cards.items():
+        if card.to == square:
+            return start
+    return None
 
 
 def runs_both_ways(cards: Cards, square: str) -> bool:
+    """Says whether the cards on this square and on its far end name each other."""
     end = cards[square].to
     return end is not None and end in cards and cards[end].to == square

@@ -1,4 +1,4 @@
-"""What happens in a game. The story, the replay and the emails all tell these."""
+"""Events are what happens in a game. The story, the replay and the emails all tell them."""
 
 from typing import Literal
 
@@ -7,42 +7,54 @@ import msgspec
 from .cards import Card
 from .values import Side
 
-How = Literal["talisman", "no-heroes", "turn-limit", "resigned"]
+How = Literal["talisman", "no-heroes", "turn-limit", "resigned"]  # the ways in which a game ends
 
 
 class Event(msgspec.Struct, frozen=True, gc=False):
-    pass
+    """An `Event` is one thing that happened. It names units by their ids."""
 
 
 class Entered(Event, frozen=True):
+    """Heroes came in by the Main Entrance."""
+
     heroes: tuple[str, ...]
 
 
 class Woke(Event, frozen=True):
+    """Evil turned up the minion on a square."""
+
     square: str
     minion: str
     card: Card
 
 
 class Moved(Event, frozen=True):
+    """A unit moved. Its path holds each square that it stepped on, without the start."""
+
     unit: str
     start: str
     path: tuple[str, ...]
 
 
 class Searched(Event, frozen=True):
+    """Heroes searched a marker, and found its card. The first of them is the leader."""
+
     square: str
     by: tuple[str, ...]
     card: Card
-    minion: str = ""
+    minion: str = ""  # the id of the minion that was found, if the card is one
 
 
 class Attacked(Event, frozen=True):
+    """Units attacked an enemy. The blows follow as events of their own."""
+
     target: str
     by: tuple[str, ...]
 
 
 class Blow(Event, frozen=True):
+    """One unit struck at another, and may have dealt no wound."""
+
     striker: str
     target: str
     roll: int
@@ -51,30 +63,38 @@ class Blow(Event, frozen=True):
 
 
 class Hurt(Event, frozen=True):
-    """All that a unit lost to one trap, or in one fight."""
+    """A unit lost wound points. This is all that it lost to one trap, or in one fight."""
 
     unit: str
     wounds: int
     wounds_left: int
-    halved: bool
+    halved: bool  # by these very wounds
 
 
 class NobodyHurt(Event, frozen=True):
-    pass
+    """A fight ended with no wound on either side."""
 
 
 class BrokeOff(Event, frozen=True):
+    """An attacker left a fight alive, since it was down to its action's `break_off`."""
+
     unit: str
 
 
 class TookTalisman(Event, frozen=True):
+    """A hero found the Talisman, or picked it up."""
+
     hero: str
 
 
 class DroppedTalisman(Event, frozen=True):
+    """The carrier died, and the Talisman lies on their square."""
+
     square: str
 
 
 class Ended(Event, frozen=True):
+    """The game is decided."""
+
     winner: Side
     how: How

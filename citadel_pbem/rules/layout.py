@@ -1,4 +1,4 @@
-"""The public part of a set-up: the maps, and where the markers lie."""
+"""A layout is the public part of a set-up: the maps, and where the markers lie."""
 
 from collections import deque
 from collections.abc import Collection, Container, Iterable, Sequence
@@ -7,8 +7,13 @@ from ..errors import Illegal
 from .levels import Level, Neighbours, check_levels, floor_of_all
 from .squares import in_order, spread
 
+_FEWEST_MARKERS = 25
+_MOST_MARKERS = 120
+
 
 class Layout:
+    """A `Layout` holds the maps, the Main Entrance and the squares of the face-down markers."""
+
     def __init__(self, levels: Sequence[Level], main_entrance: str, markers: Sequence[str]) -> None:
         self.levels = tuple(levels)
         self.main_entrance = main_entrance
@@ -17,9 +22,11 @@ class Layout:
 
 
 def checked_layout(levels: Sequence[Level], main_entrance: str, markers: Sequence[str]) -> Layout:
+    """Returns the layout. Raises Illegal for a bad map, or for markers wrong in number, place or order."""
     check_levels(levels)
-    if not 25 <= len(markers) <= 120:
-        raise Illegal("marker-count", f"A citadel has 25 to 120 markers, and this one has {len(markers)}.")
+    if not _FEWEST_MARKERS <= len(markers) <= _MOST_MARKERS:
+        message = f"A citadel has {_FEWEST_MARKERS} to {_MOST_MARKERS} markers, and this one has {len(markers)}."
+        raise Illegal("marker-count", message)
     layout = Layout(levels, main_entrance, markers)
     taken: set[str] = set()
     for square in (main_entrance, *markers):
@@ -34,42 +41,62 @@ def checked_layout(levels: Sequence[Level], main_entrance: str, markers: Sequenc
 
 
 def empty_pieces(floor: Neighbours, taken: Container[str]) -> list[dict[str, int]]:
-    """The connected pieces of a level's empty squares, largest first."""
+    """Returns the connected pieces of a level's empty squares, largest first. A piece's keys are its squares."""
+
+    def empty_neighbours(square: str) -> list[str]:
+        return [step for step in floor[square] if step not in taken]
+
     pieces: list[dict[str, int]] = []
     seen: set[str] = set()
     for square in floor:
         if square not in seen and square not in taken:
-            pieces.append(spread([square], lambda at: [step for step in floor[at] if step not in taken]))
-            seen.update(pieces[-1])
+            piece = spread([square], empty_neighbours)
+            pieces.append(piece)
+            seen.update(piece)
     return sorted(pieces, key=len, reverse=True)
 
 
 def open_to_all(floor: Neighbours, pieces: Sequence[Container[str]], square: str) -> bool:
-    """Set-up rule 3: may a minion or trap lie here?"""
-    return bool(pieces) and all(any(step in piece for step in floor[square]) for piece in pieces)
+    """Says whether every empty piece touches this square, so that set-up rule 3 allows a minion or trap on it."""
+    if not pieces:
+        return False
+    return all(any(step in piece for step in floor[square]) for piece in pieces)
 
 
-def in_the_way(floor: Neighbours, taken: Container[str], start: Collection[str], goal: Collection[str]) -> set[str]:
-    """The markers on those ways between two parts of a level that pass the fewest."""
-    there, back = _markers_passed(floor, taken, start), _markers_passed(floor, taken, goal)
-    fewest = min(there[square] for square in goal)
-    return {at for at in floor if at in taken and at not in start and there[at] + back[at] - 1 == fewest}
+def markers_in_the_way(
+    floor: Neighbours, taken: Container[str], start: Collection[str], goal: Collection[str]
+) -> set[str]:
+    """Returns the markers on those ways between two parts of a level that pass the fewest markers."""
+    from_start = _markers_passed(floor, taken, start)
+    from_goal = _markers_passed(floor, taken, goal)
+    fewest = min(from_start[square] for square in goal)
+    markers = [square for square in floor if square in taken and square not in start]
+    # Both counts include the marker itself.
+    return {marker for marker in markers if from_start[marker] + from_goal[marker] - 1 == fewest}
 
 
 def _markers_passed(floor: Neighbours, taken: Container[str], starts: Iterable[str]) -> dict[str, int]:
-    """The fewest markers stepped on, on a way to each square."""
+    """Returns the fewest markers that a way from the starts steps on, to each square and counting that square."""
     passed = dict.fromkeys(starts, 0)
     queue = deque(passed)
     while queue:
         square = queue.popleft()
         for step in floor[square]:
-            if step not in passed:
-                passed[step] = passed[square] + (step in taken)
-                (queue.append if step in taken else queue.appendleft)(step)
+            if step in passed:
+                continue
+            if step in taken:
+                passed[step] = passed[square] + 1
+                queue.append(step)
+            else:  # It costs nothing, so it goes first, and the queue stays in order of cost.
+                passed[step] = passed[square]
+                queue.appendleft(step)
     return passed
 
 
 def pockets(floor: Neighbours, pieces: Sequence[dict[str, int]], dangers: Sequence[str]) -> list[str]:
-    """The empty squares, outside the largest piece, from which some minion or trap is out of reach."""
-    sealed_off = (piece for piece in pieces[1:] if not all(open_to_all(floor, [piece], at) for at in dangers))
-    return [square for piece in sealed_off for square in piece]
+    """Returns the empty squares, outside the largest piece, from which some minion or trap is out of reach."""
+    squares: list[str] = []
+    for piece in pieces[1:]:
+        if not all(open_to_all(floor, [piece], danger) for danger in dangers):
+            squares.extend(piece)
+    return squares

@@ -1,4 +1,4 @@
-"""The six maps of a citadel."""
+"""A citadel has six levels. This module checks their maps, and finds their floor squares."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -8,30 +8,37 @@ from ..errors import Illegal
 from .squares import spread, square_at, without_level
 from .values import FEW, ONE_LINE, Record, ShortName
 
-Neighbours = dict[str, tuple[str, ...]]
+Neighbours = dict[str, tuple[str, ...]]  # the floor squares adjacent to each floor square
+
+_SHORTEST_SIDE = 4
+_LONGEST_SIDE = 26
 
 
 class Level(Record, frozen=True):
+    """A level is a named map. Each row is a string of # for wall and . for floor."""
+
     name: ShortName
     rows: Annotated[tuple[Annotated[str, ONE_LINE], ...], FEW]
 
 
 @lru_cache(maxsize=128)
 def floor_of(number: int, level: Level) -> Neighbours:
-    """Each floor square in reading order, with the floor squares adjacent to it."""
-    floor = {
+    """Returns each floor square in reading order, with the floor squares adjacent to it. `number` is the level's."""
+    squares = {
         (x, y): square_at(number, x, y)
         for y, row in enumerate(level.rows)
         for x, letter in enumerate(row)
         if letter == "."
     }
-    return {
-        square: tuple(floor[at] for at in ((x, y - 1), (x - 1, y), (x + 1, y), (x, y + 1)) if at in floor)
-        for (x, y), square in floor.items()
-    }
+    floor: Neighbours = {}
+    for (x, y), square in squares.items():
+        adjacent = ((x, y - 1), (x - 1, y), (x + 1, y), (x, y + 1))
+        floor[square] = tuple([squares[point] for point in adjacent if point in squares])
+    return floor
 
 
 def floor_of_all(levels: Sequence[Level]) -> Neighbours:
+    """Returns each floor square of a citadel, with the floor squares adjacent to it."""
     floor: Neighbours = {}
     for number, level in enumerate(levels, 1):
         floor.update(floor_of(number, level))
@@ -39,29 +46,39 @@ def floor_of_all(levels: Sequence[Level]) -> Neighbours:
 
 
 def map_fault(level: Level, number: int = 1) -> str | None:
-    """What is wrong with a map, as the end of a sentence."""
-    rows = level.rows
-    if not 4 <= len(rows) <= 26:
-        return f"must have 4 to 26 rows, and has {len(rows)}"
-    if not 4 <= len(rows[0]) <= 26:
-        return f"must have 4 to 26 columns, and has {len(rows[0])}"
-    for y, row in enumerate(rows, 1):
-        if len(row) != len(rows[0]):
-            return f"is not a rectangle: row {y} has {len(row)} squares, and row 1 has {len(rows[0])}"
+    """Returns what is wrong with a map, as words to follow "The map", or None if it is sound."""
+    return _rows_fault(level.rows) or _floor_fault(floor_of(number, level))
+
+
+def _rows_fault(rows: Sequence[str]) -> str | None:
+    """Returns what is wrong with a map's size, shape or letters, if anything is."""
+    if not _SHORTEST_SIDE <= len(rows) <= _LONGEST_SIDE:
+        return f"must have {_SHORTEST_SIDE} to {_LONGEST_SIDE} rows, and has {len(rows)}"
+    width = len(rows[0])
+    if not _SHORTEST_SIDE <= width <= _LONGEST_SIDE:
+        return f"must have {_SHORTEST_SIDE} to {_LONGEST_SIDE} columns, and has {width}"
+    for row_number, row in enumerate(rows, 1):
+        if len(row) != width:
+            return f"is not a rectangle: row {row_number} has {len(row)} squares, and row 1 has {width}"
         if row.strip("#."):
-            return f"has something other than # (wall) and . (floor) in row {y}"
-    floor = floor_of(number, level)
+            return f"has something other than # (wall) and . (floor) in row {row_number}"
+    return None
+
+
+def _floor_fault(floor: Neighbours) -> str | None:
+    """Returns what is wrong with a map whose floor is not one connected piece, or None if it is one."""
     if not floor:
         return "has no floor"
     first = next(iter(floor))
     reached = spread([first], floor.__getitem__)
     if len(reached) < len(floor):
-        apart = next(square for square in floor if square not in reached)
-        return f"is in pieces: there is no way from {without_level(first)} to {without_level(apart)}"
+        cut_off = [square for square in floor if square not in reached]
+        return f"is in pieces: there is no way from {without_level(first)} to {without_level(cut_off[0])}"
     return None
 
 
 def check_levels(levels: Sequence[Level]) -> None:
+    """Raises Illegal unless there are six levels, each with a sound map."""
     if len(levels) != 6:
         raise Illegal("level-count", f"A citadel has six levels, and this one has {len(levels)}.")
     for number, level in enumerate(levels, 1):

@@ -1,4 +1,4 @@
-"""Where units may step."""
+"""This module says where units may step, and checks their paths."""
 
 from collections.abc import Iterable, Sequence
 
@@ -11,13 +11,13 @@ from .words import spelled
 
 
 class Ground:
-    """The board as one side finds it during its moves. Its enemies stand still, so this holds all turn."""
+    """A `Ground` is the board as one side finds it during its moves. The enemies stand still, so it holds all turn."""
 
     def __init__(self, position: Position, side: Side) -> None:
         self.position = position
         self.side = side
         self.floor = position.layout.floor
-        self.enemies = {unit.square: unit.id for unit in position.on_board(other(side))}
+        self.enemies = {unit.square: unit.id for unit in position.on_board(other(side))}  # ids by square
         self.beside_enemy = {step for square in self.enemies for step in self.floor[square]}
         found = position.found
         if side == "good":
@@ -30,13 +30,17 @@ class Ground:
             self.barred = found.blocked.union(self.enemies, found.gates)
 
     def steps_from(self, square: str) -> list[str]:
+        """Returns the squares that a unit could step to from this one, through a known doorway too."""
         steps = [step for step in self.floor[square] if step not in self.barred]
         if square in self.doorways:
             steps.append(self.doorways[square])
         return steps
 
     def paths(self, start: str, limit: int | None = None) -> dict[str, tuple[str, ...]]:
-        """A shortest legal path to each square in reach, nearest first. A friend may be standing on it."""
+        """Returns a shortest legal path to each square in reach, nearest first. A friend may be standing on it.
+
+        `limit` is the most steps, if that is not the side's own limit for a move.
+        """
         limit = self.limit if limit is None else limit
         paths: dict[str, tuple[str, ...]] = {start: ()}
         queue = [start]
@@ -53,35 +57,50 @@ class Ground:
         return paths
 
     def steps_to(self, goals: Iterable[str]) -> dict[str, int]:
-        """How far each square is from the nearest goal, over any number of turns."""
-        back = {end: start for start, end in self.doorways.items()}
+        """Returns how many steps each square is from the nearest goal, over any number of turns."""
+        doorway_into = {end: start for start, end in self.doorways.items()}
 
-        def leading_to(square: str) -> list[str]:
-            steps = [step for step in self.floor[square] if step not in self.barred]
-            return [*steps, back[square]] if square in back else steps
+        def squares_leading_to(square: str) -> list[str]:
+            squares = [step for step in self.floor[square] if step not in self.barred]
+            if square in doorway_into:
+                squares.append(doorway_into[square])
+            return squares
 
-        return spread((goal for goal in goals if goal not in self.barred), leading_to)
+        open_goals = [goal for goal in goals if goal not in self.barred]
+        return spread(open_goals, squares_leading_to)
 
     def check_path(self, unit: Unit, path: Sequence[str], friends: Iterable[Unit]) -> None:
+        """Raises Breach unless the unit may move along this path, with its friends standing where they do."""
         if not path:
-            raise self._refuse(unit, path, 0, "empty-path", "along a path with no steps")
+            raise self._breach(unit, path, 0, "empty-path", "along a path with no steps")
         if len(path) > self.limit:
-            steps = f"{spelled(len(path))} step{'s' * (len(path) > 1)}"
-            how = f"{steps}, and the limit is {spelled(self.limit)}"
-            raise self._refuse(unit, path, self.limit + 1, "move-too-far", how)
-        floor, barred, beside_enemy = self.floor, self.barred, self.beside_enemy
-        here, halted = unit.square, False
+            noun = "step" if len(path) == 1 else "steps"
+            how = f"{spelled(len(path))} {noun}, and the limit is {spelled(self.limit)}"
+            raise self._breach(unit, path, self.limit + 1, "move-too-far", how)
+        self._check_steps(unit, path)
+        end = path[-1]
+        if end not in self.position.found.gates:
+            for friend in friends:
+                if friend.square == end and friend.id != unit.id:
+                    raise self._breach(unit, path, len(path), "ends-on-friend", f"to {end}, where {friend.id} stands")
+
+    def _check_steps(self, unit: Unit, path: Sequence[str]) -> None:
+        """Raises Breach for the first step of the path that the unit may not take."""
+        # Most of a long game is steps, and local names are quicker.
+        floor = self.floor
+        barred = self.barred
+        beside_enemy = self.beside_enemy
+        here = unit.square
+        halted = False  # by a step beside an enemy
         for number, step in enumerate(path, 1):
             if halted or step in barred or (step not in floor[here] and self.doorways.get(here) != step):
-                raise self._refuse(unit, path, number, *self._why_not(here, step, halted))
-            here, halted = step, step in beside_enemy
-        if here not in self.position.found.gates:
-            for friend in friends:
-                if friend.square == here and friend.id != unit.id:
-                    raise self._refuse(unit, path, len(path), "ends-on-friend", f"to {here}, where {friend.id} stands")
+                code, how = self._step_fault(here, step, halted)
+                raise self._breach(unit, path, number, code, how)
+            here = step
+            halted = step in beside_enemy
 
-    def _why_not(self, here: str, step: str, halted: bool) -> tuple[str, str]:
-        """The code of the rule that this step breaks, and how the unit moved."""
+    def _step_fault(self, here: str, step: str, halted: bool) -> tuple[str, str]:
+        """Returns the code of the rule that a step from `here` breaks, and the words for how the unit moved."""
         found = self.position.found
         if halted:
             return "past-enemy", f"on from {here}, but a step beside an enemy ends a move"
@@ -99,18 +118,23 @@ class Ground:
             return "onto-enemy", f"onto {self.enemies[step]} at {step}"
         return "minion-on-gate", f"onto the gate at {step}, where no minion may go"
 
-    def _refuse(self, unit: Unit, path: Sequence[str], step: int, code: str, how: str) -> Breach:
+    def _breach(self, unit: Unit, path: Sequence[str], step_number: int, code: str, how: str) -> Breach:
+        """Returns the breach for a move whose step with this number breaks a rule. `how` follows "Good moved H1"."""
         route = (unit.square, *path)
         message = f"{self.side.title()} moved {unit.id} {how}."
-        return Breach(code, message, [route[step]], self.position, route=route, step=step)
+        return Breach(code, message, [route[step_number]], self.position, route=route, step=step_number)
 
 
 def way_home(position: Position) -> tuple[str, ...]:
-    """The carrier's shortest known way to the Main Entrance, from its own square on. Minions may bar it."""
+    """Returns the carrier's shortest known way to the Main Entrance, from its own square on, or () if there is none.
+
+    The way takes no account of minions, which may bar it.
+    """
     if not position.carrier:
         return ()
-    cleared = position.copy()
-    cleared.minions = {}
+    without_minions = position.copy()
+    without_minions.minions = {}
     start = position.heroes[position.carrier].square
-    path = Ground(cleared, "good").paths(start, len(position.layout.floor)).get(position.layout.main_entrance)
+    paths = Ground(without_minions, "good").paths(start, limit=len(position.layout.floor))
+    path = paths.get(position.layout.main_entrance)
     return (start, *path) if path else ()

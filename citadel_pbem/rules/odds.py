@@ -1,4 +1,4 @@
-"""The exact odds of a blow, and of a whole fight."""
+"""This module works out the exact odds of a blow, and of a whole fight."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -8,84 +8,114 @@ from typing import NamedTuple
 from .outcome import target_sum, wounds_from
 from .units import Unit, strength_of
 
-Fighter = tuple[int, int]  # points, and wound points left
-Party = tuple[Fighter, ...]
-
 
 class Odds(NamedTuple):
-    kill: float  # the target dies
-    loss: float  # at least one attacker dies
+    """`Odds` says how a fight is likely to go for the attackers."""
+
+    kill: float  # the chance that the target dies
+    loss: float  # the chance that at least one attacker dies
     deaths: float  # of attackers. This and the wounds are averages
     wounds_dealt: float
     wounds_taken: float
 
 
+class _Fighter(NamedTuple):
+    """A `_Fighter` is all of a unit that bears on a fight, so that fights between equal units share their odds."""
+
+    points: int
+    wounds_left: int
+
+
+_Party = tuple[_Fighter, ...]
+
+
 class _RoundResult(NamedTuple):
+    """A `_RoundResult` is one way in which a round can end with the target alive."""
+
     chance: float
-    staying: Party
-    target: Fighter
+    staying: _Party  # the attackers who fight on
+    target: _Fighter
     wounds_dealt: int
     wounds_taken: int
     attacker_died: bool
 
 
-@cache
-def _blow(needed: int) -> tuple[tuple[int, float], ...]:
-    rolls = Counter(wounds_from(roll, needed) for roll in range(1, 101))
-    return tuple((wounds, count / 100) for wounds, count in rolls.items())
-
-
 def chance_to_wound(striker_strength: int, target_strength: int) -> float:
-    return sum(chance for wounds, chance in _blow(target_sum(striker_strength, target_strength)) if wounds)
+    """Returns the chance that one blow deals at least one wound."""
+    return sum(chance for wounds, chance in _wound_chances(target_sum(striker_strength, target_strength)) if wounds)
 
 
 def fight_odds(attackers: Sequence[Unit], target: Unit, rounds: int, break_off: int) -> Odds:
-    fighters = tuple((unit.points, unit.wounds_left) for unit in attackers)
-    return _from_round(fighters, (target.points, target.wounds_left), rounds, break_off)
+    """Returns the odds of a fight of up to this many rounds, in which the attackers strike in the order given."""
+    party = tuple(_Fighter(unit.points, unit.wounds_left) for unit in attackers)
+    return _odds_of_rounds(party, _Fighter(target.points, target.wounds_left), rounds, break_off)
+
+
+@cache
+def _wound_chances(needed: int) -> tuple[tuple[int, float], ...]:
+    """Returns each number of wounds that a blow can deal against the target sum `needed`, with its chance."""
+    rolls_by_wounds = Counter(wounds_from(roll, needed) for roll in range(1, 101))
+    return tuple((wounds, rolls / 100) for wounds, rolls in rolls_by_wounds.items())
 
 
 @lru_cache(maxsize=1 << 16)
-def _from_round(attackers: Party, target: Fighter, rounds: int, break_off: int) -> Odds:
+def _odds_of_rounds(attackers: _Party, target: _Fighter, rounds: int, break_off: int) -> Odds:
+    """Returns the odds of a fight with this many rounds left, from each way in which its next round can end."""
     if not attackers or not rounds:
         return Odds(0, 0, 0, 0, 0)
     kill, results = _one_round(attackers, target, break_off)
-    dealt = kill * target[1]
-    loss = deaths = taken = 0.0
-    for chance, staying, target_after, wounds_dealt, wounds_taken, died in results:
-        rest = _from_round(staying, target_after, rounds - 1, break_off)
-        kill += chance * rest.kill
-        if died:
+    loss = 0.0
+    deaths = 0.0
+    dealt = kill * target.wounds_left
+    taken = 0.0
+    for chance, staying, target_after, wounds_dealt, wounds_taken, attacker_died in results:
+        later = _odds_of_rounds(staying, target_after, rounds - 1, break_off)
+        kill += chance * later.kill
+        if attacker_died:
             loss += chance
             deaths += chance
         else:
-            loss += chance * rest.loss
-        deaths += chance * rest.deaths
-        dealt += chance * (wounds_dealt + rest.wounds_dealt)
-        taken += chance * (wounds_taken + rest.wounds_taken)
+            loss += chance * later.loss
+        deaths += chance * later.deaths
+        dealt += chance * (wounds_dealt + later.wounds_dealt)
+        taken += chance * (wounds_taken + later.wounds_taken)
     return Odds(kill, loss, deaths, dealt, taken)
 
 
 @lru_cache(maxsize=1 << 12)
-def _one_round(attackers: Party, target: Fighter, break_off: int) -> tuple[float, list[_RoundResult]]:
-    """The chance that the target dies in this round, and each way in which the round can end if it does not."""
-    points, at_start = target
-    chances = {at_start: 1.0}  # by the wound points that the target has left
-    for attacker in attackers:
-        before = chances
-        chances = defaultdict(float)
-        for left, chance in before.items():
-            for wounds, share in _blow(target_sum(strength_of(*attacker), strength_of(points, left))):
-                chances[max(0, left - wounds)] += chance * share
-
+def _one_round(attackers: _Party, target: _Fighter, break_off: int) -> tuple[float, list[_RoundResult]]:
+    """Returns the chance that the target dies in this round, and each way in which the round can end if it does not."""
+    chances = _chances_after_attack(attackers, target)
     kill = chances.pop(0, 0.0)
-    index = min(range(len(attackers)), key=lambda place: attackers[place][1])
-    victim_points, victim_left = attackers[index]
+
+    # The target strikes back at the first of the attackers with the fewest wound points left.
+    victim = min(attackers, key=lambda attacker: attacker.wounds_left)
+    victim_index = attackers.index(victim)
+    victim_strength = strength_of(victim.points, victim.wounds_left)
     results = []
-    for left, chance in chances.items():
-        for wounds, share in _blow(target_sum(strength_of(points, left), strength_of(victim_points, victim_left))):
-            lost = min(wounds, victim_left)
-            after = (*attackers[:index], (victim_points, victim_left - lost), *attackers[index + 1 :])
-            staying = tuple(fighter for fighter in after if fighter[1] > break_off)
-            died = lost == victim_left
-            results.append(_RoundResult(chance * share, staying, (points, left), at_start - left, lost, died))
+    for wounds_left, chance in chances.items():
+        target_after = _Fighter(target.points, wounds_left)
+        dealt = target.wounds_left - wounds_left
+        needed = target_sum(strength_of(target.points, wounds_left), victim_strength)
+        for wounds, blow_chance in _wound_chances(needed):
+            taken = min(wounds, victim.wounds_left)
+            party = list(attackers)
+            party[victim_index] = _Fighter(victim.points, victim.wounds_left - taken)
+            staying = tuple(attacker for attacker in party if attacker.wounds_left > break_off)
+            victim_died = taken == victim.wounds_left
+            results.append(_RoundResult(chance * blow_chance, staying, target_after, dealt, taken, victim_died))
     return kill, results
+
+
+def _chances_after_attack(attackers: _Party, target: _Fighter) -> dict[int, float]:
+    """Returns the chance of each number of wound points that the target has left, once each attacker has struck."""
+    chances = {target.wounds_left: 1.0}
+    for attacker in attackers:
+        attacker_strength = strength_of(attacker.points, attacker.wounds_left)
+        chances_after_blow: dict[int, float] = defaultdict(float)
+        for wounds_left, chance in chances.items():
+            needed = target_sum(attacker_strength, strength_of(target.points, wounds_left))
+            for wounds, blow_chance in _wound_chances(needed):
+                chances_after_blow[max(0, wounds_left - wounds)] += chance * blow_chance
+        chances = chances_after_blow
+    return chances

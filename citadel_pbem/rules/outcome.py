@@ -1,4 +1,4 @@
-"""Resolving the pending actions. The dice and the cards are inputs."""
+"""This module resolves the pending actions. The dice and the cards are inputs."""
 
 from collections.abc import Callable
 
@@ -10,24 +10,30 @@ from .terms import Terms
 from .units import Unit
 from .values import Side
 
-Dice = Callable[[], int]
-PER_WOUND = 20  # how far a roll must pass the sum, for each wound
+Dice = Callable[[], int]  # Each call gives the next roll, from 1 to 100.
+PER_WOUND = 20  # how far a roll must pass the target sum, for each wound
 
 
 def target_sum(striker_strength: int, target_strength: int) -> int:
+    """Returns the number that a blow's roll must pass, by `PER_WOUND` for each wound."""
     return 60 + target_strength - striker_strength
 
 
 def wounds_from(roll: int, needed: int) -> int:
+    """Returns the wounds that a roll deals, against the target sum `needed`."""
     return max(0, (roll - needed) // PER_WOUND)
 
 
 def trap_wounds(terms: Terms, trap: Card) -> int:
+    """Returns the wounds that a pitfall or a sinkhole deals to the leader of a search."""
     return terms.pitfall_wounds if trap.kind == "pitfall" else terms.sinkhole_wounds
 
 
 def resolve(before: Position, side: Side, revealed: Cards, dice: Dice) -> tuple[Position, list[Event]]:
-    """`side` gave the orders, and `revealed` holds the cards that its searches open."""
+    """Resolves the pending actions, and ends the game if it is decided. Returns the new position and the events.
+
+    `side` gave the orders, and `revealed` holds the cards that its searches open.
+    """
     out_of_time = side == "good" and before.good_turns >= before.terms.turn_limit
     if before.ending or not (before.pending or out_of_time):
         return before, []
@@ -43,69 +49,94 @@ def resolve(before: Position, side: Side, revealed: Cards, dice: Dice) -> tuple[
             events.append(Attacked(action.target, action.by))
             _fight(position, action.target, action, dice, events)
         position.pick_up_talisman(events)
+    _end_if_decided(position, out_of_time, events)
+    return position, events
 
+
+def _end_if_decided(position: Position, out_of_time: bool, events: list[Event]) -> None:
     if position.talisman_is_out():
         position.end("good", "talisman", events)
     elif not any(hero.wounds_left for hero in position.heroes.values()):
         position.end("evil", "no-heroes", events)
     elif out_of_time:
         position.end("evil", "turn-limit", events)
-    return position, events
 
 
 def _search(position: Position, action: Action, dice: Dice, events: list[Event]) -> None:
+    """Gives the searched card its effect on the searchers. The Entrance of a one-way doorway has none."""
     square = action.target
     card = position.found.cards[square]
-    first = position.heroes[action.by[0]]
-    minion = position.add_minion(square) if card.kind == "minion" else ""
-    events.append(Searched(square, action.by, card, minion))
+    if card.kind == "minion":
+        minion_id = position.add_minion(square)
+        events.append(Searched(square, action.by, card, minion_id))
+        _fight(position, minion_id, action, dice, events)
+        return
+    events.append(Searched(square, action.by, card))
+    leader = position.heroes[action.by[0]]
     if card.to:
-        for id in action.by:
-            position.put(position.heroes[id].at(card.to))
-    elif minion:
-        _fight(position, minion, action, dice, events)
+        for hero_id in action.by:
+            position.put(position.heroes[hero_id].at(card.to))
     elif card.kind == "talisman":
-        position.carrier = first.id
-        events.append(TookTalisman(first.id))
-    elif card.kind != "entrance":
-        position.put(first.wounded(trap_wounds(position.terms, card)))
-        _count_losses(position, first, events)
+        position.carrier = leader.id
+        events.append(TookTalisman(leader.id))
+    elif card.kind in ("pitfall", "sinkhole"):
+        position.put(leader.wounded(trap_wounds(position.terms, card)))
+        _record_losses(position, leader, events)
 
 
-def _fight(position: Position, target: str, action: Action, dice: Dice, events: list[Event]) -> None:
-    def strike(striker_id: str, victim_id: str) -> None:
-        victim = position.unit(victim_id)
-        needed, roll = target_sum(position.unit(striker_id).strength, victim.strength), dice()
-        wounds = wounds_from(roll, needed)
-        position.put(victim.wounded(wounds))
-        events.append(Blow(striker_id, victim_id, roll, needed, wounds))
-
-    def wounds_left(id: str) -> int:
-        return position.unit(id).wounds_left
-
-    at_start = [position.unit(id) for id in (*action.by, target)]
-    attackers = list(action.by)
+def _fight(position: Position, target_id: str, action: Action, dice: Dice, events: list[Event]) -> None:
+    """Plays a whole fight between the action's units and the target, and records what each of them lost."""
+    units_at_start = [position.unit(unit_id) for unit_id in (*action.by, target_id)]
+    attacker_ids = list(action.by)
     for _ in range(position.terms.fight_rounds):
-        for id in attackers:
-            if wounds_left(target):
-                strike(id, target)
-        if not wounds_left(target):
+        attacker_ids = _fight_round(position, attacker_ids, target_id, action.break_off, dice, events)
+        if not attacker_ids:
             break
-        strike(target, min(attackers, key=wounds_left))
-        events += [BrokeOff(id) for id in attackers if 0 < wounds_left(id) <= action.break_off]
-        attackers = [id for id in attackers if wounds_left(id) > action.break_off]
-        if not attackers:
-            break
-    if all(unit == position.unit(unit.id) for unit in at_start):
+    if all(unit == position.unit(unit.id) for unit in units_at_start):
         events.append(NobodyHurt())
-    for unit in at_start:
-        _count_losses(position, unit, events)
+    for unit in units_at_start:
+        _record_losses(position, unit, events)
 
 
-def _count_losses(position: Position, before: Unit, events: list[Event]) -> None:
-    now = position.unit(before.id)
-    if lost := before.wounds_left - now.wounds_left:
-        events.append(Hurt(now.id, lost, now.wounds_left, now.halved and not before.halved))
-    if not now.wounds_left and position.carrier == now.id:
-        position.carrier, position.dropped_at = "", before.square
+def _fight_round(
+    position: Position, attacker_ids: list[str], target_id: str, break_off: int, dice: Dice, events: list[Event]
+) -> list[str]:
+    """Plays one round of a fight, and returns the attackers who fight on. None do once the target is dead."""
+
+    def wounds_left(unit_id: str) -> int:
+        return position.unit(unit_id).wounds_left
+
+    for attacker_id in attacker_ids:
+        if wounds_left(target_id):
+            _strike(position, attacker_id, target_id, dice, events)
+    if not wounds_left(target_id):
+        return []
+    _strike(position, target_id, min(attacker_ids, key=wounds_left), dice, events)
+    staying = []
+    for attacker_id in attacker_ids:
+        if wounds_left(attacker_id) > break_off:
+            staying.append(attacker_id)
+        elif wounds_left(attacker_id):
+            events.append(BrokeOff(attacker_id))
+    return staying
+
+
+def _strike(position: Position, striker_id: str, victim_id: str, dice: Dice, events: list[Event]) -> None:
+    """Rolls for one blow, and wounds the victim."""
+    victim = position.unit(victim_id)
+    needed = target_sum(position.unit(striker_id).strength, victim.strength)
+    roll = dice()
+    wounds = wounds_from(roll, needed)
+    position.put(victim.wounded(wounds))
+    events.append(Blow(striker_id, victim_id, roll, needed, wounds))
+
+
+def _record_losses(position: Position, before: Unit, events: list[Event]) -> None:
+    """Records the wounds that a unit has taken since it was as `before`. A carrier who died drops the Talisman."""
+    after = position.unit(before.id)
+    if wounds := before.wounds_left - after.wounds_left:
+        events.append(Hurt(after.id, wounds, after.wounds_left, halved=after.halved and not before.halved))
+    if not after.wounds_left and position.carrier == after.id:
+        position.carrier = ""
+        position.dropped_at = before.square
         events.append(DroppedTalisman(before.square))

@@ -1,4 +1,4 @@
-"""Orders in the making: where a unit can go, what it can act on, and why not."""
+"""A plan is orders in the making. It says where a unit can go, what it can act on, and why not."""
 
 from collections.abc import Sequence
 
@@ -14,190 +14,277 @@ from .units import Unit
 from .values import Side
 from .words import counted
 
-Paths = dict[str, tuple[str, ...]]
+Paths = dict[str, tuple[str, ...]]  # the steps that lead to each square
 
 _MINIONS_STAY = "Minions stay on their level: they never step onto a doorway or the Main Entrance."
 
 
 class Plan:
-    """Always legal, because the engine itself plays it. Each change gives a new plan, which makes undo free."""
+    """A `Plan` holds one side's orders for a turn, and is always legal, because the engine itself plays them.
+
+    Each change returns a new plan, which makes undo free, or raises Illegal with the reason.
+    """
 
     def __init__(self, before: Position, side: Side, orders: Orders | None = None, woken: Cards | None = None) -> None:
-        """With no orders, as many heroes enter as there is room for. `woken` is in the order of waking."""
-        if orders is None:
-            entering = before.reserve()[: before.room_inside()] if side == "good" else []
-            orders = Orders(tuple(hero.id for hero in entering), (), ())
-        self.side, self.orders, self.woken, self._asleep = side, orders, woken or {}, before
-        self.before, waking = wake(before, self.woken)
-        self.after, moving = give_orders(self.before, side, orders)
-        self.events = [*waking, *moving]
+        """Plays the waking and the orders. With no orders, as many heroes enter as there is room for."""
+        self.side = side
+        self.orders = _default_orders(before, side) if orders is None else orders
+        self.woken = woken or {}  # in the order of waking
+        self._before_waking = before
+        # `self.before` is the position after the waking and before the orders, and `self.after` is after both.
+        self.before, waking_events = wake(before, self.woken)
+        self.after, order_events = give_orders(self.before, side, self.orders)
+        self.events = [*waking_events, *order_events]
         self._ground = Ground(self.before, side)
 
-    def with_orders(self, orders: Orders, woken: Cards | None = None) -> "Plan":
-        return Plan(self._asleep, self.side, orders, self.woken if woken is None else woken)
+    # What the plan holds
 
-    def wake(self, square: str, card: Card) -> "Plan":
-        return self.with_orders(self.orders, self.woken | {square: card})
+    def was_woken(self, unit_id: str) -> bool:
+        """Says whether the unit is a minion that this plan wakes."""
+        return unit_id in self.before.minions and unit_id not in self._before_waking.minions
 
-    def was_woken(self, id: str) -> bool:
-        return id in self.before.minions and id not in self._asleep.minions
+    def move_of(self, unit_id: str) -> Move | None:
+        for move in self.orders.moves:
+            if move.unit == unit_id:
+                return move
+        return None
 
-    def move_of(self, id: str) -> Move | None:
-        return next((move for move in self.orders.moves if move.unit == id), None)
+    def action_of(self, unit_id: str) -> Action | None:
+        for action in self.orders.actions:
+            if unit_id in action.by:
+                return action
+        return None
 
-    def action_of(self, id: str) -> Action | None:
-        return next((action for action in self.orders.actions if id in action.by), None)
+    def has_orders(self, unit_id: str) -> bool:
+        """Says whether the unit moves or acts. Entering and waking do not count."""
+        return bool(self.move_of(unit_id) or self.action_of(unit_id))
 
-    def has_orders(self, id: str) -> bool:
-        return bool(self.move_of(id) or self.action_of(id))
+    def forgotten(self) -> list[str]:
+        """Returns the ids of the units that have no orders. A minion counts only when it could attack."""
+        if self.after.ending:
+            return []
+        idle = [unit.id for unit in self.after.on_board(self.side) if not self.has_orders(unit.id)]
+        if self.side == "good":
+            return idle
+        return [minion_id for minion_id in idle if self.targets(minion_id)]
+
+    def odds(self, action: Action, enemy: Unit) -> Odds:
+        """Returns the odds of a fight between the action's units and this enemy."""
+        attackers = [self.after.unit(unit_id) for unit_id in action.by]
+        return fight_odds(attackers, enemy, self.before.terms.fight_rounds, action.break_off)
+
+    # What could be added to it
 
     def may_enter(self) -> list[Unit]:
-        room = self.side == "good" and len(self.orders.enter) < self.before.room_inside()
-        return self.after.reserve() if room else []
+        """Returns the heroes in reserve if there is room for one more to enter, and else none."""
+        if self.side == "good" and len(self.orders.enter) < self.before.room_inside():
+            return self.after.reserve()
+        return []
 
-    def paths(self, id: str) -> Paths:
-        """Where the unit could end its move, from where it began the turn."""
-        moves = self.orders.moves
-        place = next((at for at, move in enumerate(moves) if move.unit == id), len(moves))
-        taken = {unit.square for unit in self.after.on_board(self.side) if unit.id != id}
-        taken |= {self._start(move.unit) for move in moves[place + 1 :]}  # They have not left yet.
+    def paths(self, unit_id: str) -> Paths:
+        """Returns a path to each square where the unit could end its move, from where it began the turn."""
+        taken = {unit.square for unit in self.after.on_board(self.side) if unit.id != unit_id}
+        taken |= {self._start_of(move.unit) for move in self._moves_after(unit_id)}  # Those units have not left yet.
         taken -= self.before.found.gates
-        return {square: path for square, path in self._ground.paths(self._start(id)).items() if square not in taken}
+        paths = self._ground.paths(self._start_of(unit_id))
+        return {square: path for square, path in paths.items() if square not in taken}
 
-    def targets(self, id: str) -> list[str]:
-        """The squares of the markers and enemies that the unit could reach and act on, nearest first."""
-        targets = self._all_targets()
-        beside = (square for spot in self.paths(id) for square in self._ground.floor[spot])
-        return list(dict.fromkeys(square for square in beside if square in targets))
+    def targets(self, unit_id: str) -> list[str]:
+        """Returns the squares of the markers and enemies that the unit could reach and act on, nearest first."""
+        all_targets = self._targets_by_square()
+        squares: list[str] = []
+        for end_of_move in self.paths(unit_id):
+            for square in self._ground.floor[end_of_move]:
+                if square in all_targets and square not in squares:
+                    squares.append(square)
+        return squares
+
+    def in_reach(self, unit_id: str, square: str) -> bool:
+        """Says whether the unit could move to the square, or act on what is there, in this turn."""
+        return square in self.paths(unit_id) or square in self.targets(unit_id)
 
     def enemy_at(self, square: str) -> str:
-        """The one that an order to that square would attack, if any."""
-        return self._all_targets()[square] if square in self._ground.enemies else ""
+        """Returns the id of the enemy that an order to this square would attack, or "" if there is none."""
+        return self._targets_by_square()[square] if square in self._ground.enemies else ""
 
-    def order(self, id: str, square: str) -> "Plan":
-        """Go there, or go up to it and search or attack it."""
-        paths, floor = self.paths(id), self._ground.floor
+    # Changes
+
+    def with_orders(self, orders: Orders, woken: Cards | None = None) -> "Plan":
+        """Returns a plan with other orders. It wakes the same minions, unless `woken` is given."""
+        return Plan(self._before_waking, self.side, orders, self.woken if woken is None else woken)
+
+    def wake(self, square: str, card: Card) -> "Plan":
+        """Returns a plan that also wakes the minion on this square."""
+        return self.with_orders(self.orders, self.woken | {square: card})
+
+    def enter(self, hero_id: str) -> "Plan":
+        """Returns a plan in which this hero enters too."""
+        return self._with_entering((*self.orders.enter, hero_id))
+
+    def order(self, unit_id: str, square: str) -> "Plan":
+        """Returns a plan in which the unit moves to the square, or goes up to it and searches or attacks it."""
+        paths = self.paths(unit_id)
         if square in paths:
-            return self._with(id, paths[square], None)
-        target = self._all_targets().get(square)
+            return self._with_unit_orders(unit_id, paths[square], target=None)
+        target = self._targets_by_square().get(square)
         if target is None:
-            raise Illegal("out-of-reach", self._why_not(id, square))
-        sides = [side for side in floor[square] if side in paths]
-        if not sides:
-            raise Illegal(
-                "out-of-reach",
-                f"{id} cannot get beside it this turn. {self._how_far(id, floor[square])}",
-            )
-        here = self.after.unit(id).square
-        side = here if here in sides else min(sides, key=lambda side: len(paths[side]))
-        return self._with(id, paths[side], target)
+            raise Illegal("out-of-reach", self._why_cannot_move(unit_id, square))
+        beside_target = self._ground.floor[square]
+        reachable = [neighbour for neighbour in beside_target if neighbour in paths]
+        if not reachable:
+            reason = self._why_out_of_reach(unit_id, beside_target)
+            raise Illegal("out-of-reach", f"{unit_id} cannot get beside it this turn. {reason}")
+        end_of_move = self.after.unit(unit_id).square
+        if end_of_move not in reachable:
+            end_of_move = min(reachable, key=lambda neighbour: len(paths[neighbour]))
+        return self._with_unit_orders(unit_id, paths[end_of_move], target)
 
-    def towards(self, id: str, square: str) -> "Plan":
-        """Go as near as one turn allows."""
-        floor = self._ground.floor
-        sides = floor[square] if square in self._all_targets() else [square] * (square in floor)
-        steps, paths = self._ground.steps_to(sides), self.paths(id)
-        nearest = min((spot for spot in paths if spot in steps), key=steps.__getitem__, default="")
-        if not nearest or not paths[nearest]:
-            return self.order(id, square)  # It says why not.
-        return self._with(id, paths[nearest], None)
+    def towards(self, unit_id: str, square: str) -> "Plan":
+        """Returns a plan in which the unit moves as near to the square as one turn allows."""
+        steps_to_goal = self._ground.steps_to(self._goals_for(square))
+        paths = self.paths(unit_id)
+        on_the_way = [end_of_move for end_of_move in paths if end_of_move in steps_to_goal]
+        if on_the_way:
+            nearest = min(on_the_way, key=steps_to_goal.__getitem__)
+            if paths[nearest]:
+                return self._with_unit_orders(unit_id, paths[nearest], target=None)
+        return self.order(unit_id, square)  # The unit can get no nearer. Unless it is there already, this says why.
 
-    def in_reach(self, id: str, square: str) -> bool:
-        return square in self.paths(id) or square in self.targets(id)
+    def retarget(self, unit_id: str) -> "Plan":
+        """Returns a plan in which the unit attacks the next of the enemies that share its target's gate."""
+        action = self.action_of(unit_id)
+        assert action
+        enemy_ids = [unit.id for unit in self.before.units_at(self.before.target_square(action))]
+        next_target = enemy_ids[enemy_ids.index(action.target) - 1]  # The last one follows the first.
+        move = self.move_of(unit_id)
+        return self._with_unit_orders(unit_id, move.path if move else (), next_target)
 
-    def enter(self, id: str) -> "Plan":
-        return self.with_orders(Orders((*self.orders.enter, id), self.orders.moves, self.orders.actions))
-
-    def cancel(self, id: str) -> "Plan":
-        """Take back the unit's orders or, if it has none, its entry or its waking."""
-        if self.has_orders(id):
-            start = self._start(id)
-            if start not in self.paths(id):
+    def cancel(self, unit_id: str) -> "Plan":
+        """Returns a plan without the unit's orders or, if it has none, without its entry or its waking."""
+        if self.has_orders(unit_id):
+            start = self._start_of(unit_id)
+            if start not in self.paths(unit_id):
                 raise Illegal("square-taken", f"Another unit now ends on {start}. Take back its move first.")
-            return self._with(id, (), None)
-        if self.was_woken(id):
-            *earlier, last = self.woken
-            if self._start(id) != last:
+            return self._with_unit_orders(unit_id, path=(), target=None)
+        if self.was_woken(unit_id):
+            *earlier_squares, last_square = self.woken
+            if self._start_of(unit_id) != last_square:
                 raise Illegal("woken-later", "Minions are numbered as they wake. Take back the later one first.")
-            return self.with_orders(self.orders, {square: self.woken[square] for square in earlier})
-        entering = tuple(hero for hero in self.orders.enter if hero != id)
-        return self.with_orders(Orders(entering, self.orders.moves, self.orders.actions))
+            return self.with_orders(self.orders, {square: self.woken[square] for square in earlier_squares})
+        return self._with_entering(tuple(hero_id for hero_id in self.orders.enter if hero_id != unit_id))
 
     def with_break_off(self, action: Action, break_off: int) -> "Plan":
-        return self._replacing(action, Action.against(action.target, action.by, break_off))
+        """Returns a plan in which the action's units break off when they have this many wound points left."""
+        return self._with_action_replaced(action, Action.against(action.target, action.by, break_off))
 
-    def with_leader(self, action: Action, id: str) -> "Plan":
-        others = [unit for unit in action.by if unit != id]
-        return self._replacing(action, Action.against(action.target, (id, *others), action.break_off))
+    def with_leader(self, action: Action, unit_id: str) -> "Plan":
+        """Returns a plan in which this unit is the first of the action's units."""
+        followers = [other_id for other_id in action.by if other_id != unit_id]
+        led_action = Action.against(action.target, (unit_id, *followers), action.break_off)
+        return self._with_action_replaced(action, led_action)
 
-    def _replacing(self, old: Action, new: Action) -> "Plan":
+    def _with_entering(self, hero_ids: tuple[str, ...]) -> "Plan":
+        return self.with_orders(Orders(hero_ids, self.orders.moves, self.orders.actions))
+
+    def _with_action_replaced(self, old: Action, new: Action) -> "Plan":
         actions = tuple(new if action == old else action for action in self.orders.actions)
         return self.with_orders(Orders(self.orders.enter, self.orders.moves, actions))
 
-    def odds(self, action: Action, enemy: Unit) -> Odds:
-        attackers = [self.after.unit(id) for id in action.by]
-        return fight_odds(attackers, enemy, self.before.terms.fight_rounds, action.break_off)
+    def _with_unit_orders(self, unit_id: str, path: tuple[str, ...], target: str | None) -> "Plan":
+        """Returns a plan in which the unit takes this path and acts on this target, in place of its earlier orders."""
+        moves = self._moves_with(unit_id, path)
+        moves_only = self.with_orders(Orders(self.orders.enter, moves, ()))
+        if moves_only.after.ending:  # A turn that wins by its moves has no actions.
+            return moves_only
+        return self.with_orders(Orders(self.orders.enter, moves, self._actions_with(unit_id, target)))
 
-    def forgotten(self) -> list[str]:
-        """Units with no orders. A minion counts only when it could attack."""
-        idle = [unit.id for unit in self.after.on_board(self.side) if not self.has_orders(unit.id)]
-        return [] if self.after.ending else [id for id in idle if self.side == "good" or self.targets(id)]
+    def _moves_with(self, unit_id: str, path: tuple[str, ...]) -> tuple[Move, ...]:
+        """Returns the moves with this path for the unit, which keeps its place. An empty path is no move."""
+        path_by_unit = {move.unit: move.path for move in self.orders.moves}
+        path_by_unit[unit_id] = path
+        return tuple(Move(mover_id, steps) for mover_id, steps in path_by_unit.items() if steps)
 
-    def _start(self, id: str) -> str:
-        return self.before.unit(id).square or self.before.layout.main_entrance
+    def _actions_with(self, unit_id: str, target: str | None) -> tuple[Action, ...]:
+        """Returns the actions with the unit in the one against this target, and in no other."""
+        old_actions = list(self.orders.actions)
+        if target and not any(action.target == target for action in old_actions):
+            old_actions.append(Action.against(target, ()))
+        actions = []
+        for action in old_actions:
+            by = action.by
+            if action.target != target:
+                by = tuple(other_id for other_id in by if other_id != unit_id)
+            elif unit_id not in by:
+                by = (*by, unit_id)
+            if by:
+                actions.append(Action.against(action.target, by, action.break_off))
+        return tuple(actions)
 
-    def _all_targets(self) -> dict[str, str]:
-        """By square. Where enemies share a gate, the carrier or else the weakest."""
-        unopened = self.before.found.unopened if self.side == "good" else frozenset()
-        targets = {square: square for square in self.before.layout.markers if square in unopened}
+    # Squares and reasons
+
+    def _start_of(self, unit_id: str) -> str:
+        """Returns the square that the unit's move starts from. For a hero who enters, that is the Main Entrance."""
+        return self.before.unit(unit_id).square or self.before.layout.main_entrance
+
+    def _moves_after(self, unit_id: str) -> tuple[Move, ...]:
+        """Returns the moves that come after the unit's own. A unit with no move yet would move last."""
+        for index, move in enumerate(self.orders.moves):
+            if move.unit == unit_id:
+                return self.orders.moves[index + 1 :]
+        return ()
+
+    def _targets_by_square(self) -> dict[str, str]:
+        """Returns all that this side could act on: a marker's square for a search, or an enemy's id for an attack.
+
+        Where enemies share a gate, the target is the carrier, or else the one with the fewest wound points left.
+        """
+        targets: dict[str, str] = {}
+        if self.side == "good":
+            targets = {square: square for square in self.before.found.unopened}
         for square in self._ground.enemies:
             enemies = self.before.units_at(square)
-            targets[square] = min(enemies, key=lambda it: (it.id != self.before.carrier, it.wounds_left)).id
+            targets[square] = min(enemies, key=lambda enemy: (enemy.id != self.before.carrier, enemy.wounds_left)).id
         return targets
 
-    def retarget(self, id: str) -> "Plan":
-        """Attack the next of the enemies that share the target's gate."""
-        action, move = self.action_of(id), self.move_of(id)
-        assert action
-        stack = [unit.id for unit in self.before.units_at(self.before.target_square(action))]
-        return self._with(id, move.path if move else (), stack[stack.index(action.target) - 1])
+    def _goals_for(self, square: str) -> Sequence[str]:
+        """Returns where a unit that is sent to this square should stand: beside a target, or else on the square."""
+        floor = self._ground.floor
+        if square in self._targets_by_square():
+            return floor[square]
+        return [square] if square in floor else []
 
-    def _with(self, id: str, path: tuple[str, ...], target: str | None) -> "Plan":
-        moves = {move.unit: move.path for move in self.orders.moves} | {id: path}
-        actions = {action.target: action for action in self.orders.actions}
-        if target and target not in actions:
-            actions[target] = Action.against(target, ())
-        for name, action in actions.items():
-            by = [unit for unit in action.by if unit != id or name == target]
-            by += [id] * (name == target and id not in by)
-            actions[name] = Action.against(name, tuple(by), action.break_off)
-        enter, steps = self.orders.enter, tuple(Move(unit, path) for unit, path in moves.items() if path)
-        moved = self.with_orders(Orders(enter, steps, ()))
-        if moved.after.ending:  # A turn that wins by its moves has no actions.
-            return moved
-        return self.with_orders(Orders(enter, steps, tuple(it for it in actions.values() if it.by)))
-
-    def _why_not(self, id: str, square: str) -> str:
+    def _why_cannot_move(self, unit_id: str, square: str) -> str:
+        """Returns the words that tell the player why the unit cannot end its move on this square."""
         found = self.before.found
+        start = self._start_of(unit_id)
         if square not in self._ground.floor:
             return "That is a wall."
         if square in found.unopened:  # For a hero it is a target.
             return f"No minion may step onto a face-down marker. {_MINIONS_STAY}"
         if square in found.blocked:
             return "That is a sinkhole, which nobody can cross."
-        if self.side == "evil" and (square in found.gates or level_of(square) != level_of(self._start(id))):
+        if self.side == "evil" and (square in found.gates or level_of(square) != level_of(start)):
             return _MINIONS_STAY
-        if square in self._ground.paths(self._start(id)):
+        if square in self._ground.paths(start):
             return "A friend is there. Units may share only a doorway or the Main Entrance."
-        return f"{id} cannot get there this turn. {self._how_far(id, [square])}"
+        return f"{unit_id} cannot get there this turn. {self._why_out_of_reach(unit_id, [square])}"
 
-    def _how_far(self, id: str, goals: Sequence[str]) -> str:
-        steps, limit = self._ground.steps_to(goals).get(self._start(id)), self._ground.limit
-        if steps is None and self.side == "evil":
-            on_its_level = level_of(self._start(id)) in map(level_of, goals)
-            return f"The way is barred. {_MINIONS_STAY}" if on_its_level else _MINIONS_STAY
+    def _why_out_of_reach(self, unit_id: str, goals: Sequence[str]) -> str:
+        """Returns the words that tell the player why the unit can reach none of these squares in this turn."""
+        start = self._start_of(unit_id)
+        steps = self._ground.steps_to(goals).get(start)
         if steps is None:
-            return "No known way leads there."
-        if steps > limit:
-            return f"It is {counted(steps, 'step')} away, and the limit is {limit}."
+            if self.side == "good":
+                return "No known way leads there."
+            if any(level_of(goal) == level_of(start) for goal in goals):
+                return f"The way is barred. {_MINIONS_STAY}"
+            return _MINIONS_STAY
+        if steps > self._ground.limit:
+            return f"It is {counted(steps, 'step')} away, and the limit is {self._ground.limit}."
         return "The free squares are too far, or an enemy is near the way: a step beside one ends a move."
+
+
+def _default_orders(position: Position, side: Side) -> Orders:
+    """Returns the orders that a new plan starts with: as many heroes enter as there is room for."""
+    entering = position.reserve()[: position.room_inside()] if side == "good" else []
+    return Orders(enter=tuple(hero.id for hero in entering), moves=(), actions=())

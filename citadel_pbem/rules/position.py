@@ -1,4 +1,4 @@
-"""The board as both players may know it. No field here could hold an unopened card."""
+"""A position is the board as both players may know it. No field here could hold an unopened card."""
 
 from collections.abc import Sequence
 
@@ -13,76 +13,89 @@ from .units import Hero, Unit, check_roster, full_wounds, side_of
 from .values import Side
 
 MOST_INSIDE = 5  # heroes
+_MOST_ON_FIRST_TURN = 3
 
 
 class Found(msgspec.Struct, frozen=True, gc=False):
-    """The opened cards, and what follows from them. Positions share it until the next card is opened."""
+    """`Found` holds the opened cards, and what follows from them. Positions share it until a card is opened."""
 
     cards: Cards
     unopened: frozenset[str]
     blocked: frozenset[str]  # unopened markers and sinkholes
-    gates: frozenset[str]
+    gates: frozenset[str]  # the Main Entrance, and opened Exits and Entrances
     doorways: dict[str, str]  # known doorways, in each direction that they run
 
     @classmethod
     def of(cls, layout: Layout, cards: Cards) -> "Found":
+        """Returns what follows from these opened cards."""
         unopened = frozenset(layout.markers).difference(cards)
+        sinkholes = [square for square, card in cards.items() if card.kind == "sinkhole"]
+        doorway_ends = [square for square, card in cards.items() if card.is_doorway]
         return cls(
-            cards,
-            unopened,
-            unopened.union(square for square, card in cards.items() if card.kind == "sinkhole"),
-            frozenset([layout.main_entrance, *(square for square, card in cards.items() if card.is_doorway)]),
-            {square: card.to for square, card in cards.items() if card.to},
+            cards=cards,
+            unopened=unopened,
+            blocked=unopened.union(sinkholes),
+            gates=frozenset([layout.main_entrance, *doorway_ends]),
+            doorways={square: card.to for square, card in cards.items() if card.to},
         )
 
 
 class Position(msgspec.Struct, gc=False):
-    """The rules change only copies that they have just made, so a position can be kept."""
+    """A `Position` is the board at one moment.
+
+    Some methods change it. The rules call those only on copies that they have just made, so a position can be kept.
+    """
 
     terms: Terms
     layout: Layout
     found: Found
     heroes: dict[str, Unit]
     minions: dict[str, Unit]
-    carrier: str = ""
-    dropped_at: str = ""
-    good_turns: int = 0
-    pending: tuple[Action, ...] = ()
+    carrier: str = ""  # the id of the hero who has the Talisman
+    dropped_at: str = ""  # the square where the Talisman lies, since its carrier died
+    good_turns: int = 0  # how many turns of play Good has had
+    pending: tuple[Action, ...] = ()  # the last turn's actions, which wait for the next turn's dice and cards
     ending: Ended | None = None
 
     @classmethod
     def start(cls, terms: Terms, layout: Layout) -> "Position":
-        return cls(terms, layout, Found.of(layout, {}), {}, {})
+        """Returns the position just after the set-up, with no hero and no opened card."""
+        return cls(terms, layout, Found.of(layout, {}), heroes={}, minions={})
 
     def copy(self) -> "Position":
+        """Returns a position that can be changed without changing this one."""
         return msgspec.structs.replace(self, heroes=self.heroes.copy(), minions=self.minions.copy())
 
     def with_roster(self, roster: Sequence[Hero]) -> "Position":
+        """Returns the position with these heroes in reserve, as H1, H2 and so on. Raises Illegal for a bad roster."""
         check_roster(roster, self.terms)
-        heroes = {
-            f"H{number}": Unit(f"H{number}", hero.points, full_wounds(hero.points), name=hero.name or "")
-            for number, hero in enumerate(roster, 1)
-        }
+        heroes = {}
+        for number, hero in enumerate(roster, 1):
+            hero_id = f"H{number}"
+            heroes[hero_id] = Unit(hero_id, hero.points, full_wounds(hero.points), name=hero.name or "")
         return msgspec.structs.replace(self, heroes=heroes)
 
     def units(self, side: Side) -> dict[str, Unit]:
+        """Returns a side's units by id, with the dead and those in reserve."""
         return self.heroes if side == "good" else self.minions
 
-    def unit(self, id: str) -> Unit:
-        return self.units(side_of(id))[id]
+    def unit(self, unit_id: str) -> Unit:
+        return self.units(side_of(unit_id))[unit_id]
 
     def put(self, unit: Unit) -> None:
+        """Stores a unit in place of the one with the same id."""
         self.units(side_of(unit.id))[unit.id] = unit
 
     def turn_up(self, cards: Cards) -> None:
+        """Adds these cards to the opened ones."""
         self.found = Found.of(self.layout, self.found.cards | cards)
 
     def add_minion(self, square: str) -> str:
-        """Stands the minion of this opened card on its square, and gives its number."""
+        """Stands the minion of the opened card on this square, and returns its id."""
         points = self.found.cards[square].points
-        id = f"M{len(self.minions) + 1}"
-        self.minions[id] = Unit(id, points, full_wounds(points), square)
-        return id
+        minion_id = f"M{len(self.minions) + 1}"
+        self.minions[minion_id] = Unit(minion_id, points, full_wounds(points), square)
+        return minion_id
 
     def on_board(self, side: Side) -> list[Unit]:
         return [unit for unit in self.units(side).values() if unit.square]
@@ -91,37 +104,53 @@ class Position(msgspec.Struct, gc=False):
         return [unit for unit in (*self.heroes.values(), *self.minions.values()) if unit.square == square]
 
     def stack_at(self, square: str) -> list[Unit]:
-        """The units on a square, from the top down: the carrier, a search's leader or a target, and the strongest."""
+        """Returns the units on a square, from the top down.
+
+        The carrier comes first, then the leader of a pending search or the target of an attack, and then the strongest.
+        """
         in_front = [action.attack or action.by[0] for action in self.pending]
-        return sorted(
-            self.units_at(square), key=lambda unit: (unit.id != self.carrier, unit.id not in in_front, -unit.strength)
-        )
+
+        def depth(unit: Unit) -> tuple[bool, bool, int]:
+            return unit.id != self.carrier, unit.id not in in_front, -unit.strength
+
+        return sorted(self.units_at(square), key=depth)
 
     def reserve(self) -> list[Unit]:
+        """Returns the heroes who have yet to enter."""
         return [hero for hero in self.heroes.values() if hero.in_reserve]
 
     def room_inside(self) -> int:
-        """How many heroes may enter now."""
-        return (MOST_INSIDE if self.good_turns else 3) - len(self.on_board("good"))
+        """Returns how many heroes may enter now."""
+        most = MOST_INSIDE if self.good_turns else _MOST_ON_FIRST_TURN
+        return most - len(self.on_board("good"))
 
     def target_square(self, action: Action) -> str:
         return action.search or self.unit(action.target).square
 
     def aims(self) -> list[tuple[str, str]]:
-        """The pending actions, from the square of each unit that takes part to its target's."""
-        return [(self.unit(id).square, self.target_square(action)) for action in self.pending for id in action.by]
+        """Returns the pending actions as pairs: the square of each unit that takes part, and its target's square."""
+        aims = []
+        for action in self.pending:
+            for unit_id in action.by:
+                aims.append((self.unit(unit_id).square, self.target_square(action)))
+        return aims
 
     def talisman_is_out(self) -> bool:
+        """Says whether the carrier stands on the Main Entrance."""
         return bool(self.carrier) and self.heroes[self.carrier].square == self.layout.main_entrance
 
     def pick_up_talisman(self, events: list[Event]) -> None:
-        if self.dropped_at:
-            for hero in self.heroes.values():
-                if hero.square == self.dropped_at:
-                    self.carrier, self.dropped_at = hero.id, ""
-                    events.append(TookTalisman(hero.id))
-                    return
+        """Gives a dropped Talisman to the lowest-numbered hero on its square, if any, and adds that to the events."""
+        if not self.dropped_at:
+            return
+        for hero in self.heroes.values():
+            if hero.square == self.dropped_at:
+                self.carrier = hero.id
+                self.dropped_at = ""
+                events.append(TookTalisman(hero.id))
+                return
 
     def end(self, winner: Side, how: How, events: list[Event]) -> None:
+        """Ends the game, and adds that to the events."""
         self.ending = Ended(winner, how)
         events.append(self.ending)

@@ -1,4 +1,4 @@
-"""The kinds of game that have a name. A preset keeps its name and terms in every release."""
+"""Presets are the kinds of game that have a name. A preset keeps its name and terms in every release."""
 
 from typing import NamedTuple
 
@@ -6,6 +6,8 @@ from .terms import DEFAULT_TERMS, TERMS, Terms, changed_terms, terms_with
 
 
 class Preset(NamedTuple):
+    """A `Preset` holds the terms of a named kind of game, and the words that describe it to a player."""
+
     terms: Terms
     meaning: str
     length: str  # as measured in docs/balance.md
@@ -63,19 +65,21 @@ PRESETS = {
         terms_with(evil_points=105, hero_move=30, turn_limit=12), "Fast heroes against the clock.", "at most 26 emails"
     ),
 }
-OFFERED = ("Classic", "Hunt")  # by the window. The others live on in commands, invitations and rematches.
+# The window offers these for a new game. The others live on in commands, invitations and rematches.
+OFFERED = ("Classic", "Hunt")
 RELEASE_1_TERMS = [PRESETS[name].terms for name in ("Standard", "Blow by blow", "Race")]
 
 
 def nearest_preset(terms: Terms) -> str:
-    """The name of the preset that differs in the fewest terms.
+    """Returns the name of the preset that differs in the fewest terms.
 
     A tie goes to one that agrees about waking, and then to Standard, whose terms are the defaults.
     """
 
     def distance(name: str) -> tuple[int, bool, bool]:
-        preset = PRESETS[name].terms
-        changes = sum(getattr(terms, term) != getattr(preset, term) for term in TERMS)
-        return changes, bool(terms.wakes) != bool(preset.wakes), name != "Standard"
+        preset_terms = PRESETS[name].terms
+        differences = sum(getattr(terms, term) != getattr(preset_terms, term) for term in TERMS)
+        differs_in_waking = bool(terms.wakes) != bool(preset_terms.wakes)
+        return differences, differs_in_waking, name != "Standard"
 
     return min(PRESETS, key=distance)

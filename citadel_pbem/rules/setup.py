@@ -1,11 +1,11 @@
-"""Evil's set-up, and every rule that it must keep."""
+"""This module holds Evil's set-up, and checks every rule that it must keep. docs/rules.md numbers those rules."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Container, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from .breach import Breach
-from .cards import MOST_ALLOWED, SINKHOLE, TALISMAN, Cards, Kind
-from .layout import Layout, checked_layout, empty_pieces, in_the_way, open_to_all, pockets
+from .cards import MOST_ALLOWED, SINKHOLE, TALISMAN, Card, Cards, Kind
+from .layout import Layout, checked_layout, empty_pieces, markers_in_the_way, open_to_all, pockets
 from .levels import Level, Neighbours, check_levels, floor_of, floor_of_all
 from .squares import LEVELS, in_order, level_of, spread
 from .terms import Terms
@@ -16,7 +16,10 @@ _RULE_3 = "Rule 3: each minion and trap must be within reach of every empty squa
 
 
 class Setup(NamedTuple):
-    """It may be unfinished: with no Main Entrance, too few markers, or an Exit that leads nowhere."""
+    """A `Setup` is the maps, the Main Entrance and the card on each marker's square.
+
+    It may be unfinished: with no Main Entrance, too few markers, or an Exit that leads nowhere.
+    """
 
     levels: tuple[Level, ...]
     main_entrance: str | None
@@ -24,18 +27,26 @@ class Setup(NamedTuple):
 
     @property
     def cost(self) -> int:
-        return sum(card.cost for card in self.cards.values())
+        """Returns how many of Evil's points the minions and traps cost."""
+        return _cost_of(self.cards)
 
     @property
     def taken(self) -> set[str]:
-        return {*self.cards, *filter(None, [self.main_entrance])}
+        """Returns the squares that hold a marker, the Main Entrance included."""
+        squares = set(self.cards)
+        if self.main_entrance:
+            squares.add(self.main_entrance)
+        return squares
 
     def layout(self) -> Layout:
+        """Returns the public part of a finished set-up. Raises Illegal if that part breaks a rule."""
         assert self.main_entrance
         return checked_layout(self.levels, self.main_entrance, in_order(self.cards))
 
 
 class Fault(NamedTuple):
+    """A `Fault` is one way in which a set-up breaks a rule."""
+
     code: str
     message: str
     squares: Sequence[str] = ()  # to mark. For rule 3, the markers that block come first
@@ -43,188 +54,258 @@ class Fault(NamedTuple):
 
 
 def check_setup(setup: Setup, terms: Terms) -> None:
+    """Raises Illegal if a map is unsound, or Breach with every fault if the set-up has any."""
     check_levels(setup.levels)
     if faults := setup_faults(setup, terms):
         raise _breach(faults, setup.cards)
 
 
-def _breach(faults: Sequence[Fault], cards: Cards) -> Breach:
-    squares = [square for fault in faults for square in fault.squares]
-    if faults[0].code == "over-budget":  # No one card is at fault, so all that count are marked.
-        squares += [square for square, card in cards.items() if card.cost]
-    if faults[0].code == "too-many-doorways":
-        squares += [square for square, card in cards.items() if card.kind == "exit"]
-    return Breach(faults[0].code, " ".join(fault.message for fault in faults), squares, cards=cards)
-
-
 def setup_faults(setup: Setup, terms: Terms) -> list[Fault]:
-    """Every broken rule, on maps that are sound."""
+    """Returns every fault of a set-up whose maps are sound."""
     floor = floor_of_all(setup.levels)
-    if off := in_order(setup.taken - floor.keys()):
-        return [Fault("marker-off-floor", f"Markers go on the floor, and there is none at {listed(off)}.", off)]
+    if off_floor := in_order(setup.taken - floor.keys()):
+        message = f"Markers go on the floor, and there is none at {listed(off_floor)}."
+        return [Fault("marker-off-floor", message, off_floor)]
     faults = [
-        *_excess(setup.cards, terms),
-        *_broken_doorways(setup.cards, set(setup.cards)),
-        *_spare_entrances(setup.cards),
-        *_out_of_reach(setup.levels, setup.taken, setup.cards),
-        *_missing(setup),
+        *_limit_faults(setup.cards, terms),
+        *_doorway_faults(setup.cards, markers=setup.cards.keys()),
+        *_unused_entrance_faults(setup.cards),
+        *_reach_faults(setup.levels, setup.taken, setup.cards),
+        *_missing_marker_faults(setup),
     ]
     # Until the doorways are all there, nearly every square would be at fault.
     if all(fault.code in ("out-of-reach", "over-budget") for fault in faults):
-        faults += _bad_routes(setup)
+        faults += _route_faults(setup)
     return faults
 
 
-def check_opened(layout: Layout, terms: Terms, opened: Cards, fresh: Cards) -> None:
-    """The faults that show before the audit. `fresh` holds those of the opened cards that are new."""
+def check_opened(layout: Layout, terms: Terms, opened: Cards, newly_opened: Cards) -> None:
+    """Raises Breach for the first fault that the opened cards show before the audit.
+
+    `opened` includes `newly_opened`. Once every card is opened, the whole set-up is checked.
+    """
     if len(opened) == len(layout.markers):
         check_setup(Setup(layout.levels, layout.main_entrance, opened), terms)
     markers = set(layout.markers)
-    for fault in (
-        *_excess(opened, terms),
-        *_broken_doorways(opened, markers),
-        *_out_of_reach(layout.levels, markers | {layout.main_entrance}, fresh),
-    ):
-        raise _breach([fault], opened)
+    faults = [
+        *_limit_faults(opened, terms),
+        *_doorway_faults(opened, markers),
+        *_reach_faults(layout.levels, markers | {layout.main_entrance}, newly_opened),
+    ]
+    if faults:
+        raise _breach(faults[:1], opened)
 
 
-def _excess(cards: Cards, terms: Terms) -> Iterator[Fault]:
-    cost = sum(card.cost for card in cards.values())
+def _breach(faults: Sequence[Fault], cards: Cards) -> Breach:
+    """Returns one breach that tells and marks all of these faults, under the code of the first."""
+    code = faults[0].code
+    squares = [square for fault in faults for square in fault.squares]
+    # For these two no one card is at fault, so all that count are marked.
+    if code == "over-budget":
+        squares += [square for square, card in cards.items() if card.cost]
+    elif code == "too-many-doorways":
+        squares += [square for square, card in cards.items() if card.kind == "exit"]
+    return Breach(code, " ".join(fault.message for fault in faults), squares, cards=cards)
+
+
+# Too much, and too little
+
+
+def _cost_of(cards: Cards) -> int:
+    return sum(card.cost for card in cards.values())
+
+
+def _squares_with(cards: Cards, wanted: Card) -> list[str]:
+    return [square for square, card in cards.items() if card == wanted]
+
+
+def _limit_faults(cards: Cards, terms: Terms) -> Iterator[Fault]:
+    """Yields a fault for each limit that the cards pass: on points, on a kind of card, and on doorways."""
+    cost = _cost_of(cards)
     if cost > terms.evil_points:
-        yield Fault(
-            "over-budget",
-            f"Evil's minions and traps cost {cost} points, and the limit is {terms.evil_points}.",
-        )
-    for limited, most in MOST_ALLOWED.items():
-        squares = [square for square, card in cards.items() if card == limited]
+        message = f"Evil's minions and traps cost {cost} points, and the limit is {terms.evil_points}."
+        yield Fault("over-budget", message)
+    for limited_card, most in MOST_ALLOWED.items():
+        squares = _squares_with(cards, limited_card)
         if len(squares) > most:
-            yield Fault(
-                f"too-many-{limited.name.lower().replace(' ', '-')}s",
-                f"A citadel has at most {counted(most, limited.name)}, and there are {len(squares)}: "
-                f"{listed(in_order(squares))}.",
-                squares,
+            name_in_code = limited_card.name.lower().replace(" ", "-")
+            message = (
+                f"A citadel has at most {counted(most, limited_card.name)}, and there are {len(squares)}: "
+                f"{listed(in_order(squares))}."
             )
+            yield Fault(f"too-many-{name_in_code}s", message, squares)
     exits = sum(card.kind == "exit" for card in cards.values())
     if exits > terms.max_doorways:
         yield Fault("too-many-doorways", f"There are {exits} doorways, and the limit is {terms.max_doorways}.")
 
 
-def _broken_doorways(cards: Cards, markers: set[str]) -> Iterator[Fault]:
-    exit_to: dict[str, str] = {}
-    for square, card in cards.items():
-        end = card.to
-        if end is None:
-            if card.kind == "exit":
-                yield Fault("broken-doorway", f"The doorway at {square} has no far end yet.", [square], True)
-            continue
-        far = cards.get(end)
-        if level_of(end) == level_of(square):
-            message = f"A doorway joins two levels, and the one at {square} leads to {end}."
-            yield Fault("doorway-same-level", message, [square, end])
-        elif end not in markers:
-            yield Fault("broken-doorway", f"The doorway at {square} leads to no marker, at {end}.", [square])
-        elif card.kind == "exit" and exit_to.setdefault(end, square) != square:
-            message = f"The doorways at {exit_to[end]} and {square} share one far end, at {end}."
-            yield Fault("broken-doorway", message, [exit_to[end], square, end])
-        elif far and (far.kind, far.to) not in (
-            [("entrance", square), ("entrance", None)] if card.kind == "exit" else [("exit", square)]
-        ):
-            message = f"The doorway at {square} leads to {end}, which is not its other end."
-            yield Fault("broken-doorway", message, [square, end])
-
-
-def _spare_entrances(cards: Cards) -> Iterator[Fault]:
-    named = {card.to for card in cards.values()}
-    for square, card in cards.items():
-        if card.kind == "entrance" and not card.to and square not in named:
-            yield Fault("broken-doorway", f"No doorway leads to the far end at {square}.", [square], True)
-
-
-def _out_of_reach(levels: Sequence[Level], taken: set[str], cards: Cards) -> Iterator[Fault]:
-    dangers = in_order(square for square, card in cards.items() if card.cost)
-    for number in sorted(set(map(level_of, dangers))):
-        floor = floor_of(number, levels[number - 1])
-        pieces = empty_pieces(floor, taken)
-        here = [square for square in dangers if square in floor]
-        if not pieces:
-            yield Fault("out-of-reach", f"Level {number} has no empty square. {_RULE_3}", here)
-            continue
-        if shut_in := [square for square in here if not open_to_all(floor, pieces[:1], square)]:
-            blocking = _blocking(floor, taken, ([square] for square in shut_in), pieces[0])
-            yield _blocked(blocking, f"the way to {listed(shut_in)}", shut_in)
-        if pocket := in_order(pockets(floor, pieces, here)):
-            blocking = _blocking(floor, taken, (piece for piece in pieces if piece.keys() & pocket), pieces[0])
-            yield _blocked(blocking, f"the way out of a pocket at {listed(pocket, 5)}", pocket)
-
-
-def _blocking(floor: Neighbours, taken: set[str], parts: Iterable[Collection[str]], rest: Collection[str]) -> list[str]:
-    return in_order({square for part in parts for square in in_the_way(floor, taken, part, rest)})
-
-
-def _blocked(blocking: list[str], what: str, cut_off: list[str]) -> Fault:
-    who = f"marker at {blocking[0]} blocks" if len(blocking) == 1 else f"markers at {listed(blocking)} block"
-    return Fault("out-of-reach", f"The {who} {what}. {_RULE_3}", list(dict.fromkeys(blocking + cut_off)))
-
-
 def lacking(setup: Setup, kind: Kind) -> dict[int, int]:
-    """The levels that have too few Exits, or Entrances, with how many more each needs."""
-    found = [level_of(square) for square, card in setup.cards.items() if card.kind == kind]
-    short = {number: ENDS_OF_A_KIND - found.count(number) for number in LEVELS}
-    return {number: count for number, count in short.items() if count > 0}
+    """Returns the levels that have too few Exits, or Entrances, with how many more each needs."""
+    levels_of_ends = [level_of(square) for square, card in setup.cards.items() if card.kind == kind]
+    needed = {level: ENDS_OF_A_KIND - levels_of_ends.count(level) for level in LEVELS}
+    return {level: count for level, count in needed.items() if count > 0}
 
 
-def _missing(setup: Setup) -> Iterator[Fault]:
+def _missing_marker_faults(setup: Setup) -> Iterator[Fault]:
+    """Yields a fault for each kind of marker that the set-up needs more of."""
     if not setup.main_entrance:
         yield Fault("no-main-entrance", "There is no Main Entrance.", unfinished=True)
     if TALISMAN not in setup.cards.values():
         yield Fault("no-talisman", "There is no Talisman.", unfinished=True)
     for kind in ("exit", "entrance"):
-        if short := [str(number) for number in lacking(setup, kind)]:
-            which = f"level {short[0]} has" if len(short) == 1 else f"levels {listed(short)} have"
-            way = "out" if kind == "exit" else "in"
-            message = f"Each level needs two doorways {way}, and {which} fewer."
+        if levels := [str(level) for level in lacking(setup, kind)]:
+            levels_have = f"level {levels[0]} has" if len(levels) == 1 else f"levels {listed(levels)} have"
+            direction = "out" if kind == "exit" else "in"
+            message = f"Each level needs two doorways {direction}, and {levels_have} fewer."
             yield Fault(f"too-few-{kind}s", message, unfinished=True)
 
 
-def ways(setup: Setup) -> tuple[dict[str, list[str]], dict[str, list[str]]]:
-    """Where each square leads, and what leads to it. Sinkholes are walls, and other markers are floor."""
-    floor = floor_of_all(setup.levels)
-    holes = {square for square, card in setup.cards.items() if card == SINKHOLE}
-    onward = {square: [step for step in steps if step not in holes] for square, steps in floor.items()}
-    back = {square: list(steps) for square, steps in onward.items()}
+# Rule 2: doorways
+
+
+def _doorway_faults(cards: Cards, markers: Container[str]) -> Iterator[Fault]:
+    """Yields a fault for each end of a doorway that does not lead to its own other end, on another level.
+
+    `markers` holds the square of every marker. `cards` may lack the unopened ones, and such a far end passes.
+    """
+    first_exit_to: dict[str, str] = {}
+    for square, card in cards.items():
+        far_end = card.to
+        if far_end is None:
+            if card.kind == "exit":
+                message = f"The doorway at {square} has no far end yet."
+                yield Fault("broken-doorway", message, [square], unfinished=True)
+        elif level_of(far_end) == level_of(square):
+            message = f"A doorway joins two levels, and the one at {square} leads to {far_end}."
+            yield Fault("doorway-same-level", message, [square, far_end])
+        elif far_end not in markers:
+            yield Fault("broken-doorway", f"The doorway at {square} leads to no marker, at {far_end}.", [square])
+        elif card.kind == "exit" and far_end in first_exit_to:
+            first_exit = first_exit_to[far_end]
+            message = f"The doorways at {first_exit} and {square} share one far end, at {far_end}."
+            yield Fault("broken-doorway", message, [first_exit, square, far_end])
+        else:
+            if card.kind == "exit":
+                first_exit_to[far_end] = square
+            if far_end in cards and not _is_other_end(cards[far_end], square, card):
+                message = f"The doorway at {square} leads to {far_end}, which is not its other end."
+                yield Fault("broken-doorway", message, [square, far_end])
+
+
+def _is_other_end(far_card: Card, square: str, card: Card) -> bool:
+    """Says whether `far_card` is a proper other end for the doorway's card on this square."""
+    if card.kind == "exit":
+        return far_card.kind == "entrance" and far_card.to in (square, None)
+    return far_card.kind == "exit" and far_card.to == square
+
+
+def _unused_entrance_faults(cards: Cards) -> Iterator[Fault]:
+    """Yields a fault for each one-way Entrance that no card leads to."""
+    far_ends = {card.to for card in cards.values()}
+    for square, card in cards.items():
+        if card.kind == "entrance" and not card.to and square not in far_ends:
+            yield Fault("broken-doorway", f"No doorway leads to the far end at {square}.", [square], unfinished=True)
+
+
+# Rule 3: minions and traps are within reach
+
+
+def _reach_faults(levels: Sequence[Level], taken: set[str], cards: Cards) -> Iterator[Fault]:
+    """Yields the faults against rule 3 for the minions and traps among these cards, level by level."""
+    dangers = in_order(square for square, card in cards.items() if card.cost)
+    for number in sorted({level_of(square) for square in dangers}):
+        floor = floor_of(number, levels[number - 1])
+        yield from _reach_faults_on_level(number, floor, taken, [square for square in dangers if square in floor])
+
+
+def _reach_faults_on_level(number: int, floor: Neighbours, taken: set[str], dangers: list[str]) -> Iterator[Fault]:
+    """Yields a fault for dangers that the level's largest empty piece does not touch, and one for its pockets."""
+    pieces = empty_pieces(floor, taken)
+    if not pieces:
+        yield Fault("out-of-reach", f"Level {number} has no empty square. {_RULE_3}", dangers)
+        return
+    largest_piece = pieces[0]
+    if shut_in := [square for square in dangers if not open_to_all(floor, [largest_piece], square)]:
+        blockers = _blockers(floor, taken, [[square] for square in shut_in], largest_piece)
+        yield _blocked_way_fault(blockers, f"the way to {listed(shut_in)}", shut_in)
+    if pocket := in_order(pockets(floor, pieces, dangers)):
+        pocket_pieces = [piece for piece in pieces if piece.keys() & pocket]
+        blockers = _blockers(floor, taken, pocket_pieces, largest_piece)
+        yield _blocked_way_fault(blockers, f"the way out of a pocket at {listed(pocket, most=5)}", pocket)
+
+
+def _blockers(floor: Neighbours, taken: set[str], parts: Iterable[Collection[str]], rest: Collection[str]) -> list[str]:
+    """Returns the markers that cut these parts of a level off from the rest."""
+    blockers: set[str] = set()
+    for part in parts:
+        blockers |= markers_in_the_way(floor, taken, part, rest)
+    return in_order(blockers)
+
+
+def _blocked_way_fault(blockers: list[str], way: str, cut_off: list[str]) -> Fault:
+    """Returns the fault that these markers block a way, which is given in words, to the squares that are cut off."""
+    if len(blockers) == 1:
+        message = f"The marker at {blockers[0]} blocks {way}. {_RULE_3}"
+    else:
+        message = f"The markers at {listed(blockers)} block {way}. {_RULE_3}"
+    return Fault("out-of-reach", message, blockers + [square for square in cut_off if square not in blockers])
+
+
+# Rules 4 and 5: there is a way to the Talisman, and always a way back
+
+
+class _Distances(NamedTuple):
+    """`_Distances` holds the fewest steps between the Main Entrance and each square that has a way."""
+
+    from_main_entrance: dict[str, int]
+    to_main_entrance: dict[str, int]
+
+
+def _distances(setup: Setup, floor: Neighbours, main_entrance: str) -> _Distances:
+    """Measures the ways from and to the Main Entrance. Sinkholes are walls, and other markers are floor."""
+    sinkholes = set(_squares_with(setup.cards, SINKHOLE))
+    steps_from = {square: [step for step in steps if step not in sinkholes] for square, steps in floor.items()}
+    steps_into = {square: list(steps) for square, steps in steps_from.items()}
     for square, card in setup.cards.items():
         if square in floor and card.to in floor:
-            onward[square].append(card.to)
-            back[card.to].append(square)
-    return onward, back
+            steps_from[square].append(card.to)
+            steps_into[card.to].append(square)
+    return _Distances(
+        from_main_entrance=spread([main_entrance], steps_from.__getitem__),
+        to_main_entrance=spread([main_entrance], steps_into.__getitem__),
+    )
 
 
 def round_trip(setup: Setup) -> int | None:
-    """The fewest steps from the Main Entrance to a square beside the Talisman, and back. None while there is no way."""
+    """Returns the fewest steps from the Main Entrance to beside the Talisman and back, or None if there is no way."""
     floor = floor_of_all(setup.levels)
     if setup.main_entrance not in floor:
         return None
-    there, home = (spread([setup.main_entrance], way.__getitem__) for way in ways(setup))
-    beside = [step for square, card in setup.cards.items() if card == TALISMAN for step in floor.get(square, ())]
-    return min((there[square] + home[square] for square in beside if square in there and square in home), default=None)
+    steps_there, steps_back = _distances(setup, floor, setup.main_entrance)
+    trips = []
+    for talisman in _squares_with(setup.cards, TALISMAN):
+        for beside in floor.get(talisman, ()):
+            if beside in steps_there and beside in steps_back:
+                trips.append(steps_there[beside] + steps_back[beside])
+    return min(trips, default=None)
 
 
-def _bad_routes(setup: Setup) -> Iterator[Fault]:
+def _route_faults(setup: Setup) -> Iterator[Fault]:
+    """Yields a fault if no way leads to the Talisman, and one if a hero could be stranded."""
     assert setup.main_entrance
-    onward, back = ways(setup)
-    reached = spread([setup.main_entrance], onward.__getitem__)
-    talisman = next(square for square, card in setup.cards.items() if card == TALISMAN)
-    if talisman not in reached:
+    steps_there, steps_back = _distances(setup, floor_of_all(setup.levels), setup.main_entrance)
+    talisman = _squares_with(setup.cards, TALISMAN)[0]
+    if talisman not in steps_there:
         yield Fault(
             "talisman-unreachable",
             f"No way leads from the Main Entrance to the Talisman at {talisman}. "
             "Rule 4: it must be within reach, and not behind a sinkhole.",
             [talisman],
         )
-    if stranded := in_order(reached.keys() - spread([setup.main_entrance], back.__getitem__).keys()):
+    if stranded := in_order(steps_there.keys() - steps_back.keys()):
         yield Fault(
             "hero-stranded",
-            f"A hero could be stranded at {listed(stranded, 4)}. "
+            f"A hero could be stranded at {listed(stranded, most=4)}. "
             "Rule 5: there must always be a way back to the Main Entrance.",
             stranded,
         )

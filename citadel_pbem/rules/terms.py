@@ -1,4 +1,4 @@
-"""What the players agree on before they start."""
+"""The terms are what the players agree on before they start. This module holds their defaults and ranges."""
 
 from typing import Any, Literal, NamedTuple
 
@@ -10,6 +10,8 @@ from .values import Count, Record
 
 
 class Terms(Record, frozen=True):
+    """The terms are the numbers that one game is played by. A game without waking leaves out `wakes`."""
+
     good_points: Count
     evil_points: Count
     hero_move: Count
@@ -23,11 +25,13 @@ class Terms(Record, frozen=True):
 
     @property
     def version(self) -> Literal[1, 2]:
-        """Of the format. A game without waking stays version 1, so that the first release can play it."""
+        """Returns the game's version of the format. Without waking it is 1, so that the first release can play it."""
         return 1 if self.wakes is UNSET else 2
 
 
 class Term(NamedTuple):
+    """A `Term` holds the default and the range of one of the terms, and the words that explain it to a player."""
+
     default: int
     least: int
     most: int
@@ -51,20 +55,25 @@ DEFAULT_TERMS = Terms(**{name: term.default for name, term in TERMS.items() if n
 
 
 def term_value(terms: Terms, name: str) -> int:
-    """As a player sees it: a game without waking has 0 wakes."""
+    """Returns one of the terms as a player sees it: a game without waking has 0 wakes."""
     return getattr(terms, name) or 0
 
 
 def changed_terms(terms: Terms, **changes: int) -> Terms:
-    no_waking: dict[str, Any] = {"wakes": UNSET} if changes.get("wakes") == 0 else {}
-    return msgspec.structs.replace(terms, **changes | no_waking)
+    """Returns the terms with these changes. Setting `wakes` to 0 leaves that term out."""
+    fields: dict[str, Any] = dict(changes)
+    if changes.get("wakes") == 0:
+        fields["wakes"] = UNSET
+    return msgspec.structs.replace(terms, **fields)
 
 
 def terms_with(**changes: int) -> Terms:
+    """Returns the default terms with these changes."""
     return changed_terms(DEFAULT_TERMS, **changes)
 
 
 def check_terms(terms: Terms) -> None:
+    """Raises Illegal if a term is out of its range."""
     for name, term in TERMS.items():
         value = getattr(terms, name)
         least = 1 if name == "wakes" else term.least  # No waking is written by leaving the term out.

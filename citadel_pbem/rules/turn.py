@@ -1,4 +1,7 @@
-"""Giving orders: minions are woken, entries and moves are made, and actions are checked and left pending."""
+"""This module plays a turn's orders: minions wake, units enter and move, and actions are checked and left pending.
+
+Each public function leaves the position that it is given as it was, and raises Illegal for a broken rule.
+"""
 
 from collections.abc import Sequence
 
@@ -7,24 +10,26 @@ from .breach import Breach
 from .cards import Cards
 from .events import Entered, Event, Moved, Woke
 from .movement import Ground
-from .orders import Action, Orders
+from .orders import Action, Move, Orders
 from .position import Position
 from .squares import is_square
 from .units import Unit
 from .values import Side, other
 from .words import counted
 
+_HIGHEST_BREAK_OFF = 7
+
 
 def check_wake(position: Position, squares: Sequence[str]) -> None:
-    """All that can be told without a look at the cards."""
+    """Checks that Evil may wake these squares, as far as that can be told without a look at the cards."""
     most = position.terms.wakes or 0
     if not squares:
         raise Illegal("wake-count", "Evil gave an empty list of minions to wake.")
     if len(squares) > most:
         message = f"Evil woke {counted(len(squares), 'minion')}, and the limit is {most} a turn."
         raise Breach("wake-count", message, squares, position)
-    for place, square in enumerate(squares):
-        if square in squares[:place]:
+    for index, square in enumerate(squares):
+        if square in squares[:index]:
             raise Breach("nothing-to-wake", f"Evil woke {square} twice.", [square], position)
         if square not in position.found.unopened:
             message = f"Evil woke {square}, where there is no unopened marker."
@@ -32,7 +37,10 @@ def check_wake(position: Position, squares: Sequence[str]) -> None:
 
 
 def wake(before: Position, cards: Cards) -> tuple[Position, list[Event]]:
-    """Evil turns up these cards, in this order, before its moves. With none, nothing happens."""
+    """Wakes the minions of these cards, in this order. Returns the new position and the events.
+
+    With no cards, nothing happens.
+    """
     if not cards:
         return before, []
     check_wake(before, list(cards))
@@ -42,130 +50,157 @@ def wake(before: Position, cards: Cards) -> tuple[Position, list[Event]]:
             raise Breach("not-a-minion", message, [square], before, cards=cards)
     position = before.copy()
     position.turn_up(cards)
-    return position, [Woke(square, position.add_minion(square), card) for square, card in cards.items()]
+    events: list[Event] = []
+    for square, card in cards.items():
+        minion_id = position.add_minion(square)
+        events.append(Woke(square, minion_id, card))
+    return position, events
 
 
 def give_orders(before: Position, side: Side, orders: Orders) -> tuple[Position, list[Event]]:
+    """Makes a side's entries and moves, and leaves its actions pending. Returns the new position and the events."""
     position = before.copy()
     events: list[Event] = []
     if side == "good":
-        _enter(position, orders.enter, events)
+        _enter_heroes(position, orders.enter, events)
         position.good_turns += 1
     elif orders.enter:
-        raise _bad_entry(position, "evil-enters", "Evil sent units in, and only Good may do that.")
-
+        raise _entry_breach(position, "evil-enters", "Evil sent units in, and only Good may do that.")
     if orders.moves:
-        ground = Ground(position, side)
-        friends = position.units(side)
-        moved: set[str] = set()
-        for move in orders.moves:
-            unit = _own_unit(position, side, move.unit, move.path[-1:])
-            if unit.id in moved:
-                message = f"{side.title()} moved {unit.id} twice."
-                raise Breach("moved-twice", message, [unit.square], position, route=(unit.square, *move.path))
-            moved.add(unit.id)
-            ground.check_path(unit, move.path, friends.values())
-            friends[unit.id] = unit.at(move.path[-1])
-            events.append(Moved(unit.id, unit.square, move.path))
-            position.pick_up_talisman(events)
-
+        _move_units(position, side, orders.moves, events)
     if position.talisman_is_out():
         if orders.actions:
             message = "Good won by moving, and such a turn has no actions."
-            raise _bad_action(position, orders.actions[0], "action-after-victory", message)
+            raise _action_breach(position, orders.actions[0], "action-after-victory", message)
         position.end("good", "talisman", events)
-    named: set[str] = set()
+    already_named: set[str] = set()
     for action in orders.actions:
-        _check_action(position, side, action, named)
+        _check_action(position, side, action, already_named)
     position.pending = orders.actions
     return position, events
 
 
 def resign(before: Position, side: Side) -> tuple[Position, list[Event]]:
+    """Ends the game as a win for the other side. Returns the new position and the events."""
     position = before.copy()
     events: list[Event] = []
     position.end(other(side), "resigned", events)
     return position, events
 
 
-def _enter(position: Position, heroes: Sequence[str], events: list[Event]) -> None:
-    if not heroes:
+def _enter_heroes(position: Position, hero_ids: Sequence[str], events: list[Event]) -> None:
+    """Checks that these heroes may enter, and puts them on the Main Entrance."""
+    if not hero_ids:
         if not position.on_board("good"):
-            raise _bad_entry(position, "must-enter", "No hero is inside, so Good must send at least one in.")
+            raise _entry_breach(position, "must-enter", "No hero is inside, so Good must send at least one in.")
         return
-    if len(heroes) > position.room_inside():
+    if len(hero_ids) > position.room_inside():
         if position.good_turns:
-            raise _bad_entry(position, "too-many-inside", "Good may never have more than five heroes inside.")
-        raise _bad_entry(position, "too-many-enter", "Good may send in at most three heroes on the first turn.")
-    for id in heroes:
-        hero = position.heroes.get(id)
+            raise _entry_breach(position, "too-many-inside", "Good may never have more than five heroes inside.")
+        raise _entry_breach(position, "too-many-enter", "Good may send in at most three heroes on the first turn.")
+    for hero_id in hero_ids:
+        hero = position.heroes.get(hero_id)
         if not hero or not hero.in_reserve:
-            raise _bad_entry(position, "not-in-reserve", f"Good sent in {id}, which is not a hero in reserve.")
+            raise _entry_breach(position, "not-in-reserve", f"Good sent in {hero_id}, which is not a hero in reserve.")
         position.put(hero.at(position.layout.main_entrance))
-    events.append(Entered(tuple(heroes)))
+    events.append(Entered(tuple(hero_ids)))
 
 
-def _bad_entry(position: Position, code: str, message: str) -> Breach:
+def _entry_breach(position: Position, code: str, message: str) -> Breach:
+    """Returns a breach that marks the Main Entrance."""
     return Breach(code, message, [position.layout.main_entrance], position)
 
 
-def _own_unit(position: Position, side: Side, id: str, ordered_to: Sequence[str]) -> Unit:
-    """`ordered_to` is the square to mark, if the unit is nowhere on the board."""
-    unit = position.units(side).get(id)
+def _move_units(position: Position, side: Side, moves: Sequence[Move], events: list[Event]) -> None:
+    """Checks and makes each move in turn."""
+    ground = Ground(position, side)
+    friends = position.units(side)
+    already_moved: set[str] = set()
+    for move in moves:
+        unit = _unit_to_order(position, side, move.unit, move.path[-1:])
+        if unit.id in already_moved:
+            message = f"{side.title()} moved {unit.id} twice."
+            raise Breach("moved-twice", message, [unit.square], position, route=(unit.square, *move.path))
+        already_moved.add(unit.id)
+        ground.check_path(unit, move.path, friends.values())
+        friends[unit.id] = unit.at(move.path[-1])
+        events.append(Moved(unit.id, unit.square, move.path))
+        position.pick_up_talisman(events)
+
+
+def _unit_to_order(position: Position, side: Side, unit_id: str, ordered_to: Sequence[str]) -> Unit:
+    """Returns the unit with this id. Raises Breach unless it is the side's own, and on the board.
+
+    `ordered_to` holds the square to mark, if the unit is nowhere on the board.
+    """
+    unit = position.units(side).get(unit_id)
     if unit is None:
-        message = f"{side.title()} gave an order to {id}, and has no such unit."
-        raise Breach("not-own-unit", message, _squares_of(position, [id]) or ordered_to, position)
+        message = f"{side.title()} gave an order to {unit_id}, and has no such unit."
+        raise Breach("not-own-unit", message, _squares_of(position, [unit_id]) or ordered_to, position)
     if not unit.square:
         state = "still in reserve" if unit.wounds_left else "dead"
-        raise Breach("not-on-board", f"{side.title()} gave an order to {id}, who is {state}.", ordered_to, position)
+        message = f"{side.title()} gave an order to {unit_id}, who is {state}."
+        raise Breach("not-on-board", message, ordered_to, position)
     return unit
 
 
-def _check_action(position: Position, side: Side, action: Action, named: set[str]) -> None:
-    who, target = side.title(), action.target
+def _check_action(position: Position, side: Side, action: Action, already_named: set[str]) -> None:
+    """Checks one action, and adds its target and units to those that the turn's actions have already named."""
+    _check_target(position, side, action)
+    if not action.by:
+        message = f"{side.title()} named no unit to act against {action.target}."
+        raise _action_breach(position, action, "nobody-acts", message)
+    if action.break_off > _HIGHEST_BREAK_OFF:
+        message = f"{side.title()} set break_off to {action.break_off}, and the most is {_HIGHEST_BREAK_OFF}."
+        raise _action_breach(position, action, "break-off-out-of-range", message)
+    for name in (action.target, *action.by):
+        if name in already_named:
+            message = f"{side.title()} named {name} twice in one turn's actions."
+            raise _action_breach(position, action, "named-twice", message, offender=name)
+        already_named.add(name)
+    _check_units_are_beside_target(position, side, action)
+
+
+def _check_target(position: Position, side: Side, action: Action) -> None:
+    """Raises Breach unless the action is Good's search of an unopened marker, or attacks an enemy on the board."""
     if action.search:
         if side == "evil":
-            raise _bad_action(position, action, "evil-searches", "Evil ordered a search, and only Good may search.")
-        if target not in position.found.unopened:
-            message = f"Good searched {target}, where there is no unopened marker."
-            raise _bad_action(position, action, "nothing-to-search", message)
+            raise _action_breach(position, action, "evil-searches", "Evil ordered a search, and only Good may search.")
+        if action.search not in position.found.unopened:
+            message = f"Good searched {action.search}, where there is no unopened marker."
+            raise _action_breach(position, action, "nothing-to-search", message)
     else:
-        enemy = position.units(other(side)).get(target)
+        enemy = position.units(other(side)).get(action.target)
         if not enemy or not enemy.square:
-            message = f"{who} attacked {target}, which is not an enemy on the board."
-            raise _bad_action(position, action, "not-an-enemy", message)
-    if not action.by:
-        raise _bad_action(position, action, "nobody-acts", f"{who} named no unit to act against {target}.")
-    if action.break_off > 7:
-        message = f"{who} set break_off to {action.break_off}, and the most is 7."
-        raise _bad_action(position, action, "break-off-out-of-range", message)
-    for name in (target, *action.by):
-        if name in named:
-            raise _bad_action(position, action, "named-twice", f"{who} named {name} twice in one turn's actions.", name)
-        named.add(name)
-    square = position.target_square(action)
-    beside = position.layout.floor[square]
-    for id in action.by:
-        unit = _own_unit(position, side, id, (square,))
-        if unit.square not in beside:
+            message = f"{side.title()} attacked {action.target}, which is not an enemy on the board."
+            raise _action_breach(position, action, "not-an-enemy", message)
+
+
+def _check_units_are_beside_target(position: Position, side: Side, action: Action) -> None:
+    target_square = position.target_square(action)
+    beside_target = position.layout.floor[target_square]
+    for unit_id in action.by:
+        unit = _unit_to_order(position, side, unit_id, (target_square,))
+        if unit.square not in beside_target:
             verb = "search" if action.search else "attack"
-            message = f"{who} had {id} {verb} {target} from {unit.square}, not beside it."
-            raise _bad_action(position, action, "not-adjacent", message, id)
+            message = f"{side.title()} had {unit_id} {verb} {action.target} from {unit.square}, not beside it."
+            raise _action_breach(position, action, "not-adjacent", message, offender=unit_id)
 
 
-def _bad_action(position: Position, action: Action, code: str, message: str, offender: str = "") -> Breach:
-    """It marks the offender, or else the target, or else those who act."""
-    starts = _squares_of(position, action.by)
-    ends = _squares_of(position, [action.target])
-    aims = [(start, end) for start in starts for end in ends]
-    return Breach(code, message, _squares_of(position, [offender]) or ends or starts, position, aims=aims)
+def _action_breach(position: Position, action: Action, code: str, message: str, offender: str = "") -> Breach:
+    """Returns a breach that marks the offender, or else the action's target, or else the units that act."""
+    unit_squares = _squares_of(position, action.by)
+    target_squares = _squares_of(position, [action.target])
+    offender_squares = _squares_of(position, [offender])
+    aims = [(start, end) for start in unit_squares for end in target_squares]
+    return Breach(code, message, offender_squares or target_squares or unit_squares, position, aims=aims)
 
 
 def _squares_of(position: Position, names: Sequence[str]) -> list[str]:
-    """A name is a square or a unit's id. Units that are not on the board are left out."""
+    """Returns the square for each name that is a square, or the id of a unit on the board. Others are left out."""
     units = position.heroes | position.minions
     squares = []
-    for name in filter(None, names):
+    for name in names:
         if is_square(name):
             squares.append(name)
         elif name in units and units[name].square:

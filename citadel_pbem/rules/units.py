@@ -1,4 +1,4 @@
-"""Heroes and minions, and Good's roster."""
+"""Units are heroes and minions. This module holds their numbers, and checks Good's roster."""
 
 from collections.abc import Sequence
 
@@ -9,34 +9,39 @@ from ..errors import Illegal
 from .terms import Terms
 from .values import Count, Record, ShortName, Side
 
-HERO_COSTS = (*range(25, 41), 50)
+_CHAMPION_POINTS = 50  # One hero may cost this, as does the great monster.
+HERO_COSTS = (*range(25, 41), _CHAMPION_POINTS)
 
 
 class Hero(Record, frozen=True):
-    """A line of the roster."""
+    """A hero is one line of Good's roster."""
 
     points: Count
     name: ShortName | UnsetType = UNSET
 
 
-def side_of(id: str) -> Side:
-    """Heroes are H1, H2 and so on, and minions M1, M2."""
-    return "good" if id.startswith("H") else "evil"
+def side_of(unit_id: str) -> Side:
+    """Returns the side that a unit belongs to. Heroes are H1, H2 and so on, and minions M1, M2."""
+    return "good" if unit_id.startswith("H") else "evil"
 
 
 def full_wounds(points: int) -> int:
-    return 8 if points == 50 else 6
+    """Returns the wound points that a unit of this cost starts with."""
+    return 8 if points == _CHAMPION_POINTS else 6
 
 
 def strength_of(points: int, wounds_left: int) -> int:
+    """Returns a unit's strength: its points, halved once it has lost half of its wound points."""
     return points if wounds_left * 2 > full_wounds(points) else points // 2
 
 
 class Unit(msgspec.Struct, frozen=True, gc=False):
+    """A `Unit` is a hero or a face-up minion, as it is at one moment."""
+
     id: str
     points: int
     wounds_left: int
-    square: str = ""  # none in reserve, or when dead
+    square: str = ""  # empty in reserve, and when dead
     name: str = ""
 
     @property
@@ -45,6 +50,7 @@ class Unit(msgspec.Struct, frozen=True, gc=False):
 
     @property
     def halved(self) -> bool:
+        """Says whether wounds have halved the unit's strength."""
         return self.strength < self.points
 
     @property
@@ -52,20 +58,24 @@ class Unit(msgspec.Struct, frozen=True, gc=False):
         return self.wounds_left > 0 and not self.square
 
     def at(self, square: str) -> "Unit":
+        """Returns this unit on another square."""
         return Unit(self.id, self.points, self.wounds_left, square, self.name)
 
     def wounded(self, wounds: int) -> "Unit":
-        left = max(0, self.wounds_left - wounds)
-        return Unit(self.id, self.points, left, self.square if left else "", self.name)
+        """Returns this unit after it takes these wounds. If they kill it, it leaves the board."""
+        wounds_left = max(0, self.wounds_left - wounds)
+        square = self.square if wounds_left else ""
+        return Unit(self.id, self.points, wounds_left, square, self.name)
 
 
 def check_roster(heroes: Sequence[Hero], terms: Terms) -> None:
+    """Raises Illegal unless Good may buy these heroes."""
     if not heroes:
         raise Illegal("no-heroes", "Good's roster has no hero.")
     for number, hero in enumerate(heroes, 1):
         if hero.points not in HERO_COSTS:
             raise Illegal("hero-cost", f"H{number} costs {hero.points}, and a hero costs 25 to 40, or 50.")
-    if sum(hero.points == 50 for hero in heroes) > 1:
+    if sum(hero.points == _CHAMPION_POINTS for hero in heroes) > 1:
         raise Illegal("too-many-champions", "Only one hero may cost 50.")
     cost = sum(hero.points for hero in heroes)
     if cost > terms.good_points:

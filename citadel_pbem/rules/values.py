@@ -1,4 +1,4 @@
-"""The small values that everything is made of, with the form that they have in a file."""
+"""These are the small values that everything is made of, with the form that they have in a file."""
 
 from typing import Annotated, Literal
 
@@ -10,12 +10,15 @@ SIDES: tuple[Side, Side] = ("good", "evil")
 
 
 def whole(pattern: str) -> Meta:
-    """Match all of a string. Python's `$` lets a final line feed by, and JSON Schema has no `\\Z`."""
+    """Returns the constraint that all of a string matches the pattern.
+
+    Python's `$` lets a final line feed by, and JSON Schema has no `\\Z`.
+    """
     return Meta(pattern=rf"^{pattern}$(?!\n)")
 
 
-ONE_LINE = whole(r"[^\u0000-\u001f\u007f-\u009f]*")
-FEW = Meta(max_length=200)
+ONE_LINE = whole(r"[^\u0000-\u001f\u007f-\u009f]*")  # text with no control character
+FEW = Meta(max_length=200)  # the limit on a list
 
 SQUARE = whole("[1-6][A-Z][1-9][0-9]?")
 Square = Annotated[str, SQUARE]
@@ -25,8 +28,9 @@ ShortName = Annotated[str, Meta(min_length=1, max_length=40), ONE_LINE]
 
 
 class Record(msgspec.Struct, frozen=True, forbid_unknown_fields=True, gc=False):
-    """An object in a file: these keys, and no others."""
+    """A `Record` is an object in a file, which has its fields as keys, and no others."""
 
 
 def other(side: Side) -> Side:
+    """Returns the opposing side."""
     return "evil" if side == "good" else "good"

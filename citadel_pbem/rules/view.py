@@ -1,4 +1,4 @@
-"""All that one viewer may know of a game."""
+"""A view is all that one viewer may know of a game."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -13,17 +13,19 @@ from .values import Side
 
 
 class Chapter(msgspec.Struct, frozen=True, gc=False):
-    """One turn: what was ordered, and what came of it as far as the viewer knows."""
+    """A `Chapter` is one turn: what was ordered, and what came of it as far as the viewer knows."""
 
     number: int
     side: Side
     comment: str
-    events: Sequence[Event]
-    position: Position | None  # none until Evil has set up
-    outcome: Sequence[Event] = ()
+    events: Sequence[Event]  # of the waking, entries and moves, or the resignation
+    position: Position | None  # after the events and the outcome. None until Evil has set up
+    outcome: Sequence[Event] = ()  # of the actions, once they are resolved
 
 
 class View(NamedTuple):
+    """A `View` holds a game's chapters, and the cards that this viewer may see."""
+
     terms: Terms
     names: dict[Side, str]
     chapters: Sequence[Chapter]
@@ -32,8 +34,10 @@ class View(NamedTuple):
 
     @property
     def position(self) -> Position | None:
+        """Returns the newest position that the viewer knows, or None until Evil has set up."""
         return self.chapters[-1].position
 
     @property
     def rolls(self) -> list[int]:
+        """Returns every roll of the game so far, in order."""
         return [event.roll for chapter in self.chapters for event in chapter.outcome if isinstance(event, Blow)]

@@ -38,11 +38,11 @@ def opened(squares="", setup=SETUP, **terms):
         ("1A6 1C6 1E6 1G6 1C1 1E1 1G1 1C3 1E3", "Nothing is face-down"),
     ],
 )
-def test_a_level_owes_two_exits_and_two_entrances(squares, clue):
+def test_the_clue_counts_the_two_exits_and_two_entrances_that_a_level_must_have(squares, clue):
     assert level_clue(opened(squares), 1) == clue
 
 
-def test_a_third_exit_is_no_entrance():
+def test_a_third_exit_does_not_count_towards_a_levels_entrances():
     setup = setup_with(cards.doorway("1A4", "2A4", False))
     assert fewest_doorways(opened("1A4 1A6 1E6", setup), 1) == 2
 

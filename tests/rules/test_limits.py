@@ -1,4 +1,4 @@
-"""Just inside each limit is legal. The cheats in defects.py stand just outside."""
+"""Just inside each limit is legal. The cheats in defective_files.py stand just outside."""
 
 import pytest
 

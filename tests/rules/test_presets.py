@@ -42,7 +42,7 @@ def test_each_preset_keeps_its_terms():
 
 
 @pytest.mark.parametrize("name", OFFERED)
-def test_those_on_offer_have_the_published_points_and_traps_that_spare_a_fresh_hero(name):
+def test_offered_presets_have_the_published_points_and_traps_that_spare_a_fresh_hero(name):
     terms = PRESETS[name].terms
     assert 350 <= terms.good_points <= 450 and 350 <= terms.evil_points <= 450
     for wounds in (terms.pitfall_wounds, terms.sinkhole_wounds):
@@ -58,7 +58,7 @@ def test_quick_is_not_called_the_published_game():
     ("name", "most_emails", "evil_is_busy"),
     [("Classic", 43, False), ("Hunt", 43, True), ("Quick", 28, False), ("Ambush", 28, True)],
 )
-def test_the_length_is_as_told_and_either_side_can_win(name, most_emails, evil_is_busy):
+def test_a_preset_lasts_as_long_as_it_says_and_either_side_can_win(name, most_emails, evil_is_busy):
     games = thirty_games(name)
     assert median(game.emails for game in games) <= most_emails and 8 <= goods_wins(games) <= 22
     assert (total(games, "evil_acts") > total(games, "evil_attacks")) == evil_is_busy

@@ -7,7 +7,7 @@ import pytest
 from citadel_pbem.maps import standard_maps
 from citadel_pbem.rules import cards
 from citadel_pbem.rules.cards import Card, doorway
-from citadel_pbem.rules.layout import in_the_way
+from citadel_pbem.rules.layout import markers_in_the_way
 from citadel_pbem.rules.levels import Level, floor_of
 from citadel_pbem.rules.setup import Setup, lacking, round_trip, setup_faults
 from citadel_pbem.rules.terms import DEFAULT_TERMS
@@ -42,11 +42,11 @@ def test_markers_that_block_together_are_all_named():
     assert rule_3(passage, in_a_row) == [("The markers at 1B1 and 1C1 block the way to 1A1", ["1B1", "1C1", "1A1"])]
 
 
-def test_a_long_way_past_one_marker_counts_for_more_than_a_short_way_past_two():
+def test_the_markers_in_the_way_are_on_the_way_that_passes_fewest_however_long():
     ring = Level("Ring", (".....", ".###.", ".....", "#####"))
     placed = {"1A1": cards.HUMAN} | dict.fromkeys(["1B1", "1C1", "1A2"], Card("entrance"))
     assert rule_3(ring, placed) == [("The marker at 1A2 blocks the way to 1A1", ["1A2", "1A1"])]
-    assert in_the_way(floor_of(1, ring), placed, ["1A1"], ["1D1"]) == {"1A2"}
+    assert markers_in_the_way(floor_of(1, ring), placed, ["1A1"], ["1D1"]) == {"1A2"}
 
 
 def test_a_level_with_no_empty_square():

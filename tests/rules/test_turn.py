@@ -140,7 +140,7 @@ def test_all_searchers_go_through_a_two_way_doorway_and_can_come_back():
     assert give_orders(position, "good", orders(H1="1C6 6A6 1C6 1C5"))[0].heroes["H1"].square == "1C5"
 
 
-def test_the_arriving_end_tells_nothing_of_where_it_comes_from():
+def test_a_one_way_entrance_tells_nothing_of_where_its_exit_is():
     position, _ = act(board(Unit("H1", 40, 6, "1G5")), "good", orders(act={"1G6": "H1"}))
     assert position.heroes["H1"].square == "1G5"
     assert position.found.cards == {"1G6": cards.Card("entrance")}
