@@ -1,4 +1,4 @@
-"""Citadel by email.
+"""Citadel by email plays the board game Citadel with signed turns and no server.
 
 The public Python API is `verify` and `__version__`. Every submodule is internal, and may change.
 """
@@ -10,7 +10,7 @@ __version__ = "2.0.0"
 
 
 def verify(data: bytes) -> dict[str, Any]:
-    """Replay a turn file, or the email, zip or pasted text that holds one.
+    """Replays a turn file, or the email, zip or pasted text that holds one.
 
     Returns the keys that `citadel-pbem verify --json` prints. Bad input is a verdict, never an exception.
     """

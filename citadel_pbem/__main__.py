@@ -1,4 +1,4 @@
-"""The entry point of the `citadel-pbem` command."""
+"""This is the entry point of the `citadel-pbem` command."""
 
 import sys
 
@@ -6,6 +6,7 @@ from citadel_pbem.cli import main
 
 
 def run() -> None:
+    """Runs the command on the command line, and exits with its status."""
     sys.exit(main())
 
 

@@ -1,4 +1,4 @@
-"""Internal. Handing a link or a file to the rest of the computer."""
+"""Internal. This module hands a link or a file to the rest of the computer."""
 
 import ctypes
 import os
@@ -10,10 +10,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-_starting = threading.Lock()
+_dll_directory_lock = threading.Lock()
 
 
 def open_link(link: str) -> bool:
+    """Opens a web link in the browser, or a mailto link in the mail program. Returns whether that worked."""
     if link.startswith("mailto:"):
         return open_path(link)
     with _system_libraries():
@@ -21,7 +22,10 @@ def open_link(link: str) -> bool:
 
 
 def open_path(path: str | Path) -> bool:
-    """With the program that the system chooses for it. False if there is none. It may wait a second."""
+    """Opens a file, folder or link with the program that the system chooses for it.
+
+    Returns False if there is no such program. It may wait a second.
+    """
     if sys.platform == "win32":
         try:
             with _system_libraries():
@@ -33,18 +37,22 @@ def open_path(path: str | Path) -> bool:
 
 
 def show_file(path: Path) -> bool:
+    """Shows a file, or at least its folder, in the system's file manager. Returns whether that worked."""
     if sys.platform == "win32":
         _launch("explorer", "/select,", str(path))  # It reports failure even when it works.
         return True
-    return _launch("open", "-R", str(path)) if sys.platform == "darwin" else open_path(path.parent)
+    if sys.platform == "darwin":
+        return _launch("open", "-R", str(path))
+    return open_path(path.parent)
 
 
 def _launch(*command: str) -> bool:
+    """Starts a program, and waits a second at most. Returns False if it cannot start, or fails in that time."""
     quiet = subprocess.DEVNULL
     try:
         with _system_libraries():
             program = subprocess.Popen(command, stdin=quiet, stdout=quiet, stderr=quiet)
-        return program.wait(1) == 0
+        return program.wait(timeout=1) == 0
     except subprocess.TimeoutExpired:
         return True
     except OSError:
@@ -53,17 +61,18 @@ def _launch(*command: str) -> bool:
 
 @contextmanager
 def _system_libraries() -> Iterator[None]:
-    """A program that the stand-alone app starts must not load the libraries that the app carries."""
+    """Makes a program that is started in this block load the system's libraries, and not the stand-alone app's."""
     frozen = getattr(sys, "frozen", False)
     if sys.platform == "win32" and frozen:
-        kernel, ours = ctypes.windll.kernel32, ctypes.create_unicode_buffer(32768)
-        with _starting:
-            kernel.GetDllDirectoryW(len(ours), ours)
+        kernel = ctypes.windll.kernel32
+        app_directory = ctypes.create_unicode_buffer(32768)
+        with _dll_directory_lock:
+            kernel.GetDllDirectoryW(len(app_directory), app_directory)
             kernel.SetDllDirectoryW(None)
             try:
                 yield
             finally:
-                kernel.SetDllDirectoryW(ours.value or None)  # A later import may need it.
+                kernel.SetDllDirectoryW(app_directory.value or None)  # A later import may need it.
         return
     if sys.platform == "linux" and frozen:  # Our own process read this when it started, and never does again.
         os.environ["LD_LIBRARY_PATH"] = os.environ.get("LD_LIBRARY_PATH_ORIG", "")

@@ -1,8 +1,8 @@
-"""Internal. The ways in which the program says no."""
+"""Internal. These exceptions are the ways in which the program says no."""
 
 
 class Refusal(Exception):
-    """A stable code for programs, and a sentence for players. Raised as it is for wrong use."""
+    """A `Refusal` has a stable code for programs, and a sentence for players. Wrong use raises this class itself."""
 
     def __init__(self, code: str, message: str) -> None:
         super().__init__(message)
@@ -11,34 +11,34 @@ class Refusal(Exception):
 
 
 class Caution(Refusal):
-    """Signing stops here until the player has confirmed this code."""
+    """A `Caution` stops signing until the player has confirmed its code."""
 
 
 class Illegal(Refusal):
-    """It can be read, and it breaks a rule."""
+    """`Illegal` means that something can be read, and breaks a rule."""
 
 
 class Damaged(Refusal):
-    """It cannot be read, or is not what was signed. Nobody is to blame."""
+    """`Damaged` means that a file cannot be read, or is not what was signed. Nobody is to blame."""
 
     def __init__(self, code: str, message: str, turn: int | None = None) -> None:
         super().__init__(code, message)
-        self.turn = turn
+        self.turn = turn  # the number of the damaged turn, if that is known
 
 
 class Unjoined(Damaged):
-    """A short turn that does not follow on from the reader's copy, so that it cannot be replayed."""
+    """`Unjoined` means that a short turn does not follow on from the reader's copy, so it cannot be replayed."""
 
     def __init__(self, code: str, message: str, game_id: str, number: int, needs: int, is_forged: bool) -> None:
         super().__init__(code, message)
         self.game_id = game_id
-        self.number = number
-        self.needs = needs  # the number of the turn that is missing, or is another
-        self.is_forged = is_forged  # The copy has its side's key, and that has not signed it.
+        self.number = number  # of the short turn
+        self.needs = needs  # the number of the earlier turn that the copy lacks, or has another version of
+        self.is_forged = is_forged  # The copy has a key for the turn's side, and that key did not sign the turn.
 
 
 class Newer(Refusal):
-    """A later version of the program wrote it."""
+    """`Newer` means that a later version of the program wrote the file. `what` is the subject of the message."""
 
     def __init__(self, what: str) -> None:
         super().__init__(

@@ -1,4 +1,4 @@
-"""Builds a stand-alone app for this system, as one file in dist/: python -m citadel_pbem.freeze"""
+"""This module builds a stand-alone app for this system, as one file in dist/: python -m citadel_pbem.freeze"""
 
 import os
 import platform
@@ -15,14 +15,17 @@ from .window.dialogs.manual import help_folder
 
 
 def build(work: Path) -> None:
+    """Has PyInstaller build the app in the folder `work`."""
     try:
         from PyInstaller.__main__ import run
     except ImportError:
         sys.exit('PyInstaller is missing. In the project\'s folder, run: pip install ".[app]"')
-    package, fonts = Path(__file__).parent, Path(font_source_sans_pro.font_directory)
-    data = {
+    package = Path(__file__).parent
+    fonts = Path(font_source_sans_pro.font_directory)
+    data_folders = {  # the files to carry, and their folder inside the app
         help_folder() / "*.md": "citadel_pbem/help",
-        **{fonts / name: "font_source_sans_pro/files" for name in ("*.ttf", "LICENSE.txt")},
+        fonts / "*.ttf": "font_source_sans_pro/files",
+        fonts / "LICENSE.txt": "font_source_sans_pro/files",
     }
     app_icon(512).save(work / "icon.png")  # PyInstaller turns it into each system's own format.
     run(
@@ -32,19 +35,25 @@ def build(work: Path) -> None:
             "--onedir" if sys.platform == "darwin" else "--onefile",  # A Mac app is a folder already.
             *("--specpath", str(work), "--workpath", str(work / "parts"), "--distpath", str(work)),
             *("--paths", str(package.parent), "--collect-data", "citadel_pbem"),
-            *(f"--add-data={source}{os.pathsep}{place}" for source, place in data.items()),
+            *(f"--add-data={files}{os.pathsep}{inside}" for files, inside in data_folders.items()),
         ]
     )
 
 
 def pack(work: Path, out: Path) -> Path:
-    """An archive keeps a Mac app's links, and a program's right to run, which a download or a shared folder loses."""
+    """Puts the app that was built in `work` into one file in the folder `out`, and returns that file.
+
+    An archive keeps a Mac app's links, and a program's right to run, which a download or a shared folder loses.
+    """
     out.mkdir(exist_ok=True)
     if sys.platform == "win32":
         return Path(shutil.copy(work / "Citadel.exe", out / "Citadel-Windows.exe"))
-    app, system = "Citadel", "Linux"
     if sys.platform == "darwin":
-        app, system = "Citadel.app", "Mac" if platform.machine() == "arm64" else "Mac-Intel"
+        app = "Citadel.app"
+        system = "Mac" if platform.machine() == "arm64" else "Mac-Intel"
+    else:
+        app = "Citadel"
+        system = "Linux"
     download = out / f"Citadel-{system}.tar.gz"
     with tarfile.open(download, "w:gz") as archive:
         archive.add(work / app, app)
@@ -54,4 +63,5 @@ def pack(work: Path, out: Path) -> Path:
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         build(Path(folder))
-        print("The file to pass on is", pack(Path(folder), Path("dist")))
+        app_file = pack(Path(folder), Path("dist"))
+        print("The file to pass on is", app_file)
