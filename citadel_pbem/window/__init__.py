@@ -1,1 +1,4 @@
-"""Internal. Tkinter only: a file for each screen or panel, and no game logic."""
+"""This internal package is the Tkinter window. It has a file for each screen or panel, and no game logic.
+
+Imports point one way: `app` uses `screens`, which use `panels`, then `dialogs`, then `screen`, then `widgets`.
+"""

@@ -1,96 +1,132 @@
-"""What all screens share, and all that a screen may know of the window around it."""
+"""This module holds what all screens share, and all that a screen may know of the window around it."""
 
 import tkinter as tk
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from tkinter import ttk
-from typing import NamedTuple, Protocol
+from typing import Literal, NamedTuple, Protocol, Self
 
+from ..chain.verdict import Verdict
 from ..play.notices import Notice
 from ..play.receipt import Receipt
 from ..play.stored_game import StoredGame
 from ..play.watch import Watch
 from ..profile.home import Profile
+from ..rules.view import View
+from .command_ids import CommandId
 from .widgets.controls import Command, button, label, one_line, row
 from .widgets.dialog import Host
 from .widgets.jobs import Jobs
 from .widgets.scroller import Scroller
 from .widgets.skipping import SkipGuard
 
+Tone = Literal["good", "warn", "bad"]
+
 
 class Banner(NamedTuple):
+    """A `Banner` is a message that a screen shows first, in the colour of its tone."""
+
     text: str
-    tone: str = "good"  # or warn, or bad
+    tone: Tone = "good"
 
 
 class Shell(Host, Protocol):
+    """A `Shell` is the window, as its screens, panels and dialogs know it."""
+
     profile: Profile
     jobs: Jobs
     watch: Watch
     skip_guard: SkipGuard
     takes_drops: bool  # whether a file can be dropped on the window
 
-    def home(self, banner: Banner | None = None, then: Command | None = None) -> None: ...
+    def home(self, banner: Banner | None = None, then: Command | None = None) -> None:
+        """Shows Home, and calls `then` once it is there. A player with no name yet sees Welcome first."""
 
     def after_welcome(self, command: Command) -> None:
-        """Runs it at once, or as soon as a new player has given their name."""
+        """Runs the command at once, or as soon as a new player has given their name."""
 
     def show_game(self, stored: StoredGame, banner: Banner | None = None, just_signed: bool = False) -> None:
-        """Whichever screen the game needs now."""
+        """Shows whichever screen the game needs now. With `just_signed`, the newest turn is then sent."""
+
+    def show_unstored_game(self, view: View, banner: Banner, illegal: Verdict | None = None) -> None:
+        """Shows a game from a file that the profile does not hold. `illegal` is the verdict on its refused turn."""
 
     def begin_first_turn(self, stored: StoredGame | None) -> None:
-        """The roster or the set-up editor. With no game, it builds the citadel of an invitation."""
+        """Shows the roster or the set-up editor. With no game, the editor builds the citadel of an invitation."""
 
-    def show_receipt(self, receipt: Receipt) -> None: ...
+    def show_receipt(self, receipt: Receipt) -> None:
+        """Shows the player what an arrival has come to."""
 
     def announce(self, text: str, actions: Sequence[tuple[str, Command]] = (), key: str = "") -> None:
-        """News that interrupts nothing. If its key is a game's id, it goes when that game is shown."""
+        """Adds a line of news above the screen, with a button for each action. It interrupts nothing.
 
-    def withdraw(self, key: str) -> None:
-        """That news is no longer true."""
+        The line's key is its text, unless one is given. If that is a game's id, the line goes when the game is shown.
+        """
 
-    def run(self, name: str) -> None:
-        """An entry of the menus."""
+    def withdraw_news(self, key: str) -> None:
+        """Removes the line of news that has this key, if there is one."""
 
-    def give_keys_to_board(self) -> None: ...
+    def run(self, command_id: CommandId) -> None:
+        """Runs the command, if it applies just now."""
 
-    def set_text_size(self, size: int) -> None: ...
+    def give_keys_to_board(self) -> None:
+        """Moves the keyboard focus to the screen's board, if it has one and no dialog is open."""
+
+    def set_text_size(self, size: int) -> None:
+        """Shows all text at this size, in per cent, and stores the size in the settings."""
 
     def refresh(self) -> None:
-        """The profile has changed behind the screen's back."""
+        """Brings the screen, the title and the notices up to date, after the profile has changed."""
 
-    def look_over_games(self) -> None:
-        """The profile may have changed. The screen is refreshed only if the notices have."""
+    def update_title_and_notices(self) -> None:
+        """Reads the games again in the background. The screen is refreshed only if the notices have changed."""
 
 
 class Screen(ttk.Frame):
-    """A screen owns all that it shows, so nothing of it outlives it.
+    """A `Screen` fills the window. It owns all that it shows, so nothing of it outlives it.
 
     What the player has done is kept apart from the widgets, so that those can be made again at another size of text.
     """
 
     def __init__(self, app: Shell) -> None:
         super().__init__(app.root)
-        self.app, self.theme, self.px = app, app.theme, app.theme.px
-        self.commands: dict[str, Command] = {}  # the menu entries that work here
-        self.first_focus: tk.Misc = self
+        self.app = app
+        self.theme = app.theme
+        self.px = app.theme.px
+        self.commands: dict[CommandId, Command] = {}  # those that work on this screen
+        self.first_focus: tk.Misc = self  # the widget that has the keyboard when the screen is shown
+
+    def prepare(self) -> Self:
+        """Reads what the screen needs from the profile, makes its widgets for the first time, and returns the screen.
+
+        The constructor does neither, since reading the list of games may write the profile's index.
+        """
+        self.build()
+        return self
 
     def build(self) -> None:
         """Makes the widgets and the commands."""
 
     def rebuild(self) -> None:
+        """Throws the widgets and the commands away, and makes them again."""
         for child in self.winfo_children():
             child.destroy()
         self.commands = {}
         self.build()
 
     def refresh(self) -> None:
-        """The profile has changed. Whatever the player is in the middle of must stay as it is."""
+        """Shows what has changed in the profile, and leaves alone whatever the player is in the middle of."""
 
-    def shows(self, notice: Notice) -> bool:
-        """Whether the notice belongs on this screen, and so needs no announcing."""
+    def shows_notice(self, notice: Notice) -> bool:
+        """Returns whether the notice belongs on this screen, and so needs no announcing."""
         return False
 
-    def header(self, title: str, detail: str = "") -> ttk.Frame:
+    def add_commands(self, commands: Mapping[str, Command]) -> None:
+        """Makes a panel's commands work on this screen. Each key must be the value of a `CommandId`."""
+        for name, command in commands.items():
+            self.commands[CommandId(name)] = command
+
+    def add_header(self, title: str, detail: str = "") -> ttk.Frame:
+        """Adds the dark bar with the Home button and the title, and returns the frame for tools at its right end."""
         bar = row(self, "Night.TFrame")
         bar.configure(padding=(self.px(10), self.px(4)))
         button(bar, "‹ Home", self.app.home, "Night.TButton", side="left", pady=self.px(2))
@@ -102,18 +138,20 @@ class Screen(ttk.Frame):
             one_line(words, detail, "NightSmall.TLabel")
         return tools
 
-    def banner(self, banner: Banner | None) -> None:
+    def add_banner(self, banner: Banner | None) -> None:
+        """Adds the banner across the screen, if there is one."""
         if banner:
             label(self, self.app.with_names(banner.text), f"{banner.tone}.TLabel")
 
-    def column(self, width: int) -> ttk.Frame:
-        """A centred column for a form."""
+    def add_form_column(self, width: int) -> ttk.Frame:
+        """Adds a centred column that scrolls if it must, and returns the frame for its content."""
         scroller = Scroller(self, self.px(width + 24))
         scroller.pack(fill="both", expand=True)
         scroller.content.configure(padding=self.px(12))
         return scroller.content
 
-    def side_panel(self, width: int = 380) -> ttk.Frame:
+    def add_side_panel(self, width: int = 380) -> ttk.Frame:
+        """Adds a panel of a fixed width at the right, and returns it."""
         panel = ttk.Frame(self, padding=self.px(10), width=self.px(width))
         panel.pack(side="right", fill="y")
         panel.pack_propagate(False)

@@ -1,4 +1,4 @@
-"""Making the window, with what each system needs before and after."""
+"""This module opens the window, with what each system needs before and after."""
 
 import sys
 import tkinter as tk
@@ -6,13 +6,13 @@ from contextlib import suppress
 from pathlib import Path
 from tkinter import messagebox
 
-from ..chain.verdict import Verdict
 from ..errors import Refusal
 from ..profile.home import Profile
-from .app import App
+from .app import TITLE, App, OpenedAtStart
 
 
 def make_root() -> tk.Tk:
+    """Returns Tk's main window, set up for this system. It raises a Refusal if there is no screen."""
     if sys.platform == "win32":
         import ctypes
 
@@ -29,14 +29,14 @@ def make_root() -> tk.Tk:
     return root
 
 
-def run(home: str | Path | None, arrived: bytes | Refusal | Verdict | None) -> None:
-    """A verdict is the demo's game, which is shown and not kept."""
+def run(home: str | Path | None, arrived: OpenedAtStart) -> None:
+    """Opens the window on the profile in the folder `home`, and returns when the player has closed it."""
     root = make_root()
     try:
         app = App(root, Profile.open(home))
-    except Refusal as refusal:  # Started from an icon, it has no terminal in which anyone would see this.
+    except Refusal as refusal:  # Started from an icon, the program has no terminal in which anyone would see this.
         root.withdraw()
-        messagebox.showerror("Citadel by email", refusal.message)
+        messagebox.showerror(TITLE, refusal.message)
         root.destroy()
         raise
     app.takes_drops = accept_drops(app)
@@ -45,23 +45,26 @@ def run(home: str | Path | None, arrived: bytes | Refusal | Verdict | None) -> N
 
 
 def accept_drops(app: App) -> bool:
-    """Returns whether a file can be dropped on the window. Under Tk 9 some systems have no library for that."""
+    """Has the window open a file that is dropped on it, and returns whether that works.
+
+    Under Tk 9 some systems have no library for it. On a Mac, this also takes the system's Open and Quit requests.
+    """
     root = app.root
 
-    def opened(*files: str) -> str:
+    def open_first(*files: str) -> str:
         if files and not app.dialogs:
             root.after_idle(app.open_file, files[0])
-        return "copy"
+        return "copy"  # tkdnd asks what kind of drop it was.
 
     if root.tk.call("tk", "windowingsystem") == "aqua":
-        root.createcommand("::tk::mac::OpenDocument", opened)
+        root.createcommand("::tk::mac::OpenDocument", open_first)
         root.createcommand("::tk::mac::Quit", app.quit)
     with suppress(ImportError, RuntimeError, tk.TclError):
         from tkinterdnd2 import TkinterDnD
 
         TkinterDnD.require(root)
         root.tk.call("tkdnd::drop_target", "register", str(root), "DND_Files")
-        dropped = root.register(lambda names: opened(*root.tk.splitlist(names)))
-        root.tk.call("bind", str(root), "<<Drop>>", f"{dropped} %D")
+        on_drop = root.register(lambda names: open_first(*root.tk.splitlist(names)))
+        root.tk.call("bind", str(root), "<<Drop>>", f"{on_drop} %D")
         return True
     return False

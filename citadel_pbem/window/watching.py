@@ -1,4 +1,4 @@
-"""Noticing turns while the window is open. It asks nothing, and takes neither the keyboard nor the screen."""
+"""This module notices turns while the window is open. It asks nothing, and takes neither keyboard nor screen."""
 
 from pathlib import Path
 
@@ -8,66 +8,87 @@ from ..play.notices import Notice
 from ..play.receipt import Receipt
 from ..play.round import Round
 from ..rules.words import listed, plain
-from .dialogs.opening import announce_receipts, open_downloads
+from .dialogs.opening import open_downloads
+from .dialogs.receipts import announce_receipts
 from .screen import Shell
 
 TICK_MILLISECONDS = 3000
 TICKS_BETWEEN_ROUNDS = 60  # three minutes
-_MOST_NAMED = 12
-_OFFERS = "Downloads"
+_MOST_FILES_NAMED = 12
+_OFFER_NEWS_KEY = "Downloads"
 
 
 class Watcher:
+    """A `Watcher` is the timer that looks in Downloads and checks the mail, as far as the settings ask for that."""
+
     def __init__(self, app: Shell) -> None:
         self.app = app
-        self._ticks_to_round = 0
-        self._account = stored_account(app.profile)
-        self._offers: list[Path] = []
-        self._downloads_notice: Notice | None = None
-        self._timer = app.root.after(TICK_MILLISECONDS, self.tick)
+        self._ticks_to_next_round = 0
+        self._last_account = stored_account(app.profile)
+        self._offered_files: list[Path] = []
+        self._last_downloads_notice: Notice | None = None
+        self._timer: str | None = None
+
+    def start(self) -> None:
+        """Sets the timer for the next tick, in place of any that is already set."""
+        self.stop()
+        self._timer = self.app.root.after(TICK_MILLISECONDS, self.tick)
 
     def stop(self) -> None:
-        self.app.root.after_cancel(self._timer)
+        if self._timer:
+            self.app.root.after_cancel(self._timer)
+        self._timer = None
 
     def tick(self) -> None:
-        self.stop()
+        """Looks in Downloads, and checks the mail if a round is due or the account has changed."""
+        self.start()
         app = self.app
-        self._timer = app.root.after(TICK_MILLISECONDS, self.tick)
         settings = app.profile.settings()
         if settings.watch_downloads:
-            app.jobs.run("(Downloads)", lambda _: app.watch.downloads.notice_new(), self._looked, quiet=True)
-        self._ticks_to_round -= 1
+            app.jobs.run("(Downloads)", lambda _: app.watch.downloads.notice_new(), self._report_downloads, quiet=True)
+        self._ticks_to_next_round -= 1
         account = stored_account(app.profile)
-        if settings.watch_mail and (self._ticks_to_round <= 0 or account != self._account):
-            self._ticks_to_round = TICKS_BETWEEN_ROUNDS
-            self._account = account
-            app.jobs.run("(mail)", app.watch.mail.check_unattended, self._fetched, quiet=True)
+        is_round_due = self._ticks_to_next_round <= 0 or account != self._last_account
+        if settings.watch_mail and is_round_due:
+            self._ticks_to_next_round = TICKS_BETWEEN_ROUNDS
+            self._last_account = account
+            app.jobs.run("(mail)", app.watch.mail.check_unattended, self._report_round, quiet=True)
 
-    def _looked(self, found: Downloaded) -> None:
-        self._offer(found.offers)
+    def _report_downloads(self, found: Downloaded) -> None:
+        self._offer_files(found.offers)
         notice = self.app.watch.downloads.notice
-        if found.receipts or notice != self._downloads_notice:
-            self._downloads_notice = notice
-            self._tell(found.receipts)
+        if found.receipts or notice != self._last_downloads_notice:
+            self._last_downloads_notice = notice
+            self._announce_and_refresh(found.receipts)
 
-    def _offer(self, offers: list[Path]) -> None:
-        """One line names them all. Once it is dismissed, only another turn brings it back."""
-        if not offers:
-            self.app.withdraw(_OFFERS)
-        elif not set(offers) <= set(self._offers):
-            names = listed((plain(path.name) for path in reversed(offers)), _MOST_NAMED)
-            what = "is a turn" if len(offers) == 1 else f"are {len(offers)} turns"
-            opener = ("Open it" if len(offers) == 1 else "Open them", lambda: open_downloads(self.app))
-            self.app.announce(f"There {what} in Downloads: {names}", [opener], _OFFERS)
-        self._offers = offers
+    def _offer_files(self, files: list[Path]) -> None:
+        """Offers to open the files, in one line of news. Once that is dismissed, only another file brings it back."""
+        if not files:
+            self.app.withdraw_news(_OFFER_NEWS_KEY)
+        elif any(file not in self._offered_files for file in files):
+            self._announce_files(files)
+        self._offered_files = files
 
-    def _fetched(self, result: Round) -> None:
-        if result.received or result.answered or result.sent:
-            self._tell(result.received)
+    def _announce_files(self, files: list[Path]) -> None:
+        names = listed((plain(file.name) for file in reversed(files)), _MOST_FILES_NAMED)
+        if len(files) == 1:
+            text = f"There is a turn in Downloads: {names}"
+            button_text = "Open it"
         else:
-            self.app.look_over_games()
+            text = f"There are {len(files)} turns in Downloads: {names}"
+            button_text = "Open them"
+        self.app.announce(text, [(button_text, lambda: open_downloads(self.app))], _OFFER_NEWS_KEY)
 
-    def _tell(self, receipts: list[Receipt]) -> None:
-        """A turn that could not be kept has left a notice, which the window finds for itself."""
+    def _report_round(self, result: Round) -> None:
+        if result.received or result.answered or result.sent:
+            self._announce_and_refresh(result.received)
+        else:
+            self.app.update_title_and_notices()
+
+    def _announce_and_refresh(self, receipts: list[Receipt]) -> None:
+        """Announces the turns that belong to a stored game, and refreshes the window.
+
+        A turn that could not be kept has left a notice, which the window finds for itself.
+        """
         announce_receipts(self.app, [receipt for receipt in receipts if receipt.stored])
         self.app.refresh()

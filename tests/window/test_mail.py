@@ -85,7 +85,9 @@ def test_an_illegal_set_up_forfeits_at_the_audit(seated):
 
 
 def controls(player):
-    return [it.cget("text") for it in widgets_in(player.screen.sender) if isinstance(it, ttk.Button | ttk.Menubutton)]
+    return [
+        it.cget("text") for it in widgets_in(player.screen.send_panel) if isinstance(it, ttk.Button | ttk.Menubutton)
+    ]
 
 
 def test_the_way_of_sending_is_asked_once_and_then_it_is_one_button(seated, choose_file, monkeypatch):
@@ -109,7 +111,7 @@ def test_the_way_of_sending_is_asked_once_and_then_it_is_one_button(seated, choo
     assert opened[1].startswith("https://mail.google.com/") and "good%40example.org" in opened[1]
     assert verify(opened[2].read_bytes())["turns"] == 3 and "is sent" not in player.text()
     assert controls(player) == ["More", "Paste reply", "From Downloads"]
-    assert len([it for it in widgets_in(player.screen.sender) if isinstance(it, ttk.Label)]) == 1
+    assert len([it for it in widgets_in(player.screen.send_panel) if isinstance(it, ttk.Label)]) == 1
 
     player.menu("Send it again")
     player.menu("Copy it as text")

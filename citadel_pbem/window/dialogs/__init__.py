@@ -1,1 +1,1 @@
-"""What opens over a screen or beside it: forms, questions and Help."""
+"""This package holds what opens over a screen or beside it: forms, questions and Help."""

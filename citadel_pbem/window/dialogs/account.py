@@ -1,13 +1,13 @@
-"""The mail account: setting it up, its password, and checking mail."""
+"""This module holds the dialogs of the mail account: setting it up, asking for its password, and checking mail."""
 
 from collections.abc import Callable
 from functools import partial
+from tkinter import ttk
 from typing import TypeVar
 
 from ...errors import Refusal
-from ...mail import account as accounts
-from ...mail.account import Account
-from ...mail.providers import PROVIDERS, provider_of
+from ...mail.account import Account, make_account, stored_account
+from ...mail.providers import PROVIDERS, Server, provider_of
 from ...mail.servers import try_account
 from ...picture.style import GOLD, SECRET
 from ...play.listing import summaries
@@ -18,144 +18,170 @@ from ..widgets.dialog import Dialog, notice
 from ..widgets.jobs import Progress
 
 T = TypeVar("T")
+_INTRODUCTION = (
+    "This is optional: it lets the program send and fetch turns for you. It reads only mail that may hold a "
+    "turn, and deletes and marks nothing. The password goes in the system's key store."
+)
 _GENERAL_ADVICE = "Your provider's help pages name its SMTP and IMAP servers. Both must offer TLS."
 
 
 class AccountDialog(Dialog):
+    """An `AccountDialog` is the form in which the player sets up, tests or removes the mail account."""
+
     def __init__(self, app: Shell) -> None:
-        super().__init__(
-            app,
-            "Mail account",
-            "This is optional: it lets the program send and fetch turns for you. It reads only mail that may hold a "
-            "turn, and deletes and marks nothing. The password goes in the system's key store.",
-            width=600,
-        )
-        px, theme, self.shell = app.theme.px, app.theme, app
-        self.stored = stored = accounts.stored_account(app.profile)
-        address = stored.address if stored else app.profile.settings().email
-        self.address = field(
-            self.body,
-            theme,
-            "Your email address (the large providers fill in the rest)",
-            address,
-        )
-        self.advice = label(self.body, "", "warn.TLabel", pady=(px(8), 0))
-        self.password = field(self.body, theme, "App password", secret=True)
-        servers = row(self.body)
-        left, right = (row(servers, side="left", expand=True, padx=pad) for pad in ((0, px(8)), 0))
-        self.smtp = field(left, theme, "Sending (SMTP): host:port", str(stored.smtp) if stored else "")
-        self.imap = field(right, theme, "Fetching (IMAP): host:port", str(stored.imap) if stored else "")
-        self.user = field(self.body, theme, "Sign-in name, if it is not the address", stored.user if stored else "")
-        self.result = label(self.body, "", "Bold.TLabel", pady=(px(8), 0))
-        self._provider = provider_of(address) if stored else None
-        self.address.bind("<KeyRelease>", lambda _: self._follow_address())
-        self.address.bind("<FocusOut>", lambda _: self._follow_address())
-        self._follow_address()
+        super().__init__(app, "Mail account", _INTRODUCTION, width=600)
+        self._shell = app  # A dialog's own `app` is only a `Host`.
+        self._saved_account = stored_account(app.profile)
+        saved = self._saved_account
+        address = saved.address if saved else app.profile.settings().email
+        self._add_fields(address, saved)
+        self._provider_name = provider_of(address) if saved else None  # whose servers the fields are taken to hold
+        self._address.bind("<KeyRelease>", lambda _: self._fill_in_provider())
+        self._address.bind("<FocusOut>", lambda _: self._fill_in_provider())
+        self._fill_in_provider()
         self.add("Save", self._save, main=True, stay=True)
         self.add("Test", self._test, stay=True)
         self.add("Cancel")
-        if stored:
-            self.add("Remove the account", lambda: self._stored(None, ""))
-        self.address.focus_set()
+        if saved:
+            self.add("Remove the account", lambda: _store_account(app, None, ""))
+        self._address.focus_set()
 
-    def _follow_address(self) -> None:
-        name = provider_of(self.address.get())
+    def _add_fields(self, address: str, saved: Account | None) -> None:
+        theme = self.app.theme
+        px = theme.px
+        self._address = field(self.body, theme, "Your email address (the large providers fill in the rest)", address)
+        self._advice = label(self.body, "", "warn.TLabel", pady=(px(8), 0))
+        self._password = field(self.body, theme, "App password", secret=True)
+        servers = row(self.body)
+        left = row(servers, side="left", expand=True, padx=(0, px(8)))
+        right = row(servers, side="left", expand=True)
+        self._smtp = field(left, theme, "Sending (SMTP): host:port", str(saved.smtp) if saved else "")
+        self._imap = field(right, theme, "Fetching (IMAP): host:port", str(saved.imap) if saved else "")
+        self._user = field(self.body, theme, "Sign-in name, if it is not the address", saved.user if saved else "")
+        self._test_result = label(self.body, "", "Bold.TLabel", pady=(px(8), 0))
+
+    def _fill_in_provider(self) -> None:
+        """Shows the advice for the typed address's provider, and fills in its servers if the provider has changed."""
+        name = provider_of(self._address.get())
         provider = PROVIDERS.get(name or "")
-        self.advice.configure(text=provider.advice if provider else _GENERAL_ADVICE)
-        if name != self._provider:
-            for entry, server in (
-                (self.smtp, provider and provider.smtp),
-                (self.imap, provider and provider.imap),
-            ):
-                entry.delete(0, "end")
-                entry.insert(0, str(server or ""))
-        self._provider = name
+        self._advice.configure(text=provider.advice if provider else _GENERAL_ADVICE)
+        if name != self._provider_name:
+            _show_server(self._smtp, provider.smtp if provider else None)
+            _show_server(self._imap, provider.imap if provider else None)
+        self._provider_name = name
 
-    def _account(self) -> Account:
-        certificates = self.stored.certificates if self.stored else ""
-        return accounts.make_account(
-            self.address.get(), self.smtp.get(), self.imap.get(), self.user.get(), certificates
-        )
+    def _typed_account(self) -> Account:
+        """Returns the account that the fields describe. It raises a Refusal if they make none."""
+        certificates = self._saved_account.certificates if self._saved_account else ""
+        return make_account(self._address.get(), self._smtp.get(), self._imap.get(), self._user.get(), certificates)
 
     def _test(self) -> None:
-        account, typed = self._account(), self.password.get()
+        """Signs in to both servers with what is typed, and saves nothing."""
+        account = self._typed_account()
+        typed_password = self._password.get()
 
-        def work(_: Progress) -> None:
-            password = typed or self.shell.watch.mail.password_for(account)
+        def sign_in(_: Progress) -> None:
+            password = typed_password or self._shell.watch.mail.password_for(account)
             if not password:
                 raise Refusal("no-password", "Type the app password first.")
             try_account(account, password)
 
-        self.result.configure(text="")
-        self.shell.jobs.run("Signing in…", work, lambda _: self.result.configure(text="Both servers accept it."))
+        def show_success(_: None) -> None:
+            self._test_result.configure(text="Both servers accept it.")
+
+        self._test_result.configure(text="")
+        self._shell.jobs.run("Signing in…", sign_in, show_success)
 
     def _save(self) -> None:
-        account, password = self._account(), self.password.get()
+        account = self._typed_account()
+        password = self._password.get()
         self.close()
-        self._stored(account, password)
-
-    def _stored(self, account: Account | None, password: str) -> None:
-        app = self.shell
-
-        def work(_: Progress) -> bool:
-            return app.watch.mail.save_account(account, password)
-
-        def done(in_key_store: bool) -> None:
-            app.refresh()
-            if not in_key_store:
-                notice(
-                    app,
-                    "There is no key store",
-                    "So the program will ask for the password once each time that it runs.",
-                )
-
-        app.jobs.run("Saving the account…", work, done)
+        _store_account(self._shell, account, password)
 
 
-def with_account(
+def _show_server(entry: ttk.Entry, server: Server | None) -> None:
+    """Replaces the field's text with the server's host and port, or with nothing if there is no server."""
+    entry.delete(0, "end")
+    entry.insert(0, str(server or ""))
+
+
+def _store_account(app: Shell, account: Account | None, password: str) -> None:
+    """Stores the account and its password, or removes the account if it is None."""
+
+    def store(_: Progress) -> bool:
+        return app.watch.mail.save_account(account, password)
+
+    def show_outcome(is_password_kept: bool) -> None:
+        app.refresh()
+        if not is_password_kept:
+            notice(
+                app, "There is no key store", "So the program will ask for the password once each time that it runs."
+            )
+
+    app.jobs.run("Saving the account…", store, show_outcome)
+
+
+def run_with_account(
     app: Shell, doing: str, work: Callable[[Account, str, Progress], T], done: Callable[[T], object]
 ) -> None:
-    """Runs in the background, after asking for whatever is missing."""
-    account = accounts.stored_account(app.profile)
+    """Runs `work` in the background with the mail account and its password, and passes its result to `done`.
+
+    It asks for a password that is missing. With no account, it only opens the form for one.
+    """
+    account = stored_account(app.profile)
     if account is None:
         AccountDialog(app)
         return
 
-    def go(password: str | None) -> None:
+    def run_or_ask(password: str | None) -> None:
         if password:
-            app.jobs.run(doing, lambda progress: work(account, password, progress), done, quiet=True)
-            return
-        dialog = Dialog(app, "Your mail password", "It is kept only until you close the program.")
-        entry = field(dialog.body, app.theme, f"App password for {account.address}", secret=True)
+            app.jobs.run(doing, partial(work, account, password), done, quiet=True)
+        else:
+            _ask_password(app, account, run_or_ask)
 
-        def typed() -> None:
-            password = entry.get()
-            app.watch.mail.use_password(account, password)
-            dialog.close()
-            go(password)
+    app.jobs.run("Asking the key store…", lambda _: app.watch.mail.password_for(account), run_or_ask)
 
-        dialog.add("Go on", typed, main=True, stay=True)
-        dialog.add("Cancel")
-        entry.focus_set()
 
-    app.jobs.run("Asking the key store…", lambda _: app.watch.mail.password_for(account), go)
+def _ask_password(app: Shell, account: Account, then: Callable[[str], object]) -> None:
+    """Asks for the account's password, keeps it until the program closes, and passes it to `then`."""
+    dialog = Dialog(app, "Your mail password", "It is kept only until you close the program.")
+    entry = field(dialog.body, app.theme, f"App password for {account.address}", secret=True)
+
+    def go_on() -> None:
+        password = entry.get()
+        app.watch.mail.use_password(account, password)
+        dialog.close()
+        then(password)
+
+    dialog.add("Go on", go_on, main=True, stay=True)
+    dialog.add("Cancel")
+    entry.focus_set()
 
 
 def check_mail(app: Shell) -> None:
-    def work(account: Account, password: str, progress: Progress) -> tuple[Round, list[str]]:
+    """Fetches, answers and sends turns by the mail account, and reports on that in a dialog."""
+
+    def run_round(account: Account, password: str, progress: Progress) -> tuple[Round, list[str]]:
         result = app.watch.mail.check(account, password, progress)
-        return result, result.lines(app.watch.notices(summaries(app.profile)))
+        notices = app.watch.notices(summaries(app.profile))
+        return result, result.lines(notices)
 
-    def done(found: tuple[Round, list[str]]) -> None:
-        result, lines = found
-        trouble = result.problems or any(receipt.relation != "new" for receipt in result.received)
+    def show_report(outcome: tuple[Round, list[str]]) -> None:
+        result, lines = outcome
         app.refresh()
-        dialog = Dialog(app, "Mail", width=620, colour=GOLD if trouble else SECRET)
-        box = TextBox(dialog.body, app.theme, 8)
-        box.pack(fill="x")
-        box.show(("prose", app.with_names(line)) for line in lines)
-        dialog.add("OK", main=True)
-        for receipt in [receipt for receipt in result.received if receipt.stored][-1:]:
-            dialog.add("Look at it", partial(app.show_receipt, receipt))
+        _show_mail_report(app, result, lines)
 
-    with_account(app, "Checking mail…", work, done)
+    run_with_account(app, "Checking mail…", run_round, show_report)
+
+
+def _show_mail_report(app: Shell, result: Round, lines: list[str]) -> None:
+    """Shows the lines that tell of a round, with a button for the last game that it brought anything for."""
+    has_trouble = result.problems or any(receipt.relation != "new" for receipt in result.received)
+    dialog = Dialog(app, "Mail", width=620, colour=GOLD if has_trouble else SECRET)
+    box = TextBox(dialog.body, app.theme, 8)
+    box.pack(fill="x")
+    box.show(("prose", app.with_names(line)) for line in lines)
+    dialog.add("OK", main=True)
+    for_stored_games = [receipt for receipt in result.received if receipt.stored]
+    if for_stored_games:
+        dialog.add("Look at it", partial(app.show_receipt, for_stored_games[-1]))

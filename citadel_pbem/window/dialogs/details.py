@@ -1,4 +1,4 @@
-"""One game's opponent, terms and mail settings."""
+"""This dialog shows one game's players, terms and mail settings."""
 
 import tkinter as tk
 from tkinter import ttk
@@ -18,35 +18,45 @@ from ..widgets.dialog import Dialog
 
 
 def show_details(app: Shell, stored: StoredGame) -> None:
-    px = app.theme.px
+    """Opens the game's Details. Only a player of a real game has anything to change there."""
     dialog = Dialog(app, name_of(stored), width=800)
     if not stored.is_practice:  # Practice has keys of its own, whose fingerprints would only mislead.
-        for side, player in stored.game.players.items():
-            label(dialog.body, f"{side.title()} is {quoted(player.name)}. Fingerprint: {fingerprint(player.key)}")
-        label(dialog.body, f"Its emails have the subject “{letter_for(stored).subject}”.")
-        known, is_warning = acquaintance(stored)
-        label(dialog.body, known, "bad.TLabel" if is_warning else "Quiet.TLabel", pady=(0, px(8)))
+        _add_players(app, dialog, stored)
     if stored.illegal_turns:
-        label(
-            dialog.body, f"The signed evidence of the illegal turn is in {stored.folder.evidence_path}", pady=(0, px(8))
-        )
+        evidence = f"The signed evidence of the illegal turn is in {stored.folder.evidence_path}"
+        label(dialog.body, evidence, pady=(0, app.theme.px(8)))
     terms_facts(dialog.body, app.theme, stored)
     if stored.is_practice or not stored.side:
         dialog.add("Close", main=True)
-        return
+    else:
+        _add_mail_settings(app, dialog, stored)
+
+
+def _add_players(app: Shell, dialog: Dialog, stored: StoredGame) -> None:
+    """Adds the players' fingerprints, the subject of their emails, and whether the opponent's key is known."""
+    for side, player in stored.game.players.items():
+        label(dialog.body, f"{side.title()} is {quoted(player.name)}. Fingerprint: {fingerprint(player.key)}")
+    label(dialog.body, f"Its emails have the subject “{letter_for(stored).subject}”.")
+    text, is_warning = acquaintance(stored)
+    label(dialog.body, text, "bad.TLabel" if is_warning else "Quiet.TLabel", pady=(0, app.theme.px(8)))
+
+
+def _add_mail_settings(app: Shell, dialog: Dialog, stored: StoredGame) -> None:
+    """Adds the opponent's address and the game's two switches, with the buttons that save or cancel."""
     address = field(dialog.body, app.theme, "Your opponent's email address", stored.address)
-    whole, auto = tk.BooleanVar(dialog, stored.sends_whole), tk.BooleanVar(dialog, stored.state.auto_reply)
+    sends_whole = tk.BooleanVar(dialog, stored.sends_whole)
+    auto_reply = tk.BooleanVar(dialog, stored.state.auto_reply)
     for variable, text in (
-        (whole, "Always send the whole game, and not just the newest turn"),
-        (auto, "When checking mail, answer by itself if I have nothing to decide (needs a mail account)"),
+        (sends_whole, "Always send the whole game, and not just the newest turn"),
+        (auto_reply, "When checking mail, answer by itself if I have nothing to decide (needs a mail account)"),
     ):
-        ttk.Checkbutton(dialog.body, text=text, variable=variable).pack(anchor="w", pady=(px(8), 0))
+        ttk.Checkbutton(dialog.body, text=text, variable=variable).pack(anchor="w", pady=(app.theme.px(8), 0))
 
     def save() -> None:
         if address.get() != stored.address:
             set_address(stored, full_address(address.get()))
-        set_sends_whole(stored, whole.get())
-        set_auto_reply(stored, auto.get())
+        set_sends_whole(stored, sends_whole.get())
+        set_auto_reply(stored, auto_reply.get())
         dialog.close()
         app.refresh()
 

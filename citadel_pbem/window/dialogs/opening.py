@@ -1,4 +1,4 @@
-"""Opening a turn from a file, the clipboard or Downloads."""
+"""This module opens a turn from a file, the clipboard or Downloads."""
 
 import tkinter as tk
 from collections.abc import Callable
@@ -14,27 +14,35 @@ from ...picture.style import GOLD
 from ...play.downloads import Downloaded, Downloads
 from ...play.receipt import Receipt, most_telling
 from ...play.receiving import holds_a_turn, take_in
-from ...play.round import about
 from ...profile.disk import read_file
 from ..screen import Shell
 from ..widgets.controls import is_typing
 from ..widgets.dialog import notice
 from ..widgets.file_dialogs import ask_which
+from .receipts import announce_receipts
+
+_MOST_PROBLEMS_SHOWN = 4
+_FIELD_CLASSES = ("TEntry", "TCombobox", "Text")  # Tk's names for the widgets that take typing
 
 
-def open_data(app: Shell, get: Callable[[], bytes]) -> None:
-    def check() -> None:
-        app.jobs.run("Checking the turn…", lambda _: take_in(app.profile, get()), partial(_show, app))
+def open_data(app: Shell, read: Callable[[], bytes]) -> None:
+    """Takes in the bytes that `read` returns, and shows what they come to. A new player gives their name first."""
 
-    app.after_welcome(check)
+    def take_in_and_show() -> None:
+        app.jobs.run("Checking the turn…", lambda _: take_in(app.profile, read()), partial(_show_receipts, app))
+
+    app.after_welcome(take_in_and_show)
 
 
 def open_file(app: Shell, name: str | Path = "") -> None:
-    if chosen := name or ask_which("Open a turn", platformdirs.user_downloads_path()):
+    """Opens the turn in the named file, or in one that the player is asked to choose."""
+    chosen = name or ask_which("Open a turn", platformdirs.user_downloads_path())
+    if chosen:
         open_data(app, lambda: read_file(chosen, MAX_ARRIVAL))
 
 
-def open_paste(app: Shell) -> None:
+def open_clipboard(app: Shell) -> None:
+    """Opens the turn in the text on the clipboard."""
     try:
         text = app.root.clipboard_get()
     except tk.TclError:
@@ -43,45 +51,44 @@ def open_paste(app: Shell) -> None:
 
 
 def open_turns_pasted_in_fields(app: Shell) -> None:
-    """A turn is never meant as a name, an address or a note. So it opens, wherever the keyboard happens to be."""
+    """Makes a turn open when it is pasted into a field, since it is never meant as a name, an address or a note."""
 
-    def pasted(event: "tk.Event[tk.Misc]") -> str:
+    def open_if_turn(event: "tk.Event[tk.Misc]") -> str:
         with suppress(tk.TclError):  # The clipboard may hold no text.
             if is_typing(event.widget) and not app.dialogs and holds_a_turn(app.profile, app.root.clipboard_get()):
-                app.root.after_idle(open_paste, app)
+                app.root.after_idle(open_clipboard, app)
                 return "break"
         return ""
 
-    for kind in ("TEntry", "TCombobox", "Text"):
-        usual = app.root.bind_class(kind, "<<Paste>>")
-        app.root.bind_class(kind, "<<Paste>>", pasted)
-        app.root.bind_class(kind, "<<Paste>>", f"+{usual}")
+    for field_class in _FIELD_CLASSES:
+        usual_paste = app.root.bind_class(field_class, "<<Paste>>")
+        app.root.bind_class(field_class, "<<Paste>>", open_if_turn)
+        app.root.bind_class(field_class, "<<Paste>>", f"+{usual_paste}")  # It runs second, unless a turn opened.
 
 
 def open_downloads(app: Shell) -> None:
-    def done(found: Downloaded) -> None:
-        _show(app, found.receipts)
+    """Opens every turn in Downloads that has not been opened yet, or else the newest again."""
+
+    def show(found: Downloaded) -> None:
+        _show_receipts(app, found.receipts)
         if found.problems:
-            notice(app, "Not everything could be opened", "\n\n".join(found.problems[-4:]), GOLD)
+            notice(app, "Not everything could be opened", "\n\n".join(found.problems[-_MOST_PROBLEMS_SHOWN:]), GOLD)
 
     downloads = Downloads(app.profile, platformdirs.user_downloads_path())
-    app.jobs.run("Looking in Downloads…", lambda _: downloads.open_unread(), done)
+    app.jobs.run("Looking in Downloads…", lambda _: downloads.open_unread(), show)
 
 
-def _show(app: Shell, receipts: list[Receipt]) -> None:
-    """One comes on the screen, and other games are named."""
+def _show_receipts(app: Shell, receipts: list[Receipt]) -> None:
+    """Shows the receipt that matters most, and announces those of other games."""
     if receipts:
         shown = most_telling(receipts)
         app.show_receipt(shown)
-        announce_receipts(app, [it for it in receipts if it.verdict.game.hashes[:1] != shown.verdict.game.hashes[:1]])
-    app.look_over_games()
+        of_other_games = [receipt for receipt in receipts if _first_hash(receipt) != _first_hash(shown)]
+        announce_receipts(app, of_other_games)
+    app.update_title_and_notices()
 
 
-def announce_receipts(app: Shell, receipts: list[Receipt]) -> None:
-    for receipt in receipts:
-        if not receipt.stored:
-            app.announce(receipt.message)
-        elif receipt.relation != "known":
-            look = ("Look at it", partial(app.show_receipt, receipt))
-            game_id = receipt.stored.game.id
-            app.announce(about(game_id, receipt.message), [look], game_id)
+def _first_hash(receipt: Receipt) -> str | None:
+    """Returns the hash of the first turn, which tells games apart, or None if no turn could be read."""
+    hashes = receipt.verdict.game.hashes
+    return hashes[0] if hashes else None

@@ -1,4 +1,4 @@
-"""The few questions that must be answered before a turn can go. Each is asked only while its answer is missing."""
+"""This dialog asks the few questions that must be answered before a turn can go."""
 
 import tkinter as tk
 from collections.abc import Callable
@@ -26,7 +26,8 @@ _OLDER_WAYS = {
     Way.MAIL_LINK: "Whatever opens when I click an email address",
     Way.FILE: "I attach the saved file myself",
 }
-_ONLY: dict[str, str] = {Way.TEXT: "Copy it", Way.FILE: "Save it"}
+# A turn that is only copied or saved must not seem to be sent.
+_BUTTONS_THAT_DO_NOT_SEND: dict[str, str] = {Way.TEXT: "Copy it", Way.FILE: "Save it"}
 _WHY_A_LINK = (
     "If you were sent a link to it, paste that one. Or put the file that you start it from, such as "
     "Citadel-Windows.exe, in your Google Drive or Dropbox, and paste its sharing link. "
@@ -35,6 +36,7 @@ _WHY_A_LINK = (
 
 
 def has_questions(stored: StoredGame) -> bool:
+    """Returns whether the player must be asked for a way of sending, an address or a link before the turn can go."""
     way = usual_way(stored.profile)
     if way is None or stored.delivery is Delivery.BOUNCED:
         return True
@@ -45,46 +47,71 @@ def has_questions(stored: StoredGame) -> bool:
     return is_first_email and (lacks_address or lacks_app_link(stored))
 
 
-def ask_and_send(app: Shell, stored: StoredGame, send: Callable[[StoredGame, Way], object], ask_way: bool) -> None:
-    px, usual = app.theme.px, usual_way(app.profile)
-    ask_way = ask_way or usual is None
-    title = "Send your invitation" if stored.turns == 1 else f"Send turn {stored.turns}"
-    dialog = Dialog(app, title, width=600)
-    chosen = tk.StringVar(dialog, usual or "")
-    if ask_way:
-        label(dialog.body, "How do you send email? The program remembers it.", "Bold.TLabel", pady=(px(4), px(2)))
-        for way, words in (_WAYS | _OLDER_WAYS).items():
-            if way in _WAYS or way is usual:
-                ttk.Radiobutton(dialog.body, text=words, value=way, variable=chosen).pack(anchor="w", pady=px(3))
-    address = field(dialog.body, app.theme, "Your opponent's email address", stored.address)
-    link = None
-    if lacks_app_link(stored):
-        label(dialog.body, "Where can your friend get this program?", "Bold.TLabel", pady=(px(14), px(2)))
-        label(dialog.body, _WHY_A_LINK)
-        link = field(dialog.body, app.theme, "The link")
+class SendingForm(Dialog):
+    """A `SendingForm` asks for the opponent's address, and for the way of sending and the link if those are missing.
 
-    def go_on() -> None:
-        if not chosen.get():
+    With `ask_way` it asks for the way in any case. Its main button stores the answers, and then calls `send`.
+    """
+
+    def __init__(
+        self, app: Shell, stored: StoredGame, send: Callable[[StoredGame, Way], object], ask_way: bool
+    ) -> None:
+        usual = usual_way(app.profile)
+        title = "Send your invitation" if stored.turns == 1 else f"Send turn {stored.turns}"
+        super().__init__(app, title, width=600)
+        self._profile = app.profile
+        self._stored = stored
+        self._send = send
+        self._way = tk.StringVar(self, usual or "")
+        shows_ways = ask_way or usual is None
+        if shows_ways:
+            self._add_ways(usual)
+        self._address = field(self.body, app.theme, "Your opponent's email address", stored.address)
+        self._link = self._add_link_field() if lacks_app_link(stored) else None
+        self._send_button = self.add("Send", self._store_and_send, main=True, stay=True)
+        self._way.trace_add("write", lambda *_: self._label_send_button())
+        self._label_send_button()
+        self.add("Not now")
+        if not shows_ways:
+            self._focus_first_empty_field()
+
+    def _add_ways(self, usual: Way | None) -> None:
+        px = self.app.theme.px
+        label(self.body, "How do you send email? The program remembers it.", "Bold.TLabel", pady=(px(4), px(2)))
+        offered = dict(_WAYS)
+        if usual in _OLDER_WAYS:
+            offered[usual] = _OLDER_WAYS[usual]
+        for way, text in offered.items():
+            ttk.Radiobutton(self.body, text=text, value=way, variable=self._way).pack(anchor="w", pady=px(3))
+
+    def _add_link_field(self) -> ttk.Entry:
+        """Adds the question where a friend can get the program, and returns the field for the answer."""
+        px = self.app.theme.px
+        label(self.body, "Where can your friend get this program?", "Bold.TLabel", pady=(px(14), px(2)))
+        label(self.body, _WHY_A_LINK)
+        return field(self.body, self.app.theme, "The link")
+
+    def _label_send_button(self) -> None:
+        self._send_button.configure(text=_BUTTONS_THAT_DO_NOT_SEND.get(self._way.get(), "Send"))
+
+    def _focus_first_empty_field(self) -> None:
+        if self._link and self._stored.address:
+            self._link.focus_set()
+        else:
+            self._address.focus_set()
+
+    def _store_and_send(self) -> None:
+        if not self._way.get():
             raise Refusal("no-way", "First choose how you send email.")
-        way = Way(chosen.get())
-        typed_address = full_address(address.get())
-        if way is Way.ACCOUNT and not typed_address:
+        way = Way(self._way.get())
+        address = full_address(self._address.get())
+        if way is Way.ACCOUNT and not address:
             raise Refusal("no-address", "Type your opponent's email address, so that the program can send it there.")
-        if link:
-            app.profile.change_settings(app_link=checked_link(link.get()))
-        app.profile.change_settings(send_by=way)
-        addressed = stored if typed_address == stored.address else set_address(stored, typed_address)
-        dialog.close()
-        send(addressed, way)
-
-    def name_the_button(*_: object) -> None:
-        """A turn that is only copied must not seem to be sent."""
-        main.configure(text=_ONLY.get(chosen.get(), "Send"))
-
-    main = dialog.add("Send", go_on, main=True, stay=True)
-    chosen.trace_add("write", name_the_button)
-    name_the_button()
-    dialog.add("Not now")
-    if not ask_way:
-        first_empty = link if link and stored.address else address
-        first_empty.focus_set()
+        if self._link:
+            self._profile.change_settings(app_link=checked_link(self._link.get()))
+        self._profile.change_settings(send_by=way)
+        stored = self._stored
+        if address != stored.address:
+            stored = set_address(stored, address)
+        self.close()
+        self._send(stored, way)

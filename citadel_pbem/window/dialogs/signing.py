@@ -1,6 +1,7 @@
-"""Signing from any screen. Whatever caution it raises is put to the player."""
+"""This module signs a turn from any screen, and puts to the player whatever caution that raises."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 from ...chain.seat import Decision
 from ...errors import Caution
@@ -12,45 +13,61 @@ from ..screen import Shell
 from ..widgets.dialog import confirm
 from ..widgets.jobs import Progress
 
+
+class _Question(NamedTuple):
+    """A `_Question` words the dialog for one caution."""
+
+    title: str
+    yes: str  # the button that signs all the same
+
+
 _QUESTIONS = {
-    signing.CONFIRM_NEWEST: ("Have you answered this before?", "I have not: sign here"),
-    signing.LAYOUT_USED: ("Use this layout again?", "Use it anyway"),
-    UNSIGNED_INVITATION: ("Replace your unsigned invitation?", "Replace it"),
+    signing.CONFIRM_NEWEST: _Question("Have you answered this before?", "I have not: sign here"),
+    signing.LAYOUT_USED: _Question("Use this layout again?", "Use it anyway"),
+    UNSIGNED_INVITATION: _Question("Replace your unsigned invitation?", "Replace it"),
 }
+_SENDING_VERBS = {Way.FILE: "save", Way.TEXT: "copy", Way.ACCOUNT: "send"}
 
 
 def sign(app: Shell, stored: StoredGame, decision: Decision) -> None:
+    """Signs the decision as the game's next turn, shows the game, and sends the turn."""
     sign_with(app, lambda confirmed: signing.sign(stored, decision, confirmed))
 
 
 def sign_with(
     app: Shell, attempt: Callable[[tuple[str, ...]], StoredGame | None], confirmed: tuple[str, ...] = ()
 ) -> None:
-    """An attempt that returns None has begun an invitation whose citadel is still to be built."""
+    """Signs a turn by calling `attempt` in the background, shows the game, and sends the turn.
 
-    def work(_: Progress) -> StoredGame | Caution | None:
+    `attempt` is given the codes of the cautions that the player has confirmed, and is called again after each one.
+    If it returns None, it has begun an invitation whose citadel is still to be built.
+    """
+
+    def try_signing(_: Progress) -> StoredGame | Caution | None:
         try:
             return attempt(confirmed)
         except Caution as caution:
             return caution
 
-    def done(result: StoredGame | Caution | None) -> None:
-        if isinstance(result, Caution):
-            title, yes = _QUESTIONS[result.code]
-            confirm(app, title, result.message, yes, lambda: sign_with(app, attempt, (*confirmed, result.code)))
-        elif result:
-            app.show_game(result, just_signed=True)
+    def show_outcome(outcome: StoredGame | Caution | None) -> None:
+        if isinstance(outcome, Caution):
+            question = _QUESTIONS[outcome.code]
+            now_confirmed = (*confirmed, outcome.code)
+            confirm(app, question.title, outcome.message, question.yes, lambda: sign_with(app, attempt, now_confirmed))
+        elif outcome:
+            app.show_game(outcome, just_signed=True)
         else:
             app.begin_first_turn(None)
 
-    app.jobs.run("Signing…", work, done)
+    app.jobs.run("Signing…", try_signing, show_outcome)
 
 
-def sign_label(app: Shell, stored: StoredGame | None, what: str = "") -> str:
-    """It promises only what the remembered way of sending will do."""
+def sign_label(app: Shell, stored: StoredGame | None, turn_name: str = "") -> str:
+    """Returns the words for a button that signs. They promise only what the remembered way of sending will do."""
     if stored and stored.is_practice:
-        return f"Sign and play {what}".strip()
-    if not (way := usual_way(app.profile)):
-        return f"Sign {what or 'the turn'}"
-    then = {Way.FILE: "save", Way.TEXT: "copy", Way.ACCOUNT: "send"}.get(way, "email")
-    return f"Sign and {then} {what}".strip()
+        return f"Sign and play {turn_name}".strip()
+    way = usual_way(app.profile)
+    if not way:
+        return f"Sign {turn_name or 'the turn'}"
+    verb = _SENDING_VERBS.get(way, "email")
+    return f"Sign and {verb} {turn_name}".strip()

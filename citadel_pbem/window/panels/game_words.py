@@ -1,4 +1,4 @@
-"""What a game's screen says around the board: its titles, the verdict on the newest turn, and a beginner's hint."""
+"""This module words what a game's screen says around the board: its titles, the verdict, and a beginner's hint."""
 
 from ...chain.verdict import Verdict
 from ...play.briefing import briefing
@@ -20,36 +20,58 @@ _HINTS = {
 }
 
 
-def titles(stored: StoredGame | None, view: View, illegal: Verdict | None) -> tuple[str, str]:
+def header_titles(stored: StoredGame | None, view: View, illegal: Verdict | None) -> tuple[str, str]:
+    """Returns the title for the header of a game's screen, and the smaller line beneath it."""
     if stored and stored.side:
         return f"You play {stored.side.title()}", name_of(stored)
     if stored:
         return "Watching", name_of(stored)
+    title = "A refused turn" if illegal else "Watching"
     players = "  ·  ".join(f"{side.title()}: {quoted(name)}" for side, name in view.names.items())
-    return "A refused turn" if illegal else "Watching", players
+    return title, players
 
 
 def verdict_and_warnings(
     stored: StoredGame | None, step: Step, illegal: Verdict | None, banner: Banner | None
 ) -> list[Banner]:
-    """They lead the news. `banner` is what the opening of a file has come to, if one has just been opened."""
+    """Returns the banners that lead the news: the verdict on the newest turn, and then any warnings.
+
+    `banner` is what the opening of a file has come to, if one has just been opened.
+    """
+    banners = []
+    if verdict := _verdict_banner(stored, step, illegal, banner):
+        banners.append(verdict)
+    if stored:
+        banners += _briefing_banners(stored)
+    return banners
+
+
+def _verdict_banner(
+    stored: StoredGame | None, step: Step, illegal: Verdict | None, banner: Banner | None
+) -> Banner | None:
+    """Returns the given banner, unless it repeats the offence. In its place comes where a stored game stands."""
     if illegal and banner and banner.text.startswith(illegal.message):  # The offence has a panel of its own.
         banner = None if stored else Banner(banner.text.removeprefix(illegal.message), "warn")
-    lead = [banner] if banner else []
-    if stored is None:
-        return lead
-    if not banner and illegal:
-        lead.append(Banner(f"{stored.standing()} {signed_by(illegal)}", "warn"))
-    elif not banner and not stored.is_practice and step is not Step.SEND:
-        lead.append(Banner(f"Turn {stored.turns} is genuine and legal. {stored.standing()}"))
-    told = briefing(stored)
-    if told.opponent and not draft_file(stored).draft.roster_done:  # Else the invitation has told it.
-        lead.append(Banner(told.opponent))
-    return lead + [Banner(warning, "warn") for warning in told.warnings]
+    if banner or stored is None:
+        return banner
+    if illegal:
+        return Banner(f"{stored.standing()} {signed_by(illegal)}", "warn")
+    if stored.is_practice or step is Step.SEND:
+        return None
+    return Banner(f"Turn {stored.turns} is genuine and legal. {stored.standing()}")
+
+
+def _briefing_banners(stored: StoredGame) -> list[Banner]:
+    """Returns a banner that introduces a new opponent, and one for each warning about the game."""
+    game_briefing = briefing(stored)
+    banners = []
+    if game_briefing.opponent and not draft_file(stored).draft.roster_done:  # Else the invitation has said it.
+        banners.append(Banner(game_briefing.opponent))
+    return banners + [Banner(warning, "warn") for warning in game_briefing.warnings]
 
 
 def first_hint(stored: StoredGame, step: Step) -> str | None:
-    """None if this screen is to have no line for hints."""
+    """Returns the hint with which a game's screen opens, or None if the screen is to have no line for hints."""
     is_by_account = step is Step.SEND and usual_way(stored.profile) is Way.ACCOUNT  # Then nothing is pasted.
     if step not in _HINTS or is_by_account or stored.game.audit:
         return None

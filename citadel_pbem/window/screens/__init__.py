@@ -1,1 +1,1 @@
-"""Each file here is one screen, which fills the window."""
+"""Each module of this package is one screen, which fills the window."""

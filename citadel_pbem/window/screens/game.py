@@ -1,29 +1,30 @@
-"""A game: the board, the story, and whatever the player has to do next."""
+"""This screen shows a game: the board, the story, and whatever the player has to do next."""
 
 import tkinter as tk
 from functools import partial
 from tkinter import ttk
+from typing import Self
 
 from ...chain.verdict import Verdict
-from ...picture.poster import poster_png
-from ...play.changes import keep_notes, mark_seen, notes_on
+from ...play.changes import keep_notes, notes_on
 from ...play.listing import notices_of
 from ...play.notices import Notice
 from ...play.orders_draft import OrdersDraft
-from ...play.sending import save_folder
 from ...play.steps import Step, step_for
 from ...play.stored_game import StoredGame, load_if_sound, reloaded
 from ...play.timeline import Timeline
-from ...profile.saving import write_outside
+from ...rules.position import Position
 from ...rules.view import View
-from ...story.narration import Moment, as_text, tell
+from ...story.narration import Moment
 from ...story.scoreboard import level_clue, scoreboard
+from ..command_ids import CommandId
 from ..dialogs.details import show_details
-from ..panels import endings
+from ..dialogs.exporting import export_board, export_story
 from ..panels.board import Board
 from ..panels.diagram import Diagram
+from ..panels.endings import add_end_panel, add_reply_panel, ask_resign
 from ..panels.fault_panel import fault_panel
-from ..panels.game_words import first_hint, titles, verdict_and_warnings
+from ..panels.game_words import first_hint, header_titles, verdict_and_warnings
 from ..panels.hero_strip import HeroStrip
 from ..panels.hint_line import HintLine
 from ..panels.history_bar import HistoryBar
@@ -35,68 +36,82 @@ from ..panels.send_panel import SendPanel
 from ..panels.story_panel import StoryPanel
 from ..screen import Banner, Screen, Shell
 from ..widgets.controls import button, is_typing, row
-from ..widgets.file_dialogs import ask_where
+
+_PRESENT = 0  # what the story panel takes for "no earlier turn is being replayed"
 
 
 class GameScreen(Screen):
-    """Given a view, it shows a file that the profile does not hold. `illegal` is the verdict on that file's end."""
+    """A `GameScreen` shows one of the profile's games, or the view of a file that the profile does not hold.
+
+    `illegal` is the verdict on that file's refused turn, if it has one.
+    """
 
     def __init__(
-        self,
-        app: Shell,
-        game: StoredGame | View,
-        banner: Banner | None,
-        just_signed: bool = False,
-        play_back: bool = False,
-        illegal: Verdict | None = None,
+        self, app: Shell, game: StoredGame | View, banner: Banner | None, illegal: Verdict | None = None
     ) -> None:
         super().__init__(app)
-        self.stored = stored = game if isinstance(game, StoredGame) else None
-        self.view = view = game.view if isinstance(game, StoredGame) else game
-        self.step = step_for(stored) if stored else Step.LOOK
-        draft = OrdersDraft(stored) if stored and self.step is Step.ORDERS else None
-        self.timeline = Timeline(view, draft, stored.illegal_turn if stored else illegal)
+        self.stored: StoredGame | None
+        if isinstance(game, StoredGame):
+            self.stored = game
+            self.view = game.view
+            self.step = step_for(game)
+            draft = OrdersDraft(game) if self.step is Step.ORDERS else None
+            self.timeline = Timeline(game.view, draft, game.illegal_turn)
+            self._news_since = game.news_since
+        else:
+            self.stored = None
+            self.view = game
+            self.step = Step.LOOK
+            self.timeline = Timeline(game, None, illegal)
+            self._news_since = 0
         self.orders: OrdersPanel | None = None
-        self.sender: SendPanel | None = None
+        self.send_panel: SendPanel | None = None
         self.playback: Playback | None = None
-        self.as_good_sees = tk.BooleanVar(self, False)
-        self._lead = verdict_and_warnings(stored, self.step, self.timeline.illegal, banner)
-        self._since = stored.news_since if stored else 0
-        self.build()
-        if stored:
-            play_back = stored.state.seen < stored.turns and not just_signed and not stored.illegal_turn
-            mark_seen(stored)
-        if play_back and app.profile.settings().playback:
-            self.playback = Playback(self.board, self._visible(), self._since, self._played, self._follow)
-            app.skip_guard.cover(self, self.skip)
-        if just_signed and self.sender:
-            self.after_idle(self.sender.send)
+        self._as_good_sees = tk.BooleanVar(self, False)
+        self._banner = banner
+
+    def prepare(self) -> Self:
+        # They are worked out only once, since some warnings leave the profile when the turn is marked as seen.
+        self._lead_banners = verdict_and_warnings(self.stored, self.step, self.timeline.illegal, self._banner)
+        return super().prepare()
+
+    def send_turn_when_idle(self) -> None:
+        """Sends the turn that the player has just signed, as soon as the screen is up."""
+        if self.send_panel:
+            self.after_idle(self.send_panel.send_turn)
+
+    # Making the widgets
 
     def build(self) -> None:
-        stored = self.stored
-        self.commands = {"Export board as picture…": self._export_board, "Export story as text…": self._export_story}
-        self._tools(self.header(*titles(stored, self.view, self.timeline.illegal)))
+        self.commands[CommandId.EXPORT_BOARD] = self._export_board
+        self.commands[CommandId.EXPORT_STORY] = self._export_story
+        title, detail = header_titles(self.stored, self.view, self.timeline.illegal)
+        self._add_tools(self.add_header(title, detail))
         # All that comes and goes is in the side panel, so that the board keeps its size.
-        panel = self.side_panel()
-        self._make_board()
-        if illegal := self.timeline.illegal:
-            fault_panel(self.app, panel, illegal, self._export_board)
-        self.notices = NoticeList(panel, self.app, 1)
-        self.notices.pack(fill="x")
-        task = row(panel, side="bottom")
-        self._make_story(panel)
-        if stored:
-            self.notices.show(notices_of(stored))
-            self._task(task, stored)
-        self._draw(self.timeline.first_look())
+        panel = self.add_side_panel()
+        self._add_strips_above_board()
+        self._add_board()
+        if self.timeline.illegal:
+            fault_panel(self.app, panel, self.timeline.illegal, self._export_board)
+        self._notice_list = NoticeList(panel, self.app, 1)
+        self._notice_list.pack(fill="x")
+        foot = row(panel, side="bottom")
+        self._add_story(panel)
+        if self.stored:
+            self._notice_list.show(notices_of(self.stored))
+            self._add_step_panels(foot, self.stored)
+        self._redraw(self.timeline.first_look())
 
     def rebuild(self) -> None:
+        """Makes the widgets again, and keeps the board's level and the story's page."""
         self.skip()
-        level, page, rolls = self.board.level, self.story.page.get(), self.story.rolls.get()
+        level = self.board.level
+        page = self.story.page.get()
+        shows_rolls = self.story.rolls.get()
         super().rebuild()
         self.board.show_level(level)
-        self.story.rolls.set(rolls)
-        self.story.replay(0 if self.timeline.live else self.timeline.turn)
+        self.story.rolls.set(shows_rolls)
+        self._match_story_to_timeline()
         self.story.page.set(page)
         self.story.show()
 
@@ -104,179 +119,239 @@ class GameScreen(Screen):
         self.app.skip_guard.lift(self.skip)
         super().destroy()
 
-    def _tools(self, bar: ttk.Frame) -> None:
+    def _add_tools(self, bar: ttk.Frame) -> None:
+        """Adds What Good sees, the history's arrows and Details to the header, as far as they apply."""
         px = self.px
-        if self.view.cards and not self.view.audited:
-            toggle = ttk.Checkbutton(bar, text="What Good sees", variable=self.as_good_sees, command=self._draw)
+        has_secret_cards = self.view.cards and not self.view.audited
+        if has_secret_cards:
+            toggle = ttk.Checkbutton(bar, text="What Good sees", variable=self._as_good_sees, command=self._redraw)
             toggle.configure(style="Night.TCheckbutton")
             toggle.pack(side="left", padx=px(12))
-            self.commands["What Good sees"] = toggle.invoke
-        self._history = HistoryBar(bar, self.timeline.length, self._step)
-        self.commands |= self._history.commands
+            self.commands[CommandId.WHAT_GOOD_SEES] = toggle.invoke
+        self._history_bar = HistoryBar(bar, self.timeline.length, self._step_through_history)
+        self.add_commands(self._history_bar.commands)
         if self.stored:
-            self.commands["Details…"] = self._details
-            button(bar, "Details", self._details, "Night.TButton", side="left", padx=(px(12), 0))
+            self.commands[CommandId.DETAILS] = self._show_details
+            button(bar, "Details", self._show_details, "Night.TButton", side="left", padx=(px(12), 0))
 
-    def _make_board(self) -> None:
-        stored = self.stored
-        self._hint = None
-        if stored and (hint := first_hint(stored, self.step)) is not None:
-            self._hint = HintLine(self, self.theme)
-            self._hint.show(hint)
+    def _add_strips_above_board(self) -> None:
+        """Adds a beginner's hint, the scoreboard, and Evil's list of the heroes."""
+        self._hint_line: HintLine | None = None
+        hint = first_hint(self.stored, self.step) if self.stored else None
+        if hint is not None:
+            self._hint_line = HintLine(self, self.theme)
+            self._hint_line.show(hint)
         self.scoreboard = Scoreboard(self, self.theme)
         self.scoreboard.pack(fill="x")
         self.heroes: HeroStrip | None = None
-        if stored and stored.side == "evil":
-            self.heroes = HeroStrip(self, self.theme, self._draw)
+        if self.stored and self.stored.side == "evil":
+            self.heroes = HeroStrip(self, self.theme, self._redraw)
             self.heroes.pack(fill="x")
-        self.first_focus = self.board = board = Board(self, self.theme)
+
+    def _add_board(self) -> None:
+        board = Board(self, self.theme)
         board.pack(fill="both", expand=True)
         board.empty_text = "The citadel appears when Evil has accepted."
-        board.on_click = self._clicked
-        board.on_other_click = partial(self._clicked, shift=True)
-        board.on_level = lambda level: self.diagram.show(board.scene, level)
-        self.commands["cancel"] = board.focus_set
+        board.on_click = self._on_square_clicked
+        board.on_other_click = partial(self._on_square_clicked, shift=True)
+        board.on_level = lambda level: self._diagram.show(board.scene, level)
+        self.board = board
+        self.first_focus = board
+        self.commands[CommandId.CANCEL] = board.focus_set
         if self.view.position:
-            self.commands |= board.commands
+            self.add_commands(board.commands)
 
-    def _make_story(self, panel: ttk.Frame) -> None:
+    def _add_story(self, panel: ttk.Frame) -> None:
         stored = self.stored
         self.story = StoryPanel(
             panel,
             self.theme,
             self.view,
-            self._since,
-            lead=self._lead,
+            self._news_since,
+            lead=self._lead_banners,
             with_names=self.app.with_names,
             notes=notes_on(stored) if stored else None,
             on_notes=partial(keep_notes, stored) if stored else None,
-            on_moment=self._go_to,
+            on_moment=self._go_to_moment,
         )
-        self.diagram = Diagram(self.story, self.theme, self.board.show_level)
+        self._diagram = Diagram(self.story, self.theme, self.board.show_level)
         if self.view.position:
-            self.story.add_page("Doorways", self.diagram)
-            self.commands["Go through the story"] = self.story.go_through
+            self.story.add_page("Doorways", self._diagram)
+            self.commands[CommandId.GO_THROUGH_STORY] = self.story.go_through
         self.story.pack(fill="both", expand=True)
 
-    def _task(self, task: ttk.Frame, stored: StoredGame) -> None:
+    def _add_step_panels(self, foot: ttk.Frame, stored: StoredGame) -> None:
+        """Adds the panels for what the player has to do next: give orders, reply, read the result, or send."""
         if self.timeline.draft:
-            self.orders = OrdersPanel(task, self.app, self.timeline.draft, self.board, self._order_given)
+            self.orders = OrdersPanel(foot, self.app, self.timeline.draft, self.board, self._show_orders)
             self.orders.pack(fill="x")
-            self.commands |= self.orders.commands
+            self.add_commands(self.orders.commands)
         elif self.step in (Step.REPLY, Step.CLOSING):
-            self.commands["Sign…"] = endings.reply_panel(self.app, task, stored)
+            self.commands[CommandId.SIGN] = add_reply_panel(self.app, foot, stored)
         elif stored.winner:
-            endings.end_panel(self.app, task, stored, still_to_send=self.step is Step.SEND)
+            add_end_panel(self.app, foot, stored, still_to_send=self.step is Step.SEND)
         if stored.may_resign:
-            self.commands["Resign…"] = lambda: endings.ask_resign(self.app, stored)
+            self.commands[CommandId.RESIGN] = partial(ask_resign, self.app, stored)
         if self.step is Step.SEND:
-            self.sender = SendPanel(task, self.app, stored, self.sender.note if self.sender else "")
-            self.sender.pack(fill="x")
+            note = self.send_panel.note if self.send_panel else ""  # The note outlasts a rebuild.
+            self.send_panel = SendPanel(foot, self.app, note)
+            self.send_panel.show(stored)
+            self.send_panel.pack(fill="x")
+
+    # Following the profile
 
     def refresh(self) -> None:
+        """Shows the game as it is on the disk now. A game that has moved on gets a new screen, if that can be done."""
         if not self.stored:
             return
-        now = load_if_sound(self.stored.profile, self.stored.game.id)
-        if not now:  # Home tells of the damage.
+        current = load_if_sound(self.stored.profile, self.stored.game.id)
+        if not current:  # Home tells of the damage.
             return
-        self.notices.show(notices_of(now))
-        if now.game.hashes == self.stored.game.hashes and step_for(now) is self.step:
-            self.stored = now
-            if self.sender:
-                self.sender.show(now)
-        # A new screen would show Evil's cards to whoever is looking on, or take typing for orders.
-        elif not (self.orders or self.app.dialogs or self.as_good_sees.get() or is_typing(self.focus_lastfor())):
-            self.app.show_game(now)
+        self._notice_list.show(notices_of(current))
+        if current.game.hashes == self.stored.game.hashes and step_for(current) is self.step:
+            self.stored = current
+            if self.send_panel:
+                self.send_panel.show(current)
+        elif not self._must_stay():
+            self.app.show_game(current)
 
-    def shows(self, notice: Notice) -> bool:
+    def _must_stay(self) -> bool:
+        """Returns whether the player is in the middle of something that a new screen would upset.
+
+        A new screen would show Evil's cards to whoever is looking on, or take typing for orders.
+        """
+        return bool(self.orders or self.app.dialogs or self._as_good_sees.get() or is_typing(self.focus_lastfor()))
+
+    def shows_notice(self, notice: Notice) -> bool:
         return self.stored is not None and notice.game == self.stored.game.id
 
+    # Playing the new turns on the board
+
+    def start_playback(self) -> None:
+        """Plays the turns that are news, unless the settings have turned that off. Any click or key skips it."""
+        if not self.app.profile.settings().playback:
+            return
+        self.playback = Playback(
+            self.board, self._visible_view(), self._news_since, self._on_playback_done, self._on_playback_moment
+        )
+        self.app.skip_guard.cover(self, self.skip)
+
     def skip(self) -> None:
+        """Ends the playback at once, if it is running."""
         self.app.skip_guard.lift(self.skip)
         if self.playback:
             self.playback.stop()
 
-    def _played(self) -> None:
+    def _on_playback_moment(self, turn: int, event: int) -> None:
+        """Keeps the history bar, the scoreboard and the lists of units in time with the playback."""
+        timeline = Timeline(self.view)
+        timeline.go_to(turn, event)
+        self._history_bar.show(timeline)
+        self._update_panels(timeline, is_playing_back=True)
+
+    def _on_playback_done(self) -> None:
         self.app.skip_guard.lift_soon()
-        self._draw(self.timeline.first_look())
+        self._redraw(self.timeline.first_look())
 
-    def _follow(self, turn: int, event: int) -> None:
-        """The scoreboard and the list keep time with the playback."""
-        moment = Timeline(self.view)
-        moment.go_to(turn, event)
-        self._history.show(moment)
-        self._show_numbers(moment, playing=True)
+    # What the player does
 
-    def _details(self) -> None:
-        assert self.stored
-        self.board.focus_set()  # The keys go back to it afterwards.
-        show_details(self.app, reloaded(self.stored))
-
-    def _order_given(self, look_at: str) -> None:
-        if not self.timeline.live:
-            self.timeline.go_live()
-            self.story.replay(0)
-        self.story.scroll_past_lead()
-        self._draw(look_at)
-
-    def _step(self, steps: int) -> None:
-        self.timeline.step(steps)
-        self.board.focus_set()
-        self.story.replay(0 if self.timeline.live else self.timeline.turn)
-        self._draw(self.timeline.busiest())
-
-    def _go_to(self, moment: Moment) -> None:
-        self.timeline.go_to(moment.turn, moment.index)
-        self._draw(moment.square)
-
-    def _clicked(self, square: str, shift: bool = False) -> None:
-        if self.orders and self.timeline.live:
+    def _on_square_clicked(self, square: str, shift: bool = False) -> None:
+        if not self.orders:
+            return
+        if self.timeline.live:
             self.orders.clicked(square, shift)
-        elif self.orders:
-            self._order_given("")
+        else:
+            self._show_orders()
             self.board.complain("That was an earlier moment. Now you are back at your orders.")
 
-    def _visible(self) -> View:
-        return self.view._replace(cards={}) if self.as_good_sees.get() else self.view
+    def _show_orders(self, look_at: str = "") -> None:
+        """Comes back to the present if need be, and draws the orders as they now stand."""
+        if not self.timeline.live:
+            self.timeline.go_live()
+            self._match_story_to_timeline()
+        self.story.scroll_past_lead()
+        self._redraw(look_at)
 
-    def _draw(self, look_at: str = "") -> None:
-        if self.playback:
-            self.playback.stop()
-        timeline, cards = self.timeline, self._visible().cards
-        self._history.show(timeline)
-        self.board.hidden_name = "" if not cards else "Never opened" if self.view.audited else "Hidden from Good"
-        self.board.show(*timeline.picture(bool(cards)), look_at)
-        self.diagram.show(self.board.scene, self.board.level)
-        self._show_numbers(timeline)
-        if self._hint and timeline.draft:
-            self._hint.show(timeline.draft.hint(cards_shown=not self.as_good_sees.get()))
+    def _step_through_history(self, turns: int) -> None:
+        """Goes forward by so many turns, or back if the number is negative."""
+        self.timeline.step(turns)
+        self.board.focus_set()
+        self._match_story_to_timeline()
+        self._redraw(self.timeline.busiest())
 
-    def _show_numbers(self, timeline: Timeline, playing: bool = False) -> None:
-        position = timeline.position
-        at_the_end = timeline.live and not timeline.draft and not timeline.breach
-        if position and timeline.ordering:  # The turn that is being planned has not been had yet.
-            position = position.copy()
-            position.good_turns = timeline.ordering.plan.before.good_turns
-        self.scoreboard.show(scoreboard(self.view if at_the_end else position) if position else [])
-        if position:
-            self.board.show_clues(partial(level_clue, position))
-        if self.heroes:
-            self.heroes.show(position)
-        if self.orders:
-            self.orders.cards_shown = not self.as_good_sees.get()
-            self.story.show_sums(timeline.ordering.sums() if timeline.ordering else [])
-            self.orders.fill(None if timeline.ordering else position or self.orders.draft.plan.before, playing)
+    def _go_to_moment(self, moment: Moment) -> None:
+        """Shows the place and the time of a line of the story."""
+        self.timeline.go_to(moment.turn, moment.index)
+        self._redraw(moment.square)
 
-    def _public(self) -> View:
-        """Exports show what the file proves, whoever makes them."""
-        return self.stored.game.public_view() if self.stored else self.view
+    def _show_details(self) -> None:
+        assert self.stored
+        self.board.focus_set()  # The keys go back to the board when the dialog closes.
+        show_details(self.app, reloaded(self.stored))
 
     def _export_board(self) -> None:
-        folder = save_folder(self.app.profile)
-        if path := ask_where("Export the board, as both players may see it", "citadel-board.png", folder):
-            picture = partial(poster_png, self._public(), self.timeline.illegal)
-            self.app.jobs.run("Drawing…", lambda _: write_outside(path, picture()), lambda _: None)
+        export_board(self.app, self._public_view(), self.timeline.illegal)
 
     def _export_story(self) -> None:
-        if path := ask_where("Export the story", "citadel-story.txt", save_folder(self.app.profile)):
-            write_outside(path, (as_text(tell(self._public(), rolls=True)) + "\n").encode())
+        export_story(self.app, self._public_view())
+
+    # Drawing
+
+    def _public_view(self) -> View:
+        """Returns the view that exports show: what the file proves, whoever makes them."""
+        return self.stored.game.public_view() if self.stored else self.view
+
+    def _visible_view(self) -> View:
+        """Returns the view that the board shows, which has no face-down cards while What Good sees is ticked."""
+        return self.view._replace(cards={}) if self._as_good_sees.get() else self.view
+
+    def _match_story_to_timeline(self) -> None:
+        self.story.replay(_PRESENT if self.timeline.live else self.timeline.turn)
+
+    def _redraw(self, look_at: str = "") -> None:
+        """Ends any playback, and draws everything at the timeline's moment. `look_at` is a square to bring in view."""
+        if self.playback:
+            self.playback.stop()
+        timeline = self.timeline
+        cards_shown = bool(self._visible_view().cards)
+        self._history_bar.show(timeline)
+        self.board.hidden_name = self._name_for_hidden_cards() if cards_shown else ""
+        scene, marks = timeline.picture(cards_shown)
+        self.board.show(scene, marks, look_at)
+        self._diagram.show(self.board.scene, self.board.level)
+        self._update_panels(timeline)
+        if self._hint_line and timeline.draft:
+            self._hint_line.show(timeline.draft.hint(cards_shown=not self._as_good_sees.get()))
+
+    def _name_for_hidden_cards(self) -> str:
+        return "Never opened" if self.view.audited else "Hidden from Good"
+
+    def _update_panels(self, timeline: Timeline, is_playing_back: bool = False) -> None:
+        """Shows the timeline's moment on the scoreboard, in the levels' clues, and in the lists of units."""
+        position = _position_to_count(timeline)
+        if position:
+            is_after_last_turn = timeline.live and not timeline.draft and not timeline.breach
+            self.scoreboard.show(scoreboard(self.view if is_after_last_turn else position))
+            self.board.show_clues(partial(level_clue, position))
+        else:
+            self.scoreboard.show([])
+        if self.heroes:
+            self.heroes.show(position)
+        if not self.orders:
+            return
+        self.orders.cards_shown = not self._as_good_sees.get()
+        if timeline.ordering:
+            self.story.show_sums(timeline.ordering.sums())
+            self.orders.fill(None, is_playing_back)
+        else:
+            self.story.show_sums([])
+            self.orders.fill(position or self.orders.draft.plan.before, is_playing_back)
+
+
+def _position_to_count(timeline: Timeline) -> Position | None:
+    """Returns the position at the timeline's moment. A turn that is only being planned is not yet counted as had."""
+    position = timeline.position
+    if position and timeline.ordering:
+        position = position.copy()
+        position.good_turns = timeline.ordering.plan.before.good_turns
+    return position

@@ -1,85 +1,102 @@
-"""Who is asking to play, what the game is, and on what terms."""
+"""This screen says who is asking to play, what the game is, and on what terms."""
 
 from functools import partial
 from tkinter import ttk
+from typing import Self
 
 from ...mail.address import usable_address
 from ...play.briefing import briefing
-from ...play.changes import mark_seen, put_away
+from ...play.changes import put_away
 from ...play.game_names import name_of
 from ...play.listing import notices_of
 from ...play.stored_game import StoredGame, reloaded
 from ...rules.values import Side, other
 from ...rules.words import quoted
+from ..dialogs.starting import start_practice
 from ..panels.notice_list import NoticeList
 from ..panels.roles import Role, two_cards
 from ..panels.story_panel import StoryBox
 from ..panels.terms import terms_facts
 from ..screen import Banner, Screen, Shell
 from ..widgets.controls import button, label, row
-from .new_game import start_practice
+
+_REASSURANCE = "Nothing is signed until your first turn is ready.\nWhile you practise, this game waits on Home."
+_DECLINED = Banner("The invitation is put away. Nothing was sent, so you may want to tell them yourself.", "warn")
 
 
 class InvitationScreen(Screen):
-    """It also greets the player whose own invitation has been accepted."""
+    """An `InvitationScreen` shows an invitation that has come, or greets a player whose own has been accepted."""
 
     def __init__(self, app: Shell, stored: StoredGame, banner: Banner | None) -> None:
         super().__init__(app)
         self.stored = stored
         self._banner = banner
-        self._briefing = briefing(stored)
-        self.build()
-        mark_seen(stored)
+
+    def prepare(self) -> Self:
+        self._briefing = briefing(self.stored)
+        return super().prepare()
 
     def build(self) -> None:
-        px, stored, told = self.px, self.stored, self._briefing
+        px = self.px
+        stored = self.stored
         assert stored.opponent and stored.side
-        self.header("An invitation" if stored.invited else "Your invitation is accepted", name_of(stored))
-        self.banner(self._banner)
-        self._choices(stored.side)
-        form = self.column(820)
-        does = "invites you to play" if stored.invited else "has accepted"
-        label(form, f"{stored.title()} {does}", "Title.TLabel")
-        for warning in told.warnings:
+        if stored.invited:
+            title = "An invitation"
+            headline = f"{stored.title()} invites you to play"
+        else:
+            title = "Your invitation is accepted"
+            headline = f"{stored.title()} has accepted"
+        self.add_header(title, name_of(stored))
+        self.add_banner(self._banner)
+        self._add_buttons(stored.side)
+        form = self.add_form_column(820)
+        label(form, headline, "Title.TLabel")
+        for warning in self._briefing.warnings:
             label(form, self.app.with_names(warning), "bad.TLabel", pady=px(2))
-        self.notices = NoticeList(form, self.app, 1)
-        self.notices.show(notices_of(stored))
-        self.notices.pack(fill="x")
-        if said := [line for line in told.news if line.style in ("speaker", "comment")]:
-            box = StoryBox(form, self.theme, with_names=self.app.with_names)
-            box.text.configure(height=min(6, len(said) + 3))
-            box.pack(fill="x", pady=(px(4), 0))
-            box.tell([line._replace(side="good") for line in said])  # That side speaks from the left.
-
-        cards = two_cards(row(form, pady=(px(10), 0)), self.theme)
-        Role(cards[0], self.theme, stored.side, f"You play {stored.side.title()}")
-        Role(cards[1], self.theme, other(stored.side), f"They play {other(stored.side).title()}")
+        self._notice_list = NoticeList(form, self.app, 1)
+        self._notice_list.show(notices_of(stored))
+        self._notice_list.pack(fill="x")
+        self._add_comments(form)
+        self._add_roles(form, stored.side)
         terms_facts(row(form, pady=(px(12), px(6))), self.theme, stored)
         if address := usable_address(stored.opponent.email or ""):
             label(form, f"Address: {quoted(address)}", "Quiet.TLabel")
-        label(form, told.opponent, "Quiet.TLabel")
+        label(form, self._briefing.opponent, "Quiet.TLabel")
 
-    def _choices(self, side: Side) -> None:
-        px, stored = self.px, self.stored
+    def _add_buttons(self, side: Side) -> None:
+        px = self.px
         foot = ttk.Frame(self)
         foot.pack(side="bottom", pady=px(12))
-        go_on = "Accept" if stored.invited else "Choose your heroes"
-        self.first_focus = button(foot, go_on, self._accept, "Main.TButton", side="left")
-        practise = partial(start_practice, self.app, side, stored.game.terms, "easy")
+        accept_text = "Accept" if self.stored.invited else "Choose your heroes"
+        self.first_focus = button(foot, accept_text, self._accept, "Main.TButton", side="left")
+        practise = partial(start_practice, self.app, side, self.stored.game.terms, "easy")
         button(foot, "Practice first", practise, side="left", fill="y", padx=px(8))
         button(foot, "Decline", self._decline, side="left", fill="y")
-        words = "Nothing is signed until your first turn is ready.\nWhile you practise, this game waits on Home."
-        ttk.Label(foot, text=words, style="Quiet.TLabel").pack(side="left", padx=(px(12), 0))
+        ttk.Label(foot, text=_REASSURANCE, style="Quiet.TLabel").pack(side="left", padx=(px(12), 0))
+
+    def _add_comments(self, form: ttk.Frame) -> None:
+        """Adds what the opponent has written with their turn, if anything."""
+        lines = [line for line in self._briefing.news if line.style in ("speaker", "comment")]
+        if not lines:
+            return
+        box = StoryBox(form, self.theme, with_names=self.app.with_names)
+        box.text.configure(height=min(6, len(lines) + 3))
+        box.pack(fill="x", pady=(self.px(4), 0))
+        box.tell([line._replace(side="good") for line in lines])  # That side speaks from the left.
+
+    def _add_roles(self, form: ttk.Frame, side: Side) -> None:
+        """Adds the two cards that say what each side is trying to do."""
+        player_card, opponent_card = two_cards(row(form, pady=(self.px(10), 0)), self.theme)
+        Role(player_card, self.theme, side, f"You play {side.title()}")
+        Role(opponent_card, self.theme, other(side), f"They play {other(side).title()}")
 
     def refresh(self) -> None:
-        self.notices.show(notices_of(reloaded(self.stored)))
+        self._notice_list.show(notices_of(reloaded(self.stored)))
 
     def _accept(self) -> None:
-        put_away(self.stored.profile, self.stored.game.id, False)
+        put_away(self.stored.profile, self.stored.game.id, away=False)  # It may have been declined before.
         self.app.begin_first_turn(self.stored)
 
     def _decline(self) -> None:
         put_away(self.stored.profile, self.stored.game.id)
-        self.app.home(
-            Banner("The invitation is put away. Nothing was sent, so you may want to tell them yourself.", "warn")
-        )
+        self.app.home(_DECLINED)

@@ -1,158 +1,192 @@
-"""Choosing the kind of game and a side, for an invitation or for practice."""
+"""On this screen the player chooses the kind of game and a side, for an invitation or for practice."""
 
 import tkinter as tk
 from functools import partial
 from tkinter import ttk
+from typing import Self
 
 from ...mail.address import full_address
-from ...play.inviting import invite, typed_terms
+from ...play.inviting import typed_terms
 from ...play.opponents import Opponent, past_opponents
-from ...play.practice import Practice
 from ...rules.presets import OFFERED, PRESETS
 from ...rules.terms import TERMS, Terms, term_value
 from ...rules.values import SIDES, Side
 from ...rules.words import quoted
 from ...story.terms import departures
-from ..dialogs.signing import sign_with
+from ..dialogs.starting import start_game, start_practice
 from ..panels.roles import Role, two_cards
 from ..screen import Screen, Shell
 from ..widgets.controls import button, enable, field, label, row
 from ..widgets.dialog import Dialog
 
+_SKILLS = {
+    "easy": "Does the nearest sensible thing. Start here.",
+    "strong": "Plans its citadel, gangs up and weighs the odds.",
+}
+
 
 class NewGameScreen(Screen):
-    def __init__(self, app: Shell, practice: bool = False) -> None:
+    """A `NewGameScreen` is the form for a new game: its preset and terms, the opponent, and the player's side."""
+
+    def __init__(self, app: Shell, is_practice: bool = False) -> None:
         super().__init__(app)
-        self.practice = practice
-        self.values = {name: tk.StringVar(self) for name in TERMS}
-        self.preset = tk.StringVar(self, "Classic" if practice else "")  # For a real game, the players choose.
-        self._changes = tk.StringVar(self)
-        self.skill = tk.StringVar(self, "easy")
+        self._is_practice = is_practice
+        self._term_values = {name: tk.StringVar(self) for name in TERMS}
+        self._preset_name = tk.StringVar(self, "Classic" if is_practice else "")  # For a real game, the players choose.
+        self._departures_text = tk.StringVar(self)  # how the terms differ from the preset's
+        self._skill = tk.StringVar(self, "easy")
         self.opponent = tk.StringVar(self)
-        self.comment = tk.StringVar(self)
-        self._past = {} if practice else {_offered_as(it): it for it in past_opponents(app.profile)}
+        self._comment = tk.StringVar(self)
+        self._past_opponents: dict[str, Opponent] = {}  # by their lines in the drop-down list
+
+    def prepare(self) -> Self:
+        if not self._is_practice:
+            for opponent in past_opponents(self.app.profile):
+                self._past_opponents[_list_line_for(opponent)] = opponent
         self.build()
         self._use_preset()
+        return self
+
+    # Making the widgets
 
     def build(self) -> None:
-        px, practice = self.px, self.practice
-        self.header("Practice" if practice else "New game", "against the computer" if practice else "")
-        form = self.column(820)
-        label(form, "The game", "Heading.TLabel", pady=(0, px(4)))
-        offers = [self._offer(card, name) for card, name in zip(two_cards(form, self.theme), OFFERED, strict=True)]
-        line = row(form, pady=(px(6), 0))
-        self._changer = button(line, "Change the terms…", self._change_terms, side="right", anchor="n")
-        advice = "To have more to do as Evil, choose Hunt." if practice else "If you both want decisions, choose Hunt."
-        label(line, advice, "Bold.TLabel")
-        label(line, "", "Quiet.TLabel").configure(textvariable=self._changes)
-
-        if practice:
-            label(form, "The computer", "Heading.TLabel", pady=(0, px(4)))
-            self._offer_skill(form, "easy", "Does the nearest sensible thing. Start here.")
-            self._offer_skill(form, "strong", "Plans its citadel, gangs up and weighs the odds.")
+        if self._is_practice:
+            self.add_header("Practice", "against the computer")
         else:
-            self._ask_opponent(form)
+            self.add_header("New game")
+        form = self.add_form_column(820)
+        preset_buttons = self._add_presets(form)
+        if self._is_practice:
+            self._add_skills(form)
+        else:
+            self._add_opponent_fields(form)
+        self._add_sides(form)
+        self.first_focus = self._play_buttons[0] if self._is_practice else preset_buttons[0]
+        self._enable_if_preset_chosen()
 
-        self._side_heading = label(form, "", "Heading.TLabel", pady=(px(12), px(6)))
-        self._starters = []
-        for card, side in zip(two_cards(form, self.theme), SIDES, strict=True):
-            Role(card, self.theme, side)
-            play = button(card, f"Play {side.title()}", partial(self._play, side), "Main.TButton")
-            play.pack(side="bottom", fill="x", pady=(px(10), 0))
-            self._starters.append(play)
-        self.first_focus = self._starters[0] if practice else offers[0]
-        self._offer_sides()
+    def _add_presets(self, form: ttk.Frame) -> list[ttk.Radiobutton]:
+        """Adds a card for each preset and the button that changes the terms, and returns the cards' radio buttons."""
+        px = self.px
+        label(form, "The game", "Heading.TLabel", pady=(0, px(4)))
+        cards = two_cards(form, self.theme)
+        preset_buttons = [self._fill_preset_card(card, name) for card, name in zip(cards, OFFERED, strict=True)]
+        line = row(form, pady=(px(6), 0))
+        self._terms_button = button(line, "Change the terms…", self._ask_terms, side="right", anchor="n")
+        if self._is_practice:
+            label(line, "To have more to do as Evil, choose Hunt.", "Bold.TLabel")
+        else:
+            label(line, "If you both want decisions, choose Hunt.", "Bold.TLabel")
+        label(line, "", "Quiet.TLabel").configure(textvariable=self._departures_text)
+        return preset_buttons
 
-    def _ask_opponent(self, form: ttk.Frame) -> None:
+    def _fill_preset_card(self, card: ttk.Frame, name: str) -> ttk.Radiobutton:
+        """Describes the preset on the card, and returns its radio button. A click anywhere on the card chooses it."""
+        preset = PRESETS[name]
+        choice = ttk.Radiobutton(card, text=f"{name}: {preset.length}", variable=self._preset_name, value=name)
+        choice.configure(style="Heading.TRadiobutton", command=self._use_preset)
+        choice.pack(fill="x")
+
+        def choose(_: object) -> None:
+            if self._preset_name.get() != name:  # Choosing it again would undo any change of its terms.
+                choice.invoke()
+
+        card.bind("<Button-1>", choose)
+        for text in (preset.meaning, f"As Good: {preset.as_good}", f"As Evil: {preset.as_evil}"):
+            label(card, text, pady=(self.px(4), 0)).bind("<Button-1>", choose)
+        return choice
+
+    def _add_skills(self, form: ttk.Frame) -> None:
+        label(form, "The computer", "Heading.TLabel", pady=(0, self.px(4)))
+        for skill, meaning in _SKILLS.items():
+            line = row(form, pady=self.px(2))
+            ttk.Radiobutton(line, text=skill.title(), variable=self._skill, value=skill, width=10).pack(side="left")
+            label(line, meaning, side="left", expand=True)
+
+    def _add_opponent_fields(self, form: ttk.Frame) -> None:
         px = self.px
         label(form, "Your opponent", "Heading.TLabel")
         line = row(form)
-        left, right = (row(line, side="left", expand=True, padx=pad) for pad in ((0, px(14)), 0))
-        if self._past:
+        left = row(line, side="left", expand=True, padx=(0, px(14)))
+        right = row(line, side="left", expand=True)
+        if self._past_opponents:
             label(left, "Choose someone you have played, or type an address", "Quiet.TLabel", pady=(px(8), px(2)))
-            ttk.Combobox(left, values=list(self._past), textvariable=self.opponent).pack(fill="x")
+            ttk.Combobox(left, values=list(self._past_opponents), textvariable=self.opponent).pack(fill="x")
         else:
             field(left, self.theme, "Their email address (you can add it later)", self.opponent)
-        field(right, self.theme, "A word for them (optional)", self.comment)
+        field(right, self.theme, "A word for them (optional)", self._comment)
 
-    def _offer(self, card: ttk.Frame, name: str) -> ttk.Radiobutton:
-        """A click anywhere on the card chooses it."""
-        preset = PRESETS[name]
-        choice = ttk.Radiobutton(card, text=f"{name}: {preset.length}", variable=self.preset, value=name)
-        choice.configure(style="Heading.TRadiobutton", command=self._use_preset)
-        choice.pack(fill="x")
-        words = [
-            label(card, text, pady=(self.px(4), 0))
-            for text in (preset.meaning, f"As Good: {preset.as_good}", f"As Evil: {preset.as_evil}")
-        ]
+    def _add_sides(self, form: ttk.Frame) -> None:
+        """Adds a card for each side, with the button that starts the game on that side."""
+        px = self.px
+        self._side_heading = label(form, "", "Heading.TLabel", pady=(px(12), px(6)))
+        self._play_buttons = []
+        for card, side in zip(two_cards(form, self.theme), SIDES, strict=True):
+            Role(card, self.theme, side)
+            play_button = button(card, f"Play {side.title()}", partial(self._start_as, side), "Main.TButton")
+            play_button.pack(side="bottom", fill="x", pady=(px(10), 0))
+            self._play_buttons.append(play_button)
 
-        def choose(_: object) -> None:
-            if self.preset.get() != name:  # Choosing it again would undo any change of its terms.
-                choice.invoke()
-
-        for widget in (card, *words):
-            widget.bind("<Button-1>", choose)
-        return choice
-
-    def _offer_skill(self, parent: tk.Misc, skill: str, meaning: str) -> None:
-        line = row(parent, pady=self.px(2))
-        ttk.Radiobutton(line, text=skill.title(), variable=self.skill, value=skill, width=10).pack(side="left")
-        label(line, meaning, side="left", expand=True)
-
-    def _use_preset(self) -> None:
-        if preset := PRESETS.get(self.preset.get()):
-            for name, value in self.values.items():
-                value.set(str(term_value(preset.terms, name)))
-        self._changes.set("")
-        self._offer_sides()
-
-    def _offer_sides(self) -> None:
-        is_chosen = self.preset.get()
+    def _enable_if_preset_chosen(self) -> None:
+        """Lets the player change the terms and pick a side only once a preset is chosen."""
+        is_chosen = bool(self._preset_name.get())
         self._side_heading.configure(text="Your side" if is_chosen else "Your side, once you have chosen the game")
-        for widget in (self._changer, *self._starters):
+        for widget in (self._terms_button, *self._play_buttons):
             enable(widget, is_chosen)
 
-    def _change_terms(self) -> None:
+    # What the player does
+
+    def _use_preset(self) -> None:
+        """Sets every term to the chosen preset's value."""
+        if preset := PRESETS.get(self._preset_name.get()):
+            for name, value in self._term_values.items():
+                value.set(str(term_value(preset.terms, name)))
+        self._departures_text.set("")
+        self._enable_if_preset_chosen()
+
+    def _ask_terms(self) -> None:
+        """Opens the dialog with a box for each term. It closes only when every value is allowed."""
         px = self.px
         text = "The points are in the published game. It is silent on the rest, so the players choose."
-        dialog = Dialog(self.app, "The terms", text, 800)
+        dialog = Dialog(self.app, "The terms", text, width=800)
         for name, term in TERMS.items():
             line = row(dialog.body, pady=px(2))
             ttk.Label(line, text=term.label, width=16).pack(side="left")
-            box = ttk.Spinbox(line, from_=term.least, to=term.most, width=5, textvariable=self.values[name])
+            box = ttk.Spinbox(line, from_=term.least, to=term.most, width=5, textvariable=self._term_values[name])
             box.configure(increment=25 if name.endswith("points") else 1)
             box.pack(side="left", padx=(0, px(12)))
             label(line, f"{term.meaning} {term.least} to {term.most}.", "Quiet.TLabel", side="left", expand=True)
 
-        def done() -> None:
-            self._changes.set(". ".join(departures(self._terms()).values()))
+        def check_and_close() -> None:
+            changes = departures(self._chosen_terms())
+            self._departures_text.set(". ".join(changes.values()))
             dialog.close()
 
-        dialog.add("Done", done, main=True, stay=True)
-        dialog.cancel = done
+        dialog.add("Done", check_and_close, main=True, stay=True)
+        dialog.cancel = check_and_close
 
-    def _terms(self) -> Terms:
-        return typed_terms(PRESETS[self.preset.get()].terms, {name: value.get() for name, value in self.values.items()})
+    def _chosen_terms(self) -> Terms:
+        """Returns the preset's terms with the player's changes. It raises a Refusal if a value is not allowed."""
+        preset = PRESETS[self._preset_name.get()]
+        typed = {name: value.get() for name, value in self._term_values.items()}
+        return typed_terms(preset.terms, typed)
 
-    def _play(self, side: Side) -> None:
-        if self.practice:
-            start_practice(self.app, side, self._terms(), self.skill.get())
+    def _chosen_opponent(self) -> Opponent:
+        """Returns the past opponent whom the player has picked, or else a nameless one at the typed address."""
+        typed = self.opponent.get()
+        if typed in self._past_opponents:
+            return self._past_opponents[typed]
+        return Opponent("", full_address(typed))
+
+    def _start_as(self, side: Side) -> None:
+        if self._is_practice:
+            start_practice(self.app, side, self._chosen_terms(), self._skill.get())
         else:
-            typed = self.opponent.get()
-            friend, address = self._past.get(typed) or Opponent("", full_address(typed))
-            start_game(self.app, side, self._terms(), address, self.comment.get(), friend=friend)
+            opponent = self._chosen_opponent()
+            terms = self._chosen_terms()
+            start_game(self.app, side, terms, opponent.address, self._comment.get(), friend=opponent.name)
 
 
-def _offered_as(opponent: Opponent) -> str:
+def _list_line_for(opponent: Opponent) -> str:
+    """Returns the line for a past opponent in the drop-down list."""
     name = quoted(opponent.name)
     return f"{name} <{opponent.address}>" if opponent.address else name
-
-
-def start_practice(app: Shell, side: Side, terms: Terms, skill: str) -> None:
-    app.jobs.run("Setting up…", lambda _: Practice(app.profile).start(side, terms, skill), app.show_game)
-
-
-def start_game(
-    app: Shell, side: Side, terms: Terms, address: str, comment: str = "", rematch_of: str = "", friend: str = ""
-) -> None:
-    sign_with(app, lambda confirmed: invite(app.profile, side, terms, address, comment, rematch_of, confirmed, friend))
