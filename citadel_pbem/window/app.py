@@ -394,7 +394,7 @@ class App:
         self.watcher.stop()
         self.watcher = Watcher(self)
         self._use_stored_text_size()
-        self._show_screen(Screen(self))  # Nothing of the old profile stays in view.
+        self._show_screen(Screen(self))  # The old profile's screen goes at once, however long Home takes.
         self.begin()
 
     def _report_error(self, kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:

@@ -48,13 +48,14 @@ def has_questions(stored: StoredGame) -> bool:
 
 
 class SendingForm(Dialog):
-    """A `SendingForm` asks for the opponent's address, and for the way of sending and the link if those are missing.
+    """A `SendingForm` asks for the opponent's address. Its main button stores the answers, and then calls `send`.
 
-    With `ask_way` it asks for the way in any case. Its main button stores the answers, and then calls `send`.
+    It also asks for the way of sending, with `ask_way` or if there is none yet, and with `ask_link` for the link at
+    which a friend can get the program.
     """
 
     def __init__(
-        self, app: Shell, stored: StoredGame, send: Callable[[StoredGame, Way], object], ask_way: bool
+        self, app: Shell, stored: StoredGame, send: Callable[[StoredGame, Way], object], ask_way: bool, ask_link: bool
     ) -> None:
         usual = usual_way(app.profile)
         title = "Send your invitation" if stored.turns == 1 else f"Send turn {stored.turns}"
@@ -67,7 +68,7 @@ class SendingForm(Dialog):
         if shows_ways:
             self._add_ways(usual)
         self._address = field(self.body, app.theme, "Your opponent's email address", stored.address)
-        self._link = self._add_link_field() if lacks_app_link(stored) else None
+        self._link = self._add_link_field() if ask_link else None
         self._send_button = self.add("Send", self._store_and_send, main=True, stay=True)
         self._way.trace_add("write", lambda *_: self._label_send_button())
         self._label_send_button()

@@ -10,7 +10,7 @@ from ...errors import Refusal
 from ...mail.account import Account
 from ...play.listing import summary_of
 from ...play.round import about
-from ...play.sending import HandedOver, Way, hand_over, letter_for, save_as, save_folder, usual_way
+from ...play.sending import HandedOver, Way, hand_over, lacks_app_link, letter_for, save_as, save_folder, usual_way
 from ...play.stored_game import StoredGame
 from ...profile.state import Delivery
 from ..command_ids import CommandId
@@ -129,7 +129,8 @@ class SendPanel(ttk.Frame):
         way = usual_way(self.app.profile)
         self.app.give_keys_to_board()
         if way is None or ask_way or has_questions(self.stored):
-            SendingForm(self.app, self.stored, partial(self._send_by, whole=whole), ask_way)
+            send = partial(self._send_by, whole=whole)
+            SendingForm(self.app, self.stored, send, ask_way, ask_link=lacks_app_link(self.stored))
         else:
             self._send_by(self.stored, way, whole)
 
