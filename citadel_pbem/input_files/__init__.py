@@ -1,1 +1,1 @@
-"""Internal. Files that a person types: set-ups, orders and maps."""
+"""Internal. This package reads and writes the files that a person types: set-ups, orders and maps."""
