@@ -1,10 +1,10 @@
-"""Files that hold no turn: what they are, and what to do instead."""
+"""This module recognises files that hold no turn, and says what to do instead."""
 
 from ..errors import Damaged
 
 _ASK = "Look for the attachment whose name ends in .json, or ask for the turn as text to paste."
 
-# The most telling come first. An email with a winmail.dat and a logo is about the winmail.dat.
+# The message for each code. The most telling come first: an email with a winmail.dat and a logo is about the first.
 NOT_A_TURN = {
     "encrypted": "This email is encrypted, or sealed with S/MIME, so only your mail program can read it. "
     "Open it there, and save the attachment whose name ends in .json, or copy the text.",
@@ -26,7 +26,7 @@ NOT_A_TURN = {
     "not-a-turn-file": f"This is not a Citadel turn. {_ASK}",
 }
 
-_STARTS = {
+_FILE_STARTS = {
     "encrypted": (b"\x76\xe8\x04\x60\xc4\x11\xe3\x86",),  # Outlook's protected message
     "locked-zip": (b"7z\xbc\xaf", b"Rar!\x1a", b"\xfd7zXZ", b"BZh9"),
     "picture": (b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"RIFF", b"II*\0", b"MM\0*"),
@@ -34,23 +34,32 @@ _STARTS = {
 _SMIME_ENVELOPE = bytes.fromhex("06092a864886f70d010703")
 
 
-def binary_kind(data: bytes) -> str | None:
+def code_for_binary_file(data: bytes) -> str | None:
+    """Returns the code for a picture, an encrypted message or an archive that cannot be read, or else None."""
     if _SMIME_ENVELOPE in data[:20]:
         return "encrypted"
-    return next((code for code, starts in _STARTS.items() if data.startswith(starts)), None)
+    for code, starts in _FILE_STARTS.items():
+        if data.startswith(starts):
+            return code
+    return None
 
 
-def json_kind(data: bytes) -> str | None:
-    """For our own other files."""
+def code_for_json_file(data: bytes) -> str | None:
+    """Returns the code for a backup, a set-up or orders, or None if the JSON is none of them."""
     if b'"citadel-pbem-backup"' in data[:4000] and b'"signature"' not in data:
         return "backup-file"
     if b'"format"' in data or b'"signature"' in data:
         return None
     if b'"levels"' in data:
         return "setup-file"
-    return "orders-file" if any(key in data for key in (b'"moves"', b'"enter"', b'"actions"')) else None
+    if any(key in data for key in (b'"moves"', b'"enter"', b'"actions"')):
+        return "orders-file"
+    return None
 
 
 def not_a_turn(codes: set[str]) -> Damaged:
-    code = next((code for code in NOT_A_TURN if code in codes), "not-a-turn-file")
-    return Damaged(code, NOT_A_TURN[code])
+    """Returns the refusal for the most telling of these codes, or a general one if there are none."""
+    for code, message in NOT_A_TURN.items():
+        if code in codes:
+            return Damaged(code, message)
+    return Damaged("not-a-turn-file", NOT_A_TURN["not-a-turn-file"])

@@ -56,7 +56,7 @@ class Reading(NamedTuple):
 def read_email(data: bytes) -> Reading:
     """Who wrote it, and about which of our emails."""
     headers = BytesHeaderParser().parsebytes(data[:65536])
-    whole = Part.of(data[:_MOST_READ])
+    whole = Part.parse(data[:_MOST_READ])
     parts = list(islice(_parts(whole), 50))
     text = "\n".join(text for _, text in parts)
     # A returned email names the earlier emails of its thread too, and those did arrive.
