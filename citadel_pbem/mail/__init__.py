@@ -1,1 +1,1 @@
-"""Internal. Writes emails, and talks to the SMTP and IMAP servers of a mail account."""
+"""Internal. This package writes emails, and talks to the SMTP and IMAP servers of a mail account."""

@@ -1,4 +1,4 @@
-"""Why a server's certificate was refused, and what the player can do about it."""
+"""This module explains why a server's certificate was refused, and what the player can do about it."""
 
 import ssl
 
@@ -15,7 +15,10 @@ _SCANNER_OFF = "If you have a virus scanner, turn off its checking of encrypted 
 
 
 def why_untrusted(error: ssl.SSLCertVerificationError) -> str:
-    """The cause and the steps. A scanner or a network is only named as likely: the code does not say who it was."""
+    """Returns sentences that say why the certificate was refused, and what to do.
+
+    A virus scanner or a network is only named as likely, since the verify code does not say who it was.
+    """
     code = error.verify_code
     if code in _WRONG_NAME:
         return (

@@ -1,4 +1,4 @@
-"""A turn ready to travel: as a file, a whole email, a compose link or a chat message."""
+"""This module makes a turn ready to travel: as a file, a whole email, a compose link or a chat message."""
 
 import re
 from collections.abc import Iterator
@@ -6,6 +6,7 @@ from email.headerregistry import Address, BaseHeader, HeaderRegistry, Unstructur
 from email.message import EmailMessage
 from email.policy import SMTP, Policy
 from email.utils import formatdate
+from itertools import chain
 from typing import NamedTuple, cast
 from urllib.parse import quote, urlencode
 
@@ -24,32 +25,47 @@ MOST_IN_LINK = 1900  # Windows opens no link of over 2,081 characters, and Outlo
 MOST_IN_CHAT = 1999  # Discord takes the least.
 
 _MESSAGE_ID = re.compile(r"<[\w.$%+=/-]{1,150}@[\w.-]{1,100}>", re.ASCII)
-_COMPOSE = {
-    "gmail": ("https://mail.google.com/mail/?view=cm&fs=1&", "su"),
-    "outlook": ("https://outlook.live.com/mail/0/deeplink/compose?", "subject"),
+_HOW_TO_PASTE = "Copy this whole message, letters and all, and paste it into the Citadel program."
+_IF_SHORT_TURN_FAILS = "If it does not open, ask me for the whole game."
+
+
+class _Webmail(NamedTuple):
+    """A `_Webmail` says how to link to a filled-in compose page of one website."""
+
+    link_start: str
+    subject_key: str
+
+
+_WEBMAIL = {
+    "gmail": _Webmail("https://mail.google.com/mail/?view=cm&fs=1&", "su"),
+    "outlook": _Webmail("https://outlook.live.com/mail/0/deeplink/compose?", "subject"),
 }
-_PASTE_IT = "Copy this whole message, letters and all, and paste it into the Citadel program."
-_ASK = "If it does not open, ask me for the whole game."
 
 
 class Compose(NamedTuple):
+    """A `Compose` is a link that opens a new email, filled in."""
+
     link: str
     needs_attachment: bool  # The turn is not in the link, and no link can attach a file.
 
 
 class Chat(NamedTuple):
+    """A `Chat` is a message with a turn in it, for the player to paste into a chat or an email."""
+
     text: str
     fits: bool  # in one message. If not, it still holds the turn, but the file is the better way.
 
 
 class Letter(NamedTuple):
+    """A `Letter` is a game's newest turn, with all that is needed to send it in any form."""
+
     game: Game
     to: str = ""
     sender: str = ""
     sender_name: str = ""
     reply_to: str = ""  # the Message-ID of the opponent's email, which their webmail may have chosen
-    reminder: int = 0
-    app_link: str = ""
+    reminder: int = 0  # which reminder this is, or 0 for the turn's first email
+    app_link: str = ""  # where a newcomer can get the program
     rematch: bool = False
     has_played: bool = False  # the opponent, who therefore has the program
     score: str = ""  # a sentence about the games so far, for a closing email or a rematch
@@ -62,97 +78,119 @@ class Letter(NamedTuple):
         return f"citadel-{self.game.id[:8]}-turn-{len(self.game.turns):03}.json"
 
     def turn_file(self, short: bool = False) -> bytes:
-        """Turn 1 is always whole."""
-        turns = self.game.turns
-        return write_short_turn(self.game.id, turns[-1]) if short and len(turns) > 1 else write_turns(turns)
+        """Returns the whole game as a file, or with `short` only its newest turn. Turn 1 is always whole."""
+        if short and not self._is_invitation:
+            return write_short_turn(self.game.id, self.game.turns[-1])
+        return write_turns(self.game.turns)
 
     def paste(self, short: bool = False) -> str:
+        """Returns the turn file as a block of text for pasting."""
         data = self.turn_file(short)
-        if short and len(self.game.turns) > 1:  # Its layout would cost room in a link, and nobody reads it.
+        if short and not self._is_invitation:  # Its layout would cost room in a link, and nobody reads it.
             data = msgspec.json.format(data, indent=-1)
         return write_paste(data, len(self.game.turns))
 
     def wording(self) -> Wording:
-        return next(self._wordings())
+        """Returns the full words of an email that has the turn attached."""
+        return self._full_wording(f"Save the attached file {self.file_name()}, and open it in the Citadel program.")
 
     def chat_text(self, short: bool = True) -> Chat:
-        """The news, and the turn to paste. The story is cut to fit one message."""
-        short = short and self._may_be_short()
-        block = self.paste(short)
-        wordings = list(self._wordings(f"{_PASTE_IT} {_ASK}" if short else _PASTE_IT))
-        for wording in wordings:
-            text = f"{wording.text()}\n\n{block}"
-            # A Windows clipboard has two characters for a line break, and a chat may count two for an emoji.
-            if len(text.replace("\n", "\r\n").encode("utf-16-le")) // 2 <= MOST_IN_CHAT:
-                return Chat(text, True)
-        return Chat(f"{wordings[0].text()}\n\n{block}", False)
+        """Returns the news and the turn to paste, with the story cut to fit one chat message if that is enough."""
+        texts = self._texts_with_turn(short)
+        full_text = next(texts)
+        for text in chain([full_text], texts):
+            if _length_in_chat(text) <= MOST_IN_CHAT:
+                return Chat(text, fits=True)
+        return Chat(full_text, fits=False)
 
     def compose(self, service: str, short: bool = True) -> Compose:
-        """A filled-in page at Gmail or Outlook, or else a mailto: link. The story is cut before the turn is."""
-        short = short and self._may_be_short()
-        block = self.paste(short)
-        for wording in self._wordings(f"{_PASTE_IT} {_ASK}" if short else _PASTE_IT):
-            if len(link := self._link(service, f"{wording.text()}\n\n{block}")) <= MOST_IN_LINK:
-                return Compose(link, False)
-        for wording in self._wordings():
-            if len(link := self._link(service, wording.text())) <= MOST_IN_LINK:
-                return Compose(link, True)
+        """Returns a link to a filled-in page if `service` is "gmail" or "outlook", and else a mailto: link.
+
+        To keep the link short enough, the story is cut first, and only then is the turn left out.
+        """
+        for text in self._texts_with_turn(short):
+            link = self._link(service, text)
+            if len(link) <= MOST_IN_LINK:
+                return Compose(link, needs_attachment=False)
+        for wording in self.wording().ever_shorter():
+            link = self._link(service, wording.text())
+            if len(link) <= MOST_IN_LINK:
+                return Compose(link, needs_attachment=True)
         # Only an address, a link or names of absurd length come to this, and the player can type the address.
-        bare = self._replace(to="", app_link="")
-        *_, shortest = bare._wordings()
-        if len(self.game.turns) > 1:
-            shortest = shortest._replace(headline="")
-        return Compose(bare._link(service, shortest.text()), True)
+        return Compose(self._barest_link(service), needs_attachment=True)
 
     def empty_page(self, service: str) -> str:
-        """A link with only the address and the subject, for a turn that the player will paste in."""
+        """Returns a link with only the address and the subject, for a turn that the player will paste in."""
         return self._link(service, "")
 
     def email(self, unsent: bool = False) -> EmailMessage:
-        """The whole game is always attached. With `unsent`, mail programs that know the header open it as a draft."""
-        from ..picture.postcard import email_png
-        from .page import page
+        """Returns the whole email, with a picture of the board and the whole game attached.
 
-        message = self._headers()
+        With `unsent`, mail programs that know the header open it as a draft.
+        """
+        from ..picture.postcard import email_png
+        from .page import email_html
+
+        message = self._email_with_headers()
         if unsent:
             message["X-Unsent"] = "1"
-        view, wording, since = self.game.public_view(), self.wording(), len(self.game.turns) - 1
+        view = self.game.public_view()
+        wording = self.wording()
+        scores = [] if self._is_invitation else scoreboard(view)
         picture_id = f"board.{self.game.hashes[-1][:16]}@citadel-pbem.invalid"
         message.set_content(wording.text() + "\n")
-        message.add_alternative(page(wording, scoreboard(view) if since else [], picture_id), subtype="html")
+        message.add_alternative(email_html(wording, scores, picture_id), subtype="html")
         if html := message.get_body(("html",)):
-            html.add_related(email_png(view, since), "image", "png", cid=f"<{picture_id}>", disposition="inline")
+            picture = email_png(view, len(self.game.turns) - 1)
+            html.add_related(picture, "image", "png", cid=f"<{picture_id}>", disposition="inline")
         message.add_attachment(self.turn_file(), "application", "json", filename=self.file_name())
         return message
 
-    def _may_be_short(self) -> bool:
-        """A reminder goes whole, since the opponent may have missed more than this turn."""
-        return len(self.game.turns) > 1 and not self.reminder
+    @property
+    def _is_invitation(self) -> bool:
+        return len(self.game.turns) <= 1
 
-    def _wordings(self, how: str = "") -> Iterator[Wording]:
-        """Longest first. `how` says how to open the turn, if it is not attached."""
+    def _texts_with_turn(self, may_be_short: bool) -> Iterator[str]:
+        """Yields the words followed by the turn to paste, first in full and then with ever less story."""
+        # A reminder goes whole, since the opponent may have missed more than this turn.
+        short = may_be_short and not self._is_invitation and not self.reminder
+        block = self.paste(short)
+        how_to_open = f"{_HOW_TO_PASTE} {_IF_SHORT_TURN_FAILS}" if short else _HOW_TO_PASTE
+        for wording in self._full_wording(how_to_open).ever_shorter():
+            yield f"{wording.text()}\n\n{block}"
+
+    def _full_wording(self, how_to_open: str) -> Wording:
+        """Returns the words for a turn, or for an invitation to a known opponent or to a newcomer."""
         view = self.game.public_view()
-        how = how or f"Save the attached file {self.file_name()}, and open it in the Citadel program."
-        if len(view.chapters) > 1:
-            yield from turn_wording(view, how, harmless(self.score), bool(self.reminder)).shortened()
-        elif self.rematch or self.has_played:
-            yield from known_opponent_wording(view, how, harmless(self.score), self.rematch).shortened()
-        else:
-            yield from invitation_wording(view, how, plain(self.app_link)).shortened()
+        if not self._is_invitation:
+            return turn_wording(view, how_to_open, harmless(self.score), is_reminder=bool(self.reminder))
+        if self.rematch or self.has_played:
+            return known_opponent_wording(view, how_to_open, harmless(self.score), self.rematch)
+        return invitation_wording(view, how_to_open, plain(self.app_link))
 
     def _link(self, service: str, body: str) -> str:
+        """Returns the link that opens a new email with this body, however long the link is."""
         to = usable_address(self.to)
-        start, subject = _COMPOSE.get(service, (f"mailto:{quote(to, safe='@')}?", "subject"))
-        fields = {"to": to} if service in _COMPOSE else {}
-        # Only mailto: needs two characters for a line break (RFC 6068).
-        body = body if service in _COMPOSE else body.replace("\n", "\r\n")
-        return start + urlencode(fields | {subject: self.subject, "body": body}, safe="/:,", quote_via=quote)
+        if webmail := _WEBMAIL.get(service):
+            start = webmail.link_start
+            fields = {"to": to, webmail.subject_key: self.subject, "body": body}
+        else:
+            start = f"mailto:{quote(to, safe='@')}?"
+            # Only mailto: needs two characters for a line break (RFC 6068).
+            fields = {"subject": self.subject, "body": body.replace("\n", "\r\n")}
+        return start + urlencode(fields, safe="/:,", quote_via=quote)
 
-    def _headers(self) -> EmailMessage:
-        headers = HeaderRegistry()
-        for name in ("in-reply-to", "references"):
-            headers.map_to_type(name, cast(type[BaseHeader], _MessageIds))
-        message = EmailMessage(SMTP.clone(cte_type="7bit", max_line_length=78, header_factory=headers))
+    def _barest_link(self, service: str) -> str:
+        """Returns a link with no address, no link to the program, no story and no headline of a turn."""
+        bare = self._replace(to="", app_link="")
+        *_, shortest = bare.wording().ever_shorter()
+        if not self._is_invitation:
+            shortest = shortest._replace(headline="")
+        return bare._link(service, shortest.text())
+
+    def _email_with_headers(self) -> EmailMessage:
+        """Returns an email that has its addresses, subject, date and thread, but no body yet."""
+        message = _empty_email()
         if sender := usable_address(self.sender):
             # An encoded word inside a name would be decoded again, line breaks and all.
             message["From"] = Address(plain(self.sender_name).replace("=?", "= ?"), addr_spec=sender)
@@ -160,28 +198,59 @@ class Letter(NamedTuple):
             message["To"] = to
         message["Subject"] = self.subject
         message["Date"] = formatdate(usegmt=True)
-        ids = [_message_id(turn) for turn in self.game.hashes]
-        earlier = [ids[0], ids[-2]] if len(ids) > 1 else []
-        if _MESSAGE_ID.fullmatch(self.reply_to):
-            earlier.append(self.reply_to)
-        if self.reminder:  # Gmail drops a second email with the same id.
-            earlier.append(ids[-1])
         message["Message-ID"] = _message_id(self.game.hashes[-1], self.reminder)
-        if earlier:
-            message["In-Reply-To"] = earlier[-1]
-            message["References"] = " ".join(dict.fromkeys(earlier))
+        if earlier_ids := self._earlier_message_ids():
+            message["In-Reply-To"] = earlier_ids[-1]
+            message["References"] = " ".join(dict.fromkeys(earlier_ids))
         return message
 
+    def _earlier_message_ids(self) -> list[str]:
+        """Returns the ids that put this email in its thread. The last is that of the email which it answers."""
+        hashes = self.game.hashes
+        message_ids = []
+        if not self._is_invitation:
+            message_ids += [_message_id(hashes[0]), _message_id(hashes[-2])]
+        if _MESSAGE_ID.fullmatch(self.reply_to):
+            message_ids.append(self.reply_to)
+        if self.reminder:
+            message_ids.append(_message_id(hashes[-1]))
+        return message_ids
 
-class _MessageIds(UnstructuredHeader):
-    """One id to a line. Python would encode an id as long as Outlook's, and that would lose the thread."""
+
+class _MessageIdsHeader(UnstructuredHeader):
+    """A `_MessageIdsHeader` is a header that is written with one Message-ID to a line.
+
+    Python would encode an id as long as Outlook's, and that would lose the thread.
+    """
 
     name: str
 
     def fold(self, *, policy: Policy) -> str:
-        return f"{self.name}: " + f"{policy.linesep} ".join(str(self).split()) + policy.linesep
+        folded_ids = f"{policy.linesep} ".join(str(self).split())
+        return f"{self.name}: {folded_ids}{policy.linesep}"
+
+
+def _empty_email() -> EmailMessage:
+    """Returns an email that will be written in short lines of 7-bit text, with each Message-ID kept whole."""
+    registry = HeaderRegistry()
+    for name in ("in-reply-to", "references"):
+        registry.map_to_type(name, cast(type[BaseHeader], _MessageIdsHeader))
+    return EmailMessage(SMTP.clone(cte_type="7bit", max_line_length=78, header_factory=registry))
 
 
 def _message_id(turn_hash: str, reminder: int = 0) -> str:
-    """Both players can work it out, so the thread holds whichever way the turns travel."""
-    return f"<{turn_hash[:32]}{f'.{reminder}' if reminder else ''}@citadel-pbem.invalid>"
+    """Returns the Message-ID of a turn's email.
+
+    Both players can work it out, so the thread holds whichever way the turns travel.
+    Each reminder has its own, since Gmail drops a second email with the same id.
+    """
+    suffix = f".{reminder}" if reminder else ""
+    return f"<{turn_hash[:32]}{suffix}@citadel-pbem.invalid>"
+
+
+def _length_in_chat(text: str) -> int:
+    """Returns the most characters that a chat may count in the text.
+
+    A Windows clipboard has two characters for a line break, and a chat may count two for an emoji.
+    """
+    return len(text.replace("\n", "\r\n").encode("utf-16-le")) // 2

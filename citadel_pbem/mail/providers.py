@@ -1,4 +1,4 @@
-"""The large mail providers, by exact domain: a name that only looks alike may be another company's."""
+"""This module lists the large mail providers, by exact domain: a name that looks alike may be another company's."""
 
 from typing import Annotated, Literal, NamedTuple
 
@@ -6,6 +6,8 @@ import msgspec
 
 
 class Server(msgspec.Struct, frozen=True):
+    """A `Server` says where an SMTP or IMAP server is, and how the connection to it is encrypted."""
+
     host: str
     port: Annotated[int, msgspec.Meta(ge=1, le=65535)]
     security: Literal["tls", "starttls"] = "tls"  # There is no way to say "none".
@@ -15,24 +17,35 @@ class Server(msgspec.Struct, frozen=True):
 
 
 class Provider(NamedTuple):
+    """A `Provider` is a mail company: the domains of its addresses, its servers, and how to get a password for them."""
+
     domains: list[str]
-    smtp: Server | None
+    smtp: Server | None  # Both are None if it takes no sign-in by password.
     imap: Server | None
     advice: str
     # Whether it may turn a mail program away even with the right password, until the advice is followed.
-    guarded: bool = False
+    restricts_access: bool = False
 
 
-def _each(name: str, endings: str) -> str:
-    return "".join(f" {name}.{ending} " for ending in endings.split())
+def _domains(name: str, endings: str) -> list[str]:
+    """Returns the name with each of the endings, so that "gmx" and "net de" give gmx.net and gmx.de."""
+    return [f"{name}.{ending}" for ending in endings.split()]
 
 
-def _usual(domains: str, smtp: str, imap: str, advice: str) -> Provider:
-    return Provider(domains.split(), Server(smtp, 465), Server(imap, 993), advice)
+def _provider(domains: list[str], smtp_host: str, imap_host: str, advice: str) -> Provider:
+    """Returns a provider whose servers have TLS on the usual ports."""
+    return Provider(domains, Server(smtp_host, 465), Server(imap_host, 993), advice)
 
 
-def _guarded(domains: str, smtp: str, imap: str, advice: str) -> Provider:
-    return _usual(domains, smtp, imap, advice)._replace(guarded=True)
+def _restricting_provider(domains: list[str], smtp_host: str, imap_host: str, advice: str) -> Provider:
+    """Returns a provider with the usual ports that may turn mail programs away until its advice is followed."""
+    return _provider(domains, smtp_host, imap_host, advice)._replace(restricts_access=True)
+
+
+def _zoho(ending: str) -> Provider:
+    """Returns one of Zoho's regions, each of which has its own servers."""
+    domains = [f"zoho.{ending}", f"zohomail.{ending}"]
+    return _restricting_provider(domains, f"smtp.zoho.{ending}", f"imap.zoho.{ending}", _PAID_IMAP)
 
 
 _ALLOW_IMAP = "First allow IMAP in the settings of your webmail. With two-step sign-in, make an app password too."
@@ -40,8 +53,8 @@ _PAID_IMAP = f"{_ALLOW_IMAP} IMAP may need a paid plan. Without one, you can sti
 _USUAL_PASSWORD = "Use your mail password, or an app password if your account has them."
 
 PROVIDERS = {
-    "Gmail": _usual(
-        "gmail.com googlemail.com",
+    "Gmail": _provider(
+        ["gmail.com", "googlemail.com"],
         "smtp.gmail.com",
         "imap.gmail.com",
         "Turn on 2-Step Verification, then make an app password at myaccount.google.com/apppasswords.",
@@ -52,68 +65,81 @@ PROVIDERS = {
         Server("imap.mail.me.com", 993),
         "Make an app-specific password in your Apple account, under Sign-In and Security.",
     ),
-    "Yahoo": _usual(
-        _each("yahoo", "com ca de es fr it se co.in co.nz co.uk com.ar com.au com.br com.mx")
-        + _each("yahoo", "gr ie in co.id co.th com.hk com.my com.ph com.sg com.tw com.vn")
-        + "ymail.com myyahoo.com rocketmail.com",
+    "Yahoo": _provider(
+        [
+            *_domains("yahoo", "com ca de es fr it se co.in co.nz co.uk com.ar com.au com.br com.mx"),
+            *_domains("yahoo", "gr ie in co.id co.th com.hk com.my com.ph com.sg com.tw com.vn"),
+            "ymail.com",
+            "myyahoo.com",
+            "rocketmail.com",
+        ],
         "smtp.mail.yahoo.com",
         "imap.mail.yahoo.com",
         "Make an app password on Yahoo's account security page.",
     ),
-    "Yahoo Japan": _guarded("yahoo.co.jp", "smtp.mail.yahoo.co.jp", "imap.mail.yahoo.co.jp", _ALLOW_IMAP),
-    "AOL": _usual(
-        _each("aol", "com de es fr it se co.nz co.uk com.ar com.au com.br com.mx") + "aim.com verizon.net",
+    "Yahoo Japan": _restricting_provider(
+        ["yahoo.co.jp"], "smtp.mail.yahoo.co.jp", "imap.mail.yahoo.co.jp", _ALLOW_IMAP
+    ),
+    "AOL": _provider(
+        [*_domains("aol", "com de es fr it se co.nz co.uk com.ar com.au com.br com.mx"), "aim.com", "verizon.net"],
         "smtp.aol.com",
         "imap.aol.com",
         "Make an app password on AOL's account security page.",
     ),
-    "Fastmail": _usual(
-        _each("fastmail", "com cn de es fm fr im in jp mx net nl org se to tw uk us co.uk com.au"),
+    "Fastmail": _provider(
+        _domains("fastmail", "com cn de es fm fr im in jp mx net nl org se to tw uk us co.uk com.au"),
         "smtp.fastmail.com",
         "imap.fastmail.com",
         "Make an app password with mail access in Fastmail's settings, under Privacy & Security.",
     ),
-    "GMX": _guarded(_each("gmx", "net de at ch eu biz org info"), "mail.gmx.net", "imap.gmx.net", _ALLOW_IMAP),
-    "GMX.com": _guarded(_each("gmx", "com ca es fr ie it pt se us co.uk"), "mail.gmx.com", "imap.gmx.com", _ALLOW_IMAP),
-    "web.de": _guarded("web.de", "smtp.web.de", "imap.web.de", _ALLOW_IMAP),
-    "mail.com": _guarded("mail.com email.com usa.com", "smtp.mail.com", "imap.mail.com", _PAID_IMAP),
-    **{
-        f"Zoho ({end})": _guarded(f"zoho.{end} zohomail.{end}", f"smtp.zoho.{end}", f"imap.zoho.{end}", _PAID_IMAP)
-        for end in ("com", "eu", "in", "jp", "com.au")
-    },
-    "Posteo": _usual(
-        _each("posteo", "de at be ch com dk es eu fi ie it me net nl no org pl pt se uk us co.uk"),
+    "GMX": _restricting_provider(
+        _domains("gmx", "net de at ch eu biz org info"), "mail.gmx.net", "imap.gmx.net", _ALLOW_IMAP
+    ),
+    "GMX.com": _restricting_provider(
+        _domains("gmx", "com ca es fr ie it pt se us co.uk"), "mail.gmx.com", "imap.gmx.com", _ALLOW_IMAP
+    ),
+    "web.de": _restricting_provider(["web.de"], "smtp.web.de", "imap.web.de", _ALLOW_IMAP),
+    "mail.com": _restricting_provider(
+        ["mail.com", "email.com", "usa.com"], "smtp.mail.com", "imap.mail.com", _PAID_IMAP
+    ),
+    **{f"Zoho ({ending})": _zoho(ending) for ending in ("com", "eu", "in", "jp", "com.au")},
+    "Posteo": _provider(
+        _domains("posteo", "de at be ch com dk es eu fi ie it me net nl no org pl pt se uk us co.uk"),
         "posteo.de",
         "posteo.de",
         _USUAL_PASSWORD,
     ),
-    "T-Online": _usual(
-        "t-online.de magenta.de",
+    "T-Online": _provider(
+        ["t-online.de", "magenta.de"],
         "securesmtp.t-online.de",
         "secureimap.t-online.de",
         "Set a password for mail programs in your Telekom account. The one for the website does not work here.",
     ),
-    "Orange": _usual("orange.fr wanadoo.fr", "smtp.orange.fr", "imap.orange.fr", _USUAL_PASSWORD),
-    "Libero": _usual("libero.it iol.it inwind.it", "smtp.libero.it", "imapmail.libero.it", _USUAL_PASSWORD),
-    "Seznam": _usual("seznam.cz email.cz post.cz", "smtp.seznam.cz", "imap.seznam.cz", _USUAL_PASSWORD),
-    "Yandex": _guarded(_each("yandex", "com ru by kz") + "ya.ru", "smtp.yandex.com", "imap.yandex.com", _ALLOW_IMAP),
-    "Mail.ru": _guarded(
-        "mail.ru inbox.ru list.ru bk.ru",
+    "Orange": _provider(["orange.fr", "wanadoo.fr"], "smtp.orange.fr", "imap.orange.fr", _USUAL_PASSWORD),
+    "Libero": _provider(["libero.it", "iol.it", "inwind.it"], "smtp.libero.it", "imapmail.libero.it", _USUAL_PASSWORD),
+    "Seznam": _provider(["seznam.cz", "email.cz", "post.cz"], "smtp.seznam.cz", "imap.seznam.cz", _USUAL_PASSWORD),
+    "Yandex": _restricting_provider(
+        [*_domains("yandex", "com ru by kz"), "ya.ru"], "smtp.yandex.com", "imap.yandex.com", _ALLOW_IMAP
+    ),
+    "Mail.ru": _restricting_provider(
+        ["mail.ru", "inbox.ru", "list.ru", "bk.ru"],
         "smtp.mail.ru",
         "imap.mail.ru",
         "Make an app password on Mail.ru's website, which calls it a password for an external application. "
         "Your usual password does not work here.",
     ),
     "Outlook": Provider(
-        (
-            _each("outlook", "com at be cl cz de dk es fr hu ie in it jp kr lv my ph pt sa sg sk co.id co.il co.th")
-            + _each("outlook", "com.ar com.au com.br com.gr com.tr com.vn")
-            + _each("hotmail", "com be ca cl cz de dk es fi fr gr hu it lt lv my nl no ph rs se sg sk co.id co.il")
-            + _each("hotmail", "co.in co.jp co.kr co.th co.uk co.za com.ar com.au com.br com.hk com.tr com.tw com.vn")
-            + _each("live", "com at be ca cl cn de dk fi fr hk ie in it jp nl no ru se co.jp co.kr co.uk co.za")
-            + _each("live", "com.ar com.au com.mx com.my com.ph com.pt com.sg")
-            + "msn.com windowslive.com"
-        ).split(),
+        [
+            *_domains("outlook", "com at be cl cz de dk es fr hu ie in it jp kr lv my ph pt sa sg sk co.id co.il"),
+            *_domains("outlook", "co.th com.ar com.au com.br com.gr com.tr com.vn"),
+            *_domains("hotmail", "com be ca cl cz de dk es fi fr gr hu it lt lv my nl no ph rs se sg sk co.id co.il"),
+            *_domains("hotmail", "co.in co.jp co.kr co.th co.uk co.za"),
+            *_domains("hotmail", "com.ar com.au com.br com.hk com.tr com.tw com.vn"),
+            *_domains("live", "com at be ca cl cn de dk fi fr hk ie in it jp nl no ru se co.jp co.kr co.uk co.za"),
+            *_domains("live", "com.ar com.au com.mx com.my com.ph com.pt com.sg"),
+            "msn.com",
+            "windowslive.com",
+        ],
         None,
         None,
         "Outlook and Hotmail allow only OAuth sign-in, which this program does not have. You can still play: "
@@ -121,6 +147,7 @@ PROVIDERS = {
     ),
 }
 
+# These servers want only the part of the address before the @ as the name to sign in with.
 SIGN_IN_WITHOUT_DOMAIN = {
     "imap.mail.me.com",
     "imap.web.de",
@@ -131,5 +158,15 @@ SIGN_IN_WITHOUT_DOMAIN = {
 
 
 def provider_of(address: str) -> str | None:
+    """Returns the name of the address's provider, or None if its domain is not listed."""
     domain = address.strip().lower().rpartition("@")[2]
-    return next((name for name, provider in PROVIDERS.items() if domain in provider.domains), None)
+    for name, provider in PROVIDERS.items():
+        if domain in provider.domains:
+            return name
+    return None
+
+
+def find_provider(address: str) -> Provider | None:
+    """Returns the address's provider, or None if its domain is not listed."""
+    name = provider_of(address)
+    return PROVIDERS[name] if name else None

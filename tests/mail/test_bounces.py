@@ -20,7 +20,7 @@ FORMS = {
 
 @pytest.mark.parametrize(("kind", "form"), [(kind, form) for kind, forms in FORMS.items() for form in forms])
 @pytest.mark.parametrize("line_end", [b"\n", b"\r\n"], ids=["LF", "CRLF"])
-def test_who_wrote_it(kind, form, line_end):
+def test_bounces_automatic_mail_and_personal_mail_are_told_apart(kind, form, line_end):
     reading = read_email(FORMS[kind][form].replace(b"\n", line_end))
     assert reading.kind == kind
     assert kind != "bounce" or reading.quoted == {(TURN, 0)}

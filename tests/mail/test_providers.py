@@ -2,7 +2,7 @@ import pytest
 
 from citadel_pbem.errors import Refusal
 from citadel_pbem.mail.account import make_account, stored_account
-from citadel_pbem.mail.providers import PROVIDERS
+from citadel_pbem.mail.providers import PROVIDERS, SIGN_IN_WITHOUT_DOMAIN
 from citadel_pbem.mail.servers import open_inbox, try_account
 from citadel_pbem.profile.home import Profile
 from tests.helpers.mail_games import EVIL
@@ -10,26 +10,90 @@ from tests.helpers.mail_servers import HOST, PASSWORD
 
 SIGN_IN = rb"^\S+ (LOGIN|AUTHENTICATE) "
 NEEDS = [("kim@mail.com", "paid plan"), ("kim@zohomail.eu", "paid plan"), ("kim@bk.ru", "Make an app password")]
+WITH_PASSWORDS = [name for name in PROVIDERS if name != "Outlook"]
+
+
+def accounts_at(provider):
+    """The account that the address alone gives, at each of the provider's domains."""
+    return [make_account(f"kim@{domain}") for domain in PROVIDERS[provider].domains]
+
+
+def is_within(host, domain):
+    return host == domain or host.endswith(f".{domain}")
+
+
+def sign_in_names(account):
+    return account.sign_in_name(account.smtp), account.sign_in_name(account.imap)
+
+
+@pytest.mark.parametrize("provider", WITH_PASSWORDS)
+def test_every_address_of_a_provider_fills_in_its_servers_whatever_its_capitals(provider):
+    listed = PROVIDERS[provider]
+    assert listed.domains
+    for domain in listed.domains:
+        for address in (f"kim@{domain}", f"Kim@{domain.upper()}"):
+            account = make_account(address)
+            assert (account.address, account.smtp, account.imap) == (address, listed.smtp, listed.imap)
+
+
+@pytest.mark.parametrize("provider", WITH_PASSWORDS)
+def test_a_password_goes_only_to_a_domain_of_its_own_provider(provider):
+    domains = PROVIDERS[provider].domains
+    for account in accounts_at(provider):
+        assert any(is_within(account.smtp.host, domain) and is_within(account.imap.host, domain) for domain in domains)
 
 
 @pytest.mark.parametrize(
-    ("address", "smtp", "imap", "logins"),
+    ("domain", "company"),
     [
-        ("kim@yahoo.co.uk", "smtp.mail.yahoo.com", "imap.mail.yahoo.com", None),
-        ("kim@yahoo.co.jp", "smtp.mail.yahoo.co.jp", "imap.mail.yahoo.co.jp", ("kim", "kim")),
-        ("kim@icloud.com", "smtp.mail.me.com", "imap.mail.me.com", ("kim@icloud.com", "kim")),
-        ("kim@web.de", "smtp.web.de", "imap.web.de", ("kim", "kim")),
-        ("kim@aol.com", "smtp.aol.com", "imap.aol.com", None),
-        ("kim@gmx.de", "mail.gmx.net", "imap.gmx.net", None),
-        ("kim@gmx.co.uk", "mail.gmx.com", "imap.gmx.com", None),
-        ("kim@zohomail.eu", "smtp.zoho.eu", "imap.zoho.eu", None),
-        ("kim@posteo.net", "posteo.de", "posteo.de", None),
+        ("yahoo.co.uk", "yahoo.com"),
+        ("yahoo.co.jp", "yahoo.co.jp"),
+        ("icloud.com", "me.com"),
+        ("web.de", "web.de"),
+        ("aol.com", "aol.com"),
+        ("gmx.de", "gmx.net"),
+        ("gmx.co.uk", "gmx.com"),
+        ("zohomail.eu", "zoho.eu"),
+        ("posteo.net", "posteo.de"),
     ],
 )
-def test_an_address_fills_in_its_servers(address, smtp, imap, logins):
-    account = make_account(address)
-    assert (account.smtp.host, account.imap.host) == (smtp, imap)
-    assert (account.login(account.smtp), account.login(account.imap)) == (logins or (address, address))
+def test_companies_with_like_names_or_one_owner_are_not_mixed_up(domain, company):
+    account = make_account(f"kim@{domain}")
+    assert is_within(account.smtp.host, company) and is_within(account.imap.host, company)
+
+
+@pytest.mark.parametrize("provider", WITH_PASSWORDS)
+def test_each_server_has_the_name_port_and_encryption_of_its_job(provider):
+    account = accounts_at(provider)[0]
+    smtp, imap = account.smtp, account.imap
+    if smtp.host != imap.host:
+        assert "smtp" in smtp.host or smtp.host.startswith("mail.")
+        assert "imap" in imap.host
+    assert smtp.port in (465, 587) and imap.port == 993
+    assert make_account(account.address, f"{smtp.host}:{smtp.port}", f"{imap.host}:{imap.port}") == account
+
+
+@pytest.mark.parametrize("provider", WITH_PASSWORDS)
+def test_the_name_to_sign_in_with_is_the_address_unless_the_server_wants_no_domain(provider):
+    for account in accounts_at(provider):
+        whole = account.address
+        exceptions = {"Yahoo Japan": ("kim", "kim"), "web.de": ("kim", "kim"), "iCloud": (whole, "kim")}
+        assert sign_in_names(account) == exceptions.get(provider, (whole, whole))
+        assert sign_in_names(make_account(whole, user="lee")) == ("lee", "lee")
+
+
+def test_every_server_that_wants_no_domain_is_a_providers():
+    accounts = [accounts_at(provider)[0] for provider in WITH_PASSWORDS]
+    hosts = {server.host for account in accounts for server in (account.smtp, account.imap)}
+    assert hosts >= SIGN_IN_WITHOUT_DOMAIN
+
+
+def test_every_outlook_address_is_refused_with_advice():
+    outlook = PROVIDERS["Outlook"]
+    for domain in outlook.domains:
+        with pytest.raises(Refusal) as refused:
+            make_account(f"kim@{domain}")
+        assert (refused.value.code, refused.value.message) == ("oauth-only", outlook.advice)
 
 
 @pytest.mark.parametrize("domain", ["yahoo.zz", "fastmail.co.zz", "live.io", "me.company.org", "mail.gmail.com"])
