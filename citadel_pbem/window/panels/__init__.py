@@ -1,1 +1,1 @@
-"""The parts that screens are made of, such as the board, the orders and the story."""
+"""This package holds the parts that screens are made of, such as the board, the orders and the story."""

@@ -1,336 +1,468 @@
-"""The board: six small levels, one large, a legend, and a line about the square under the pointer."""
+"""This module holds the board: six small levels, one large, a legend, and a line about the square at the cursor."""
 
-import io
 import tkinter as tk
 from collections.abc import Callable
 from functools import cache, partial
 from tkinter import font as tkfont
-from typing import Any
-
-from PIL import Image, ImageChops
+from typing import Literal, NamedTuple
 
 from ...picture.level import NO_MARKS, Marks, cell_to_fit, draw_level
 from ...picture.playback import Frame
-from ...picture.poster import legend
 from ...picture.scene import Scene
 from ...picture.stonework import margin_for
 from ...picture.style import GOLD, IVORY, MIST, NIGHT, cut_to_fit
 from ...rules.squares import LEVELS, column_and_row, level_of, square_at
 from ...rules.words import plain
+from ..widgets.canvas_picture import CanvasPicture
 from ..widgets.clicks import is_stray
+from ..widgets.controls import Command
 from ..widgets.keys import SYSTEM_MODIFIERS, shortcut_modifier
-from ..widgets.theme import Theme
+from ..widgets.theme import FontSpec, Theme
+from .board_legend import HIDDEN_KEY_TAG, LEGEND_TAG, Legend
 
-_STRIP = 64  # rows of pixels that are compared together
-_LINE = 18  # the height of a line of words below the board
-_ARROWS = {"Left": (-1, 0), "Right": (1, 0), "Up": (0, -1), "Down": (0, 1)}
+_DETAIL_LINE_HEIGHT = 18
+_USABLE_SHARE_OF_A_LINE = 0.9  # Words never fill a line to its end.
+_SMALL_LEVEL_ASPECT = 1.45  # the width of a small level's room, over its height
+_ARROW_STEPS = {"Left": (-1, 0), "Right": (1, 0), "Up": (0, -1), "Down": (0, 1)}  # squares right, and down
+
+_COMPLAINT_COLOUR = "#ffb3a7"
+_FAULT_OUTLINE = "#ff6b81"
+_REACH_OUTLINE = "#7fb0ff"
+_NO_OUTLINE = ""
 
 
-class _Picture:
-    """An image on a canvas. Only the parts that change go to Tk, which is slow to take a large one."""
+class _Box(NamedTuple):
+    """A `_Box` is a rectangle on the canvas, in pixels."""
 
-    def __init__(self, canvas: tk.Canvas, theme: Theme) -> None:
-        self._canvas, self._theme = canvas, theme
-        self._shown = Image.new("RGB", (0, 0))
-        self._item = canvas.create_image(0, 0, anchor="nw")
-
-    def show(self, image: Image.Image, x: int, y: int, share: float = 1) -> None:
-        """With `share`, only that much of it, from the top."""
-        if self._canvas.coords(self._item) != [x, y]:
-            self._canvas.coords(self._item, x, y)
-        if self._shown.size != image.size:
-            self._shown, self._photo = image, self._theme.photo(image)
-            self._canvas.itemconfigure(self._item, image=self._photo)
-            return
-        height = round(image.height * share)
-        for top in range(0, height, _STRIP):
-            strip = (0, top, image.width, min(top + _STRIP, height))
-            if box := ImageChops.difference(self._shown.crop(strip), new := image.crop(strip)).getbbox():
-                part, corner = new.crop(box), (box[0], top + box[1])
-                part.save(file := io.BytesIO(), "PPM")
-                self._canvas.tk.call(self._photo, "put", file.getvalue(), "-format", "ppm", "-to", *corner)
-                self._shown.paste(part, corner)
+    left: int
+    top: int
+    right: int
+    bottom: int
 
 
 class Board(tk.Canvas):
+    """A `Board` draws a scene, and passes on the clicks and keys that fall on its squares.
+
+    The level in view is drawn large. Under it is the detail line, which describes the square at the cursor.
+    """
+
     def __init__(self, parent: tk.Misc, theme: Theme) -> None:
         super().__init__(parent, background=NIGHT, highlightthickness=0, takefocus=True, width=1, height=1)
         self.theme = theme
         self.scene: Scene | None = None
         self.marks = NO_MARKS
-        self.level = 1
-        self.cursor = ""  # the square under the pointer, or the keyboard's
-        self.hidden_name = ""
-        self.empty_text = ""
+        self.level = 1  # the one in view
+        self.cursor = ""  # the square under the pointer, or the one that the arrow keys have reached
+
+        # The screen sets these.
+        self.hidden_name = ""  # what the legend calls the face-down cards that the viewer can see, if there are any
+        self.empty_text = ""  # It is shown while there is no scene.
         self.on_level: Callable[[int], object] = lambda _: None
         self.on_click: Callable[[str], object] = lambda _: None
-        self.on_other_click: Callable[[str], object] = lambda _: None
-        self.on_drag: Callable[[str, str], object] | None = None
-        self.detail: Callable[[str], str] = lambda _: ""
-        self._clue: Callable[[int], str] = lambda _: ""
-        self._pressed = self._complaint = ""
-        self._frame: Frame | None = None  # during playback
-        self._origin, self._cell, self._legend_top = (0, 0), 0, 0
-        self._thumbs: dict[int, tuple[int, int, int, int]] = {}
-        self._pictures: dict[int, _Picture] = {}  # the small levels, and the large one as 0
-        self._icons: list[tk.PhotoImage] = []
-        self._drawn: dict[str, object] = {}  # what the items with each tag show now
-        # A square is written in a font where I is not l or 1, and O is not 0.
-        self._fixed = (tkfont.nametofont("TkFixedFont", self).actual("family"), theme.bold[1], "bold")
-        self._fonts = {font: tkfont.Font(self, font) for font in (theme.text, theme.bold, theme.small, self._fixed)}
+        self.on_other_click: Callable[[str], object] = lambda _: None  # a right click, or one with Shift
+        self.on_drag: Callable[[str, str], object] | None = None  # It gets a marker's square, and where it was dropped.
+        self.detail: Callable[[str], str] = lambda _: ""  # It gives more words about a square, for the detail line.
 
+        self._clue_for: Callable[[int], str] = lambda _: ""
+        self._complaint = ""
+        self._dragged_from = ""  # the square of the marker that is being dragged
+        self._playback_frame: Frame | None = None
+
+        # Drawing sets these.
+        self._cell_size = 0  # of a square of the large level, in pixels
+        self._grid_left = 0
+        self._grid_top = 0
+        self._small_level_boxes: dict[int, _Box] = {}  # by level, where a click goes to it
+        self._drawn_from: dict[str, object] = {}  # by tag, the values from which its items were drawn
+        self._large_picture: CanvasPicture
+        self._small_pictures: dict[int, CanvasPicture] = {}
+
+        self._legend = Legend(self, theme)
+        self._square_font = theme.square_font()
+        fonts = (theme.text, theme.bold, theme.small, self._square_font)
+        self._fonts = {font: tkfont.Font(self, font) for font in fonts}
+
+        self.commands = self._menu_commands()
         self.bind("<Configure>", lambda _: self._draw())
-        self.bind("<Motion>", self._moved)
-        self.bind("<Leave>", lambda _: self.point_at(""))
-        self.bind("<ButtonRelease-1>", self._released)
-        self.bind("<Button-1>", self._clicked)
-        other_clicks = ["<Shift-Button-1>", "<<ContextMenu>>"]
-        if theme.mac:
-            other_clicks.append("<Control-Button-1>")
-        for sequence in other_clicks:
-            self.bind(sequence, lambda event: self._use(self.on_other_click, self._square_at(event.x, event.y)))
+        self._bind_mouse()
+        self._bind_keys()
 
-        # The menus have the other keys. These are the board's own, since lists and buttons have a use for them too.
-        self.commands: dict[str, Callable[[], object]] = {
-            "Move the cursor": partial(self._step, 1, 0),
-            "Click at the cursor": lambda: self._use(self.on_click, self.cursor),
-            "Shift-click at the cursor": lambda: self._use(self.on_other_click, self.cursor),
-            "Level above": lambda: self.show_level(max(1, self.level - 1)),
-            "Level below": lambda: self.show_level(min(6, self.level + 1)),
-            **{f"Level {number}": partial(self.show_level, number) for number in LEVELS},
-        }
-        for key in ("Return", "space", "KP_Enter"):
-            self._on_key(key, self.commands["Click at the cursor"])
-        self.bind("<Shift-Return>", lambda _: self.commands["Shift-click at the cursor"]())
-        for key, step in _ARROWS.items():
-            self._on_key(key, partial(self._step, *step))
-
-    def _on_key(self, key: str, command: Callable[[], object]) -> None:
-        def pressed(_: object) -> str:
-            command()
-            return "break"
-
-        self.bind(f"<Key-{key}>", pressed)
-        system = self.theme.system
-        for modifier in (shortcut_modifier(system), *SYSTEM_MODIFIERS[system]):  # The key is then not the board's.
-            self.bind(f"<{modifier}-Key-{key}>", lambda _: None)
+    # What a screen calls
 
     def show(self, scene: Scene | None, marks: Marks = NO_MARKS, look_at: str = "") -> None:
-        self.scene, self.marks, self._complaint, self._frame = scene, marks, "", None
+        """Shows the scene with the marks on it. Given a square to look at, it puts the cursor there, on its level."""
+        self.scene = scene
+        self.marks = marks
+        self._complaint = ""
+        self._playback_frame = None
         if look_at:
-            self.level, self.cursor = level_of(look_at), look_at
+            self.level = level_of(look_at)
+            self.cursor = look_at
         self._draw()
 
-    def show_clues(self, clue: Callable[[int], str]) -> None:
-        """`clue` gives a few words about a level, to stand beside its name."""
-        self._clue = cache(clue)
+    def show_clues(self, clue_for: Callable[[int], str]) -> None:
+        """Shows a clue beside the name of the level in view. `clue_for` gives a few words about any level."""
+        self._clue_for = cache(clue_for)
         self._draw_clue()
 
     def play(self, frame: Frame) -> None:
-        if frame != self._frame:
-            self.scene, self.marks, self.level, self._frame = frame.scene, frame.marks, frame.level, frame
-            self.cursor = self._complaint = ""
-            self._draw()
+        """Shows one frame of a playback."""
+        if frame == self._playback_frame:
+            return
+        self._playback_frame = frame
+        self.scene = frame.scene
+        self.marks = frame.marks
+        self.level = frame.level
+        self.cursor = ""
+        self._complaint = ""
+        self._draw()
 
     def show_level(self, number: int) -> None:
-        self.level, self.cursor, self._frame = number, "", None
+        """Makes that level the large one."""
+        self.level = number
+        self.cursor = ""
+        self._playback_frame = None
         self._draw()
 
     def complain(self, text: str) -> None:
-        """It stays until the next thing that the player does."""
+        """Says in the detail line why something cannot be done. That stays until the next thing the player does."""
         self._complaint = text
-        self.point_at(self.cursor)
+        self._point_at(self.cursor)
 
     def centre_of(self, square: str) -> tuple[int, int]:
+        """Returns the x and y on the canvas of the middle of a square of the level in view."""
         column, row = column_and_row(square)
-        return self._origin[0] + round((column + 0.5) * self._cell), self._origin[1] + round((row + 0.5) * self._cell)
+        x = self._grid_left + round((column + 0.5) * self._cell_size)
+        y = self._grid_top + round((row + 0.5) * self._cell_size)
+        return x, y
 
     def centre_of_level(self, number: int) -> tuple[int, int]:
-        left, top, right, bottom = self._thumbs[number]
-        return (left + right) // 2, (top + bottom) // 2
+        """Returns the x and y on the canvas of the middle of a small level."""
+        box = self._small_level_boxes[number]
+        return (box.left + box.right) // 2, (box.top + box.bottom) // 2
 
-    def point_at(self, square: str) -> None:
-        self.cursor = square
-        if not self.scene or not self._cell:
-            return
-        px, lead, words = self.theme.px, "", ""
-        self.delete("cursor")
-        if self._frame:
-            lead, words = f"Turn {self._frame.turn}", self._frame.caption or "Any key or click skips this."
-        elif square and level_of(square) == self.level:
-            (x, y), half = self.centre_of(square), self._cell // 2
-            is_marked = square == self.marks.selected or square in self.marks.ringed
-            for colour, width in () if is_marked else ((NIGHT, px(4)), (IVORY, px(2))):
-                self.create_rectangle(
-                    x - half, y - half, x + half, y + half, outline=colour, width=width, tags="cursor"
-                )
-            lead, _, words = self.scene.describe(square).partition(": ")
-            words = f"{words} {self.detail(square)}".strip()
-        if self._is_stale("detail", lead, self._complaint, words):
-            self._draw_line(lead, self._complaint or words, "#ffb3a7" if self._complaint else IVORY)
+    # The keyboard
 
-    def _draw_line(self, lead: str, words: str, colour: str) -> None:
-        """Its room is fixed, so the board never moves. Smaller letters come first, and then an ellipsis."""
-        left = self._thumbs[1][2] + self.theme.px(16)
-        y = self._legend_top - self._lines_below() * self.theme.px(_LINE) // 2
-        self._write("detail", left, y, lead, GOLD, self._fixed, "w")
-        left += self._fonts[self._fixed].measure(f"{lead} ") if lead else 0
-        width = self.winfo_width() - left - self.theme.px(8)
-        room = 0.9 * self._lines_below() * width  # Words never fill a line to its end.
-        font = self.theme.text if self._fonts[self.theme.text].measure(words) < room else self.theme.small
-        self._write("detail", left, y, cut_to_fit(words, room, self._fonts[font].measure), colour, font, "w", width)
+    def _menu_commands(self) -> dict[str, Command]:
+        """Returns, by the name of its menu entry, each command that the board offers."""
+        commands: dict[str, Command] = {
+            "Move the cursor": partial(self._move_cursor, 1, 0),
+            "Click at the cursor": self._click_at_cursor,
+            "Shift-click at the cursor": self._other_click_at_cursor,
+            "Level above": lambda: self.show_level(max(min(LEVELS), self.level - 1)),
+            "Level below": lambda: self.show_level(min(max(LEVELS), self.level + 1)),
+        }
+        for number in LEVELS:
+            commands[f"Level {number}"] = partial(self.show_level, number)
+        return commands
 
-    def _lines_below(self) -> int:
-        return 2 if self.winfo_width() >= self.theme.px(800) else 3
+    def _bind_keys(self) -> None:
+        """Binds the keys that are the board's own, since lists and buttons use them too. The menus have the rest."""
+        for key in ("Return", "space", "KP_Enter"):
+            self._bind_plain_key(key, self._click_at_cursor)
+        self.bind("<Shift-Return>", lambda _: self._other_click_at_cursor())
+        for key, (right, down) in _ARROW_STEPS.items():
+            self._bind_plain_key(key, partial(self._move_cursor, right, down))
 
-    def _is_stale(self, tag: str, *shows: object) -> bool:
-        """If the items with this tag show something else, they are cleared away, to be drawn anew."""
-        if self._drawn.get(tag) == shows:
-            return False
-        self._drawn[tag] = shows
-        self.delete(tag)
-        return True
+    def _bind_plain_key(self, key: str, command: Command) -> None:
+        """Binds the key to the command. With Ctrl or one of the system's modifiers, the key is passed on instead."""
 
-    def _write(
-        self, tag: str, x: int, y: int, text: str, fill: str, font: tuple[str, int, str], anchor: Any, width: int = 0
-    ) -> None:
-        self.create_text(x, y, anchor=anchor, text=text, fill=fill, font=font, width=width, tags=tag)
+        def run_command(_: object) -> str:
+            command()
+            return "break"
 
-    def _draw(self) -> None:
-        px, width, height = self.theme.px, self.winfo_width(), self.winfo_height()
-        if width < px(300) or height < px(240):
-            return
-        if self._is_stale("all", width, height, bool(self.scene), self.empty_text):
-            self._drawn = {"all": self._drawn["all"]}
-            self._pictures = {number: _Picture(self, self.theme) for number in (0, *LEVELS)}
-            if not self.scene:
-                self._write("empty", width // 2, height // 2, self.empty_text, MIST, self.theme.heading, "center")
+        self.bind(f"<Key-{key}>", run_command)
+        system = self.theme.system
+        for modifier in (shortcut_modifier(system), *SYSTEM_MODIFIERS[system]):
+            self.bind(f"<{modifier}-Key-{key}>", lambda _: None)
+
+    def _move_cursor(self, right: int, down: int) -> None:
+        """Moves the cursor by so many squares, round the edges. If there is no cursor, it appears at the top left."""
+        self.focus_set()
         if not self.scene:
             return
-        if self._is_stale("legend", self.hidden_name):
-            self._draw_legend(width, height)
-        self._draw_small(self.scene)
-
-        level, left = self.scene.levels[self.level - 1], self._thumbs[1][2] + px(10)
-        room = (width - left - px(8), self._legend_top - px(24) - self._lines_below() * px(_LINE))
-        self._cell = cell_to_fit(level, *room)
-        large = draw_level(self.scene, self.level, self._cell, self.marks)
-        left, top = left + (room[0] - large.width) // 2, px(24) + (room[1] - large.height) // 2
-        self._origin = (left + margin_for(self._cell), top + margin_for(self._cell))
-        self._pictures[0].show(large, left, top, self._frame.wipe if self._frame else 1)
-        if self._is_stale("title", self.level, level, self.hidden_name):
-            title = f"Level {self.level}:  {plain(level.name)}"
-            title = cut_to_fit(title, self._room_for_title(left, top), self._fonts[self.theme.bold].measure)
-            self._write("title", left, top - px(2), title, IVORY, self.theme.bold, "sw")
-            self.on_level(self.level)
-        self._draw_clue()
-        self.point_at(self.cursor)
-
-    def _room_for_title(self, left: int, bottom: int) -> int:
-        """Up to the edge, or to the key to hidden cards if that is on the same line."""
-        right, key = self.winfo_width(), self.bbox("hidden")
-        if key and key[3] > bottom - self.theme.line:
-            right = key[0]
-        return right - left - self.theme.px(8)
-
-    def _draw_clue(self) -> None:
-        title = self.bbox("title")
-        if not title:
+        self._complaint = ""
+        if not self.cursor:
+            self._point_at(square_at(self.level, 0, 0))
             return
-        clue = self._clue(self.level)
-        if self._is_stale("clue", clue, title, self.hidden_name):
-            left = title[2] + self.theme.px(12)
-            clue = cut_to_fit(clue, self._room_for_title(left, title[3]), self._fonts[self.theme.small].measure)
-            self._write("clue", left, title[3] - self.theme.px(1), clue, MIST, self.theme.small, "sw")
-
-    def _draw_small(self, scene: Scene) -> None:
-        px, marks = self.theme.px, self.marks
-        pitch = (self._legend_top - px(4)) // 6
-        room = (round(pitch * 1.45), pitch - px(4))
-        busy = {level_of(square) for square in (*marks.reach, *marks.faults)}
-        for number, level in enumerate(scene.levels, 1):
-            small = draw_level(scene, number, cell_to_fit(level, *room), marks, brief=True)
-            left, top, shown = px(26), px(4) + (number - 1) * pitch, number == self.level
-            self._thumbs[number] = (0, top, left + room[0], top + pitch)
-            self._pictures[number].show(small, left, top)
-            edge = GOLD if shown else "" if number not in busy else "#ff6b81" if marks.faults else "#7fb0ff"
-            if self._is_stale(tag := f"small{number}", edge, small.size):
-                middle, colour = top + small.height // 2, GOLD if shown else MIST
-                self._write(tag, px(13), middle, str(number), colour, self.theme.heading, "center")
-                right, bottom = left + small.width, top + small.height
-                self.create_rectangle(left, top, right, bottom, outline=edge, width=px(2), tags=tag)
-
-    def _draw_legend(self, width: int, height: int) -> None:
-        px, measure = self.theme.px, self._fonts[self.theme.small].measure
-        icon, x, line, places = px(24), px(10), 0, []
-        entries, self._icons = legend(icon, self.hidden_name), []
-
-        def entry(sprite: Image.Image, name: str, x: int, y: int, colour: str) -> int:
-            self._icons.append(self.theme.photo(sprite))
-            self._write("legend", x + icon + px(3), y + icon // 2, name, colour, self.theme.small, "w")
-            return self.create_image(x, y, image=self._icons[-1], anchor="nw", tags="legend")
-
-        if self.hidden_name:  # It stands apart, above the board, where it cannot be missed.
-            sprite, name = entries.pop()
-            self.addtag_withtag("hidden", entry(sprite, name, width - px(15) - icon - measure(name), 0, IVORY))
-        for sprite, name in entries:
-            span = icon + px(3) + measure(name)
-            if x + span > width:
-                x, line = px(10), line + 1
-            places.append((sprite, name, x, line))
-            x += span + px(7)
-        self._legend_top = height - (line + 1) * (icon + px(3)) - px(3)
-        for sprite, name, x, line in places:
-            entry(sprite, name, x, self._legend_top + line * (icon + px(3)), MIST)
-
-    def _square_at(self, x: int, y: int) -> str:
-        if not self.scene or not self._cell:
-            return ""
         rows = self.scene.levels[self.level - 1].rows
-        column, row = (x - self._origin[0]) // self._cell, (y - self._origin[1]) // self._cell
-        return square_at(self.level, column, row) if 0 <= column < len(rows[0]) and 0 <= row < len(rows) else ""
+        column, row = column_and_row(self.cursor)
+        self._point_at(square_at(self.level, (column + right) % len(rows[0]), (row + down) % len(rows)))
 
-    def _small_level_at(self, x: int, y: int) -> int:
-        return next(
-            (number for number, (_, top, right, bottom) in self._thumbs.items() if x < right and top <= y < bottom),
-            0,
-        )
+    def _click_at_cursor(self) -> str:
+        return self._pass_on_click(self.on_click, self.cursor)
 
-    def _moved(self, event: "tk.Event[Board]") -> None:
-        # Dragging a marker over a small level carries it to that level.
-        if self._pressed and (number := self._small_level_at(event.x, event.y)) not in (0, self.level):
-            self.show_level(number)
-        if (square := self._square_at(event.x, event.y)) != self.cursor:
-            self.point_at(square)
-            self.configure(cursor="fleur" if self._pressed else "")
+    def _other_click_at_cursor(self) -> str:
+        return self._pass_on_click(self.on_other_click, self.cursor)
 
-    def _clicked(self, event: "tk.Event[Board]") -> None:
+    def _pass_on_click(self, callback: Callable[[str], object], square: str) -> str:
+        """Puts the cursor on the square, if there is one, and calls back with it. Returns "break", for a binding."""
+        if square:
+            self.cursor = square
+            callback(square)
+        return "break"
+
+    # The mouse
+
+    def _bind_mouse(self) -> None:
+        self.bind("<Motion>", self._on_motion)
+        self.bind("<Leave>", lambda _: self._point_at(""))
+        self.bind("<Button-1>", self._on_press)
+        self.bind("<ButtonRelease-1>", self._on_release)
+        self.bind("<Shift-Button-1>", self._on_other_press)
+        self.bind("<<ContextMenu>>", self._on_other_press)
+        if self.theme.mac:
+            self.bind("<Control-Button-1>", self._on_other_press)
+
+    def _on_motion(self, event: "tk.Event[Board]") -> None:
+        if self._dragged_from:  # Dragging a marker over a small level carries it to that level.
+            level = self._small_level_at(event.x, event.y)
+            if level is not None and level != self.level:
+                self.show_level(level)
+        square = self._square_at(event.x, event.y)
+        if square != self.cursor:
+            self._point_at(square)
+            self.configure(cursor="fleur" if self._dragged_from else "")
+
+    def _on_press(self, event: "tk.Event[Board]") -> None:
+        """Goes to the small level that was clicked, or passes on a click on a square, which may begin a drag."""
         if is_stray(event):
             return
         self.focus_set()
-        if number := self._small_level_at(event.x, event.y):
-            self.show_level(number)
+        if level := self._small_level_at(event.x, event.y):
+            self.show_level(level)
         elif square := self._square_at(event.x, event.y):
-            self._pressed = square if self.on_drag and self.scene and square in self.scene.faces else ""
-            self._use(self.on_click, square)
+            may_drag = self.on_drag and self.scene and square in self.scene.faces
+            self._dragged_from = square if may_drag else ""
+            self._pass_on_click(self.on_click, square)
 
-    def _released(self, event: "tk.Event[Board]") -> None:
-        start, self._pressed = self._pressed, ""
+    def _on_other_press(self, event: "tk.Event[Board]") -> str:
+        return self._pass_on_click(self.on_other_click, self._square_at(event.x, event.y))
+
+    def _on_release(self, event: "tk.Event[Board]") -> None:
+        """Ends any drag, and calls `on_drag` if the marker was dropped on another square."""
+        start = self._dragged_from
+        self._dragged_from = ""
         self.configure(cursor="")
-        square = self._square_at(event.x, event.y)
-        if self.on_drag and start and square not in ("", start):
-            self.on_drag(start, square)
+        end = self._square_at(event.x, event.y)
+        if self.on_drag and start and end and end != start:
+            self.on_drag(start, end)
 
-    def _use(self, command: Callable[[str], object], square: str) -> str:
-        if square:
-            self.cursor = square
-            command(square)
-        return "break"
+    def _square_at(self, x: int, y: int) -> str:
+        """Returns the square of the large level at that point of the canvas, or an empty string if there is none."""
+        if not self.scene or not self._cell_size:
+            return ""
+        rows = self.scene.levels[self.level - 1].rows
+        column = (x - self._grid_left) // self._cell_size
+        row = (y - self._grid_top) // self._cell_size
+        if 0 <= column < len(rows[0]) and 0 <= row < len(rows):
+            return square_at(self.level, column, row)
+        return ""
 
-    def _step(self, right: int, down: int) -> None:
-        self.focus_set()
-        if self.scene:
-            rows = self.scene.levels[self.level - 1].rows
-            column, row = column_and_row(self.cursor) if self.cursor else (-right, -down)
-            self._complaint = ""
-            self.point_at(square_at(self.level, (column + right) % len(rows[0]), (row + down) % len(rows)))
+    def _small_level_at(self, x: int, y: int) -> int | None:
+        """Returns the number of the small level at that point of the canvas, or None."""
+        for number, box in self._small_level_boxes.items():
+            if x < box.right and box.top <= y < box.bottom:
+                return number
+        return None
+
+    # Drawing the levels
+
+    def _draw(self) -> None:
+        """Brings the whole canvas up to date. Only what has changed is drawn again."""
+        width = self.winfo_width()
+        height = self.winfo_height()
+        if width < self.theme.px(300) or height < self.theme.px(240):
+            return
+        if self._erase_if_outdated("all", width, height, self.scene is None, self.empty_text):
+            self._start_afresh(width, height)
+        if not self.scene:
+            return
+        if self._erase_if_outdated(LEGEND_TAG, self.hidden_name):
+            self._legend.draw(width, height, self.hidden_name)
+        self._draw_small_levels(self.scene)
+        self._draw_large_level(self.scene, width)
+        self._draw_clue()
+        self._point_at(self.cursor)
+
+    def _erase_if_outdated(self, tag: str, *values: object) -> bool:
+        """Erases the items with this tag, unless they were drawn from these same values.
+
+        Returns whether it did, in which case the caller must draw them anew.
+        """
+        if self._drawn_from.get(tag) == values:
+            return False
+        self._drawn_from[tag] = values
+        self.delete(tag)
+        return True
+
+    def _start_afresh(self, width: int, height: int) -> None:
+        """Prepares a canvas on which everything has been erased."""
+        self._drawn_from = {"all": self._drawn_from["all"]}
+        self._large_picture = CanvasPicture(self, self.theme)
+        self._small_pictures = {number: CanvasPicture(self, self.theme) for number in LEVELS}
+        if not self.scene:
+            self._write("empty", width // 2, height // 2, self.empty_text, MIST, self.theme.heading, "center")
+
+    def _draw_small_levels(self, scene: Scene) -> None:
+        """Draws every level small, in a column at the left."""
+        px = self.theme.px
+        pitch = (self._legend.top - px(4)) // len(LEVELS)
+        room_width = round(pitch * _SMALL_LEVEL_ASPECT)
+        room_height = pitch - px(4)
+        left = px(26)
+        marked_levels = {level_of(square) for square in (*self.marks.reach, *self.marks.faults)}
+        for number, level in enumerate(scene.levels, 1):
+            top = px(4) + (number - 1) * pitch
+            cell_size = cell_to_fit(level, room_width, room_height)
+            image = draw_level(scene, number, cell_size, self.marks, brief=True)
+            self._small_level_boxes[number] = _Box(0, top, left + room_width, top + pitch)
+            self._small_pictures[number].show(image, left, top)
+            image_box = _Box(left, top, left + image.width, top + image.height)
+            self._draw_number_and_outline(number, image_box, number in marked_levels)
+
+    def _draw_number_and_outline(self, number: int, box: _Box, is_marked: bool) -> None:
+        """Numbers a small level, and outlines it if it is in view, or is marked with a fault or a square in reach."""
+        px = self.theme.px
+        is_in_view = number == self.level
+        if is_in_view:
+            outline = GOLD
+        elif not is_marked:
+            outline = _NO_OUTLINE
+        elif self.marks.faults:
+            outline = _FAULT_OUTLINE
+        else:
+            outline = _REACH_OUTLINE
+        tag = f"small{number}"
+        if self._erase_if_outdated(tag, outline, box):
+            middle = (box.top + box.bottom) // 2
+            self._write(tag, px(13), middle, str(number), GOLD if is_in_view else MIST, self.theme.heading, "center")
+            self.create_rectangle(*box, outline=outline, width=px(2), tags=tag)
+
+    def _small_levels_right(self) -> int:
+        """Returns the x at which the column of small levels ends."""
+        return self._small_level_boxes[1].right
+
+    def _draw_large_level(self, scene: Scene, canvas_width: int) -> None:
+        """Draws the level in view in the middle of the room that is left, under its title."""
+        px = self.theme.px
+        level = scene.levels[self.level - 1]
+        room_left = self._small_levels_right() + px(10)
+        room_top = px(24)
+        room_width = canvas_width - room_left - px(8)
+        room_height = self._legend.top - room_top - self._detail_height()
+        self._cell_size = cell_to_fit(level, room_width, room_height)
+        image = draw_level(scene, self.level, self._cell_size, self.marks)
+        left = room_left + (room_width - image.width) // 2
+        top = room_top + (room_height - image.height) // 2
+        self._grid_left = left + margin_for(self._cell_size)
+        self._grid_top = top + margin_for(self._cell_size)
+        share = self._playback_frame.wipe if self._playback_frame else 1
+        self._large_picture.show(image, left, top, share)
+
+        if self._erase_if_outdated("title", self.level, level, self.hidden_name):
+            title = f"Level {self.level}:  {plain(level.name)}"
+            title = self._cut(title, self._room_in_title_line(left, top), self.theme.bold)
+            self._write("title", left, top - px(2), title, IVORY, self.theme.bold, "sw")
+            self.on_level(self.level)
+
+    def _draw_clue(self) -> None:
+        """Writes the clue for the level in view after its title, if that has been drawn."""
+        px = self.theme.px
+        title = self._box_of("title")
+        if title is None:
+            return
+        clue = self._clue_for(self.level)
+        if self._erase_if_outdated("clue", clue, title, self.hidden_name):
+            left = title.right + px(12)
+            clue = self._cut(clue, self._room_in_title_line(left, title.bottom), self.theme.small)
+            self._write("clue", left, title.bottom - px(1), clue, MIST, self.theme.small, "sw")
+
+    def _room_in_title_line(self, left: int, bottom: int) -> int:
+        """Returns the width from `left` to the canvas's edge, or to the key to hidden cards if that is on the line."""
+        right = self.winfo_width()
+        hidden_key = self._box_of(HIDDEN_KEY_TAG)
+        if hidden_key and hidden_key.bottom > bottom - self.theme.line:
+            right = hidden_key.left
+        return right - left - self.theme.px(8)
+
+    # Drawing the cursor and the detail line
+
+    def _point_at(self, square: str) -> None:
+        """Puts the cursor on the square, or nowhere if that is empty, and brings the detail line up to date."""
+        self.cursor = square
+        if not self.scene or not self._cell_size:
+            return
+        self.delete("cursor")
+        lead = ""
+        words = ""
+        if self._playback_frame:
+            lead = f"Turn {self._playback_frame.turn}"
+            words = self._playback_frame.caption or "Any key or click skips this."
+        elif square and level_of(square) == self.level:
+            self._draw_cursor(square)
+            lead, _, description = self.scene.describe(square).partition(": ")
+            words = f"{description} {self.detail(square)}".strip()
+        if not self._erase_if_outdated("detail", lead, self._complaint, words):
+            return
+        if self._complaint:
+            self._draw_detail_line(lead, self._complaint, _COMPLAINT_COLOUR)
+        else:
+            self._draw_detail_line(lead, words, IVORY)
+
+    def _draw_cursor(self, square: str) -> None:
+        """Frames the square, unless the marks have already put a frame or a ring there."""
+        if square == self.marks.selected or square in self.marks.ringed:
+            return
+        x, y = self.centre_of(square)
+        half = self._cell_size // 2
+        box = _Box(x - half, y - half, x + half, y + half)
+        self.create_rectangle(*box, outline=NIGHT, width=self.theme.px(4), tags="cursor")
+        self.create_rectangle(*box, outline=IVORY, width=self.theme.px(2), tags="cursor")
+
+    def _draw_detail_line(self, lead: str, words: str, colour: str) -> None:
+        """Writes the lead, which names a square or a turn, and then the words in that colour.
+
+        The room is fixed, so the board never moves. Words that do not fit get smaller letters, and then an ellipsis.
+        """
+        theme = self.theme
+        left = self._small_levels_right() + theme.px(16)
+        middle = self._legend.top - self._detail_height() // 2
+        self._write("detail", left, middle, lead, GOLD, self._square_font, "w")
+        if lead:
+            left += self._fonts[self._square_font].measure(f"{lead} ")
+        wrap_width = self.winfo_width() - left - theme.px(8)
+        room = _USABLE_SHARE_OF_A_LINE * self._detail_line_count() * wrap_width
+        font = theme.text if self._fonts[theme.text].measure(words) < room else theme.small
+        self._write("detail", left, middle, self._cut(words, room, font), colour, font, "w", wrap_width)
+
+    def _detail_line_count(self) -> int:
+        """Returns over how many lines the detail may wrap."""
+        return 2 if self.winfo_width() >= self.theme.px(800) else 3
+
+    def _detail_height(self) -> int:
+        return self._detail_line_count() * self.theme.px(_DETAIL_LINE_HEIGHT)
+
+    # Words on the canvas
+
+    def _write(
+        self,
+        tag: str,
+        x: int,
+        y: int,
+        text: str,
+        colour: str,
+        font: FontSpec,
+        anchor: Literal["w", "sw", "center"],
+        wrap_width: int = 0,
+    ) -> None:
+        self.create_text(x, y, anchor=anchor, text=text, fill=colour, font=font, width=wrap_width, tags=tag)
+
+    def _cut(self, text: str, width: float, font: FontSpec) -> str:
+        """Returns the text, cut short with an ellipsis if in that font it is wider than `width`."""
+        return cut_to_fit(text, width, self._fonts[font].measure)
+
+    def _box_of(self, tag: str) -> _Box | None:
+        """Returns the rectangle around the items with this tag, or None if there are none."""
+        corners = self.bbox(tag)
+        return _Box(*corners) if corners else None

@@ -1,4 +1,4 @@
-"""The table of games on Home."""
+"""This module holds the table of games on Home."""
 
 import tkinter as tk
 from collections.abc import Sequence
@@ -14,102 +14,132 @@ from ..widgets.controls import table
 from ..widgets.theme import ALARM, QUIET, Theme
 
 _HEADINGS = ("Opponent", "Game", "You play", "Status", "Waited")
-_SCREENFUL = 30
+_ROWS_IN_A_BATCH = 30  # a screenful
+_NEAR_THE_END = 0.9  # Once this share of the listed rows has been scrolled through, more are listed.
 
 
 class Row(NamedTuple):
+    """A `Row` is one game as the table shows it."""
+
     summary: Summary
     name: GameName
     is_practice: bool
 
     @property
     def is_over(self) -> bool:
+        """Says whether the player is done with the game: it was put away, or has ended and needs nothing more."""
         return (self.summary.over and not self.summary.needs_me) or self.summary.put_away
 
     def cells(self) -> tuple[str, ...]:
-        summary, name = self.summary, self.name
-        status = summary.words()
+        """Returns the words under each heading."""
+        game = f"{self.name.kind}, {self.name.day}" if self.name.day else ""
+        side = (self.summary.side or "").title()
+        status = self.summary.words()
         if self.is_practice:
             status = f"Practice: {status}"
-        if summary.put_away:
+        if self.summary.put_away:
             status += " (put away)"
-        game = f"{name.kind}, {name.day}" if name.day else ""
-        return name.opponent, game, (summary.side or "").title(), status, "" if self.is_over else summary.waited()
+        waited = "" if self.is_over else self.summary.waited()
+        return self.name.opponent, game, side, status, waited
 
     def tag(self) -> str:
+        """Returns the Tk tag that gives the row its colours."""
         if self.is_over:
             return "over"
-        return "mine" if self.summary.needs_me and not self.is_practice else self.summary.status
+        if self.summary.needs_me and not self.is_practice:
+            return "mine"
+        return self.summary.status
 
 
 class GameList(ttk.Frame):
-    """It lists a screenful at a time, as the player scrolls. A row's id is its game's."""
+    """A `GameList` is a table of games, which it lists a screenful at a time as the player scrolls.
+
+    A row's id is its game's id.
+    """
 
     def __init__(self, parent: tk.Misc, theme: Theme) -> None:
         super().__init__(parent)
         self._theme = theme
-        self._measure = tkfont.Font(self, theme.bold).measure
-        self._cells: dict[str, tuple[str, ...]] = {}
-        self._shown: dict[str, list[str]] = {}  # the same cells, as far as they fit
+        self._bold_font = tkfont.Font(self, theme.bold)
+        self._whole_cells: dict[str, tuple[str, ...]] = {}  # of the listed games, by id
+        self._shown_cells: dict[str, list[str]] = {}  # the same cells, as far as they fit
         self._unlisted: Sequence[Row] = ()
-        self.tree = tree = table(self, theme, dict.fromkeys(_HEADINGS, 20), 3, "Roomy.Treeview")
-        tree.configure(yscrollcommand=partial(self._scrolled, str(tree.cget("yscrollcommand"))))
-        tree.tag_configure("mine", font=theme.bold, background="#fdf3d6")
-        tree.tag_configure("over", foreground=QUIET)
-        tree.tag_configure("damaged", foreground=ALARM)
-        tree.bind("<Configure>", lambda _: self._fit_columns())
-        tree.bind("<Map>", lambda _: self._show_selection())
+        self.tree = table(self, theme, dict.fromkeys(_HEADINGS, 20), rows=3, style="Roomy.Treeview")
+        scrollbar_command = str(self.tree.cget("yscrollcommand"))
+        self.tree.configure(yscrollcommand=partial(self._on_scroll, scrollbar_command))
+        self.tree.tag_configure("mine", font=theme.bold, background="#fdf3d6")
+        self.tree.tag_configure("over", foreground=QUIET)
+        self.tree.tag_configure("damaged", foreground=ALARM)
+        self.tree.bind("<Configure>", lambda _: self._fit_columns())
+        self.tree.bind("<Map>", lambda _: self._scroll_to_selection())
 
-    def show(self, rows: Sequence[Row], chosen: str) -> None:
-        """The chosen game is selected if it is among them, and else the first."""
+    def show(self, rows: Sequence[Row], chosen_id: str) -> None:
+        """Shows these games, and selects the chosen one if it is among them, or else the first."""
         self.tree.delete(*self.tree.get_children())
-        self._cells = {}
+        self._whole_cells = {}
         self._unlisted = rows
-        self._list_more()
-        while chosen not in self._cells and any(row.summary.game == chosen for row in self._unlisted):
-            self._list_more()
-        if self._cells:
-            game_id = chosen if chosen in self._cells else next(iter(self._cells))
-            self.tree.selection_set(game_id)
-            self.tree.focus(game_id)
-            self._show_selection()
+        self._list_next_batch()
+        if not rows:
+            return
+        if not any(row.summary.game == chosen_id for row in rows):
+            chosen_id = rows[0].summary.game
+        while chosen_id not in self._whole_cells:
+            self._list_next_batch()
+        self.tree.selection_set(chosen_id)
+        self.tree.focus(chosen_id)
+        self._scroll_to_selection()
 
-    def _show_selection(self) -> None:
+    def _scroll_to_selection(self) -> None:
         if self.tree.winfo_ismapped():
             for game_id in self.tree.selection():
                 self.tree.see(game_id)
 
-    def _list_more(self) -> None:
-        batch, self._unlisted = self._unlisted[:_SCREENFUL], self._unlisted[_SCREENFUL:]
+    def _list_next_batch(self) -> None:
+        batch = self._unlisted[:_ROWS_IN_A_BATCH]
+        self._unlisted = self._unlisted[_ROWS_IN_A_BATCH:]
         for row in batch:
             game_id = row.summary.game
-            self._cells[game_id] = row.cells()
-            self._shown[game_id] = list(self._cells[game_id])
-            self.tree.insert("", "end", game_id, values=self._cells[game_id], tags=[row.tag()])
+            cells = row.cells()
+            self._whole_cells[game_id] = cells
+            self._shown_cells[game_id] = list(cells)
+            self.tree.insert("", "end", game_id, values=cells, tags=[row.tag()])
         self._fit_columns()
 
-    def _scrolled(self, set_bar: str, top: float, bottom: float) -> None:
-        self.tk.call(set_bar, top, bottom)
-        if self._unlisted and float(bottom) > 0.9 and self.tree.winfo_ismapped():
-            self._list_more()
+    def _on_scroll(self, scrollbar_command: str, top: float, bottom: float) -> None:
+        """Moves the scrollbar, and lists more games when the view comes near the end. Both edges are fractions."""
+        self.tk.call(scrollbar_command, top, bottom)
+        if self._unlisted and float(bottom) > _NEAR_THE_END and self.tree.winfo_ismapped():
+            self._list_next_batch()
 
     def _fit_columns(self) -> None:
-        """Each column is as wide as its longest cell. Short of room, the widest gives way, and ends in an ellipsis."""
+        """Makes each column as wide as its longest cell. Short of room, the widest give way, and end in an ellipsis."""
         room = self.tree.winfo_width() - self._theme.px(4)
         if room < len(_HEADINGS):  # It has not been laid out yet.
             return
         gap = self._theme.px(16)
-        columns = zip(_HEADINGS, *self._cells.values(), strict=True)
-        needed = [self._measure(max(cells, key=len)) + gap for cells in columns]
-        spare = max(0, room - sum(needed)) // len(needed)
-        widest = next(width for width in range(max(needed), 0, -1) if sum(min(it, width) for it in needed) <= room)
-        for column, width in enumerate(needed):
-            self.tree.column(column, width=min(width, widest) + spare, stretch=False)
-        for game_id, cells in self._cells.items():
-            shown = [
-                cut_to_fit(cell, widest - gap / 2, self._measure) if width > widest else cell
-                for cell, width in zip(cells, needed, strict=True)
-            ]
-            if shown != self._shown[game_id]:
-                self._shown[game_id] = shown
-                self.tree.item(game_id, values=shown)
+        columns = zip(_HEADINGS, *self._whole_cells.values(), strict=True)
+        needed_widths = [self._bold_font.measure(max(column, key=len)) + gap for column in columns]
+        spare_for_each = max(0, room - sum(needed_widths)) // len(needed_widths)
+        limit = _width_limit(needed_widths, room)
+        for index, needed in enumerate(needed_widths):
+            self.tree.column(index, width=min(needed, limit) + spare_for_each, stretch=False)
+        narrowed = [index for index, needed in enumerate(needed_widths) if needed > limit]
+        self._cut_cells(narrowed, limit - gap / 2)
+
+    def _cut_cells(self, column_indexes: list[int], width: float) -> None:
+        """Cuts the cells of these columns to that width, and shows the other cells whole."""
+        for game_id, whole_cells in self._whole_cells.items():
+            cells = list(whole_cells)
+            for index in column_indexes:
+                cells[index] = cut_to_fit(cells[index], width, self._bold_font.measure)
+            if cells != self._shown_cells[game_id]:
+                self._shown_cells[game_id] = cells
+                self.tree.item(game_id, values=cells)
+
+
+def _width_limit(needed_widths: list[int], room: int) -> int:
+    """Returns the most that any one column may have, if all of them together are to fit the room."""
+    limit = max(needed_widths)
+    while sum(min(needed, limit) for needed in needed_widths) > room:
+        limit -= 1
+    return limit

@@ -1,4 +1,4 @@
-"""The arrows that step through a game, and the words between them that say where the board is."""
+"""This module holds the arrows that step through a game."""
 
 import tkinter as tk
 from collections.abc import Callable
@@ -10,27 +10,41 @@ from ..widgets.controls import Command, button, enable
 
 
 class HistoryBar(ttk.Frame):
-    """`step` is called with a number of turns to go forward, or back. With one turn, there is no bar."""
+    """A `HistoryBar` has arrows that step through the turns, and between them a label that says which is shown.
+
+    `step` is called with the number of turns to go forward, which is negative to go back. The bar packs itself, unless
+    there is only one turn.
+    """
 
     def __init__(self, parent: tk.Misc, turns: int, step: Callable[[int], object]) -> None:
         super().__init__(parent, style="Night.TFrame")
+        go_to_start = partial(step, -turns)
+        step_back = partial(step, -1)
+        step_forward = partial(step, 1)
+        go_to_present = partial(step, turns)
 
-        def arrow(sign: str, steps: int) -> ttk.Button:
-            return button(self, sign, partial(step, steps), "Night.TButton", side="left", padx=1)
+        self._back_arrows = [self._add_arrow("|‹", go_to_start), self._add_arrow("‹", step_back)]
+        self._turn_label = ttk.Label(self, style="Night.TLabel", width=14, anchor="center")
+        self._turn_label.pack(side="left")
+        self._forward_arrows = [self._add_arrow("›", step_forward), self._add_arrow("›|", go_to_present)]
 
-        self._back = [arrow("|‹", -turns), arrow("‹", -1)]
-        self._where = ttk.Label(self, style="Night.TLabel", width=14, anchor="center")
-        self._where.pack(side="left")
-        self._forward = [arrow("›", 1), arrow("›|", turns)]
-        self.commands: dict[str, Command] = {}
+        self.commands: dict[str, Command] = {}  # by the name of the menu entry
         if turns > 1:
             self.pack(side="left")
-            entries = {"Go to the start": -turns, "Step back": -1, "Step forward": 1, "Go to the present": turns}
-            self.commands = {name: partial(step, steps) for name, steps in entries.items()}
+            self.commands = {
+                "Go to the start": go_to_start,
+                "Step back": step_back,
+                "Step forward": step_forward,
+                "Go to the present": go_to_present,
+            }
+
+    def _add_arrow(self, text: str, command: Command) -> ttk.Button:
+        return button(self, text, command, "Night.TButton", side="left", padx=1)
 
     def show(self, timeline: Timeline) -> None:
-        self._where.configure(text=timeline.label())
-        for arrow in self._back:
+        """Says where the timeline stands, and greys out the arrows that lead nowhere."""
+        self._turn_label.configure(text=timeline.label())
+        for arrow in self._back_arrows:
             enable(arrow, not timeline.at_start)
-        for arrow in self._forward:
+        for arrow in self._forward_arrows:
             enable(arrow, not timeline.live)

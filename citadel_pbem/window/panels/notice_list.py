@@ -1,4 +1,4 @@
-"""Notices, a few at a time, so that any number of them leaves room for the rest of the screen."""
+"""This module shows notices a few at a time, so that any number of them leaves room for the rest of the screen."""
 
 import tkinter as tk
 from collections.abc import Callable, Sequence
@@ -9,11 +9,15 @@ from ...play.noticeboard import dismiss
 from ...play.notices import Notice
 from ...rules.words import counted
 from ..screen import Shell
-from ..widgets.controls import button, label, row
+from ..widgets.controls import button, destroy_children, label, row, shrink
 
 
 class NoticeList(ttk.Frame):
-    """With `open_game` it names each notice's game, and leads there. Without it, it is in that game."""
+    """A `NoticeList` shows a page of notices, and a button that turns to the next page.
+
+    With `open_game`, each notice names its game and has a button that calls that with the game's id. Leave it out on
+    the screen of the game that the notices are about.
+    """
 
     def __init__(
         self, parent: tk.Misc, app: Shell, at_once: int, open_game: Callable[[str], object] | None = None
@@ -21,36 +25,40 @@ class NoticeList(ttk.Frame):
         super().__init__(parent)
         self.notices: list[Notice] = []
         self._app = app
-        self._at_once = at_once
+        self._page_size = at_once
         self._open_game = open_game
 
     def show(self, notices: Sequence[Notice]) -> None:
+        """Shows the first page of these notices. If they are the same as before, the page stays as it is."""
         if list(notices) != self.notices:
             self.notices = list(notices)
-            self._turn_to(0)
+            self._show_page(0)
 
-    def _turn_to(self, first: int) -> None:
-        if first >= len(self.notices):
-            first = 0
-        for child in self.winfo_children():
-            child.destroy()
-        self.configure(height=1)  # An emptied frame would keep its size.
-        shown = self.notices[first : first + self._at_once]
-        for notice in shown:
-            self._line(notice)
-        if others := len(self.notices) - len(shown):
-            turn = partial(self._turn_to, first + self._at_once)
-            button(self, f"{counted(others, 'more notice')} ›", turn, anchor="e", pady=(0, self._app.theme.px(6)))
+    def _show_page(self, start: int) -> None:
+        """Shows the page that begins with the notice at index `start`, or the first page if that is past the end."""
+        if start >= len(self.notices):
+            start = 0
+        end = start + self._page_size
+        destroy_children(self)
+        shrink(self)
+        page = self.notices[start:end]
+        for notice in page:
+            self._add_line(notice)
+        other_count = len(self.notices) - len(page)
+        if other_count:
+            text = f"{counted(other_count, 'more notice')} ›"
+            button(self, text, partial(self._show_page, end), anchor="e", pady=(0, self._app.theme.px(6)))
 
-    def _line(self, notice: Notice) -> None:
+    def _add_line(self, notice: Notice) -> None:
         px = self._app.theme.px
         line = row(self, pady=(0, px(6)))
         if notice.may_dismiss:
-            button(line, "✕", partial(self._dismiss, notice), side="right", fill="y").configure(padding=(px(6), 0))
+            dismiss_button = button(line, "✕", partial(self._dismiss, notice), side="right", fill="y")
+            dismiss_button.configure(padding=(px(6), 0))
         if self._open_game and notice.game_opens:
             button(line, "Look", partial(self._open_game, notice.game), side="right", fill="y")
-        text = self._app.with_names(notice.message if self._open_game else notice.text)
-        label(line, text, "warn.TLabel", side="left", expand=True)
+        text = notice.message if self._open_game else notice.text
+        label(line, self._app.with_names(text), "warn.TLabel", side="left", expand=True)
 
     def _dismiss(self, notice: Notice) -> None:
         dismiss(self._app.profile, notice)

@@ -1,4 +1,4 @@
-"""What the order in hand risks, and the two choices that change it: who leads, and when to break off."""
+"""This module shows what the order in hand risks, and offers the choices that change the risk."""
 
 import tkinter as tk
 from collections.abc import Callable
@@ -12,42 +12,49 @@ from ...play.orders_draft import OrdersDraft
 from ...rules.clues import may_be_a_fight
 from ...rules.orders import Action
 from ...story.names import unit_name
-from ..widgets.controls import button, label
+from ..widgets.controls import button, destroy_children, label, shrink
+from ..widgets.scroller import WHEEL_EVENTS
 from ..widgets.theme import Theme
 
-Change = Callable[[], str | None]  # to the draft. It may return a square to look at
+Change = Callable[[], str | None]  # It changes the draft, and may return a square to look at.
+
+_WIDTH_FOR_LEADERS = 290  # for all their buttons together
 
 
 class OddsPanel(ttk.Frame):
-    """Each change that the player asks for is passed to `do`."""
+    """An `OddsPanel` shows the odds of the draft's current action, and offers its leader, break-off and target.
 
-    def __init__(self, parent: tk.Misc, theme: Theme, draft: OrdersDraft, do: Callable[[Change], object]) -> None:
+    Each change that the player asks for is passed to `apply`.
+    """
+
+    def __init__(self, parent: tk.Misc, theme: Theme, draft: OrdersDraft, apply: Callable[[Change], object]) -> None:
         super().__init__(parent)
         self._theme = theme
         self._draft = draft
-        self._do = do
+        self._apply = apply
         self._timer = ""
-        self._small = tkfont.Font(self, theme.small)
-        self.odds = label(self, "", "Small.TLabel")
-        self.odds.configure(anchor="nw")
+        self._small_font = tkfont.Font(self, theme.small)
+        self._odds_label = label(self, "", "Small.TLabel")
+        self._odds_label.configure(anchor="nw")
 
-        self._leader = tk.StringVar(self)
+        self._leader_id = tk.StringVar(self)
         self._leader_row = ttk.Frame(self)
-        self._searchers: list[str] = []
+        self._offered_leaders: list[str] = []  # the ids of the heroes who have a button in that row
 
-        self._choices: dict[str, int | None] = {}
+        self._break_off_choices: dict[str, int | None] = {}
         self._break_off_row = ttk.Frame(self)
-        self._caption(self._break_off_row, "Break off")
+        _add_caption(self._break_off_row, "Break off")
         self.break_off = ttk.Combobox(self._break_off_row, state="readonly", width=8)
         self.break_off.pack(side="left", fill="x", expand=True)
-        self.break_off.bind("<<ComboboxSelected>>", lambda _: self._break_off_chosen())
-        for wheel in ("<MouseWheel>", "<Button-4>", "<Button-5>"):  # A stray notch would be remembered all game.
-            self.break_off.bind(wheel, lambda _: "break")
-        self._other = button(self, "Attack another hero there", partial(do, draft.retarget))
+        self.break_off.bind("<<ComboboxSelected>>", lambda _: self._apply_chosen_break_off())
+        for sequence in WHEEL_EVENTS:  # A stray notch would be remembered all game.
+            self.break_off.bind(sequence, lambda _: "break")
+
+        self._retarget_button = button(self, "Attack another hero there", partial(apply, draft.retarget))
 
     def show_soon(self) -> None:
-        """A large party's odds are slow to work out, so they wait until the board has been drawn."""
-        self._cancel()
+        """Shows the odds once the board has been drawn, since a large party's are slow to work out."""
+        self._cancel_timer()
 
         def once_drawn() -> None:
             self._timer = self.after(0, self._show)
@@ -55,65 +62,86 @@ class OddsPanel(ttk.Frame):
         self._timer = self.after_idle(once_drawn)
 
     def clear(self) -> None:
-        self._cancel()
+        """Hides the odds and the choices, and calls off any `show_soon`."""
+        self._cancel_timer()
         for widget in self.pack_slaves():
             widget.pack_forget()
-        self.configure(height=1)  # An empty frame would keep its last size.
+        shrink(self)
 
     def destroy(self) -> None:
-        self._cancel()
+        self._cancel_timer()
         super().destroy()
 
-    def _cancel(self) -> None:
+    def _cancel_timer(self) -> None:
         if self._timer:
             self.after_cancel(self._timer)
         self._timer = ""
 
     def _show(self) -> None:
-        px, draft = self._theme.px, self._draft
-        action, lines = draft.action, draft.odds()
+        action = self._draft.action
+        lines = self._draft.odds()
         self.clear()
-        # From the bottom up, so that in a small window the last words are cut off, and not the choices.
-        if action and may_be_a_fight(draft.plan.after, action):
-            self._offer_break_offs(action)
-            self._break_off_row.pack(side="bottom", fill="x", pady=(px(2), 0))
-        if action and len(draft.searchers()) > 1:
-            self._offer_leaders(action)
-            self._leader_row.pack(side="bottom", fill="x", pady=(px(2), 0))
-        if action and len(draft.plan.before.units_at(draft.plan.before.target_square(action))) > 1:
-            self._other.pack(side="bottom", anchor="w", pady=(px(2), 0))
+        # The choices are packed first, so that in a small window the last words are cut off, and not the choices.
+        if action:
+            self._show_choices(action)
         if lines:
-            self.odds.configure(text="\n".join(lines))
-            self.odds.pack(fill="x", pady=(px(6), 0))
+            self._odds_label.configure(text="\n".join(lines))
+            self._odds_label.pack(fill="x", pady=(self._theme.px(6), 0))
 
-    def _caption(self, line: ttk.Frame, text: str) -> None:
-        ttk.Label(line, text=text, width=8).pack(side="left")
+    def _show_choices(self, action: Action) -> None:
+        """Packs the choices that apply to the action, from the bottom up."""
+        plan = self._draft.plan
+        gap_above = (self._theme.px(2), 0)
+        if may_be_a_fight(plan.after, action):
+            self._offer_break_offs(action)
+            self._break_off_row.pack(side="bottom", fill="x", pady=gap_above)
+        if len(self._draft.searchers()) > 1:
+            self._offer_leaders(action)
+            self._leader_row.pack(side="bottom", fill="x", pady=gap_above)
+        units_at_target = plan.before.units_at(plan.before.target_square(action))
+        if len(units_at_target) > 1:
+            self._retarget_button.pack(side="bottom", anchor="w", pady=gap_above)
 
     def _offer_leaders(self, action: Action) -> None:
-        px, draft = self._theme.px, self._draft
-        self._leader.set(action.by[0])
-        if draft.searchers() == self._searchers:
+        """Gives each searcher a button, and marks the leader's."""
+        px = self._theme.px
+        self._leader_id.set(action.by[0])
+        searchers = self._draft.searchers()
+        if searchers == self._offered_leaders:
             return
-        self._searchers = draft.searchers()
-        for old in self._leader_row.winfo_children():
-            old.destroy()
-        self._caption(self._leader_row, "Leader")
-        room = px(290) / len(self._searchers) - px(10)
-        for id in self._searchers:
-            name = cut_to_fit(unit_name(draft.plan.after, id), room, self._small.measure)
-            choose = partial(self._do, partial(draft.set_leader, id))
-            choice = ttk.Radiobutton(self._leader_row, text=name, value=id, variable=self._leader, command=choose)
-            choice.configure(style="Small.Toolbutton")
+        self._offered_leaders = searchers
+        destroy_children(self._leader_row)
+        _add_caption(self._leader_row, "Leader")
+        room_for_a_name = px(_WIDTH_FOR_LEADERS) / len(searchers) - px(10)
+        for hero_id in searchers:
+            name = unit_name(self._draft.plan.after, hero_id)
+            make_leader = partial(self._draft.set_leader, hero_id)
+            choice = ttk.Radiobutton(
+                self._leader_row,
+                text=cut_to_fit(name, room_for_a_name, self._small_font.measure),
+                value=hero_id,
+                variable=self._leader_id,
+                command=partial(self._apply, make_leader),
+                style="Small.Toolbutton",
+            )
             choice.pack(side="left", padx=(0, px(2)))
 
     def _offer_break_offs(self, action: Action) -> None:
-        plan = self._draft.plan
-        self._choices = break_off.choices(plan.after, action)
-        self.break_off.configure(values=list(self._choices))
-        own = self._draft.own_break_off
-        words = break_off.current_choice(plan.after, action, own)
-        self.break_off.set(f"{words} (remembered)" if action.break_off == own else words)
+        """Fills the list of break-offs, and shows the one that the action has."""
+        position = self._draft.plan.after
+        self._break_off_choices = break_off.choices(position, action)
+        self.break_off.configure(values=list(self._break_off_choices))
+        remembered = self._draft.own_break_off
+        current = break_off.current_choice(position, action, remembered)
+        if action.break_off == remembered:
+            current += " (remembered)"
+        self.break_off.set(current)
 
-    def _break_off_chosen(self) -> None:
+    def _apply_chosen_break_off(self) -> None:
         self.break_off.selection_clear()
-        self._do(partial(self._draft.set_break_off, self._choices[self.break_off.get()]))
+        choice = self._break_off_choices[self.break_off.get()]
+        self._apply(partial(self._draft.set_break_off, choice))
+
+
+def _add_caption(choice_row: ttk.Frame, text: str) -> None:
+    ttk.Label(choice_row, text=text, width=8).pack(side="left")

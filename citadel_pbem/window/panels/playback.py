@@ -1,18 +1,23 @@
-"""Plays a turn on the board, by the clock."""
+"""This module plays turns on the board, by the clock."""
 
-import time
 from collections.abc import Callable
 from itertools import islice
 
-from ...picture.playback import PER_SECOND, frames
+from ...picture.playback import PER_SECOND, Frame, frames
 from ...rules.view import View
+from ..widgets import clock
 from .board import Board
 
-_MOST_DROPPED = 3  # On a slow computer it falls behind, rather than jump over what happened.
+_MOST_FRAMES_DROPPED = 3  # On a slow computer it falls behind, rather than jump over what happened.
+_SHORTEST_WAIT_MILLISECONDS = 4  # With none, Tk would find no idle time in which to draw.
 
 
 class Playback:
-    """`on_done` is called once, when it ends or is stopped, unless the board has gone by then."""
+    """A `Playback` shows on the board what has happened since turn `since`. It starts as soon as it is made.
+
+    `on_moment` is called with the number of the turn and the index of the event, whenever either changes.
+    `on_done` is called once, when the playback ends or is stopped, unless the board has gone by then.
+    """
 
     def __init__(
         self,
@@ -22,42 +27,61 @@ class Playback:
         on_done: Callable[[], object],
         on_moment: Callable[[int, int], object] | None = None,
     ) -> None:
-        self._board, self._on_done, self._on_moment = board, on_done, on_moment
+        self._board = board
+        self._on_done = on_done
+        self._on_moment = on_moment
         self._frames = frames(view, since)
-        self._moment: tuple[int, int] | None = None
-        self._due = time.monotonic()
-        self._timer: str | None = board.after(0, self._tick)
-        board.bind("<Destroy>", lambda _: self._cancel(), add=True)
+        self._moment: tuple[int, int] | None = None  # the turn and the event of the frame that was shown last
+        self._next_frame_at = clock.now()
+        self._timer: str | None = clock.after(board, 0, self._show_next_frame)
+        board.bind("<Destroy>", lambda _: self._cancel_timer(), add=True)
 
     @property
     def running(self) -> bool:
         return self._timer is not None
 
     def stop(self) -> None:
-        if self.running:
-            self._cancel()
-            if self._moment:  # The last frame may have been caught half way.
-                self._board.show(self._board.scene)
-            self._on_done()
+        """Ends the playback, if it is still running."""
+        if not self.running:
+            return
+        self._cancel_timer()
+        if self._moment:  # The last frame may have been caught half way.
+            self._board.show(self._board.scene)
+        self._on_done()
 
-    def _cancel(self) -> None:
+    def _cancel_timer(self) -> None:
         if self._timer:
-            self._board.after_cancel(self._timer)
+            clock.cancel(self._board, self._timer)
         self._timer = None
 
-    def _tick(self) -> None:
-        now = time.monotonic()
-        late = min(int((now - self._due) * PER_SECOND), _MOST_DROPPED)
-        due = list(islice(self._frames, 1 + max(0, late)))
-        if not due:
+    def _show_next_frame(self) -> None:
+        """Shows the frame that is due, and sets the timer for the one after it. After the last frame, it stops."""
+        frame = self._take_due_frame()
+        if frame is None:
             self.stop()
             return
-        self._due = max(self._due + len(due) / PER_SECOND, now)
-        frame = due[-1]
         self._board.play(frame)
-        # Never at once, or Tk would find no idle time in which to draw.
-        self._timer = self._board.after(max(4, round((self._due - time.monotonic()) * 1000)), self._tick)
-        if self._moment != (frame.turn, frame.event):
-            self._moment = (frame.turn, frame.event)
-            if self._on_moment:
-                self._on_moment(*self._moment)
+        milliseconds_left = round((self._next_frame_at - clock.now()) * 1000)
+        wait = max(_SHORTEST_WAIT_MILLISECONDS, milliseconds_left)
+        self._timer = clock.after(self._board, wait, self._show_next_frame)
+        self._report_moment(frame)
+
+    def _take_due_frame(self) -> Frame | None:
+        """Returns the frame to show now, or None after the last. If playback is late, it drops a few frames first."""
+        now = clock.now()
+        frames_late = max(0, int((now - self._next_frame_at) * PER_SECOND))
+        to_drop = min(frames_late, _MOST_FRAMES_DROPPED)
+        taken = list(islice(self._frames, to_drop + 1))
+        if not taken:
+            return None
+        self._next_frame_at = max(self._next_frame_at + len(taken) / PER_SECOND, now)
+        return taken[-1]
+
+    def _report_moment(self, frame: Frame) -> None:
+        """Calls `on_moment`, if the frame is the first that is shown of its event."""
+        moment = (frame.turn, frame.event)
+        if moment == self._moment:
+            return
+        self._moment = moment
+        if self._on_moment:
+            self._on_moment(frame.turn, frame.event)

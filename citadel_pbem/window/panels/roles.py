@@ -1,4 +1,4 @@
-"""What each side is trying to do, as two cards side by side."""
+"""This module shows what each side is trying to do, in two boxes side by side."""
 
 import tkinter as tk
 from tkinter import ttk
@@ -16,17 +16,22 @@ _AIMS = {
 
 
 def two_cards(parent: tk.Misc, theme: Theme) -> list[ttk.Frame]:
-    line = row(parent)
-    cards = [ttk.Frame(line, padding=theme.px(12), relief="solid", borderwidth=1) for _ in range(2)]
-    for column, gap in enumerate((0, theme.px(14))):
-        cards[column].grid(row=0, column=column, sticky="nsew", padx=(gap, 0))
-        line.columnconfigure(column, weight=1, uniform="cards")
-    return cards
+    """Makes and packs two empty boxes of equal width, side by side, and returns them."""
+    pair = row(parent)
+    boxes = []
+    for column, gap_before in enumerate((0, theme.px(14))):
+        box = ttk.Frame(pair, padding=theme.px(12), relief="solid", borderwidth=1)
+        box.grid(row=0, column=column, sticky="nsew", padx=(gap_before, 0))
+        pair.columnconfigure(column, weight=1, uniform="boxes")
+        boxes.append(box)
+    return boxes
 
 
 class Role(ttk.Frame):
-    def __init__(self, card: tk.Misc, theme: Theme, side: Side, heading: str = "") -> None:
-        super().__init__(card)
+    """A `Role` shows a picture for one side, and says what that side is trying to do. It packs itself."""
+
+    def __init__(self, parent: tk.Misc, theme: Theme, side: Side, heading: str = "") -> None:
+        super().__init__(parent)
         size = theme.px(64)
         sprite = counters.portrait(1, 50, size) if side == "good" else counters.marker(Face("minion", "50"), size)
         self._picture = theme.photo(sprite)

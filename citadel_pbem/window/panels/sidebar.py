@@ -1,4 +1,4 @@
-"""The dark strip with the emblem, which Welcome and Home share."""
+"""This module holds the dark strip with the emblem, which Welcome and Home share."""
 
 from tkinter import ttk
 
@@ -7,7 +7,10 @@ from ..screen import Screen
 
 
 class WithSidebar(Screen):
+    """A `WithSidebar` is a screen that can have the dark strip at its left."""
+
     def sidebar(self) -> ttk.Frame:
+        """Makes and packs the strip with the emblem at its top, and returns it for the screen to fill."""
         px = self.px
         strip = ttk.Frame(self, style="Night.TFrame", padding=(px(16), px(12)))
         strip.pack(side="left", fill="y")

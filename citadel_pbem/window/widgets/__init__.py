@@ -1,1 +1,1 @@
-"""Shared widgets and Tk helpers, which know nothing of any screen."""
+"""This package holds the shared widgets and Tk helpers, which know nothing of any screen."""

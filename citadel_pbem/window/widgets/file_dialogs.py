@@ -1,4 +1,4 @@
-"""Asking for a file, with the system's own dialogs."""
+"""This module asks for a file, with the system's own dialogs."""
 
 import os
 from pathlib import Path
@@ -8,22 +8,32 @@ import platformdirs
 
 
 def secrets_folder() -> Path:
-    """Backups and set-ups are offered a place apart from the turns, which get attached to emails."""
+    """Returns the folder that is offered for backups and set-ups.
+
+    It is not the folder of the turns, since those get attached to emails.
+    """
     return platformdirs.user_documents_path()
 
 
 def ask_which(title: str, folder: Path) -> str:
-    return filedialog.askopenfilename(title=title, initialdir=_nearest(folder)) or ""
+    """Asks which file to open. Returns its path, or an empty string if the player cancels."""
+    return filedialog.askopenfilename(title=title, initialdir=_nearest_existing(folder)) or ""
 
 
 def ask_where(title: str, name: str, folder: Path) -> Path | None:
-    ending = Path(name).suffix
+    """Asks where to save a file, and suggests `name` for it. Returns the path, or None if the player cancels."""
     chosen = filedialog.asksaveasfilename(
-        title=title, initialdir=_nearest(folder), initialfile=name, defaultextension=ending
+        title=title, initialdir=_nearest_existing(folder), initialfile=name, defaultextension=Path(name).suffix
     )
     return Path(chosen) if chosen else None
 
 
-def _nearest(folder: Path) -> Path:
-    """A dialog that is given a missing folder starts wherever the program was started."""
-    return next((place for place in (folder, *folder.parents) if os.path.isdir(place)), folder)
+def _nearest_existing(folder: Path) -> Path:
+    """Returns the folder if it exists, or else its nearest parent that does.
+
+    A dialog that is given a missing folder starts wherever the program was started.
+    """
+    for candidate in (folder, *folder.parents):
+        if os.path.isdir(candidate):
+            return candidate
+    return folder

@@ -1,98 +1,145 @@
-"""Work that may take a while runs in a thread. Only the main thread touches Tk."""
+"""This module runs slow work in a thread, and shows its progress. Only the main thread touches Tk."""
 
 import gc
 import queue
 import threading
 from collections.abc import Callable
+from enum import Enum, auto
 from tkinter import ttk
-from typing import TypeVar
+from typing import Generic, TypeVar
 
-from .controls import label
+from .controls import Command, label
 from .dialog import Dialog, Host
 
 T = TypeVar("T")
-Progress = Callable[[str], None]
+Progress = Callable[[str], None]  # Work calls it with a few words on how far it has got.
+
+_QUICK_SECONDS = 0.25  # Work that is done within this time gets no dialog.
+_POLL_MILLISECONDS = 30
+
+
+class _Display(Enum):
+    """A `_Display` says what the player sees while a job runs."""
+
+    DIALOG = auto()  # The player has to wait.
+    STRIP = auto()  # at the foot of the window. The player can carry on.
+    NOTHING = auto()
+
+
+class _Worker(threading.Thread, Generic[T]):
+    """A `_Worker` is a thread that does one piece of work, and keeps its result or its error."""
+
+    _result: T
+
+    def __init__(self, work: Callable[[Progress], T]) -> None:
+        super().__init__(daemon=True)
+        self.reports: queue.SimpleQueue[str] = queue.SimpleQueue()
+        self._work = work
+        self._error: Exception | None = None
+
+    def run(self) -> None:
+        try:
+            self._result = self._work(self.reports.put)
+        except Exception as error:
+            self._error = error
+
+    def result(self) -> T:
+        """Returns what the finished work returned, or raises what it raised."""
+        if self._error is not None:
+            raise self._error
+        return self._result
+
+
+class _ProgressView:
+    """A `_ProgressView` is a moving bar beside a job's latest words, in a dialog or in a strip."""
+
+    def __init__(self, app: Host, caption: str, display: _Display) -> None:
+        px = app.theme.px
+        self._app = app
+        self._dialog: Dialog | None = None
+        if display is _Display.DIALOG:
+            self._dialog = Dialog(app, "One moment", width=420)
+            self._dialog.cancel = None
+            self._frame = self._dialog.body
+        else:
+            self._frame = ttk.Frame(app.root, padding=(px(12), px(4)))
+            self._frame.place(relx=0, rely=1, anchor="sw", width=px(480))
+        self._bar = ttk.Progressbar(self._frame, mode="indeterminate", length=px(110))
+        self._bar.pack(side="right")
+        self._caption = label(self._frame, app.with_names(caption))
+
+    def advance(self, reports: queue.SimpleQueue[str]) -> None:
+        """Shows the newest of the work's reports, and moves the bar on."""
+        while not reports.empty():
+            self._caption.configure(text=self._app.with_names(reports.get()))
+        self._bar.step(4)
+        if not self._dialog:  # A new screen may have covered the strip.
+            self._frame.lift()
+
+    def close(self) -> None:
+        if self._dialog:
+            self._dialog.close()
+        else:
+            self._frame.destroy()
 
 
 class Jobs:
+    """`Jobs` runs the window's slow work, each piece in a thread of its own. `running` counts the unfinished ones."""
+
     def __init__(self, app: Host) -> None:
-        self.app = app
+        self._app = app
         self.running = 0
-        self._in_background: set[str] = set()
+        self._in_background: set[str] = set()  # the names of the jobs that the player does not wait for
 
-    def run(self, doing: str, work: Callable[[Progress], T], done: Callable[[T], object], quiet: bool = False) -> None:
-        """Quick work finishes before this returns. Longer work shows progress.
+    def run(
+        self, caption: str, work: Callable[[Progress], T], done: Callable[[T], object], quiet: bool = False
+    ) -> None:
+        """Runs `work` in a thread, and then calls `done` with its result, or raises its error, in the main thread.
 
-        With `quiet`, that is a strip at the foot of the window, and the player can carry on meanwhile.
-        Nothing at all is shown for quiet work whose `doing` is in brackets.
+        Quick work finishes before this returns. Longer work shows the caption in a dialog. With `quiet`, nothing is
+        waited for: the caption is in a strip at the foot of the window, and the player can carry on meanwhile.
         """
-        if doing in self._in_background:  # A second click on the same thing.
+        if quiet and caption.startswith("("):  # A caption in brackets asks for no strip.
+            self.run_hidden(caption, work, done)
             return
-        if quiet:
-            self._in_background.add(doing)
-        news: queue.SimpleQueue[str] = queue.SimpleQueue()
-        results: list[T] = []
-        errors: list[Exception] = []
+        self._start(caption, work, done, _Display.STRIP if quiet else _Display.DIALOG)
 
-        def in_thread() -> None:
-            try:
-                results.append(work(news.put))
-            except Exception as error:
-                errors.append(error)
+    def run_hidden(self, name: str, work: Callable[[Progress], T], done: Callable[[T], object]) -> None:
+        """Runs `work` as a quiet `run` does, but shows nothing. While it runs, work of the same name is dropped."""
+        self._start(name, work, done, _Display.NOTHING)
+
+    def _start(self, name: str, work: Callable[[Progress], T], done: Callable[[T], object], display: _Display) -> None:
+        if name in self._in_background:  # This is a second click on the same thing.
+            return
+        if display is not _Display.DIALOG:
+            self._in_background.add(name)
+        worker = _Worker(work)
 
         def finish() -> None:
             self.running -= 1
-            self._in_background.discard(doing)
+            self._in_background.discard(name)
             if not self.running:
                 gc.enable()
-            if errors:
-                raise errors[0]
-            done(results[0])
+            done(worker.result())
 
-        # The collector could free a Tk image from the wrong thread.
         self.running += 1
-        gc.disable()
-        thread = threading.Thread(target=in_thread, daemon=True)
-        thread.start()
-        thread.join(0 if quiet else 0.25)
-        if not thread.is_alive():
+        gc.disable()  # The collector could free a Tk image from the wrong thread.
+        worker.start()
+        worker.join(_QUICK_SECONDS if display is _Display.DIALOG else 0)
+        if not worker.is_alive():
             finish()
-            return
-
-        self._show_progress(doing, quiet, thread, news, finish)
-
-    def _show_progress(
-        self,
-        doing: str,
-        quiet: bool,
-        thread: threading.Thread,
-        news: queue.SimpleQueue[str],
-        finish: Callable[[], None],
-    ) -> None:
-        px = self.app.theme.px
-        if quiet:
-            holder = ttk.Frame(self.app.root, padding=(px(12), px(4)))
-            close = holder.destroy
-            if not doing.startswith("("):
-                holder.place(relx=0, rely=1, anchor="sw", width=px(480))
+        elif display is _Display.NOTHING:
+            self._poll(worker, None, finish)
         else:
-            dialog = Dialog(self.app, "One moment", width=420)
-            dialog.cancel = None
-            holder, close = dialog.body, dialog.close
-        bar = ttk.Progressbar(holder, mode="indeterminate", length=px(110))
-        bar.pack(side="right")
-        words = label(holder, self.app.with_names(doing))
+            self._poll(worker, _ProgressView(self._app, name, display), finish)
 
-        def watch() -> None:
-            while not news.empty():
-                words.configure(text=self.app.with_names(news.get()))
-            if thread.is_alive():
-                bar.step(4)
-                if quiet:
-                    holder.lift()
-                self.app.root.after(30, watch)
-            else:
-                close()
-                finish()
-
-        watch()
+    def _poll(self, worker: _Worker[T], view: _ProgressView | None, finish: Command) -> None:
+        """Keeps the view moving until the worker has ended, and then closes it and calls `finish`."""
+        if worker.is_alive():
+            if view:
+                view.advance(worker.reports)
+            self._app.root.after(_POLL_MILLISECONDS, self._poll, worker, view, finish)
+            return
+        if view:
+            view.close()
+        finish()

@@ -1,87 +1,107 @@
-"""A form that scrolls, but only where the window has too little room for it."""
+"""This module lets a form scroll, but only where the window has too little room for it."""
 
 import tkinter as tk
 from tkinter import ttk
 
-_STEPS = 10  # of the wheel, to a screenful
+# X11 under Tk 8.6 reports the wheel as buttons 4 and 5.
+WHEEL_EVENTS = ("<MouseWheel>", "<Button-4>", "<Button-5>")
+
+_WHEEL_DOWN_BUTTON = 5
+_STEPS_TO_A_PAGE = 10  # A step is one notch of the wheel.
 
 
 class Scroller(ttk.Frame):
-    """Widgets go in `content`. It is as wide as the scroller, or else `width` at most and centred.
+    """A `Scroller` shows its `content` frame, with a scrollbar while that is too tall.
 
-    With `tallest`, the scroller asks for the height of its content, up to that. A canvas would not do for this,
-    since it stops laying out whatever is out of its view.
+    The content is as wide as the scroller, or else `width` at most and centred. With `tallest`, the scroller asks for
+    the height of its content, up to that. A canvas would not do for this, since it stops laying out whatever is out of
+    its view.
     """
 
     def __init__(self, parent: tk.Misc, width: int = 0, tallest: int = 0) -> None:
         super().__init__(parent)
-        self._width = width
+        self._widest = width
         self._tallest = tallest
-        self._top = 0  # how much of the content is above the view
+        self._offset = 0  # how many pixels of the content are above the view
         self.content = ttk.Frame(self)
-        self._bar = ttk.Scrollbar(self, command=self._dragged, takefocus=False)
-        for widget in (self, self.content):
-            widget.bind("<Configure>", lambda _: self._fit())
+        self._scrollbar = ttk.Scrollbar(self, command=self._follow_scrollbar, takefocus=False)
+        self.bind("<Configure>", lambda _: self._lay_out())
+        self.content.bind("<Configure>", lambda _: self._lay_out())
 
     @property
     def scrolls(self) -> bool:
+        """Says whether the content is too tall to show whole."""
         return self.content.winfo_reqheight() > (self._tallest or self.winfo_height())
 
-    def _fit(self) -> None:
-        needed, height, room = self.content.winfo_reqheight(), self.winfo_height(), self.winfo_width()
+    def _lay_out(self) -> None:
+        """Places the content, and the scrollbar if one is needed."""
+        content_height = self.content.winfo_reqheight()
+        view_height = self.winfo_height()
+        view_width = self.winfo_width()
         if self._tallest:
-            self.configure(height=min(needed, self._tallest))
+            self.configure(height=min(content_height, self._tallest))
         if self.scrolls:
-            self._top = max(0, min(self._top, needed - height))
-            self._bar.place(relx=1, anchor="ne", relheight=1)
-            self._bar.set(self._top / needed, (self._top + height) / needed)
-            room -= self._bar.winfo_reqwidth()
+            self._offset = max(0, min(self._offset, content_height - view_height))
+            self._scrollbar.place(relx=1, anchor="ne", relheight=1)
+            self._scrollbar.set(self._offset / content_height, (self._offset + view_height) / content_height)
+            view_width -= self._scrollbar.winfo_reqwidth()
         else:
-            self._top = 0
-            self._bar.place_forget()
-        width = min(room, self._width or room)
-        self.content.place(x=(room - width) // 2, y=-self._top, width=width)
+            self._offset = 0
+            self._scrollbar.place_forget()
+        content_width = min(view_width, self._widest or view_width)
+        self.content.place(x=(view_width - content_width) // 2, y=-self._offset, width=content_width)
 
-    def _scroll_to(self, top: float) -> None:
-        self._top = round(top)
-        self._fit()
+    def _scroll_to(self, offset: float) -> None:
+        self._offset = round(offset)
+        self._lay_out()
 
-    def _dragged(self, how: str, amount: str, unit: str = "") -> None:
-        if how == "moveto":
+    def _follow_scrollbar(self, action: str, amount: str, unit: str = "") -> None:
+        """Obeys the scrollbar, which says "moveto" and a fraction, or "scroll" and a number of units or pages."""
+        if action == "moveto":
             self._scroll_to(float(amount) * self.content.winfo_reqheight())
+        elif unit == "pages":
+            self.scroll_by(float(amount) * _STEPS_TO_A_PAGE)
         else:
-            self.scroll_by(float(amount) * _STEPS if unit == "pages" else float(amount))
+            self.scroll_by(float(amount))
 
     def scroll_by(self, steps: float) -> None:
-        self._scroll_to(self._top + steps * self.winfo_height() / _STEPS)
+        """Scrolls down by that many notches of the wheel, or up if `steps` is negative."""
+        self._scroll_to(self._offset + steps * self.winfo_height() / _STEPS_TO_A_PAGE)
 
     def bring_into_view(self, widget: tk.Misc) -> None:
+        """Scrolls just far enough to show a widget of the content."""
         top = widget.winfo_rooty() - self.winfo_rooty()
-        below = top + widget.winfo_height() - self.winfo_height()
+        overhang = top + widget.winfo_height() - self.winfo_height()
         if top < 0:
-            self._scroll_to(self._top + top)
-        elif below > 0:
-            self._scroll_to(self._top + below)
+            self._scroll_to(self._offset + top)
+        elif overhang > 0:
+            self._scroll_to(self._offset + overhang)
 
 
 def follow_wheel_and_focus(root: tk.Tk) -> None:
-    """The events come to the widget inside a scroller, and never to the scroller itself."""
+    """Makes every scroller in the window follow the wheel and the keyboard's focus.
 
-    def wheel(event: "tk.Event[tk.Misc]") -> None:
-        if scroller := _around(event.widget):
-            is_down = event.num == 5 or event.delta < 0
-            scroller.scroll_by(1 if is_down else -1)
-
-    def focus(event: "tk.Event[tk.Misc]") -> None:
-        if (scroller := _around(event.widget)) and not event.widget.winfo_children():
-            scroller.bring_into_view(event.widget)
-
-    for sequence in ("<MouseWheel>", "<Button-4>", "<Button-5>"):
-        root.bind(sequence, wheel)
-    root.bind("<FocusIn>", focus)
+    The bindings are on the window, since the events come to a widget inside a scroller, and never to the scroller.
+    """
+    for sequence in WHEEL_EVENTS:
+        root.bind(sequence, _follow_wheel)
+    root.bind("<FocusIn>", _follow_focus)
 
 
-def _around(widget: object) -> Scroller | None:
+def _follow_wheel(event: "tk.Event[tk.Misc]") -> None:
+    if scroller := _scroller_around(event.widget):
+        is_down = event.num == _WHEEL_DOWN_BUTTON or event.delta < 0
+        scroller.scroll_by(1 if is_down else -1)
+
+
+def _follow_focus(event: "tk.Event[tk.Misc]") -> None:
+    scroller = _scroller_around(event.widget)
+    if scroller and not event.widget.winfo_children():  # The frames around the focused widget get the event too.
+        scroller.bring_into_view(event.widget)
+
+
+def _scroller_around(widget: object) -> Scroller | None:
+    """Returns the innermost scroller that is or holds the widget, or None."""
     while isinstance(widget, tk.Widget):
         if isinstance(widget, Scroller):
             return widget
