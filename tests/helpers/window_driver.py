@@ -70,13 +70,17 @@ def _why_not_whole(widget):
 
 
 class Player:
+    """A `Player` opens a window on the profile in `home`, and uses it as a person would."""
+
     def __init__(self, home, arrived=None):
         self.root = make_root()
         self.app = App(self.root, Profile.open(home))
         self.clicks = 0
         self.bugs = []
         self.watching = False  # Else each playback is skipped.
-        self._clock, self.pace = 0, 1000  # So slow that two clicks in a row are not a double click.
+        # The guards against double clicks go by the time that each event carries, which is made up here.
+        self._event_time = 0
+        self.pace = 1000  # milliseconds between events: so slow that two clicks in a row are not a double click
         report = self.root.report_callback_exception
 
         def record(kind, error, trace):
@@ -99,6 +103,7 @@ class Player:
         return self.app.dialogs[-1] if self.app.dialogs else self.app.screen
 
     def settle(self):
+        """Waits for the window's jobs, skips any playback unless `watching` is set, and raises any callback's error."""
         deadline = time.monotonic() + 60
         self.root.update()
         while self.app.jobs.running:
@@ -132,8 +137,8 @@ class Player:
         return min(found, key=lambda widget: len(widget.cget("text")))
 
     def mouse(self, widget, sequence, x, y, **more):
-        self._clock += self.pace
-        widget.event_generate(sequence, x=x, y=y, time=self._clock, **more)
+        self._event_time += self.pace
+        widget.event_generate(sequence, x=x, y=y, time=self._event_time, **more)
 
     def click_at(self, widget, x, y, press="<Button-1>", wait=True):
         assert widget.winfo_viewable() and x < widget.winfo_width() and y < widget.winfo_height()
@@ -193,17 +198,16 @@ class Player:
 
     def press(self, *keys):
         for key in keys:
-            widget, key = (
-                self.root.focus_lastfor(),
-                key.replace("Control", "Command" if self.app.theme.mac else "Control"),
-            )
+            if self.app.theme.mac:
+                key = key.replace("Control", "Command")
+            widget = self.root.focus_lastfor()
             widget.focus_force()
             self.root.update()
-            self._clock += self.pace
+            self._event_time += self.pace
             held, _, name = key.rpartition("-")
-            widget.event_generate(f"<{held}-Key-{name}>" if held else f"<Key-{name}>", time=self._clock)
+            widget.event_generate(f"<{held}-Key-{name}>" if held else f"<Key-{name}>", time=self._event_time)
             if widget.winfo_exists():
-                widget.event_generate(f"<KeyRelease-{name}>", time=self._clock)
+                widget.event_generate(f"<KeyRelease-{name}>", time=self._event_time)
             self.settle()
 
     def type(self, text, field=0):

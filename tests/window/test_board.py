@@ -1,17 +1,17 @@
 """The board, the diagram and playback as widgets, with no screen around them."""
 
-import time
 import tkinter as tk
 
 import pytest
 
 from citadel_pbem.picture.level import Marks, cell_to_fit, draw_level
-from citadel_pbem.picture.playback import frames
+from citadel_pbem.picture.playback import PER_SECOND, frames
 from citadel_pbem.picture.scene import scene_of_view
 from citadel_pbem.rules.levels import Level
 from citadel_pbem.window.panels.board import Board
 from citadel_pbem.window.panels.diagram import Diagram
 from citadel_pbem.window.panels.playback import Playback
+from citadel_pbem.window.widgets.clock import after, cancel, now  # the real ones, whatever stands in for them later
 from citadel_pbem.window.widgets.theme import Theme
 from tests.helpers.defective_files import ONE_WAY
 from tests.helpers.plain_citadel import ROOM, played
@@ -51,14 +51,6 @@ def large_picture(board):
     images = [item for item in board.find_all() if board.type(item) == "image"]
     largest = max(images, key=lambda item: board.bbox(item)[2] - board.bbox(item)[0])
     return board.bbox(largest), board.tk.eval(f"{board.itemcget(largest, 'image')} data")
-
-
-def run(root, until):
-    deadline = time.monotonic() + 30
-    while not until():
-        assert time.monotonic() < deadline
-        root.update()
-        time.sleep(0.005)
 
 
 def test_after_any_changes_the_board_shows_what_a_fresh_picture_would(theme, view):
@@ -122,23 +114,46 @@ def test_a_click_on_the_diagram_turns_the_board_to_that_level(theme, view):
     assert levels == [6, 3, 1]
 
 
-def test_playback_runs_to_its_end_and_follows_the_events(theme, view):
+def test_playback_runs_to_its_end_and_follows_the_events(theme, view, clock):
     board, done, moments = board_on(theme, view), [], []
     playback = Playback(board, view, 1, lambda: done.append(board.level), lambda *moment: moments.append(moment))
-    run(theme.root, lambda: not playback.running)
+    board.update()
+    clock.advance_until(lambda: not playback.running)
     playback.stop()
     assert done == [2] and moments == [(2, 0), (2, 1), (2, 2)]
-    assert not theme.root.tk.call("after", "info")
+    assert not theme.root.tk.call("after", "info") and not clock.timers
+
+
+def test_playback_keeps_time_and_drops_at_most_three_frames_when_it_is_late(theme, view, clock, monkeypatch):
+    board, shown, expected = board_on(theme, view), [], list(frames(view, 1))
+    monkeypatch.setattr(board, "play", shown.append)
+    Playback(board, view, 1, lambda: None)
+    board.update()
+    clock.advance(1000 * 10 // PER_SECOND)
+    assert shown == expected[:11]
+    clock.stall(2000)
+    clock.run_next_timer()
+    assert shown[11:] == [expected[14]]
 
 
 @pytest.mark.parametrize("how", ["a skip", "the board goes"])
-def test_playback_that_is_cut_short_leaves_no_timer(theme, view, how):
+def test_playback_that_is_cut_short_leaves_no_timer(theme, view, clock, how):
     board, done = board_on(theme, view), []
     playback = Playback(board, view, 1, lambda: done.append(board.marks))
-    run(theme.root, lambda: board.marks.shifts)
+    board.update()
+    clock.advance_until(lambda: board.marks.shifts)
     if how == "a skip":
         playback.stop()
     else:
         board.destroy()
-    assert not playback.running and not theme.root.tk.call("after", "info")
+    assert not playback.running and not theme.root.tk.call("after", "info") and not clock.timers
     assert done == ([Marks()] if how == "a skip" else [])
+
+
+def test_the_real_clock_runs_a_timer_unless_it_is_cancelled(theme):
+    root, ran, start = theme.root, [], now()
+    cancel(root, after(root, 1, lambda: ran.append("cancelled")))
+    after(root, 1, lambda: ran.append("kept"))
+    after(root, 2, root.quit)
+    root.mainloop()
+    assert ran == ["kept"] and now() >= start and not root.tk.call("after", "info")

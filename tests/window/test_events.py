@@ -1,7 +1,6 @@
 """Playback, few clicks, waking and turns that arrive unattended, in real windows."""
 
 import re
-import time
 import tkinter as tk
 from functools import partial
 from pathlib import Path
@@ -30,12 +29,12 @@ def watch(windows, table, side, playback=True):
     return player
 
 
-def test_a_turn_plays_to_its_end_and_only_once(windows):
+def test_a_turn_plays_to_its_end_and_only_once(windows, clock):
     player = watch(windows, played(FIND_GREAT), "evil")
     screen, places = player.screen, set()
     while screen.playback.running:
         places.add((dict(screen.scoreboard.facts)["Evil's points found"], player.screenshot().tobytes()))
-        time.sleep(0.01)
+        clock.advance(200)
         player.settle()
     assert len(places) > 3 and {found for found, _ in places} == {"0 of 400", "50 of 400"}
     assert "Your orders" in player.text()
@@ -100,15 +99,17 @@ def test_neither_the_wheel_nor_a_key_lets_a_quick_click_through_and_tapping_a_ke
     assert not player.screen.timeline.live
 
 
-def test_a_click_that_comes_just_after_the_end_signs_nothing(windows):
+@pytest.mark.parametrize(("milliseconds_later", "turns"), [(0, 4), (499, 4), (500, 5)])
+def test_a_click_signs_nothing_until_half_a_second_after_the_end(windows, clock, milliseconds_later, turns):
     player = evil_may_pass(windows)
-    while player.screen.playback.running:
-        player.root.update()
+    clock.advance_until(lambda: not player.screen.playback.running)
+    clock.advance(milliseconds_later)
+    player.settle()
     button = player.button("Pass and sign")
     for sequence in ("<Enter>", "<Button-1>", "<ButtonRelease-1>"):
         player.mouse(button, sequence, 5, 5)
     player.settle()
-    assert turns_held(player) == 4
+    assert turns_held(player) == turns
 
 
 def test_a_key_that_skips_does_nothing_else_even_if_it_is_held_down(windows):
@@ -123,10 +124,9 @@ def test_a_key_that_skips_does_nothing_else_even_if_it_is_held_down(windows):
     assert "A signed turn is final" in player.text()
 
 
-def test_during_playback_the_way_forward_is_open_and_sleepers_stay_listed(windows):
+def test_during_playback_the_way_forward_is_open_and_sleepers_stay_listed(windows, clock):
     player = watch(windows, played(FIND_GREAT, wakes=1), "evil")
-    while "Turn 2 of 2" not in player.text():
-        player.root.update()
+    clock.advance_until(lambda: "Turn 2 of 2" in player.text())
     assert player.screen.playback.running and "1C1" in player.screen.orders.tree.get_children()
     player.click("›|")
     assert "Your orders" in player.text()
@@ -142,7 +142,7 @@ def test_a_line_of_the_story_shows_its_moment(seated):
     assert player.screen.orders.tree.get_children() == ("H1", "H2")
 
 
-def test_five_heroes_five_targets_and_seven_clicks(seated):
+def test_five_heroes_get_five_targets_and_the_turn_is_signed_in_seven_clicks(seated):
     player = seated(played(IN, None), "good")
     player.app.profile.change_settings(send_by="file")
     for square in ("1C1", "1E1", "1G1", "1C3", "1E3"):

@@ -127,7 +127,7 @@ def test_a_hero_beside_an_enemy_comes_first_and_the_odds_do_not_move_the_list(se
     assert "H2 attacks the human" in player.text() and panel.tree.winfo_rooty() == top
 
 
-def test_clicks_walk_join_in_explain_and_undo(seated):
+def test_clicks_explain_a_refusal_join_an_attack_and_are_undone(seated):
     player = seated(played(FIND_GREAT, WAIT, orders("H3", H1="1D2 1C2 1B2"), WAIT, hero_move=7), "good")
     panel = player.screen.orders
     for square, why in (("1H3", "is a wall"), ("2A1", "No known way")):
@@ -147,7 +147,7 @@ def test_clicks_walk_join_in_explain_and_undo(seated):
     assert panel.draft.plan.orders == orders("H4 H5")
 
 
-def test_a_click_finds_the_way_through_a_doorway_and_home_is_shown(seated):
+def test_a_click_finds_the_way_through_a_doorway_and_the_carriers_way_home_is_shown(seated):
     player = seated(played(ONE_WAY, None, orders("H2"), None, hero_move=12), "good")
     player.click_row(player.screen.orders.tree, "H2")
     player.click_square("2G5")
