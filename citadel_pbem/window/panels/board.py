@@ -394,21 +394,21 @@ class Board(tk.Canvas):
         if not self.scene or not self._cell_size:
             return
         self.delete("cursor")
-        lead = ""
+        subject = ""
         words = ""
         if self._playback_frame:
-            lead = f"Turn {self._playback_frame.turn}"
+            subject = f"Turn {self._playback_frame.turn}"
             words = self._playback_frame.caption or "Any key or click skips this."
         elif square and level_of(square) == self.level:
             self._draw_cursor(square)
-            lead, _, description = self.scene.describe(square).partition(": ")
+            subject, _, description = self.scene.describe(square).partition(": ")
             words = f"{description} {self.detail(square)}".strip()
-        if not self._erase_if_outdated("detail", lead, self._complaint, words):
+        if not self._erase_if_outdated("detail", subject, self._complaint, words):
             return
         if self._complaint:
-            self._draw_detail_line(lead, self._complaint, _COMPLAINT_COLOUR)
+            self._draw_detail_line(subject, self._complaint, _COMPLAINT_COLOUR)
         else:
-            self._draw_detail_line(lead, words, IVORY)
+            self._draw_detail_line(subject, words, IVORY)
 
     def _draw_cursor(self, square: str) -> None:
         """Frames the square, unless the marks have already put a frame or a ring there."""
@@ -420,17 +420,17 @@ class Board(tk.Canvas):
         self.create_rectangle(*box, outline=NIGHT, width=self.theme.px(4), tags="cursor")
         self.create_rectangle(*box, outline=IVORY, width=self.theme.px(2), tags="cursor")
 
-    def _draw_detail_line(self, lead: str, words: str, colour: str) -> None:
-        """Writes the lead, which names a square or a turn, and then the words in that colour.
+    def _draw_detail_line(self, subject: str, words: str, colour: str) -> None:
+        """Writes the subject, which is a square or a turn, and then the words in that colour.
 
         The room is fixed, so the board never moves. Words that do not fit get smaller letters, and then an ellipsis.
         """
         theme = self.theme
         left = self._small_levels_right() + theme.px(16)
         middle = self._legend.top - self._detail_height() // 2
-        self._write("detail", left, middle, lead, GOLD, self._square_font, "w")
-        if lead:
-            left += self._fonts[self._square_font].measure(f"{lead} ")
+        self._write("detail", left, middle, subject, GOLD, self._square_font, "w")
+        if subject:
+            left += self._fonts[self._square_font].measure(f"{subject} ")
         wrap_width = self.winfo_width() - left - theme.px(8)
         room = _USABLE_SHARE_OF_A_LINE * self._detail_line_count() * wrap_width
         font = theme.text if self._fonts[theme.text].measure(words) < room else theme.small
