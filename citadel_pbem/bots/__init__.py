@@ -1,4 +1,4 @@
-"""Internal. Practice players: a view in, a decision out."""
+"""Internal. The practice players turn a view into a decision, and the builder makes citadels."""
 
 from random import Random
 from typing import Literal
@@ -10,9 +10,9 @@ from ..rules.setup import Setup
 from ..rules.terms import Terms
 from ..rules.values import Side
 from ..rules.view import View
-from . import simple, strong_evil, strong_good
+from . import easy, strong_evil, strong_good
 from .builder import fill_in, random_levels
-from .looks import talisman_stands_out
+from .giveaways import talisman_stands_out
 
 __all__ = ["Skill", "decide", "fill_in", "make_setup", "random_levels", "suggest", "talisman_stands_out"]
 
@@ -20,28 +20,44 @@ Skill = Literal["easy", "strong"]
 
 
 def make_setup(skill: Skill, terms: Terms, rng: Random) -> Setup:
-    """For a real game `rng` must be a SystemRandom: marker squares are public, and would betray a seed."""
-    return fill_in(Setup(random_levels(rng), None, {}), terms, rng, planned=skill == "strong")
+    """Builds a whole citadel on standard maps.
+
+    For a real game `rng` must be a SystemRandom: marker squares are public, and would betray a seed.
+    """
+    empty = Setup(random_levels(rng), None, {})
+    return fill_in(empty, terms, rng, planned=skill == "strong")
 
 
 def decide(skill: Skill, view: View, side: Side, due: Due, rng: Random) -> Decision:
-    if due == "setup":
-        return Decision(setup=make_setup(skill, view.terms, rng)) if side == "evil" else Decision()
-    if due in ("reply", "closing"):
+    """Returns what a practice player puts into the turn that is due."""
+    if due == "setup" and side == "evil":
+        return Decision(setup=make_setup(skill, view.terms, rng))
+    if due in ("setup", "reply", "closing"):
         return Decision()
-    position, heroes = view.position, None
+    position = view.position
     assert position
-    if side == "evil":
-        return (simple.evil_turn if skill == "easy" else strong_evil.turn)(position, view.cards, rng)
+    if side == "good":
+        return _good_turn(skill, position, due, rng)
+    if skill == "easy":
+        return easy.evil_turn(position, view.cards, rng)
+    return strong_evil.evil_turn(position, view.cards, rng)
+
+
+def _good_turn(skill: Skill, position: Position, due: Due, rng: Random) -> Decision:
+    """Returns Good's orders or resignation, with a roster if one is due."""
+    heroes = None
     if due == "roster":
-        heroes = simple.roster(view.terms, rng) if skill == "easy" else strong_good.roster(view.terms)
+        heroes = easy.roster(position.terms, rng) if skill == "easy" else strong_good.roster(position.terms)
         position = position.with_roster(heroes)
-    orders = (simple.good_orders if skill == "easy" else strong_good.orders)(position, rng)
+    orders = easy.good_orders(position, rng) if skill == "easy" else strong_good.good_orders(position, rng)
     return Decision(heroes=heroes, orders=orders, resign=orders is None)
 
 
 def suggest(position: Position, side: Side, cards: Cards, rng: Random) -> Decision:
-    """The strong player's waking and orders, as a draft for a person. Good's roster is in `position` already."""
+    """Returns the strong player's waking and orders, as a draft for a person.
+
+    It never resigns. Good's roster must be in `position` already.
+    """
     if side == "evil":
-        return strong_evil.turn(position, cards, rng)
-    return Decision(orders=strong_good.best_try(position, rng))
+        return strong_evil.evil_turn(position, cards, rng)
+    return Decision(orders=strong_good.best_orders(position, rng))

@@ -1,4 +1,4 @@
-"""Building a legal citadel, from nothing or around what a player has laid."""
+"""The builder makes a legal citadel, from nothing or around what a player has laid."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
@@ -8,39 +8,59 @@ from ..errors import Illegal
 from ..maps import sheets
 from ..rules.cards import doorway
 from ..rules.levels import Level
-from ..rules.setup import Setup, setup_faults
+from ..rules.setup import Fault, Setup, setup_faults
+from ..rules.squares import LEVELS
 from ..rules.terms import Terms
-from .looks import talisman_stands_out
+from .building_site import NoRoom
+from .giveaways import talisman_stands_out
 from .planner import Planner
-from .scatter import NoRoom, Site
+from .scatter import Scatterer
 
-_MAY_MEND = ("out-of-reach", "talisman-unreachable", "hero-stranded")
+_FAULTS_THAT_MARKERS_MAY_MEND = ("out-of-reach", "talisman-unreachable", "hero-stranded")
+
+_PLANNED_ATTEMPTS = 20
+_RETRIES_WITH_ONE_WAYS_BACK = 4  # After these, a planned doorway that leads back may be two-way.
+_RETRIES_TO_ALL_TWO_WAY = 10  # After this many more, they all are.
+
+_SCATTERED_ATTEMPTS = 30
+_SCATTERED_TWO_WAY_SHARE = 0.6  # in the first attempt
+_RETRIES_PER_WHOLE_SHARE = 40  # Each retry adds one part in this many to that share.
 
 
 def random_levels(rng: Random) -> tuple[Level, ...]:
-    return tuple(rng.choice(sheet) for sheet in rng.sample(sheets(), 6))
+    """Picks one standard map from each sheet, in a random order."""
+    return tuple(rng.choice(sheet) for sheet in rng.sample(sheets(), len(LEVELS)))
 
 
 def fill_in(
     start: Setup, terms: Terms, rng: Random, planned: bool = True, two_way_at: Mapping[str, bool] = {}
 ) -> Setup:
-    """Every marker of `start` stays where it is, and the board may be empty. Unplanned, the rest is scattered.
+    """Returns a legal citadel in which every marker of `start` stays where it is. `start` may be empty.
 
-    `two_way_at` says, for loose ends of doorways, whether each must come out two-way or one-way.
+    Unless `planned`, the new markers are scattered at random. `two_way_at` says, for loose ends of doorways, whether
+    each must come out two-way or one-way. Raises `Illegal` if no attempt gives a legal citadel.
     """
     faults = setup_faults(start, terms)
-    stuck = [fault for fault in faults if not fault.unfinished and fault.code not in _MAY_MEND]
+    broken_rules = [fault for fault in faults if not fault.unfinished]
+    beyond_mending = [fault for fault in broken_rules if fault.code not in _FAULTS_THAT_MARKERS_MAY_MEND]
+    if beyond_mending:
+        raise _cannot_fill_in(beyond_mending)
     more_doorways = bool(faults or talisman_stands_out(start))
-    for attempt in () if stuck else _attempts(start, terms, rng, planned, more_doorways):
+    for attempt in _attempts(start, terms, rng, planned, more_doorways):
         setup = _with_directions(attempt, two_way_at)
         if not setup_faults(setup, terms):
             return setup
-    broken = stuck or [fault for fault in faults if not fault.unfinished]
-    why = broken[0].message if broken else "There is no room for the doorways that each level needs."
-    raise Illegal("cannot-fill-in", f"The rest cannot be filled in. {why} Move or remove something first.")
+    raise _cannot_fill_in(broken_rules)
+
+
+def _cannot_fill_in(faults: list[Fault]) -> Illegal:
+    """Returns the error that blames the first fault, or a lack of room if there is none."""
+    why = faults[0].message if faults else "There is no room for the doorways that each level needs."
+    return Illegal("cannot-fill-in", f"The rest cannot be filled in. {why} Move or remove something first.")
 
 
 def _with_directions(setup: Setup, two_way_at: Mapping[str, bool]) -> Setup:
+    """Returns the set-up with each doorway that has an end in `two_way_at` made two-way or one-way, as that says."""
     cards = dict(setup.cards)
     for square, card in setup.cards.items():
         if card.kind == "exit" and card.to:
@@ -51,10 +71,18 @@ def _with_directions(setup: Setup, two_way_at: Mapping[str, bool]) -> Setup:
 
 
 def _attempts(start: Setup, terms: Terms, rng: Random, planned: bool, more_doorways: bool) -> Iterator[Setup]:
-    """Later tries lean on two-way doorways, which strand nobody. Cramped maps have no room for a plan."""
-    for attempt in range(20 if planned else 0):
+    """Yields finished citadels, which may yet break a rule.
+
+    Later ones lean on two-way doorways, which strand nobody. Scattered ones follow the planned ones, because cramped
+    maps have no room for a plan.
+    """
+    if planned:
+        for retries in range(_PLANNED_ATTEMPTS):
+            two_way_share = max(0, retries - _RETRIES_WITH_ONE_WAYS_BACK) / _RETRIES_TO_ALL_TWO_WAY
+            with suppress(NoRoom):
+                yield Planner(start, terms, rng).plan(two_way_share, more_doorways)
+    for retries in range(_SCATTERED_ATTEMPTS):
+        two_way_share = _SCATTERED_TWO_WAY_SHARE + retries / _RETRIES_PER_WHOLE_SHARE
+        is_third_attempt = retries % 3 == 2  # Every third makes do with the doorways that the rules demand.
         with suppress(NoRoom):
-            yield Planner(start, terms, rng).plan(max(0, attempt - 4) / 10, more_doorways)
-    for attempt in range(30):
-        with suppress(NoRoom):
-            yield Site(start, terms, rng).scatter(0.6 + attempt / 40, more_doorways and attempt % 3 != 2)
+            yield Scatterer(start, terms, rng).scatter(two_way_share, more_doorways and not is_third_attempt)

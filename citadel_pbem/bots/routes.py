@@ -1,50 +1,74 @@
-"""Quick searches of the board, for a player that asks about many units in one turn."""
+"""These searches of the board are quick enough for a player that asks about many units in one turn."""
 
 from collections.abc import Iterable, Sequence
 
 from ..rules.movement import Ground
-from ..rules.squares import level_of, spread
+from ..rules.squares import level_of
 
-FAR = 10_000
+UNREACHABLE = 10_000  # more steps than any route has
 
 
 class Routes:
-    """The quickest way from one square to every other, over any number of turns."""
+    """`Routes` holds the quickest way from one square to every other, over any number of turns."""
 
-    def __init__(self, start: str, onward: dict[str, Sequence[str]], halts: set[str], limit: int) -> None:
-        self.steps = steps = {start: 0}  # nearest first, counting those that a halt beside an enemy wastes
-        self._before = before = {start: ""}
-        count, edge = 0, [start]
+    def __init__(self, start: str, onward: dict[str, Sequence[str]], halts: set[str], steps_per_turn: int) -> None:
+        """Searches outwards from `start`. `onward` gives the steps from each square, and `halts` end a move."""
+        steps = {start: 0}
+        came_from = {start: ""}
+        step_count = 0
+        frontier = [start]
         halted: list[str] = []
-        while limit and (edge or halted):
-            if count % limit == 0:
-                edge, halted = edge + halted, []
-            count += 1
-            last, edge = edge, []
-            for square in last:
+        while steps_per_turn and (frontier or halted):
+            if step_count % steps_per_turn == 0:  # A new turn begins.
+                frontier += halted
+                halted = []
+            step_count += 1
+            next_frontier = []
+            for square in frontier:
                 for step in onward[square]:
                     if step not in steps:
-                        steps[step], before[step] = count, square
-                        (halted if step in halts else edge).append(step)
+                        steps[step] = step_count
+                        came_from[step] = square
+                        if step in halts:
+                            halted.append(step)
+                        else:
+                            next_frontier.append(step)
+            frontier = next_frontier
+        self.steps = steps  # nearest first, counting those that a halt beside an enemy wastes
+        self._came_from = came_from
 
-    def to_nearest(self, squares: Iterable[str]) -> int:
-        return min([self.steps.get(square, FAR) for square in squares], default=FAR)
+    def steps_to_nearest(self, squares: Iterable[str]) -> int:
+        """Returns the steps to the nearest of the squares, or `UNREACHABLE`."""
+        return min([self.steps.get(square, UNREACHABLE) for square in squares], default=UNREACHABLE)
 
     def path(self, square: str) -> tuple[str, ...]:
+        """Returns the steps that lead to a square, without the start."""
         backwards = []
-        while self._before[square]:
+        while self._came_from[square]:
             backwards.append(square)
-            square = self._before[square]
+            square = self._came_from[square]
         return tuple(reversed(backwards))
 
 
 def onward_steps(ground: Ground) -> dict[str, Sequence[str]]:
-    """`Ground.steps_from` for every square. Most have nothing but floor around them."""
-    special = {side for square in ground.barred for side in ground.floor[square]}.union(ground.doorways)
-    return {**ground.floor, **{square: ground.steps_from(square) for square in special}}
+    """Returns `Ground.steps_from` for every square.
+
+    Most have nothing but floor around them, so only the others are worked out.
+    """
+    onward: dict[str, Sequence[str]] = dict(ground.floor)
+    beside_barred = {side for square in ground.barred for side in ground.floor[square]}
+    for square in beside_barred.union(ground.doorways):
+        onward[square] = ground.steps_from(square)
+    return onward
 
 
-def depths(main_entrance: str, doorways: dict[str, str]) -> dict[int, int]:
-    """How many of these doorways lie between the Main Entrance and each level."""
-    steps = spread([main_entrance[0]], lambda level: [end[0] for at, end in doorways.items() if at[0] == level])
-    return {level_of(level): count for level, count in steps.items()}
+def level_depths(main_entrance: str, doorways: dict[str, str]) -> dict[int, int]:
+    """Returns how many of these doorways lie between the Main Entrance and each level that they lead to."""
+    depths = {level_of(main_entrance): 0}
+    queue = list(depths)
+    for level in queue:
+        for start, end in doorways.items():
+            if level_of(start) == level and level_of(end) not in depths:
+                depths[level_of(end)] = depths[level] + 1
+                queue.append(level_of(end))
+    return depths

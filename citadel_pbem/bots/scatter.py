@@ -1,125 +1,94 @@
-"""Laying markers at random, each where it keeps rule 3. This is the easy player's citadel."""
+"""The easy player's citadel has its markers laid at random, each where it keeps rule 3."""
 
 from random import Random
 
-from ..rules.cards import (
-    GREAT_MONSTER,
-    HUMAN,
-    MONSTER,
-    MOST_ALLOWED,
-    NEAR_HUMAN,
-    PITFALL,
-    SINKHOLE,
-    TALISMAN,
-    Card,
-    doorway,
-    far_end,
-)
-from ..rules.layout import empty_pieces, open_to_all, pockets
-from ..rules.levels import floor_of
+from ..rules.cards import GREAT_MONSTER, HUMAN, MONSTER, NEAR_HUMAN, PITFALL, SINKHOLE, TALISMAN, Card, doorway
+from ..rules.layout import empty_pieces, pockets
 from ..rules.setup import Setup
-from ..rules.squares import LEVELS, level_of
+from ..rules.squares import LEVELS
 from ..rules.terms import Terms
+from .building_site import SAFE_PLACEHOLDER, BuildingSite, DoorwayEnd, DoorwayEnds, NoRoom
 
+# A card that is listed twice is bought twice as often.
 _FOR_SALE = (HUMAN, HUMAN, NEAR_HUMAN, NEAR_HUMAN, MONSTER, MONSTER, GREAT_MONSTER, PITFALL, SINKHOLE)
-HOLDING = Card("entrance")  # keeps a square until its own card is known
+_MOST_EXTRA_DOORWAYS = 6
+_PAIRING_ATTEMPTS = 500
 
 
-class NoRoom(Exception):
-    pass
-
-
-class Site:
-    """A citadel while it is being built."""
+class Scatterer(BuildingSite):
+    """A `Scatterer` makes one attempt to finish a citadel at random."""
 
     def __init__(self, start: Setup, terms: Terms, rng: Random) -> None:
-        self.setup = start._replace(cards=dict(start.cards))
-        self.cards = self.setup.cards
-        self.terms = terms
-        self.rng = rng
-        self.floors = {number: floor_of(number, start.levels[number - 1]) for number in LEVELS}
-
-    def fits(self, added: dict[str, Card]) -> bool:
-        floor = self.floors[level_of(next(iter(added)))]
-        taken = self.setup.taken
-        if not taken.isdisjoint(added):
-            return False
-        pieces = empty_pieces(floor, taken.union(added))
-        if len(pieces) > 1 and len(pieces) > len(empty_pieces(floor, taken)):
-            return False
-        dangers = [square for square, card in (self.cards | added).items() if card.cost and square in floor]
-        return all(open_to_all(floor, pieces, square) for square in dangers)
-
-    def pocket(self, level: int) -> list[str]:
-        """Empty squares that must be filled before the level's minions and traps are legal."""
-        floor = self.floors[level]
-        dangers = [square for square, card in self.cards.items() if card.cost and square in floor]
-        return pockets(floor, empty_pieces(floor, self.setup.taken), dangers) if dangers else []
-
-    def place(self, level: int, card: Card = HOLDING, among: list[str] | None = None) -> str:
-        squares = list(among or self.floors[level])
-        while squares:
-            square = squares.pop(self.rng.randrange(len(squares)))
-            if self.fits({square: card}):
-                self.cards[square] = card
-                return square
-        raise NoRoom
-
-    def place_main_entrance(self, level: int) -> str:
-        square = self.place(level)
-        del self.cards[square]
-        self.setup = self.setup._replace(main_entrance=square)
-        return square
-
-    def can_buy(self, card: Card) -> bool:
-        owned = list(self.cards.values()).count(card)
-        return self.setup.cost + card.cost <= self.terms.evil_points and owned < MOST_ALLOWED.get(card, 200)
+        super().__init__(start, terms, rng)
+        self.pocket_squares = {level: self._pocket_squares_on(level) for level in LEVELS}
 
     def scatter(self, two_way_share: float, more_doorways: bool) -> Setup:
+        """Lays whatever the citadel lacks, and returns it. Raises `NoRoom` if that cannot be done.
+
+        With `more_doorways` it may add some that the rules do not demand.
+        """
         rng = self.rng
-        to_fill = {level: self.pocket(level) for level in LEVELS}
-
-        def put(level: int, card: Card = HOLDING) -> str:
-            if not to_fill[level]:
-                return self.place(level, card)
-            square = to_fill[level].pop()
-            self.cards[square] = card
-            return square
-
         if TALISMAN not in self.cards.values():
-            put(rng.choice([level for level in LEVELS if to_fill[level]] or LEVELS), TALISMAN)
+            levels_with_pockets = [level for level in LEVELS if self.pocket_squares[level]]
+            self._place_in_pocket_first(rng.choice(levels_with_pockets or LEVELS), TALISMAN)
         for ends in self._doorways_to_add(more_doorways):
-            exit, entrance = (put(int(end)) if len(end) == 1 else end for end in ends)
-            self.cards.update(doorway(exit, entrance, rng.random() < two_way_share))
+            exit_square = ends.exit.square or self._place_in_pocket_first(ends.exit.level)
+            entrance_square = ends.entrance.square or self._place_in_pocket_first(ends.entrance.level)
+            two_way = rng.random() < two_way_share
+            self.cards.update(doorway(exit_square, entrance_square, two_way))
         if not self.setup.main_entrance:
             self.place_main_entrance(rng.choice(LEVELS))
-        roomy = list(LEVELS)
-        while roomy and (for_sale := [card for card in _FOR_SALE if self.can_buy(card)]):
-            level = rng.choice(roomy)
-            try:
-                self.place(level, rng.choice(for_sale))
-            except NoRoom:
-                roomy.remove(level)
+        self._scatter_dangers()
         return self.setup
 
-    def ends_wanted(self, kind: str) -> list[str]:
-        """An end is a square that is marked but joined to nothing, or the digit of a level that lacks one."""
-        own = [square for square, card in self.cards.items() if card.kind == kind]
-        levels = [level_of(square) for square in own]
-        lacking = [str(level) for level in LEVELS for _ in range(2 - levels.count(level))]
-        return [square for square in own if not far_end(self.cards, square)] + lacking
+    def _pocket_squares_on(self, level: int) -> list[str]:
+        """Returns the empty squares that must be filled before the level's minions and traps are legal."""
+        floor = self.floors[level]
+        dangers = [square for square, card in self.cards.items() if card.cost and square in floor]
+        if not dangers:
+            return []
+        return pockets(floor, empty_pieces(floor, self.setup.taken), dangers)
 
-    def doorways_left(self) -> int:
-        return self.terms.max_doorways - sum(card.kind == "exit" and bool(card.to) for card in self.cards.values())
+    def _place_in_pocket_first(self, level: int, card: Card = SAFE_PLACEHOLDER) -> str:
+        """Lays the card in a pocket if the level has one, or else anywhere that it fits. Returns its square."""
+        if not self.pocket_squares[level]:
+            return self.place(level, card)
+        square = self.pocket_squares[level].pop()
+        self.cards[square] = card
+        return square
 
-    def _doorways_to_add(self, more: bool) -> list[tuple[str, str]]:
-        exits, entrances = self.ends_wanted("exit"), self.ends_wanted("entrance")
-        needed, room = max(len(exits), len(entrances)), self.doorways_left()
-        count = self.rng.randint(needed, max(needed, min(room, needed + 6))) if more else needed
-        for _ in range(500):
-            padded = [ends + self.rng.choices("123456", k=count - len(ends)) for ends in (exits, entrances)]
-            self.rng.shuffle(padded[1])
-            pairs = list(zip(*padded, strict=True))
-            if all(exit[0] != entrance[0] for exit, entrance in pairs):
-                return pairs
+    def _scatter_dangers(self) -> None:
+        """Buys and lays random minions and traps, until the points or the room run out."""
+        levels_with_room = list(LEVELS)
+        while levels_with_room:
+            points = self.points_left()
+            affordable = [card for card in _FOR_SALE if self.most_to_buy(card, points) > 0]
+            if not affordable:
+                return
+            level = self.rng.choice(levels_with_room)
+            try:
+                self.place(level, self.rng.choice(affordable))
+            except NoRoom:
+                levels_with_room.remove(level)
+
+    def _doorways_to_add(self, more_doorways: bool) -> list[DoorwayEnds]:
+        """Pairs Exits with Entrances at random, until no doorway has both its ends on one level."""
+        exits = self.ends_to_join("exit")
+        entrances = self.ends_to_join("entrance")
+        count = max(len(exits), len(entrances))
+        if more_doorways:
+            most = min(self.doorways_left(), count + _MOST_EXTRA_DOORWAYS)
+            count = self.rng.randint(count, max(count, most))
+        for _ in range(_PAIRING_ATTEMPTS):
+            all_exits = self._padded(exits, count)
+            all_entrances = self._padded(entrances, count)
+            self.rng.shuffle(all_entrances)
+            doorways = [DoorwayEnds(*pair) for pair in zip(all_exits, all_entrances, strict=True)]
+            if all(ends.exit.level != ends.entrance.level for ends in doorways):
+                return doorways
         raise NoRoom
+
+    def _padded(self, ends: list[DoorwayEnd], count: int) -> list[DoorwayEnd]:
+        """Returns the ends, with new ones on random levels to make up the count."""
+        levels = self.rng.choices(LEVELS, k=count - len(ends))
+        return ends + [DoorwayEnd(level) for level in levels]

@@ -1,73 +1,101 @@
-"""The orders that a practice player is putting together. They are legal at every step."""
+"""A practice player puts its orders together in a `Squad`. They are legal at every step."""
 
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from ..rules.cards import Cards
 from ..rules.movement import Ground
 from ..rules.orders import Action, Move, Orders
 from ..rules.position import Position
-from ..rules.squares import in_order
+from ..rules.squares import in_order, level_of
 from ..rules.turn import wake
 from ..rules.units import Unit
 from ..rules.values import Side
-from .routes import FAR, Routes, onward_steps
-
-Gang = list[tuple[Unit, str]]  # units, each with the square from which it will act
+from .routes import UNREACHABLE, Routes, onward_steps
 
 
-def sleepers(position: Position, cards: Cards) -> list[str]:
+class Placement(NamedTuple):
+    """A `Placement` is a unit, with the square from which it will act."""
+
+    unit: Unit
+    square: str
+
+
+Gang = list[Placement]  # the units that act on one target, with the leader first
+
+
+def face_down_minions(position: Position, cards: Cards) -> list[str]:
+    """Returns the squares of the minions that are still face-down."""
     return [square for square in in_order(position.found.unopened) if cards[square].points]
 
 
-def awake(position: Position, cards: Cards, squares: Iterable[str]) -> Position:
-    return wake(position, {square: cards[square] for square in squares})[0]
+def with_woken(position: Position, cards: Cards, squares: Iterable[str]) -> Position:
+    """Returns the position after the minions on these squares have been woken."""
+    after, _events = wake(position, {square: cards[square] for square in squares})
+    return after
+
+
+def levels_found(position: Position) -> set[int]:
+    """Returns the levels on which Good knows a gate."""
+    return set(map(level_of, position.found.gates))
 
 
 class Squad:
+    """A `Squad` holds one side's units and the orders that they have been given so far in this turn."""
+
     def __init__(self, position: Position, side: Side, entering: Sequence[Unit] = ()) -> None:
-        self.position = position.copy()
+        self.position = position.copy()  # It follows the moves as they are ordered.
         self.side = side
         self.entering = tuple(hero.id for hero in entering)
         for hero in entering:
             self.position.put(hero.at(position.layout.main_entrance))
         self.ground = Ground(self.position, side)
-        self.idle = {unit.id: unit for unit in self.position.on_board(side)}
+        self.idle = {unit.id: unit for unit in self.position.on_board(side)}  # those with no orders yet
+        self.actions: dict[str, Action] = {}  # by target
         self._onward = onward_steps(self.ground)
-        self._routes: dict[str, Routes] = {}
-        self._held: set[str] = set()
+        self._routes_from: dict[str, Routes] = {}
+        self._held_ids: set[str] = set()
         self._moves: list[Move] = []
-        self.actions: dict[str, Action] = {}
 
     def routes(self, unit: Unit) -> Routes:
-        if unit.square not in self._routes:
-            self._routes[unit.square] = Routes(unit.square, self._onward, self.ground.beside_enemy, self.ground.limit)
-        return self._routes[unit.square]
+        """Returns the quickest ways from the unit's square."""
+        if unit.square not in self._routes_from:
+            ground = self.ground
+            self._routes_from[unit.square] = Routes(unit.square, self._onward, ground.beside_enemy, ground.limit)
+        return self._routes_from[unit.square]
 
     def in_reach(self, unit: Unit, squares: Iterable[str] | None = None) -> list[str]:
-        """Those of the squares on which the unit could end its move, nearest first."""
-        steps, limit = self.routes(unit).steps, 0 if unit.id in self._held else self.ground.limit
+        """Returns the squares on which the unit could end its move, nearest first, from all or only from `squares`."""
+        steps = self.routes(unit).steps
+        if squares is None:
+            squares = steps
+        limit = 0 if unit.id in self._held_ids else self.ground.limit
         taken = {friend.square for friend in self.position.units(self.side).values() if friend.id != unit.id}
         taken -= self.position.found.gates
-        free = [at for at in (steps if squares is None else squares) if steps.get(at, FAR) <= limit and at not in taken]
+        free = [square for square in squares if steps.get(square, UNREACHABLE) <= limit and square not in taken]
         return sorted(free, key=steps.__getitem__)
 
-    def beside(self, unit: Unit, square: str) -> list[str]:
-        return self.in_reach(unit, self.ground.floor[square])
+    def farthest_towards(self, unit: Unit, goal: str) -> str:
+        """Returns the last square on the unit's quickest way to the goal on which it could end this move."""
+        way = (unit.square, *self.routes(unit).path(goal))
+        return self.in_reach(unit, way)[-1]
 
     def gang(self, units: Iterable[Unit], square: str) -> Gang:
-        """Those of the units that can all stand beside the square at once, and where."""
-        placed: Gang = []
+        """Returns those of the units that can all stand beside the square at once, and where. It orders nothing."""
+        gang: Gang = []
         for unit in units:
-            used = {spot for _, spot in placed} - self.position.found.gates
-            if spots := [spot for spot in self.beside(unit, square) if spot not in used]:
-                placed.append((unit, spots[0]))
-        return placed
+            taken = {placement.square for placement in gang} - self.position.found.gates
+            free_sides = [side for side in self.in_reach(unit, self.ground.floor[square]) if side not in taken]
+            if free_sides:
+                gang.append(Placement(unit, free_sides[0]))
+        return gang
 
     def hold(self, unit: Unit) -> None:
-        """The unit may still act, but only from where it stands."""
-        self._held.add(unit.id)
+        """Keeps the unit from moving. It may still act from where it stands."""
+        self._held_ids.add(unit.id)
 
     def move(self, unit: Unit, square: str) -> None:
+        """Orders the unit to a square in its reach, which may be its own. It is then no longer idle."""
         del self.idle[unit.id]
         if square != unit.square:
             self._moves.append(Move(unit.id, self.routes(unit).path(square)))
@@ -75,41 +103,56 @@ class Squad:
             self.position.pick_up_talisman([])
 
     def approach(self, unit: Unit, steps_to_goal: dict[str, int]) -> bool:
-        """Go as near as it can, and say whether there is a way at all."""
-        best = min(self.in_reach(unit), key=lambda square: steps_to_goal.get(square, FAR))
-        if best in steps_to_goal:
-            self.move(unit, best)
-        return best in steps_to_goal
+        """Moves the unit to the square in its reach with the fewest steps to a goal. Returns whether there is a way."""
+        nearest = min(self.in_reach(unit), key=lambda square: steps_to_goal.get(square, UNREACHABLE))
+        if nearest not in steps_to_goal:
+            return False
+        self.move(unit, nearest)
+        return True
 
     def head_for(self, unit: Unit, goals: Iterable[str]) -> bool:
-        """The same by the way that takes fewest turns, since a step beside an enemy ends a move."""
-        routes = self.routes(unit)
-        if not (open_goals := [goal for goal in goals if goal in routes.steps]):
+        """Moves the unit towards a goal by the way that takes the fewest turns. Returns whether there is a way.
+
+        That need not be the way with the fewest steps, since a step beside an enemy ends a move.
+        """
+        steps = self.routes(unit).steps
+        reachable = [goal for goal in goals if goal in steps]
+        if not reachable:
             return False
-        way = (unit.square, *routes.path(min(open_goals, key=routes.steps.__getitem__)))
-        self.move(unit, [*self.in_reach(unit, open_goals), self.in_reach(unit, way)[-1]][0])
+        if in_reach := self.in_reach(unit, reachable):
+            self.move(unit, in_reach[0])
+        else:
+            nearest = min(reachable, key=steps.__getitem__)
+            self.move(unit, self.farthest_towards(unit, nearest))
         return True
 
     def sides_of(self, squares: Iterable[str]) -> list[str]:
+        """Returns the floor squares beside these squares."""
         return [side for square in squares for side in self.ground.floor[square]]
 
     def steps_to_sides_of(self, squares: Iterable[str]) -> dict[str, int]:
+        """Returns how many steps it takes from each square to stand beside one of these."""
         return self.ground.steps_to(self.sides_of(squares))
 
     def act(self, gang: Gang, target: str, break_off: int = 0) -> None:
-        """Search a square or attack a unit, joining any who already do."""
-        for unit, spot in gang:
-            self.move(unit, spot)
-        by = (*(self.actions[target].by if target in self.actions else ()), *(unit.id for unit, _ in gang))
-        self.actions[target] = Action.against(target, by, break_off)
+        """Moves the gang into place to search a square or attack a unit, joining any who already do."""
+        unit_ids = list(self.actions[target].by) if target in self.actions else []
+        for unit, square in gang:
+            self.move(unit, square)
+            unit_ids.append(unit.id)
+        self.actions[target] = Action.against(target, tuple(unit_ids), break_off)
 
-    def attack_nearest(self, unit: Unit, foes: Iterable[Unit]) -> bool:
-        """And say whether any was in reach."""
-        spots = {spot: foe.id for foe in foes for spot in self.ground.floor[foe.square]}
-        if reached := self.in_reach(unit, spots):
-            self.act([(unit, reached[0])], spots[reached[0]])
-        return bool(reached)
+    def attack_nearest(self, unit: Unit, enemies: Iterable[Unit]) -> bool:
+        """Has the unit attack the nearest of the enemies. Returns whether any was in its reach."""
+        enemy_beside = {side: enemy for enemy in enemies for side in self.ground.floor[enemy.square]}
+        in_reach = self.in_reach(unit, enemy_beside)
+        if not in_reach:
+            return False
+        nearest = in_reach[0]
+        self.act([Placement(unit, nearest)], enemy_beside[nearest].id)
+        return True
 
     def orders(self) -> Orders:
+        """Returns the orders so far. A turn that wins by its moves has no actions."""
         actions = () if self.position.talisman_is_out() else tuple(self.actions.values())
         return Orders(self.entering, tuple(self._moves), actions)

@@ -1,4 +1,4 @@
-"""The strong Good player: search where the layout points, fight on good odds, and see the carrier home."""
+"""The strong Good player searches where the layout points, fights on good odds, and sees the carrier home."""
 
 from math import ceil
 from random import Random
@@ -11,135 +11,199 @@ from ..rules.squares import LEVELS, level_of
 from ..rules.terms import Terms
 from ..rules.units import Hero, Unit
 from .exploring import explore
+from .hero_costs import CHAMPION_COST, HIGHEST_ORDINARY_COST, LOWEST_COST
 from .hunches import Hunch, hunches
-from .routes import FAR
+from .routes import UNREACHABLE
 from .squad import Squad
-from .tactics import MUST, pick_fights
+from .tactics import TO_THE_DEATH, pick_fights
 
+_USUAL_URGENCY = 0.8  # of a fight with a minion that is not in the way
+_HURRY_BELOW_TURNS = 15  # that Good has left
+_PULL_BACK_STEPS = 3  # that are far enough from a fight, for the wounded
 _SPARE_STEPS = 5  # that the carrier keeps in hand, for minions that may step into its way
 
 
 def roster(terms: Terms) -> list[Hero]:
-    """Strength counts for more than numbers, since only five can be inside."""
-    costs = [50] if terms.good_points >= 50 else []
-    while (left := terms.good_points - sum(costs)) >= 25:
-        costs.append(min(40, left))
-    return [Hero(cost) for cost in costs]
+    """Buys the strongest heroes that Good can afford. Only five can be inside, so strength beats numbers."""
+    heroes = []
+    points_left = terms.good_points
+    if points_left >= CHAMPION_COST:
+        heroes.append(Hero(CHAMPION_COST))
+        points_left -= CHAMPION_COST
+    while points_left >= LOWEST_COST:
+        cost = min(HIGHEST_ORDINARY_COST, points_left)
+        heroes.append(Hero(cost))
+        points_left -= cost
+    return heroes
 
 
-def orders(position: Position, rng: Random) -> Orders | None:
-    """None resigns."""
-    if position.good_turns and _too_late(position):
+def good_orders(position: Position, rng: Random) -> Orders | None:
+    """Returns Good's orders, or None to resign when it is too late or there is nothing left to try."""
+    if position.good_turns and _is_too_late(position):
         return None
-    given = best_try(position, rng)
-    return None if given == NO_ORDERS else given
+    orders = best_orders(position, rng)
+    return None if orders == NO_ORDERS else orders
 
 
-def best_try(position: Position, rng: Random) -> Orders:
+def best_orders(position: Position, rng: Random) -> Orders:
+    """Returns Good's best orders, however hopeless the game is.
+
+    The Talisman comes first, and then the fights. Heroes who are still idle escort the carrier, or explore.
+    """
     reserve = sorted(position.reserve(), key=lambda hero: -hero.points)
     squad = Squad(position, "good", reserve[: position.room_inside()])
-    guesses = hunches(position)
+    marker_hunches = hunches(position)
     if position.carrier:
-        _carry(squad, squad.idle[position.carrier], guesses)
+        _carry_talisman(squad, squad.idle[position.carrier], marker_hunches)
     elif position.dropped_at:
-        _fetch(squad, position.dropped_at)
+        _fetch_talisman(squad, position.dropped_at)
 
-    minions = position.on_board("evil")
-    in_the_way = _in_the_way(squad, minions)
-    hurried = position.terms.turn_limit - position.good_turns < 15
+    _fight_minions(squad)
+    if way_home(squad.position):
+        _escort_carrier(squad)
+    else:
+        hurried = _turns_left(position) < _HURRY_BELOW_TURNS
+        explore(squad, marker_hunches, hurried, rng)
+    orders = squad.orders()
+    return _last_stand(position) if orders == NO_ORDERS else orders
+
+
+def _turns_left(position: Position) -> int:
+    return position.terms.turn_limit - position.good_turns
+
+
+def _is_too_late(position: Position) -> bool:
+    """Says whether the whole citadel is known, and the way home is too long for the turns that are left."""
+    if position.found.unopened:
+        return False
+    steps_home = len(way_home(position)) - 1
+    return steps_home > _turns_left(position) * position.terms.hero_move
+
+
+def _carry_talisman(squad: Squad, carrier: Unit, marker_hunches: dict[str, Hunch]) -> None:
+    """Moves the carrier homewards in the fewest turns, to rest where the fewest minions could strike, awake or not."""
+    ground = squad.ground
+    found = squad.position.found
+    main_entrance = squad.position.layout.main_entrance
+    if main_entrance not in squad.routes(carrier).steps:
+        return
+    farthest = squad.farthest_towards(carrier, main_entrance)
+    if farthest == main_entrance:
+        squad.move(carrier, main_entrance)
+        return
+
+    # The carrier may stop short of the farthest square, as long as that costs no turn.
+    steps_home = ground.steps_to([main_entrance])
+    turns_home = ceil(steps_home[farthest] / ground.limit)
+    most_steps_left = max(steps_home[farthest], turns_home * ground.limit - _SPARE_STEPS)
+    stops = [square for square in squad.in_reach(carrier) if steps_home.get(square, UNREACHABLE) <= most_steps_left]
+    threats = {level: _threat_on_level(squad.position, level, marker_hunches) for level in LEVELS}
+
+    def cost_of_stopping(square: str) -> float:
+        open_sides = [side for side in ground.floor[square] if side not in found.blocked and side not in found.gates]
+        return steps_home[square] + threats[level_of(square)] * len(open_sides)
+
+    squad.move(carrier, min(stops, key=cost_of_stopping))
+
+
+def _threat_on_level(position: Position, level: int, marker_hunches: dict[str, Hunch]) -> float:
+    """Returns roughly how many fit minions could attack on a level in Evil's next turn, with those that may wake."""
+    awake = sum(level_of(minion.square) == level and not minion.halved for minion in position.on_board("evil"))
+    face_down = sum(hunch.minion_chance for square, hunch in marker_hunches.items() if level_of(square) == level)
+    return awake + min(position.terms.wakes or 0, face_down)
+
+
+def _fetch_talisman(squad: Squad, square: str) -> None:
+    """Sends one hero for the Talisman that was dropped on this square. A wound point counts as one step nearer."""
+
+    def cost_of_sending(hero: Unit) -> int:
+        return squad.routes(hero).steps_to_nearest([square]) - hero.wounds_left
+
+    if squad.idle:
+        squad.head_for(min(squad.idle.values(), key=cost_of_sending), [square])
+
+
+def _escort_carrier(squad: Squad) -> None:
+    """Sends the idle heroes to the carrier's sides. Each side that they fill is one fewer from which to ambush it."""
+    carrier = squad.position.heroes[squad.position.carrier]
+    for hero in list(squad.idle.values()):
+        squad.head_for(hero, squad.ground.floor[carrier.square])
+
+
+def _fight_minions(squad: Squad) -> None:
+    """Orders the attacks that are worth their wounds, and sends other heroes towards the minions in the way.
+
+    The wounded keep out of it while any idle hero is fit.
+    """
+    minions = squad.position.on_board("evil")
+    in_the_way = _minions_in_the_way(squad, minions)
     anyone_fit = any(not hero.halved for hero in squad.idle.values())
     if anyone_fit and in_the_way:
-        _pull_back(squad, [hero for hero in squad.idle.values() if hero.halved], in_the_way)
-    pick_fights(squad, minions, lambda minion: MUST if minion in in_the_way else 0.8)
+        _pull_back_wounded(squad, in_the_way)
+    pick_fights(squad, minions, lambda minion: TO_THE_DEATH if minion in in_the_way else _USUAL_URGENCY)
 
-    for hero in [hero for hero in squad.idle.values() if not (hero.halved and anyone_fit)]:
-        foes = [foe.square for foe in in_the_way if chance_to_wound(hero.strength, foe.strength)]
-        squad.head_for(hero, squad.sides_of(foes))
-    if way_home(squad.position):
-        # Each side of the carrier that a friend fills is one fewer from which to ambush it.
-        escort = squad.sides_of([squad.position.heroes[squad.position.carrier].square])
-        for hero in list(squad.idle.values()):
-            squad.head_for(hero, escort)
-    else:
-        explore(squad, guesses, hurried, rng)
-    given = squad.orders()
-    return _last_stand(position) if given == NO_ORDERS else given
+    for hero in list(squad.idle.values()):
+        if hero.halved and anyone_fit:
+            continue
+        targets = [minion.square for minion in in_the_way if chance_to_wound(hero.strength, minion.strength)]
+        squad.head_for(hero, squad.sides_of(targets))
 
 
-def _pull_back(squad: Squad, wounded: list[Unit], foes: list[Unit]) -> None:
-    """In a narrow place they would also keep a fit hero from the fight."""
-    away = squad.steps_to_sides_of(foe.square for foe in foes)
-    for hero in wounded:
-        if away.get(hero.square) == 0:
-            squad.move(hero, max(squad.in_reach(hero), key=lambda square: min(away.get(square, FAR), 3)))
+def _pull_back_wounded(squad: Squad, minions: list[Unit]) -> None:
+    """Moves the halved heroes away from beside these minions. In a narrow place they would keep a fit hero out."""
+    steps_to_fight = squad.steps_to_sides_of(minion.square for minion in minions)
+
+    def safety(square: str) -> int:
+        return min(steps_to_fight.get(square, UNREACHABLE), _PULL_BACK_STEPS)
+
+    for hero in list(squad.idle.values()):
+        if hero.halved and steps_to_fight.get(hero.square) == 0:
+            squad.move(hero, max(squad.in_reach(hero), key=safety))
+
+
+def _minions_in_the_way(squad: Squad, minions: list[Unit]) -> list[Unit]:
+    """Returns the minions that have to be fought, whatever the odds."""
+    if not minions:
+        return []
+    position = squad.position
+    floor = squad.ground.floor
+    if route := set(way_home(position)):
+        return [minion for minion in minions if route.intersection((minion.square, *floor[minion.square]))]
+    reachable = {square for hero in squad.idle.values() for square in squad.routes(hero).steps}
+    attackable = [minion for minion in minions if not reachable.isdisjoint(floor[minion.square])]
+    if position.dropped_at:
+        return _minions_barring_talisman(position.dropped_at, attackable, reachable)
+    return _minions_barring_markers(position, attackable, reachable)
+
+
+def _minions_barring_talisman(dropped_at: str, minions: list[Unit], reachable: set[str]) -> list[Unit]:
+    """Returns the minion on the dropped Talisman, or else all of them. It returns none if a hero can walk there."""
+    if dropped_at in reachable:
+        return []
+    on_talisman = [minion for minion in minions if minion.square == dropped_at]
+    return on_talisman or minions
+
+
+def _minions_barring_markers(position: Position, minions: list[Unit], reachable: set[str]) -> list[Unit]:
+    """Returns the minions beside a marker that no hero can get to, or else all of them if no marker can be searched."""
+    floor = position.layout.floor
+    cut_off = {marker for marker in position.found.unopened if reachable.isdisjoint(floor[marker])}
+    guards = [minion for minion in minions if cut_off.intersection(floor[minion.square])]
+    if guards:
+        return guards
+    if cut_off == position.found.unopened:
+        return minions
+    return []
 
 
 def _last_stand(position: Position) -> Orders:
-    """With nothing better to do, take any fight that can wound, or that would make room for the reserve."""
-    squad, minions = Squad(position, "good"), position.on_board("evil")
+    """Returns orders for when nothing better is left: any fight that can wound, or would make room for the reserve."""
+    squad = Squad(position, "good")
     for hero in sorted(squad.idle.values(), key=lambda hero: -hero.strength):
-        foes = [foe for foe in minions if position.reserve() or chance_to_wound(hero.strength, foe.strength)]
-        if not squad.attack_nearest(hero, foes):
-            squad.head_for(hero, squad.sides_of(foe.square for foe in foes))
+        minions = position.on_board("evil")
+        if not position.reserve():
+            minions = [minion for minion in minions if chance_to_wound(hero.strength, minion.strength)]
+        attacked = squad.attack_nearest(hero, minions)
+        if not attacked:
+            squad.head_for(hero, squad.sides_of(minion.square for minion in minions))
     return squad.orders()
-
-
-def _too_late(position: Position) -> bool:
-    """The whole citadel is known, and the way home is longer than the turns that are left."""
-    steps = (position.terms.turn_limit - position.good_turns) * position.terms.hero_move
-    return not position.found.unopened and len(way_home(position)) - 1 > steps
-
-
-def _carry(squad: Squad, carrier: Unit, guesses: dict[str, Hunch]) -> None:
-    """Home in the fewest turns, resting where the fewest minions could strike, awake or not."""
-    position, ground, routes = squad.position, squad.ground, squad.routes(carrier)
-    way_in, found = position.layout.main_entrance, position.found
-    if way_in not in routes.steps:
-        return
-    farthest = squad.in_reach(carrier, (carrier.square, *routes.path(way_in)))[-1]
-    if farthest == way_in:
-        squad.move(carrier, way_in)
-        return
-    fit = [level_of(minion.square) for minion in position.on_board("evil") if not minion.halved]
-    asleep = {level: sum(hunch.minion for at, hunch in guesses.items() if level_of(at) == level) for level in LEVELS}
-    threat = {level: fit.count(level) + min(position.terms.wakes or 0, asleep[level]) for level in LEVELS}
-    home = ground.steps_to([way_in])
-    in_time = max(home[farthest], ceil(home[farthest] / ground.limit) * ground.limit - _SPARE_STEPS)
-
-    def cost(square: str) -> float:
-        sides = [side for side in ground.floor[square] if side not in found.blocked and side not in found.gates]
-        return home[square] + threat[level_of(square)] * len(sides)
-
-    squad.move(carrier, min((at for at in squad.in_reach(carrier) if home.get(at, FAR) <= in_time), key=cost))
-
-
-def _fetch(squad: Squad, square: str) -> None:
-    steps = {hero: squad.routes(hero).to_nearest([square]) for hero in squad.idle.values()}
-    if steps:
-        squad.head_for(min(steps, key=lambda hero: steps[hero] - hero.wounds_left), [square])
-
-
-def _in_the_way(squad: Squad, minions: list[Unit]) -> list[Unit]:
-    """The minions that have to be fought, whatever the odds."""
-    position, floor = squad.position, squad.ground.floor
-    if not minions:
-        return []
-    if route := set(way_home(position)):
-        return [minion for minion in minions if route.intersection((minion.square, *floor[minion.square]))]
-    reached = {square for hero in squad.idle.values() for square in squad.routes(hero).steps}
-
-    def at_hand(square: str) -> bool:
-        return not reached.isdisjoint(floor[square])
-
-    unopened = position.found.unopened
-    near = [minion for minion in minions if at_hand(minion.square)]
-    if position.dropped_at:
-        if position.dropped_at in reached:
-            return []
-        if on_it := [minion for minion in near if minion.square == position.dropped_at]:
-            return on_it
-    elif guards := [
-        minion for minion in near if any(side in unopened and not at_hand(side) for side in floor[minion.square])
-    ]:
-        return guards
-    return [] if any(map(at_hand, unopened)) and not position.dropped_at else near

@@ -1,1 +1,1 @@
-"""Internal. The game in words: the story, hints and odds. A view in, sentences out."""
+"""Internal. This package puts a view of the game into sentences: the story, hints and odds."""

@@ -1,4 +1,4 @@
-"""Which rule an illegal turn has broken, and how to tell it."""
+"""These functions name the rule that an illegal turn has broken, and say what the turn did."""
 
 from typing import NamedTuple
 
@@ -7,12 +7,14 @@ from .hints import readable
 
 
 class Rule(NamedTuple):
+    """A `Rule` is one of the game's rules, as it is named to a player."""
+
     name: str
     passage: str  # the words by which its paragraph is found in docs/rules.md
 
 
-_PARTS = Rule("A turn holds what is due, and no more", "A turn holds just what is due")
-_RULES = {
+_ONLY_WHAT_IS_DUE = Rule("A turn holds what is due, and no more", "A turn holds just what is due")
+_RULES_BY_CODES = {
     # The terms, the maps and the party
     ("term-out-of-range",): Rule("Each term has a range", "The players agree on these before they start"),
     ("level-count",): Rule("A citadel has six levels", "these are the six levels"),
@@ -71,12 +73,21 @@ _RULES = {
 
 
 def rule_for(code: str) -> Rule:
-    """The codes that are not listed say that some part of a turn is missing, or was not expected."""
-    return next((rule for codes, rule in _RULES.items() if code in codes), _PARTS)
+    """Returns the rule that an illegal turn with this code has broken.
+
+    The codes that are not listed say that some part of a turn is missing, or was not expected.
+    """
+    for codes, rule in _RULES_BY_CODES.items():
+        if code in codes:
+            return rule
+    return _ONLY_WHAT_IS_DUE
 
 
 def what_it_did(illegal: Verdict, with_names: bool = True) -> str:
-    """The offence, with its squares as the screen writes them. Without names, heroes have the ids of their counters."""
+    """Returns the offence of an illegal turn, with its squares as the screen writes them.
+
+    Without names, heroes have the ids of their counters.
+    """
     breach = illegal.breach
     offence = illegal.message.removeprefix(f"Turn {illegal.turn} is illegal: ")
     if breach and breach.step:
@@ -85,4 +96,6 @@ def what_it_did(illegal: Verdict, with_names: bool = True) -> str:
         offence += " It was to roll the dice for the actions that are ringed."
     if not with_names:
         return readable(offence)
-    return readable(offence, (breach and breach.position) or illegal.game.position)
+    if breach and breach.position:
+        return readable(offence, breach.position)
+    return readable(offence, illegal.game.position)

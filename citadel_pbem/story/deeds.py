@@ -1,4 +1,4 @@
-"""A chapter's outcome, gathered into one deed for each action. The story, the headline and the recap all read these."""
+"""A chapter's outcome is gathered here into one deed for each action. The story, headline and recap all read these."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -8,27 +8,30 @@ from ..rules.view import Chapter, View
 
 
 class Death(NamedTuple):
+    """A `Death` holds the ids of a unit that died and of the unit that killed it."""
+
     unit: str
-    killer: str  # none for a trap
+    killer: str  # "" for a trap
 
 
 class Deed(NamedTuple):
-    """A search or an attack, and all that came of it."""
+    """A `Deed` is a search or an attack, and all that came of it."""
 
     start: Searched | Attacked
-    first: int  # where `start` stands in the chapter's events and outcome
-    square: str
-    after: list[Event]
+    start_index: int  # in `events_of` the chapter
+    square: str  # of the target
+    results: list[Event]
 
     def deaths(self) -> list[Death]:
-        strikers = {event.target: event.striker for event in self.after if isinstance(event, Blow)}
-        dead = [event.unit for event in self.after if isinstance(event, Hurt) and not event.wounds_left]
-        return [Death(id, strikers.get(id, "")) for id in dead]
+        last_striker_of = {event.target: event.striker for event in self.results if isinstance(event, Blow)}
+        dead_ids = [event.unit for event in self.results if isinstance(event, Hurt) and not event.wounds_left]
+        return [Death(unit_id, last_striker_of.get(unit_id, "")) for unit_id in dead_ids]
 
 
 def deeds_of(view: View, chapter: Chapter) -> list[Deed]:
+    """Returns a deed for each action of the chapter whose outcome the viewer knows."""
     deeds: list[Deed] = []
-    for index, event in enumerate(chapter.outcome, len(chapter.events)):
+    for index, event in enumerate(chapter.outcome, start=len(chapter.events)):
         if isinstance(event, Searched):
             deeds.append(Deed(event, index, event.square, []))
         elif isinstance(event, Attacked):
@@ -37,11 +40,12 @@ def deeds_of(view: View, chapter: Chapter) -> list[Deed]:
             assert before
             deeds.append(Deed(event, index, before.unit(event.target).square, []))
         elif not isinstance(event, Ended):
-            deeds[-1].after.append(event)
+            deeds[-1].results.append(event)
     return deeds
 
 
 def deaths_in(view: View, chapters: Sequence[Chapter]) -> Iterator[Death]:
+    """Yields the deaths of heroes and minions in these chapters of the view."""
     for chapter in chapters:
         for deed in deeds_of(view, chapter):
             yield from deed.deaths()

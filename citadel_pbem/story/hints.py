@@ -1,4 +1,4 @@
-"""What a player should know before signing: each unit's orders, warnings and first hints."""
+"""These sentences tell a player what to know before signing: each unit's orders, warnings and first hints."""
 
 import re
 from collections.abc import Sequence
@@ -12,81 +12,108 @@ from ..rules.units import Hero
 from .names import capital, place_name, square_name, unit_name, unit_names
 from .risks import percent
 
+_SQUARE_IN_MESSAGE = re.compile(r"\b[1-6][A-Z][1-9][0-9]?\b")
+_HERO_ID_IN_MESSAGE = re.compile(r"\bH[1-9][0-9]?\b")
+_FAIR_CHANCE_TO_WOUND = 0.1  # the great monster, with one blow
+
 
 def readable(message: str, position: Position | None = None) -> str:
-    """A message of the rules, with its squares as the screen writes them, and this position's heroes by name."""
-    message = re.sub(r"\b[1-6][A-Z][1-9][0-9]?\b", lambda square: square_name(square[0]), message)
+    """Returns a message of the rules with its squares as the screen writes them, and the position's heroes by name."""
+    message = _SQUARE_IN_MESSAGE.sub(lambda match: square_name(match[0]), message)
     if position is None:
         return message
-    return re.sub(r"\bH[1-9][0-9]?\b", lambda id: _target_name(position, id[0]), message)
+    return _HERO_ID_IN_MESSAGE.sub(lambda match: _short_name(position, match[0]), message)
 
 
-def _target_name(position: Position, target: str) -> str:
-    """A square, a hero or a minion, in few letters."""
+def _short_name(position: Position, target: str) -> str:
+    """Returns a square as the screen writes it, a hero's name, or a minion's id."""
     if is_square(target):
         return square_name(target)
     return unit_name(position, target) if target in position.heroes else target
 
 
-def order_text(plan: Plan, id: str, goal: str = "") -> str:
-    move, action = plan.move_of(id), plan.action_of(id)
-    if action:
-        return f"{'search' if action.search else 'attack'} {_target_name(plan.after, action.target)}"
-    if move and goal:
-        return f"head for {_target_name(plan.after, goal)}"
-    if move:
-        return f"go to {square_name(move.path[-1])}"
-    return "enter" if id in plan.orders.enter else "wake" if plan.was_woken(id) else ""
+def order_text(plan: Plan, unit_id: str, goal: str = "") -> str:
+    """Returns a unit's orders in a few words, or "" if it has none. `goal` is a far target that it walks towards."""
+    if action := plan.action_of(unit_id):
+        verb = "search" if action.search else "attack"
+        return f"{verb} {_short_name(plan.after, action.target)}"
+    if move := plan.move_of(unit_id):
+        return f"head for {_short_name(plan.after, goal)}" if goal else f"go to {square_name(move.path[-1])}"
+    if unit_id in plan.orders.enter:
+        return "enter"
+    if plan.was_woken(unit_id):
+        return "wake"
+    return ""
 
 
 def warnings(plan: Plan) -> list[str]:
-    position, found = plan.after, []
-    if idle := plan.forgotten():
-        could = ", and could attack" * (plan.side == "evil")
-        found.append(f"{capital(unit_names(position, idle))} {'has' if len(idle) == 1 else 'have'} no orders{could}.")
-    if exposed := [id for id in position.minions if plan.was_woken(id) and not plan.action_of(id)]:
-        found.append(f"Waking shows {unit_names(position, exposed)} to Good, with no attack to gain by it.")
+    """Returns a sentence for each thing in the plan that looks like an oversight."""
+    position = plan.after
+    sentences = []
+    if idle_ids := plan.forgotten():
+        sentences.append(_no_orders_warning(plan, idle_ids))
+    if exposed_ids := _woken_without_attack(plan):
+        sentences.append(f"Waking shows {unit_names(position, exposed_ids)} to Good, with no attack to gain by it.")
     if plan.may_enter() and not position.ending:
-        found.append("There is room inside for another hero from your reserve.")
+        sentences.append("There is room inside for another hero from your reserve.")
     for action in plan.orders.actions:
         if action.attack and not plan.odds(action, position.unit(action.attack)).wounds_dealt:
-            found.append(
-                f"{capital(unit_names(position, action.by))} cannot wound {unit_name(position, action.attack)}."
-            )
-    return found
+            attackers = capital(unit_names(position, action.by))
+            sentences.append(f"{attackers} cannot wound {unit_name(position, action.attack)}.")
+    return sentences
+
+
+def _no_orders_warning(plan: Plan, idle_ids: list[str]) -> str:
+    have = "has" if len(idle_ids) == 1 else "have"
+    text = f"{capital(unit_names(plan.after, idle_ids))} {have} no orders"
+    if plan.side == "evil":
+        text += ", and could attack"
+    return f"{text}."
+
+
+def _woken_without_attack(plan: Plan) -> list[str]:
+    """Returns the ids of the minions that the plan wakes and gives no attack."""
+    woken_ids = [minion_id for minion_id in plan.after.minions if plan.was_woken(minion_id)]
+    return [minion_id for minion_id in woken_ids if not plan.action_of(minion_id)]
 
 
 def roster_warning(heroes: Sequence[Hero]) -> str:
-    best = max((chance_to_wound(hero.points, GREAT_MONSTER.points) for hero in heroes), default=1)
-    if best >= 0.1:
+    """Returns a warning if none of the heroes has a fair chance to wound the great monster, or else ""."""
+    if not heroes:
         return ""
-    how = f"wounds it with only {percent(best)} of blows" if best else "cannot wound it at all"
-    return f"A great monster may guard the Talisman, and your best hero {how}. Add a hero of 40 or 50."
+    best_chance = max(chance_to_wound(hero.points, GREAT_MONSTER.points) for hero in heroes)
+    if best_chance >= _FAIR_CHANCE_TO_WOUND:
+        return ""
+    weakness = f"wounds it with only {percent(best_chance)} of blows" if best_chance else "cannot wound it at all"
+    return f"A great monster may guard the Talisman, and your best hero {weakness}. Add a hero of 40 or 50."
 
 
-def hint(plan: Plan, selected: str) -> str:
+def hint(plan: Plan, selected_id: str) -> str:
+    """Tells a new player what to try next, given the plan so far and the unit that is selected, if any."""
     position = plan.after
     if position.ending:
         return "The Talisman is at the Main Entrance. Sign the turn, and you have won."
-    if selected and not plan.has_orders(selected):
-        return _first_order(plan, selected, unit_name(position, selected))
-    if idle := plan.forgotten():
-        return (
-            f"Now click {unit_name(position, idle[0])}, on the board or in the list. Several may join in on one target."
-        )
+    if selected_id and not plan.has_orders(selected_id):
+        return _hint_for_idle_unit(plan, selected_id)
+    if idle_ids := plan.forgotten():
+        name = unit_name(position, idle_ids[0])
+        return f"Now click {name}, on the board or in the list. Several may join in on one target."
     if plan.may_enter():
         return "Up to five heroes may be inside. Use Send in to bring another."
     return "When you are happy, sign the turn. Until then, Undo takes anything back."
 
 
-def _first_order(plan: Plan, id: str, name: str) -> str:
-    position, targets = plan.after, plan.targets(id)
-    if id == position.carrier:
+def _hint_for_idle_unit(plan: Plan, unit_id: str) -> str:
+    """Tells a new player how to give the selected unit its order."""
+    position = plan.after
+    name = unit_name(position, unit_id)
+    targets = plan.targets(unit_id)
+    if unit_id == position.carrier:
         return f"{capital(name)} has the Talisman. Click the Main Entrance, or follow the gold diamonds."
-    if plan.side == "evil" and not targets:
-        return f"No hero is in reach of {name}. Click a blue square to move it, or leave it where it is."
     if plan.side == "evil":
-        return f"Click a hero for {name} to attack, or a blue square to move there."
+        if targets:
+            return f"Click a hero for {name} to attack, or a blue square to move there."
+        return f"No hero is in reach of {name}. Click a blue square to move it, or leave it where it is."
     if position.dropped_at:
         return f"The Talisman lies at {place_name(position, position.dropped_at)}. A hero who stops there picks it up."
     if any(minion.square in targets for minion in position.on_board("evil")):

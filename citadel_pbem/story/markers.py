@@ -1,17 +1,17 @@
-"""What each marker does on a game's terms, for the player who lays it."""
+"""These sentences tell the player who lays a marker what it does on the game's terms."""
 
 from ..rules.cards import MONSTER, MOST_ALLOWED, PITFALL, TRAPS, Card
 from ..rules.odds import fight_odds
 from ..rules.outcome import trap_wounds
 from ..rules.terms import Terms
 from ..rules.words import counted
-from .risks import fresh, percent
+from .risks import percent, unhurt_unit
 
-_USUAL_HERO = fresh(MONSTER.points)  # The suggested party is mostly of these.
+_USUAL_HERO = unhurt_unit(MONSTER.points)  # The suggested party is mostly of these.
 
 
 def marker_text(card: Card | None, terms: Terms, two_way: bool = False) -> str:
-    """No card means the Main Entrance. `two_way` is for a doorway."""
+    """Describes what a marker with this card does, or the Main Entrance for no card. `two_way` is for a doorway."""
     if card is None:
         steps = counted(terms.hero_move, "step")
         return f"Heroes come in here, and must bring the Talisman back. They walk {steps} a turn."
@@ -33,13 +33,13 @@ def _trap_text(trap: Card, terms: Terms) -> str:
         text += f", which kills one with {_USUAL_HERO.wounds_left}"
     elif hero.halved:
         text += f", which halves the strength of one with {_USUAL_HERO.wounds_left}"
-    then = "it is plain floor" if trap == PITFALL else "nobody can cross it"
-    return f"{text}. Then {then}. At most {MOST_ALLOWED[trap]}."
+    afterwards = "it is plain floor" if trap == PITFALL else "nobody can cross it"
+    return f"{text}. Then {afterwards}. At most {MOST_ALLOWED[trap]}."
 
 
 def _minion_text(card: Card, terms: Terms) -> str:
-    minion = fresh(card.points)
-    odds = fight_odds([_USUAL_HERO], minion, terms.fight_rounds, 0)
+    minion = unhurt_unit(card.points)
+    odds = fight_odds([_USUAL_HERO], minion, terms.fight_rounds, break_off=0)
     once = "Once found or woken" if terms.wakes else "Once found"
     walks = f"walks {counted(terms.minion_move, 'step')} a turn" if terms.minion_move else "stays put"
     return (

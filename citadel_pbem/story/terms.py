@@ -1,4 +1,4 @@
-"""The terms of a game, in words: the nearest preset by name, and what departs from it."""
+"""These sentences describe a game's terms, by naming the nearest preset and what departs from it."""
 
 from ..rules.presets import PRESETS, nearest_preset
 from ..rules.terms import TERMS, Terms, term_value
@@ -7,31 +7,37 @@ from ..rules.words import counted
 
 
 def departures(terms: Terms) -> dict[str, str]:
-    name = nearest_preset(terms)
-    values = {key: (term_value(terms, key), term_value(PRESETS[name].terms, key)) for key in TERMS}
-    return {
-        key: f"{TERMS[key].label}: {ours} ({name} has {usual})"
-        for key, (ours, usual) in values.items()
-        if ours != usual
-    }
+    """Returns a description of each term that differs from the nearest preset's, by the term's key."""
+    preset_name = nearest_preset(terms)
+    descriptions = {}
+    for key, term in TERMS.items():
+        value = term_value(terms, key)
+        preset_value = term_value(PRESETS[preset_name].terms, key)
+        if value != preset_value:
+            descriptions[key] = f"{term.label}: {value} ({preset_name} has {preset_value})"
+    return descriptions
 
 
 def kind_of_game(terms: Terms) -> str:
-    name = nearest_preset(terms)
-    preset, changes = PRESETS[name], len(departures(terms))
-    if changes:
-        return f"{name}, with {counted(changes, 'change')}. Unchanged, it takes {preset.length}."
-    return f"{name}: {preset.length}." + f" {preset.meaning}" * (not terms.wakes)  # Waking is told by itself.
+    """Returns the sentences that name the nearest preset, and say how long it takes."""
+    preset_name = nearest_preset(terms)
+    preset = PRESETS[preset_name]
+    if changes := departures(terms):
+        return f"{preset_name}, with {counted(len(changes), 'change')}. Unchanged, it takes {preset.length}."
+    if terms.wakes:  # The preset's meaning would only repeat `waking_rule`.
+        return f"{preset_name}: {preset.length}."
+    return f"{preset_name}: {preset.length}. {preset.meaning}"
 
 
 def part_to_play(terms: Terms, side: Side) -> str:
-    """What the game is like for that side, if these are the terms of a preset that says so."""
+    """Returns what the game is like for that side, or "" unless these are the terms of a preset that says so."""
     preset = PRESETS[nearest_preset(terms)]
     part = preset.as_good if side == "good" else preset.as_evil
     return f"As {side.title()}: {part}" if part and preset.terms == terms else ""
 
 
 def waking_rule(terms: Terms) -> str:
+    """Returns an explanation of waking, or "" for a game without it."""
     if not terms.wakes:
         return ""
     return (
@@ -42,7 +48,9 @@ def waking_rule(terms: Terms) -> str:
 
 
 def terms_text(terms: Terms) -> str:
-    """For someone who is invited."""
-    points = f"Good has {terms.good_points} points, and Evil {terms.evil_points}."
-    changes = [f"{change}." for change in departures(terms).values()]
-    return " ".join(filter(None, [kind_of_game(terms), points, *changes, waking_rule(terms)]))
+    """Returns a paragraph that describes the terms to someone who is invited."""
+    sentences = [kind_of_game(terms), f"Good has {terms.good_points} points, and Evil {terms.evil_points}."]
+    sentences += [f"{change}." for change in departures(terms).values()]
+    if terms.wakes:
+        sentences.append(waking_rule(terms))
+    return " ".join(sentences)

@@ -4,7 +4,8 @@ import pytest
 
 from citadel_pbem import bots
 from citadel_pbem.bots.builder import fill_in
-from citadel_pbem.bots.looks import shut_in
+from citadel_pbem.bots.building_site import BuildingSite
+from citadel_pbem.bots.giveaways import is_shut_in
 from citadel_pbem.errors import Illegal
 from citadel_pbem.maps import are_standard, sheets, standard_maps
 from citadel_pbem.play.setup_edits import remove
@@ -44,7 +45,7 @@ def test_twelve_maps_with_names_loops_and_alcoves():
 @pytest.mark.parametrize("level", standard_maps(), ids=lambda level: level.name)
 def test_each_map_has_room_for_a_crowd(level):
     terms = terms_with(evil_points=1000, max_doorways=36)
-    builder = bots.scatter.Site(Setup((level,) * 6, None, {}), terms, Random(0))
+    builder = BuildingSite(Setup((level,) * 6, None, {}), terms, Random(0))
     for _ in range(16):
         builder.place(1, cards.HUMAN)
     setup = fill_in(builder.setup, terms, Random(0))
@@ -80,7 +81,9 @@ def test_the_guesser_finds_a_talisman_that_has_no_look_alikes():
     def bare(seed):
         setup = guesser.built(QUICK, Random(seed))
         floor = floor_of_all(setup.levels)
-        decoys = [at for at, card in setup.cards.items() if card != cards.TALISMAN and shut_in(floor, setup.cards, at)]
+        decoys = [
+            at for at, card in setup.cards.items() if card != cards.TALISMAN and is_shut_in(floor, setup.cards, at)
+        ]
         return setup._replace(cards={at: card for at, card in setup.cards.items() if at not in decoys})
 
     assert guesser.rates(map(bare, range(60)), learn=30)[0] > 0.6
@@ -92,7 +95,7 @@ def test_the_talisman_is_far_in_and_mostly_guarded(name):
     guarded = 0
     for setup in setups:
         talisman = next(square for square, card in setup.cards.items() if card == cards.TALISMAN)
-        guarded += shut_in(floor_of_all(setup.levels), setup.cards, talisman)
+        guarded += is_shut_in(floor_of_all(setup.levels), setup.cards, talisman)
         assert talisman[0] != setup.main_entrance[0] and not bots.talisman_stands_out(setup)
     assert guarded >= 12 and sum(map(round_trip, setups)) > 20 * 60
 

@@ -25,7 +25,7 @@ def test_strong_good_resigns_when_it_cannot_hurt_the_guard():
     position.found = Found.of(position.layout, opened)
     position.heroes = {"H1": Unit("H1", 25, 2, "1A1")}
     position.minions = {f"M{n}": Unit(f"M{n}", 40, 6, at) for n, at in enumerate(position.layout.floor["1C3"], 1)}
-    assert bots.strong_good.orders(position, Random(0)) is None
+    assert bots.strong_good.good_orders(position, Random(0)) is None
 
 
 def test_strong_good_pulls_the_wounded_out_of_the_way():
@@ -33,7 +33,7 @@ def test_strong_good_pulls_the_wounded_out_of_the_way():
     position.found = Found.of(position.layout, {at: card for at, card in SETUP.cards.items() if at != "1C3"})
     position.minions = {f"M{n}": Unit(f"M{n}", 40, 6, at) for n, at in enumerate(position.layout.floor["1C3"], 1)}
     position.heroes = {"H1": Unit("H1", 40, 2, "1B2"), "H2": Unit("H2", 40, 6, "1A2")}
-    orders = bots.strong_good.orders(position, Random(0))
+    orders = bots.strong_good.good_orders(position, Random(0))
     assert [action.by for action in orders.actions] == [("H2",)] and orders.moves[0].unit == "H1"
 
 
@@ -72,7 +72,7 @@ def test_strong_evil_keeps_the_talismans_guards_hidden():
 
 def test_easy_evil_wakes_only_where_the_heroes_are():
     position, hidden = ambush(Unit("H1", 40, 6, "1A2"), {"1G4": cards.MONSTER, "2F3": cards.MONSTER})
-    assert {tuple(bots.simple.evil_turn(position, hidden, Random(seed)).wake) for seed in range(9)} == {("1G4",)}
+    assert {tuple(bots.easy.evil_turn(position, hidden, Random(seed)).wake) for seed in range(9)} == {("1G4",)}
 
 
 @pytest.mark.parametrize("wakes", [1, 3])
@@ -106,7 +106,7 @@ def test_strong_good_reads_the_layout():
     )
     position = Position.start(DEFAULT_TERMS, setup.layout()).with_roster([Hero(40)] * 3)
     guesses = hunches(position)
-    assert guesses["1H1"].minion == 0 < guesses["1C3"].minion < guesses["1G1"].minion
+    assert guesses["1H1"].minion_chance == 0 < guesses["1C3"].minion_chance < guesses["1G1"].minion_chance
     assert guesses["1H1"].promise > guesses["1C3"].promise
 
 
@@ -116,7 +116,7 @@ def test_the_carrier_allows_for_an_ambush():
 
     def open_sides(wakes):
         position.terms = changed_terms(AMBUSH, hero_move=9, wakes=wakes)
-        rest = bots.strong_good.orders(position, Random(0)).moves[0].path[-1]
+        rest = bots.strong_good.good_orders(position, Random(0)).moves[0].path[-1]
         return len(set(position.layout.floor[rest]) - position.found.blocked)
 
     assert open_sides(wakes=3) < open_sides(wakes=0)
@@ -127,7 +127,7 @@ def test_a_suggestion_is_legal_and_never_resigns():
     position.found = Found.of(position.layout, SETUP.cards)
     position.terms = changed_terms(position.terms, turn_limit=position.good_turns + 1, hero_move=1)
     position.heroes, position.carrier = {"H1": Unit("H1", 25, 2, "1G4")}, "H1"
-    assert bots.strong_good.orders(position, Random(0)) is None
+    assert bots.strong_good.good_orders(position, Random(0)) is None
     decision = bots.suggest(position, "good", {}, Random(0))
     assert not decision.resign and give_orders(position, "good", decision.orders)[1]
 
@@ -136,7 +136,7 @@ def test_a_suggestion_is_legal_and_never_resigns():
     assert decision.heroes is None and sorted(decision.orders.enter) == ["H1", "H2"]
 
 
-def test_the_squads_reach_is_the_rules_own():
+def test_the_squad_finds_the_same_paths_as_the_rules():
     table = Table(3, AMBUSH, good="strong", evil="strong").auto()
     for chapter in table.game.chapters[1:]:
         for side in ("good", "evil"):
