@@ -1,15 +1,14 @@
-"""The `citadel-pbem` command. Its flags and JSON keys are public; this module is internal."""
+"""This package is the `citadel-pbem` command. Its flags and JSON keys are public, but its modules are internal."""
 
 import io
 import sys
-from argparse import Namespace
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
-from ..errors import Damaged, Illegal, Newer, Refusal
-from ..rules.breach import Breach
-from .arguments import parse
-from .output import Result, emit
+from ..errors import Refusal
+from .exit_status import ExitStatus, status_of_refusal
+from .output import Result, print_result
+from .parsing import parse
 
 # Refusals are worded for the window too, so the flags that help are named here.
 _ADVICE = {
@@ -22,45 +21,48 @@ _ADVICE = {
 }
 
 
-def _command(name: str) -> Callable[[Namespace], Iterator[Result]]:
-    """Only what the command needs is imported, so that `verify` works with no screen, and starts quickly."""
-    if name == "verify":
-        from .verifying import COMMANDS
-    elif name == "show":
-        from .showing import COMMANDS
-    elif name in ("backup", "restore", "account", "mail"):
-        from .backup_and_mail import COMMANDS
-    elif name in ("", "demo"):
-        from .window import COMMANDS
-    else:
-        from .playing import COMMANDS
-    return COMMANDS[name]
-
-
 def main(argv: Sequence[str] | None = None) -> int:
+    """Runs a command line, prints each of its results, and returns the highest of their exit statuses."""
     words = list(sys.argv[1:] if argv is None else argv)
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):  # A console may lack some characters of a name.
-            stream.reconfigure(errors="replace")
-    as_json, status, args = "--json" in words, 0, None
+    _replace_unprintable_characters()
+    as_json = "--json" in words  # A line that does not parse is refused in JSON too.
+    home = None
     try:
-        args = parse(words)
+        command, args = parse(words)
         as_json = args.json
-        for result in _command(args.command)(args):
-            emit(result, as_json)
+        home = args.home
+        status = ExitStatus.DONE
+        for result in command.run(args):
+            print_result(result, as_json)
             status = max(status, result.status)
         return status
     except Refusal as refusal:
-        status = {Illegal: 1, Breach: 1, Damaged: 3, Newer: 4}.get(type(refusal), 2)
-        message = f"{refusal.message} {_ADVICE.get(refusal.code, '')}".strip()
-        failure = Result(message, {"code": refusal.code}, status, failed=True)
+        failure = _refusal_result(refusal)
     except KeyboardInterrupt:
-        return 130
+        return ExitStatus.INTERRUPTED
     except Exception as bug:
-        from ..crash import log_crash
-        from ..profile.places import default_home
-
-        message = log_crash(bug, Path(getattr(args, "home", None) or default_home()))
-        failure = Result(message, {"code": "our-fault"}, 2, failed=True)
-    emit(failure, as_json)
+        failure = _log_bug(bug, home)
+    print_result(failure, as_json)
     return failure.status
+
+
+def _replace_unprintable_characters() -> None:
+    """Makes the output streams print a stand-in for any character that the console lacks, as in a player's name."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+
+
+def _refusal_result(refusal: Refusal) -> Result:
+    advice = _ADVICE.get(refusal.code, "")
+    message = f"{refusal.message} {advice}".strip()
+    return Result(message, {"code": refusal.code}, status_of_refusal(refusal), failed=True)
+
+
+def _log_bug(bug: Exception, home: str | None) -> Result:
+    """Logs a bug of ours in the profile's folder, and returns the apology to print."""
+    from ..crash import log_crash
+    from ..profile.places import default_home
+
+    message = log_crash(bug, Path(home or default_home()))
+    return Result(message, {"code": "our-fault"}, ExitStatus.TROUBLE, failed=True)

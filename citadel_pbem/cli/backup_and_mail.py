@@ -1,4 +1,4 @@
-"""The commands that need a passphrase or a password: backups and the mail account."""
+"""This module runs the commands that need a passphrase or a password: `backup`, `restore`, `account` and `mail`."""
 
 import getpass
 import os
@@ -9,106 +9,131 @@ from pathlib import Path
 
 from ..chain.keys import fingerprint
 from ..errors import Refusal
-from ..mail import account as accounts
+from ..mail.account import Account, make_account, stored_account, stored_password
 from ..mail.servers import try_account
-from ..play import backing_up
 from ..play.accounts import changed_account, save_account
-from ..play.backing_up import WHAT_A_BACKUP_DOES, back_up
+from ..play.backing_up import WHAT_A_BACKUP_DOES, back_up, restore
 from ..play.listing import summaries
 from ..play.mail_sync import mail_round
 from ..play.noticeboard import AFTER_A_RESTORE, all_notices
 from ..profile.home import Profile
+from .exit_status import ExitStatus
 from .output import Result, read_input
-from .telling import news_and_next_step, notices_keys
+from .reports import news_and_next_step, notices_keys
 
-_PASSPHRASE = "CITADEL_PBEM_PASSPHRASE"
-_PASSWORD = "CITADEL_PBEM_MAIL_PASSWORD"
-
-
-def _ask(variable: str, what: str, twice: bool = False) -> str:
-    if (given := os.environ.get(variable)) is not None:
-        return given
-    missing = Refusal("no-passphrase", f"This needs your {what}. Run it in a terminal, or set {variable}.")
-    if not sys.stdin or not sys.stdin.isatty():
-        raise missing
-    try:
-        answer = getpass.getpass(f"{what.capitalize()}: ")
-        if twice and getpass.getpass("Once more: ") != answer:
-            raise Refusal("passphrases-differ", "The two passphrases differ, so nothing was written. Try again.")
-    except EOFError:
-        raise missing from None
-    return answer
+_PASSPHRASE_VARIABLE = "CITADEL_PBEM_PASSPHRASE"
+_PASSWORD_VARIABLE = "CITADEL_PBEM_MAIL_PASSWORD"
 
 
-def backup(args: Namespace) -> Iterator[Result]:
-    back_up(Profile.open(args.home), Path(args.out), _ask(_PASSPHRASE, "passphrase", twice=True))
+def back_up_secret(args: Namespace) -> Iterator[Result]:
+    """Writes the player's secret to a file, under a passphrase."""
+    profile = Profile.open(args.home)
+    passphrase = _ask_for("passphrase", _PASSPHRASE_VARIABLE, twice=True)
+    back_up(profile, Path(args.out), passphrase)
     message = f"The backup is saved as {args.out}. Keep it away from this computer. {WHAT_A_BACKUP_DOES}"
     yield Result(message, {"file": args.out})
 
 
-def restore(args: Namespace) -> Iterator[Result]:
-    data = read_input(args.file)
-    own = fingerprint(backing_up.restore(Profile.open(args.home), data, _ask(_PASSPHRASE, "passphrase")).key)
-    yield Result(
-        f"Your secret is restored, with the fingerprint {own}. {AFTER_A_RESTORE}",
-        {"fingerprint": own},
-    )
+def restore_secret(args: Namespace) -> Iterator[Result]:
+    """Brings the player's secret back from a backup."""
+    backup = read_input(args.file)
+    profile = Profile.open(args.home)
+    passphrase = _ask_for("passphrase", _PASSPHRASE_VARIABLE)
+    secret = restore(profile, backup, passphrase)
+    key_fingerprint = fingerprint(secret.key)
+    message = f"Your secret is restored, with the fingerprint {key_fingerprint}. {AFTER_A_RESTORE}"
+    yield Result(message, {"fingerprint": key_fingerprint})
 
 
-def _account(profile: Profile) -> accounts.Account:
-    if stored := accounts.stored_account(profile):
-        return stored
-    raise Refusal("no-account", "No mail account is set up. Add one with: citadel-pbem account --address ADDRESS")
-
-
-def _password(own: accounts.Account) -> str:
-    return os.environ.get(_PASSWORD) or accounts.stored_password(own) or _ask(_PASSWORD, "mail password")
-
-
-def account(args: Namespace) -> Iterator[Result]:
+def manage_account(args: Namespace) -> Iterator[Result]:
+    """Sets up, changes, shows, tests or removes the mail account. An account that fails its test is not saved."""
     profile = Profile.open(args.home)
     if args.remove:
         save_account(profile, None, "")
         yield Result("The mail account is removed from this profile.", {"address": None})
         return
-    certificates = args.certificates and os.path.abspath(args.certificates)
+
+    certificates = os.path.abspath(args.certificates) if args.certificates else ""
     if args.address:
-        before = None
-        own = accounts.make_account(args.address, args.smtp, args.imap, args.user, certificates)
+        old_account = None
+        account = make_account(args.address, args.smtp, args.imap, args.user, certificates)
     else:
-        before = _account(profile)
-        own = changed_account(before, args.smtp, args.imap, args.user, certificates)
-    new_password = "" if before and own.shares_password_with(before) else _ask(_PASSWORD, "mail password")
-    lines = [f"The mail account is {own.address}, with SMTP at {own.smtp} and IMAP at {own.imap}."]
-    if own.user:
-        lines.append(f"It signs in as {own.user}.")
+        old_account = _required_account(profile)
+        account = changed_account(old_account, args.smtp, args.imap, args.user, certificates)
+    keeps_password = old_account is not None and account.shares_password_with(old_account)
+    new_password = "" if keeps_password else _ask_for("mail password", _PASSWORD_VARIABLE)
+
+    sentences = _describe_account(account)
     if args.test:
-        try_account(own, new_password or _password(own))
-        lines.append("Both servers accept it.")
-    if own != before:
-        if not save_account(profile, own, new_password):
-            lines.append(f"There is no key store here, so `mail` will ask for the password, or read {_PASSWORD}.")
-        elif new_password:
-            lines.append("The password is in the system's key store.")
-    yield Result(" ".join(lines), {"address": own.address})
+        try_account(account, new_password or _password_of(account))
+        sentences.append("Both servers accept it.")
+    if account != old_account:
+        sentences += _save_account_and_password(profile, account, new_password)
+    yield Result(" ".join(sentences), {"address": account.address})
 
 
-def mail(args: Namespace) -> Iterator[Result]:
+def _describe_account(account: Account) -> list[str]:
+    sentences = [f"The mail account is {account.address}, with SMTP at {account.smtp} and IMAP at {account.imap}."]
+    if account.user:
+        sentences.append(f"It signs in as {account.user}.")
+    return sentences
+
+
+def _save_account_and_password(profile: Profile, account: Account, new_password: str) -> list[str]:
+    """Saves the account, and returns a sentence on what became of the password, if there is a new one."""
+    password_is_kept = save_account(profile, account, new_password)
+    if not password_is_kept:
+        return [f"There is no key store here, so `mail` will ask for the password, or read {_PASSWORD_VARIABLE}."]
+    if new_password:
+        return ["The password is in the system's key store."]
+    return []
+
+
+def fetch_and_send(args: Namespace) -> Iterator[Result]:
+    """Runs one round of the mail account, and prints what it did, all notices, and the news of each game."""
     profile = Profile.open(args.home)
-    own = _account(profile)
-    done = mail_round(profile, own, _password(own), lambda _: None)
+    account = _required_account(profile)
+    outcome = mail_round(profile, account, _password_of(account), lambda _progress: None)
     notices = all_notices(profile, summaries(profile))
     keys = {
-        "received": [receipt.report() for receipt in done.received],
-        "answered": done.answered,
-        "sent": done.sent,
-        "problems": [{"code": problem.code, "message": problem.message} for problem in done.problems],
+        "received": [receipt.report() for receipt in outcome.received],
+        "answered": outcome.answered,
+        "sent": outcome.sent,
+        "problems": [{"code": problem.code, "message": problem.message} for problem in outcome.problems],
         **notices_keys(notices),
     }
-    told = [
-        f"Game {it.stored.game.id[:8]}\n{news_and_next_step(it)}" for it in done.received if it.stored and it.briefing
-    ]
-    yield Result("\n\n".join(["\n".join(done.lines(notices)), *told]), keys, 2 if done.problems else 0)
+    text = "\n".join(outcome.lines(notices))
+    for receipt in outcome.received:
+        if receipt.stored and receipt.briefing:
+            text += f"\n\nGame {receipt.stored.game.id[:8]}\n{news_and_next_step(receipt)}"
+    yield Result(text, keys, ExitStatus.TROUBLE if outcome.problems else ExitStatus.DONE)
 
 
-COMMANDS = {"backup": backup, "restore": restore, "account": account, "mail": mail}
+def _required_account(profile: Profile) -> Account:
+    """Returns the profile's mail account, or raises a `Refusal` if it has none."""
+    account = stored_account(profile)
+    if not account:
+        raise Refusal("no-account", "No mail account is set up. Add one with: citadel-pbem account --address ADDRESS")
+    return account
+
+
+def _password_of(account: Account) -> str:
+    """Returns the account's password from the environment, or else from the key store, or else from a prompt."""
+    known_password = os.environ.get(_PASSWORD_VARIABLE) or stored_password(account)
+    return known_password or _ask_for("mail password", _PASSWORD_VARIABLE)
+
+
+def _ask_for(what: str, variable: str, twice: bool = False) -> str:
+    """Returns a passphrase or password from the environment variable, or else from a prompt that hides it."""
+    if variable in os.environ:
+        return os.environ[variable]
+    nobody_to_ask = Refusal("no-passphrase", f"This needs your {what}. Run it in a terminal, or set {variable}.")
+    if not sys.stdin or not sys.stdin.isatty():
+        raise nobody_to_ask
+    try:
+        answer = getpass.getpass(f"{what.capitalize()}: ")
+        if twice and getpass.getpass("Once more: ") != answer:
+            raise Refusal("passphrases-differ", "The two passphrases differ, so nothing was written. Try again.")
+    except EOFError:
+        raise nobody_to_ask from None
+    return answer

@@ -1,4 +1,4 @@
-"""The two commands that open the window: none at all, and `demo`."""
+"""This module runs the two commands that open the window: `demo`, and a line with no command."""
 
 from argparse import Namespace
 from collections.abc import Iterator
@@ -10,53 +10,54 @@ from ..picture.poster import poster_png
 from ..play.demo import play_demo
 from ..profile.disk import make_folder, write_file
 from ..story.narration import as_text, tell
-from .arguments import command_list
 from .output import Result, read_input
 
 
-def _open_window(home: str | None, data: bytes | Refusal | Verdict | None) -> None:
+def open_window(args: Namespace, command_list: str) -> Iterator[Result]:
+    """Opens the window, on the file if one is given. With no screen or no Tk, the refusal lists the commands."""
+    arrived: bytes | Refusal | None
     try:
-        from ..window.start import run
-    except ImportError as error:
-        if "tk" not in f"{error.name} {error}".lower():
-            raise
-        raise Refusal("no-window", "This Python has no Tk. On Debian or Ubuntu, install python3-tk.") from None
-    run(home, data)
-
-
-def window(args: Namespace) -> Iterator[Result]:
-    data: bytes | Refusal | None
-    try:
-        data = read_input(args.file) if args.file else None
+        arrived = read_input(args.file) if args.file else None
     except Refusal as unreadable:
-        data = unreadable  # With no console, only the window can say so.
+        arrived = unreadable  # With no console, only the window can say so.
     try:
-        _open_window(args.home, data)
+        _run_window(args.home, arrived)
     except Refusal as refusal:
         if refusal.code != "no-window":
             raise
-        message = f"The window cannot open. {refusal.message} These commands work without it:\n{command_list()}"
+        message = f"The window cannot open. {refusal.message} These commands work without it:\n{command_list}"
         raise Refusal(refusal.code, message) from None
     if args.json:
         yield Result("The window is closed.", {})
 
 
 def demo(args: Namespace) -> Iterator[Result]:
-    out = Path(args.out)
-    make_folder(out)
-    file, picture = out / "demo-game.json", out / "demo-board.png"
-    verdict = play_demo(file)
+    """Has two practice players play a game, and prints its story. Without `--json`, the window then shows it."""
+    folder = Path(args.out)
+    make_folder(folder)
+    game_file = folder / "demo-game.json"
+    picture_file = folder / "demo-board.png"
+    verdict = play_demo(game_file)
     view = verdict.game.public_view()
-    write_file(picture, poster_png(view), private=False)
+    write_file(picture_file, poster_png(view), private=False)
     yield Result(
-        f"{as_text(tell(view))}\n\n{verdict.message}\nThe game is in {file}, and its picture in {picture}.",
-        verdict.report() | {"file": str(file), "picture": str(picture)},
+        f"{as_text(tell(view))}\n\n{verdict.message}\nThe game is in {game_file}, and its picture in {picture_file}.",
+        verdict.report() | {"file": str(game_file), "picture": str(picture_file)},
     )
+    if args.json:
+        return
     try:
-        if not args.json:
-            _open_window(args.home, verdict)
+        _run_window(args.home, verdict)
     except Refusal as refusal:
         yield Result(f"The window stays shut. {refusal.message}", {})
 
 
-COMMANDS = {"": window, "demo": demo}
+def _run_window(home: str | None, arrived: bytes | Refusal | Verdict | None) -> None:
+    """Runs the window until it is closed. It raises the refusal `no-window` if there is no screen or no Tk."""
+    try:
+        from ..window.start import run
+    except ImportError as error:
+        if "tk" not in f"{error.name} {error}".lower():
+            raise
+        raise Refusal("no-window", "This Python has no Tk. On Debian or Ubuntu, install python3-tk.") from None
+    run(home, arrived)

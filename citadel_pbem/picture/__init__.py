@@ -1,1 +1,1 @@
-"""Internal. A view in, a Pillow image or text out."""
+"""This internal package turns a view of a game into Pillow images or text."""

@@ -1,6 +1,9 @@
-"""The art, as shapes for a Pen."""
+"""This module holds the art, as texts of shapes that `Pen.paint` reads.
 
-# By points: a hooded human, a long-eared near-human, a horned monster and a winged great monster.
+A colour such as `hide`, `field` or `fill` is a name, to which whoever paints the figure gives a value.
+"""
+
+# The minions, by their points: a hooded human, a long-eared near-human, a horned monster and a winged great monster.
 MINIONS = {
     25: """line #d8dbe4 6 88,66 88,16; shape #d8dbe4 85,16 88,4 91,16; line gold 5 79,52 97,52
         whole hide 50,2 38,10 29,24 26,40 29,50 16,58 11,76 11,84 50,84
@@ -37,7 +40,7 @@ BUST = """whole cloth 50,64 30,67 14,78 9,100 50,100; box skin 42,54 58,72 6; bo
     twin disc ink 43,43 2.2; line #8a3f30 1.6 44,54 47,56 53,56 56,54"""
 _ARMOUR = "twin shape steel 35,65 17,69 7,82 8,92 30,82;"
 _CLOSED_HELM = "whole steel 50,16 36,19 30,30 30,60 50,71; whole ink 50,38 35,37 35,43 47,45 48,60 50,60;"
-# By the least that a hero costs to wear it. Most parties are mainly of 40s, so those have a choice.
+# The key is the least that a hero must cost to wear it. Most heroes cost 40, so those have several kinds.
 HEADGEAR = {
     25: ["twin shape cloth 50,8 35,15 27,34 26,62 36,72 50,76 50,70 38,61 35,42 41,31 50,27"],
     30: [
@@ -77,6 +80,7 @@ DOORWAYS = {
     "two-way": "line sign 9 30,50 70,50; twin shape sign 40,34 40,66 18,50",
     "arrival": "line sign 9 50,28 50,50; whole sign 50,44 34,44 50,62; line sign 5 28,66 72,66",
 }
+# The diagram writes how many a level has of each on these.
 TALLIES = {
     "hero": SHIELD,
     "minion": "whole minion 50,18 28,18 4,2 8,40 8,80 24,96 50,96",

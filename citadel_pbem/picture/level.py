@@ -1,236 +1,310 @@
-"""One level as a picture."""
+"""This module draws one level of a scene, with any marks on top of it."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
 from itertools import groupby, pairwise
 from math import dist
 from typing import NamedTuple
 
-from PIL import Image, ImageDraw
+from PIL import Image
 
 from ..rules.levels import Level
-from ..rules.squares import column_and_row, level_of
-from ..rules.units import side_of
+from ..rules.squares import level_of
+from ..rules.units import Unit, side_of
 from . import counters, figures
+from .canvas import LevelCanvas, point_between
 from .pen import Point
 from .scene import Face, Scene
-from .stonework import margin_for, size_of, stonework
+from .stonework import size_of
 from .style import AIM, CHANGED, DOOR, FAULT, GOLD, GREEN, HERO, INK, IVORY, MINION, mix
 
 
 class Marks(NamedTuple):
-    """What is drawn on top of a scene."""
+    """`Marks` are what is drawn on top of a scene. Their strings are squares, unless a comment says otherwise."""
 
-    reach: Collection[str] = ()
-    targets: Collection[str] = ()
-    selected: str = ""  # a square
-    on_top: str = ""  # a unit, where several share a gate
-    faults: Collection[str] = ()
-    way_home: Sequence[str] = ()
+    reach: Collection[str] = ()  # where the selected unit can move to
+    targets: Collection[str] = ()  # what a click can choose next, such as a marker to search
+    selected: str = ""
+    on_top: str = ""  # the id of the unit to show, where several share a gate
+    faults: Collection[str] = ()  # where a rule is broken
+    way_home: Sequence[str] = ()  # the Talisman's way to the Main Entrance
     wakeable: Collection[str] = ()
-    group: Collection[str] = ()  # the squares of other selected units
+    group: Collection[str] = ()  # where the other selected units stand
     goals: Mapping[str, str] = {}  # from a unit's square to the far one that it is walking towards
     changed: Collection[str] = ()
     wounds: Mapping[str, int] = {}  # just dealt, by square
-    shifts: Mapping[str, Point] = {}  # how many squares right and down a unit is from its own, while it moves
+    shifts: Mapping[str, Point] = {}  # by a moving unit's id, how many squares right and down it is from its own
     turning: Mapping[str, float] = {}  # how much of a marker's width shows, while it turns over
     ringed: Collection[str] = ()  # where an illegal turn broke its rule
     route: Sequence[str] = ()  # an illegal move, from the unit's own square on. A step off the map is empty
-    bad_step: int = 0  # the first of its steps that breaks the rule
+    bad_step: int = 0  # the first of the route's steps that breaks the rule
 
 
 NO_MARKS = Marks()
-_FAINT = "#4a80d8a8"
+_GOAL_COLOUR = "#4a80d8a8"
+_SMALLEST_CELL = 2
+_LARGEST_CELL = 160
 
 
 def cell_to_fit(level: Level, width: int, height: int) -> int:
-    cell = max(2, min(width // len(level.rows[0]), height // len(level.rows), 160))
-    while cell > 2 and (size_of(level, cell)[0] > width or size_of(level, cell)[1] > height):
-        cell -= 1
-    return cell
+    """Returns the largest size of a square, in pixels, at which the level and its rim fit in that width and height."""
+    largest = min(width // len(level.rows[0]), height // len(level.rows), _LARGEST_CELL)
+    for cell in range(largest, _SMALLEST_CELL, -1):
+        picture_width, picture_height = size_of(level, cell)
+        if picture_width <= width and picture_height <= height:
+            return cell
+    return _SMALLEST_CELL
 
 
 def draw_level(scene: Scene, number: int, cell: int, marks: Marks = NO_MARKS, brief: bool = False) -> Image.Image:
-    """`brief` is for a picture that will be seen small: its counters have one large number."""
-    sheet = _Sheet(scene, number, cell, marks, brief)
-    sheet.ground()
-    sheet.markers()
-    sheet.units()
-    sheet.orders()
-    sheet.breach()
-    sheet.news()
-    return sheet.image
+    """Returns a picture of the level of that number, in which a square is `cell` pixels wide.
+
+    `brief` is for a picture that will be seen small: its counters have one large number.
+    """
+    return _LevelPainter(scene, number, cell, marks, brief).paint()
 
 
-class _Sheet:
+class _LevelPainter:
+    """A `_LevelPainter` draws the layers of one level's picture."""
+
     def __init__(self, scene: Scene, number: int, cell: int, marks: Marks, brief: bool) -> None:
-        self.scene, self.number, self.cell, self.marks, self.brief = scene, number, cell, marks, brief
-        self.image = stonework(scene.levels[number - 1], number, cell).copy()
-        self.draw = ImageDraw.Draw(self.image, "RGBA")
-        self.margin, self.thick = margin_for(cell), max(1, round(cell / 13))
-        # On a thumbnail, pieces are drawn larger than their squares so that they can be made out.
-        self.small = cell < (16 if brief else 12)
+        self.scene = scene
+        self.cell = cell
+        self.marks = marks
+        self.brief = brief
+        self.canvas = LevelCanvas(scene.levels[number - 1], number, cell)
+        self.draw = self.canvas.draw
+        self.line_width = max(1, round(cell / 13))
+        # A thumbnail leaves out small details, and its pieces are larger than their squares so that they show.
+        self.is_thumbnail = cell < (16 if brief else 12)
+        self.marker_size = cell + 2 if self.is_thumbnail else cell
 
-    def ground(self) -> None:
-        scene, cell, draw = self.scene, self.cell, self.draw
-        for square in self._here(self.marks.reach):
-            draw.rectangle(self._box(square), "#a8d4ff80")
-            if not self.small:
-                draw.ellipse(self._box(square, -round(cell * 0.43)), HERO)
-        for square in self._here(self.marks.changed):
-            draw.rounded_rectangle(
-                self._box(square, self.thick * 2), self.thick * 3, CHANGED, "#8a5a00", self.thick // 2
-            )
-        for square in self._here(scene.sprung):
-            self._put(counters.sign(figures.PITFALL, round(cell * 0.8), 0.4), square)
-        for unit in () if self.small else scene.fallen:
-            if level_of(unit.square) == self.number:
-                remains = figures.GRAVE if side_of(unit.id) == "good" else figures.BONES
-                self._put(counters.sign(remains, round(cell * 0.72), 0.7), unit.square)
-        for walk in scene.trails:
-            colour = mix(counters.hero_colour(walk.unit) if side_of(walk.unit) == "good" else MINION, INK, 0.2)
-            for level, squares in groupby((walk.start, *walk.path), level_of):
-                if level == self.number and len(points := [self._centre(square) for square in squares]) > 1:
-                    self._arrow([*points[:-1], _between(points[-2], points[-1], 0.58)], colour)
-                    self._dot(points[0], self.thick * 1.5, colour)
-        for square in self._here(self.marks.way_home):
-            (x, y), reach = self._centre(square), cell * 0.2
-            draw.polygon([(x - reach, y), (x, y - reach), (x + reach, y), (x, y + reach)], GOLD, INK)
-        for start, goal in self.marks.goals.items():
-            if level_of(start) == level_of(goal) == self.number:
-                a, b = self._centre(start), self._centre(goal)
-                dots = round(dist(a, b) / cell * 3)
-                for dot in range(dots):
-                    self._dot(_between(a, b, dot / dots), self.thick * 0.7, _FAINT)
+    def paint(self) -> Image.Image:
+        """Draws every layer, from the floor upwards, and returns the picture."""
+        self._draw_reach()
+        self._draw_changed_squares()
+        self._draw_sprung_pitfalls()
+        self._draw_fallen()
+        self._draw_trails()
+        self._draw_way_home()
+        self._draw_lines_to_goals()
 
-    def markers(self) -> None:
-        scene, size = self.scene, self.cell + 2 * self.small
-        for square in self._here([scene.hiding_place]):
-            for grow, glow in ((0.5, "#ffd23f50"), (0.25, "#ffd23fa0")):
-                self.draw.ellipse(self._box(square, round(self.cell * grow)), glow)
-            self._put(counters.sign(figures.HIDING_PLACE, size), square)
-        for square in self._here(scene.faces):
-            sprite = counters.marker(scene.faces[square], size)
-            if square in self.marks.turning:
-                sprite = sprite.resize((max(1, round(size * self.marks.turning[square])), size))
-            self._put(sprite, square)
-        for square in self._here([scene.dropped_at]):
-            self._put(counters.marker(Face("talisman"), size), square)
+        self._draw_hiding_place()
+        self._draw_markers()
+        self._draw_units()
 
-    def units(self) -> None:
-        scene, marks, cell = self.scene, self.marks, self.cell
-        size = round(cell * 1.8) if self.small else cell
-        here = [unit for unit in scene.units if level_of(unit.square) == self.number]
-        here.sort(key=lambda unit: (unit.id not in marks.shifts, unit.id != marks.on_top, unit.id not in scene.on_top))
-        standing = [unit.square for unit in here if unit.id not in marks.shifts]
-        for square in scene.faces.keys() & standing:  # A gate's colour still shows around the counter.
-            self.draw.rectangle(self._box(square), GREEN if scene.faces[square].kind == "main" else DOOR)
-        for unit in reversed(here):
-            talisman = unit.id == scene.carrier or unit.square == scene.dropped_at
-            sprite = counters.counter(unit.id, unit.points, unit.wounds_left, talisman, size, self.brief)
-            self._put(sprite, unit.square, marks.shifts.get(unit.id, (0, 0)))
-        for square in set(standing):
-            if standing.count(square) > 1:
-                self._badge(str(standing.count(square)), INK, square)
+        self._draw_aims()
+        self._draw_goals_and_choices()
+        self._draw_faults()
+        self._draw_selection()
+        self._draw_route()
+        self._draw_step_numbers()
+        self._draw_rings()
+        self._draw_wounds()
+        return self.canvas.image
 
-    def orders(self) -> None:
-        marks, draw, thick = self.marks, self.draw, self.thick
-        for start, target in self.scene.aims:
-            if level_of(start) == self.number:
-                self._aim(start, target)
-        for square in self._here(marks.goals.values()):
-            draw.ellipse(self._box(square, thick), outline=_FAINT, width=thick)
-        for square in self._here(marks.wakeable):
-            draw.rounded_rectangle(self._box(square), thick * 2, outline=MINION, width=thick)
-            self._badge("z", MINION, square)
-        for square in self._here(marks.targets):
-            draw.rounded_rectangle(self._box(square), thick * 2, outline=HERO, width=thick)
-        for square in self._here(at for at in marks.faults if at not in marks.ringed):
-            left, top, right, bottom = self._box(square)
-            draw.rectangle(self._box(square), "#e11d4838", FAULT, thick)
-            if self._is_taken(square):
-                self._badge("!", INK, square)
-            else:
-                draw.line((left, top, right, bottom), FAULT, thick)
-                draw.line((left, bottom, right, top), FAULT, thick)
-        for square in self._here([*marks.group, marks.selected]):
-            colour = GOLD if square == marks.selected else IVORY
-            draw.rounded_rectangle(self._box(square, thick + 1), thick * 3, outline=INK, width=thick + 2)
-            draw.rounded_rectangle(self._box(square, thick), thick * 3, outline=colour, width=thick)
+    def _draw_reach(self) -> None:
+        for square in self.canvas.shown(self.marks.reach):
+            self.draw.rectangle(self.canvas.box_of(square), "#a8d4ff80")
+            if not self.is_thumbnail:
+                dot = self.canvas.box_of(square, grow=-round(self.cell * 0.43))
+                self.draw.ellipse(dot, HERO)
 
-    def _aim(self, start: str, target: str) -> None:
-        """An illegal action may have its target far away, on the unit's own square, or on another level."""
-        if start == target or level_of(target) != self.number:
+    def _draw_changed_squares(self) -> None:
+        width = self.line_width
+        for square in self.canvas.shown(self.marks.changed):
+            box = self.canvas.box_of(square, grow=width * 2)
+            self.draw.rounded_rectangle(box, width * 3, fill=CHANGED, outline="#8a5a00", width=width // 2)
+
+    def _draw_sprung_pitfalls(self) -> None:
+        for square in self.canvas.shown(self.scene.sprung):
+            self.canvas.paste(counters.sign(figures.PITFALL, round(self.cell * 0.8), opacity=0.4), square)
+
+    def _draw_fallen(self) -> None:
+        if self.is_thumbnail:
             return
-        self.draw.rectangle(self._box(target), outline=AIM, width=self.thick)
-        ends = self._centre(start), self._centre(target)
-        squares = dist(*ends) / self.cell
-        points = [_between(*ends, 0.42 / squares), _between(*ends, 1 - 0.28 / squares)]
-        self._arrow(points, AIM, None if self.small else IVORY)
+        for unit in self.scene.fallen:
+            if self.canvas.shows(unit.square):
+                remains = figures.GRAVE if side_of(unit.id) == "good" else figures.BONES
+                self.canvas.paste(counters.sign(remains, round(self.cell * 0.72), opacity=0.7), unit.square)
 
-    def breach(self) -> None:
-        """An illegal move has its steps numbered, in red from the one that breaks the rule."""
-        marks, cell = self.marks, self.cell
-        colours = [INK if number < marks.bad_step else FAULT for number in range(len(marks.route))]
-        for number, ends in enumerate(pairwise(marks.route), 1):
-            if len(self._here(ends)) == 2:
-                points = [self._centre(square) for square in ends]
-                if number == 1:  # It starts at the edge of the unit's counter.
-                    points[0] = _between(points[0], points[1], 0.4)
-                self.draw.line(points, colours[number], max(1, round(cell / 9)))
-        # Where it comes to a square twice, the bad step's number shows, or else the first.
-        for number in sorted(range(1, len(marks.route)), key=lambda number: (number == marks.bad_step, -number)):
-            if not self.small and self._here([marks.route[number]]):
-                self._step_number(marks.route[number], number, colours[number])
-        for square in self._here(marks.ringed):
-            if not self._is_taken(square) and square not in marks.route:
-                self._badge("!", FAULT, square)
-            ring = self._box(square, round(cell * 0.3))
-            self.draw.ellipse(ring, outline=IVORY, width=self.thick * 2)
-            self.draw.ellipse(ring, outline=FAULT, width=round(self.thick * 1.4))
+    def _draw_trails(self) -> None:
+        """Draws an arrow along each stretch of a move that lies on this level."""
+        for move in self.scene.trails:
+            for _, squares in groupby((move.start, *move.path), level_of):
+                points = [self.canvas.centre_of(square) for square in self.canvas.shown(squares)]
+                if len(points) > 1:
+                    colour = _trail_colour(move.unit)
+                    tip = point_between(points[-2], points[-1], 0.58)  # It stops at the edge of the counter.
+                    self.canvas.draw_arrow([*points[:-1], tip], colour)
+                    self.canvas.draw_dot(points[0], self.line_width * 1.5, colour)
 
-    def _step_number(self, square: str, number: int, colour: str) -> None:
-        shift = (0.34, 0.34) if self._is_taken(square) else (0, 0)
-        self._put(counters.step_number(number, round(self.cell * 0.62), colour), square, shift)
+    def _draw_way_home(self) -> None:
+        radius = self.cell * 0.2
+        for square in self.canvas.shown(self.marks.way_home):
+            x, y = self.canvas.centre_of(square)
+            diamond = [(x - radius, y), (x, y - radius), (x + radius, y), (x, y + radius)]
+            self.draw.polygon(diamond, GOLD, INK)
 
-    def news(self) -> None:
-        for square in () if self.small else self._here(self.marks.wounds):
-            self._put(counters.wound(self.marks.wounds[square], round(self.cell * 0.66)), square, (0.38, -0.38))
+    def _draw_lines_to_goals(self) -> None:
+        """Draws a dotted line from each unit to the square that it is walking towards, if both are on this level."""
+        for square, goal in self.marks.goals.items():
+            if self.canvas.shows(square) and self.canvas.shows(goal):
+                start = self.canvas.centre_of(square)
+                end = self.canvas.centre_of(goal)
+                dots = round(dist(start, end) / self.cell * 3)
+                for dot in range(dots):
+                    self.canvas.draw_dot(point_between(start, end, dot / dots), self.line_width * 0.7, _GOAL_COLOUR)
 
-    def _is_taken(self, square: str) -> bool:
+    def _draw_hiding_place(self) -> None:
+        square = self.scene.hiding_place
+        if self.canvas.shows(square):
+            self.draw.ellipse(self.canvas.box_of(square, grow=round(self.cell * 0.5)), "#ffd23f50")
+            self.draw.ellipse(self.canvas.box_of(square, grow=round(self.cell * 0.25)), "#ffd23fa0")
+            self.canvas.paste(counters.sign(figures.HIDING_PLACE, self.marker_size), square)
+
+    def _draw_markers(self) -> None:
+        """Draws the markers, and the Talisman if it has been dropped."""
+        size = self.marker_size
+        for square in self.canvas.shown(self.scene.faces):
+            sprite = counters.marker(self.scene.faces[square], size)
+            if square in self.marks.turning:
+                width = max(1, round(size * self.marks.turning[square]))
+                sprite = sprite.resize((width, size))
+            self.canvas.paste(sprite, square)
+        if self.canvas.shows(self.scene.dropped_at):
+            self.canvas.paste(counters.marker(Face("talisman"), size), self.scene.dropped_at)
+
+    def _draw_units(self) -> None:
+        """Draws the counters, with a count on each square that several share."""
+        units = [unit for unit in self.scene.units if self.canvas.shows(unit.square)]
+        standing_at = Counter(unit.square for unit in units if unit.id not in self.marks.shifts)
+        for square in standing_at:
+            self._fill_gate(square)
+        uppermost_first = sorted(units, key=self._depth_in_stack)
+        for unit in reversed(uppermost_first):
+            self._draw_counter(unit)
+        for square, count in standing_at.items():
+            if count > 1:
+                self._draw_badge(str(count), INK, square)
+
+    def _depth_in_stack(self, unit: Unit) -> tuple[bool, bool, bool]:
+        """Returns a sort key that puts the uppermost first: a moving unit, then the marks' choice, then the scene's."""
+        return unit.id not in self.marks.shifts, unit.id != self.marks.on_top, unit.id not in self.scene.on_top
+
+    def _fill_gate(self, square: str) -> None:
+        """Fills the square with its gate's colour, if it has one, so that this still shows around a counter."""
+        if square in self.scene.faces:
+            colour = GREEN if self.scene.faces[square].kind == "main" else DOOR
+            self.draw.rectangle(self.canvas.box_of(square), colour)
+
+    def _draw_counter(self, unit: Unit) -> None:
+        size = round(self.cell * 1.8) if self.is_thumbnail else self.cell
+        has_talisman = unit.id == self.scene.carrier or unit.square == self.scene.dropped_at
+        sprite = counters.counter(unit.id, unit.points, unit.wounds_left, has_talisman, size, self.brief)
+        self.canvas.paste(sprite, unit.square, self.marks.shifts.get(unit.id, (0, 0)))
+
+    def _draw_aims(self) -> None:
+        """Draws an arrow from each unit that acts to its target, and a frame round the target."""
+        for square, target in self.scene.aims:
+            # An illegal action may have its target far away, on the unit's own square, or on another level.
+            if square == target or not self.canvas.shows(square) or not self.canvas.shows(target):
+                continue
+            self.draw.rectangle(self.canvas.box_of(target), outline=AIM, width=self.line_width)
+            start = self.canvas.centre_of(square)
+            end = self.canvas.centre_of(target)
+            squares_apart = dist(start, end) / self.cell
+            tail = point_between(start, end, 0.42 / squares_apart)
+            tip = point_between(start, end, 1 - 0.28 / squares_apart)
+            self.canvas.draw_arrow([tail, tip], AIM, head_outline=None if self.is_thumbnail else IVORY)
+
+    def _draw_goals_and_choices(self) -> None:
+        """Circles the squares that units are walking towards, and frames what can be woken or targeted."""
+        canvas = self.canvas
+        width = self.line_width
+        for square in canvas.shown(self.marks.goals.values()):
+            self.draw.ellipse(canvas.box_of(square, grow=width), outline=_GOAL_COLOUR, width=width)
+        for square in canvas.shown(self.marks.wakeable):
+            self.draw.rounded_rectangle(canvas.box_of(square), width * 2, outline=MINION, width=width)
+            self._draw_badge("z", MINION, square)
+        for square in canvas.shown(self.marks.targets):
+            self.draw.rounded_rectangle(canvas.box_of(square), width * 2, outline=HERO, width=width)
+
+    def _draw_faults(self) -> None:
+        """Frames each fault that has no ring. An empty square is crossed out, and any other gets a badge."""
+        for square in self.canvas.shown(self.marks.faults):
+            if square in self.marks.ringed:
+                continue
+            left, top, right, bottom = self.canvas.box_of(square)
+            self.draw.rectangle((left, top, right, bottom), "#e11d4838", FAULT, self.line_width)
+            if self._has_a_piece(square):
+                self._draw_badge("!", INK, square)
+            else:
+                self.draw.line((left, top, right, bottom), FAULT, self.line_width)
+                self.draw.line((left, bottom, right, top), FAULT, self.line_width)
+
+    def _draw_selection(self) -> None:
+        width = self.line_width
+        radius = width * 3
+        for square in self.canvas.shown([*self.marks.group, self.marks.selected]):
+            colour = GOLD if square == self.marks.selected else IVORY
+            self.draw.rounded_rectangle(self.canvas.box_of(square, width + 1), radius, outline=INK, width=width + 2)
+            self.draw.rounded_rectangle(self.canvas.box_of(square, width), radius, outline=colour, width=width)
+
+    def _draw_route(self) -> None:
+        """Draws a line along an illegal move."""
+        for step, (from_square, to_square) in enumerate(pairwise(self.marks.route), 1):
+            if self.canvas.shows(from_square) and self.canvas.shows(to_square):
+                start = self.canvas.centre_of(from_square)
+                end = self.canvas.centre_of(to_square)
+                if step == 1:  # It starts at the edge of the unit's counter.
+                    start = point_between(start, end, 0.4)
+                self.draw.line([start, end], self._step_colour(step), max(1, round(self.cell / 9)))
+
+    def _draw_step_numbers(self) -> None:
+        """Numbers the steps of an illegal move."""
+        if self.is_thumbnail:
+            return
+        # Where it comes to a square twice, the number drawn last shows: the bad step's, or else the earliest.
+        steps = list(range(len(self.marks.route) - 1, 0, -1))
+        if self.marks.bad_step in steps:
+            steps.remove(self.marks.bad_step)
+            steps.append(self.marks.bad_step)
+        for step in steps:
+            square = self.marks.route[step]
+            if self.canvas.shows(square):
+                disc = counters.step_number(step, round(self.cell * 0.62), self._step_colour(step))
+                shift = (0.34, 0.34) if self._has_a_piece(square) else (0, 0)
+                self.canvas.paste(disc, square, shift)
+
+    def _step_colour(self, step: int) -> str:
+        """Returns the colour of a step of an illegal move, which is red from the one that breaks the rule."""
+        return INK if step < self.marks.bad_step else FAULT
+
+    def _draw_rings(self) -> None:
+        for square in self.canvas.shown(self.marks.ringed):
+            if not self._has_a_piece(square) and square not in self.marks.route:
+                self._draw_badge("!", FAULT, square)
+            ring = self.canvas.box_of(square, grow=round(self.cell * 0.3))
+            self.draw.ellipse(ring, outline=IVORY, width=self.line_width * 2)
+            self.draw.ellipse(ring, outline=FAULT, width=round(self.line_width * 1.4))
+
+    def _draw_wounds(self) -> None:
+        if self.is_thumbnail:
+            return
+        for square in self.canvas.shown(self.marks.wounds):
+            burst = counters.wound_burst(self.marks.wounds[square], round(self.cell * 0.66))
+            self.canvas.paste(burst, square, shift=(0.38, -0.38))
+
+    def _draw_badge(self, text: str, colour: str, square: str) -> None:
+        if not self.is_thumbnail:
+            self.canvas.paste(counters.badge(text, self.cell, colour), square)
+
+    def _has_a_piece(self, square: str) -> bool:
+        """Says whether a marker or a unit is on the square."""
         return square in self.scene.faces or any(unit.square == square for unit in self.scene.units)
 
-    def _here(self, squares: Iterable[str]) -> list[str]:
-        digit = str(self.number)
-        return [square for square in squares if square[:1] == digit]
 
-    def _centre(self, square: str) -> Point:
-        x, y = column_and_row(square)
-        return self.margin + (x + 0.5) * self.cell, self.margin + (y + 0.5) * self.cell
-
-    def _box(self, square: str, grow: int = 0) -> tuple[int, int, int, int]:
-        x, y = (self.margin + index * self.cell for index in column_and_row(square))
-        return x - grow, y - grow, x + self.cell - 1 + grow, y + self.cell - 1 + grow
-
-    def _put(self, sprite: Image.Image, square: str, shift: Point = (0, 0)) -> None:
-        x, y = self._centre(square)
-        corner = round(x + shift[0] * self.cell - sprite.width / 2), round(y + shift[1] * self.cell - sprite.height / 2)
-        self.image.paste(sprite, corner, sprite)
-
-    def _badge(self, text: str, colour: str, square: str) -> None:
-        if not self.small:
-            self._put(counters.badge(text, self.cell, colour), square)
-
-    def _dot(self, at: Point, radius: float, colour: str) -> None:
-        self.draw.ellipse((at[0] - radius, at[1] - radius, at[0] + radius, at[1] + radius), colour)
-
-    def _arrow(self, points: list[Point], colour: str, edge: str | None = None) -> None:
-        (x0, y0), (x1, y1) = points[-2:]
-        scale = self.cell / dist((x0, y0), (x1, y1))
-        dx, dy = (x1 - x0) * scale, (y1 - y0) * scale
-        x, y = x1 - dx * 0.3, y1 - dy * 0.3
-        self.draw.line([*points[:-1], (x, y)], colour, max(1, round(self.cell / 11)), "curve")
-        self.draw.polygon([(x1, y1), (x - dy * 0.18, y + dx * 0.18), (x + dy * 0.18, y - dx * 0.18)], colour, edge)
-
-
-def _between(start: Point, end: Point, share: float) -> Point:
-    return start[0] + (end[0] - start[0]) * share, start[1] + (end[1] - start[1]) * share
+def _trail_colour(unit_id: str) -> str:
+    colour = counters.hero_colour(unit_id) if side_of(unit_id) == "good" else MINION
+    return mix(colour, INK, 0.2)

@@ -1,64 +1,124 @@
-"""Drawing on a square of 100 by 100, from a short list of shapes."""
+"""This module draws on a square of 100 by 100, from a short text that lists shapes."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from PIL import Image, ImageDraw
 
 from .style import GOLD, INK, IVORY, font
 
 Point = tuple[float, float]
-_COLOURS = {"ink": INK, "ivory": IVORY, "gold": GOLD}
+_NAMED_COLOURS = {"ink": INK, "ivory": IVORY, "gold": GOLD}
+_TRANSPARENT = "#00000000"
+
+
+class _Shape(NamedTuple):
+    """A `_Shape` is one of the shapes that `Pen.paint` reads, on the square of 100 by 100."""
+
+    kind: str
+    colour: str
+    points: list[Point]
+    length: float  # a radius, or a line's width
 
 
 class Pen:
-    """It draws larger than the picture will be shown, so that edges come out smooth."""
+    """A `Pen` draws one square image. It draws larger than `size` and then reduces, so that edges come out smooth."""
 
-    def __init__(self, size: int, ground: str = "#00000000") -> None:
+    def __init__(self, size: int, background: str = _TRANSPARENT) -> None:
         self._zoom = 2 if size > 56 else 3
-        self._image = Image.new("RGBA", (size * self._zoom,) * 2, ground)
+        zoomed_size = size * self._zoom
+        self._image = Image.new("RGBA", (zoomed_size, zoomed_size), background)
         self._draw = ImageDraw.Draw(self._image)
-        self._unit = size * self._zoom / 100
+        self._pixels_per_unit = zoomed_size / 100
 
-    def paint(self, shapes: str, edge: float = 0, at: Point = (50, 50), scale: float = 1, **colours: str) -> None:
-        """Shapes stand one to a line, or between semicolons. Each is a kind, a colour and numbers:
+    def paint(
+        self, shapes: str, outline: float = 0, centre: Point = (50, 50), scale: float = 1, **colours: str
+    ) -> None:
+        """Paints the shapes, which stand one to a line or between semicolons.
 
-            shape   corners                 box    two corners, and a radius for them
-            whole   the left half's corners disc   a centre and a radius
-            line    a width, and points     twin   before any kind: its mirror image too
+        Each is a kind, a colour and some numbers. A point is written as `x,y`.
 
-        They are centred on `at`. With `edge`, a dark line that wide runs round them all.
+            shape   a polygon: its corners
+            whole   a symmetrical polygon: the corners of its left half
+            box     two opposite corners, and a radius to round them by
+            disc    a centre and a radius
+            line    a width, and the points that it runs through
+
+        `twin` before a kind adds the shape's mirror image. A colour is one that Pillow knows, or `ink`, `ivory`,
+        `gold` or a name that `colours` gives. With `outline`, a dark line that wide runs round all the shapes.
         """
-        unit, colours = self._unit * scale, _COLOURS | colours
-        left, top = at[0] * self._unit - 50 * unit, at[1] * self._unit - 50 * unit
-        for grow in (edge * self._unit, 0) if edge else (0,):
-            for shape in filter(str.strip, shapes.replace("\n", ";").split(";")):
-                kind, colour, *words = shape.replace("twin", "").split()
-                points = [(float(word.split(",")[0]), float(word.split(",")[1])) for word in words if "," in word]
-                length = sum(float(word) for word in words if "," not in word) * unit
-                mirror = [(100 - x, y) for x, y in reversed(points)]
-                for part in [points + mirror] if kind == "whole" else [points, mirror][: 1 + ("twin" in shape)]:
-                    placed = [(left + x * unit, top + y * unit) for x, y in part]
-                    self._shape(kind, INK if grow else colours.get(colour, colour), placed, length, grow)
-
-    def _shape(self, kind: str, colour: str, points: Sequence[Point], length: float, grow: float) -> None:
-        draw, (xs, ys) = self._draw, zip(*points, strict=True)
-        if kind in ("disc", "box"):
-            reach = grow + length * (kind == "disc")
-            box = (min(xs) - reach, min(ys) - reach, max(xs) + reach, max(ys) + reach)
-            if kind == "disc":
-                draw.ellipse(box, colour)
-            else:
-                draw.rounded_rectangle([round(side) for side in box], int(length + grow), colour)
-        elif kind == "line":
-            draw.line(points, colour, max(1, round(length + 2 * grow)), "curve")
-        else:
-            draw.polygon(points, colour)
-            if grow:
-                draw.line([*points, *points[:2]], colour, round(2 * grow), "curve")
+        colours = _NAMED_COLOURS | colours
+        placed = [self._in_pixels(shape, centre, scale) for shape in _read_shapes(shapes)]
+        if outline:
+            for shape in placed:
+                self._draw_shape(shape, INK, grow=outline * self._pixels_per_unit)
+        for shape in placed:
+            self._draw_shape(shape, colours.get(shape.colour, shape.colour), grow=0)
 
     def text(self, x: float, y: float, text: str, size: float, colour: str, anchor: str = "mm") -> None:
-        unit = self._unit
-        self._draw.text((x * unit, y * unit), text, colour, font(round(size * unit)), anchor)
+        """Writes the text at that point. `anchor` is Pillow's, and by default centres it."""
+        pixels = self._pixels_per_unit
+        self._draw.text((x * pixels, y * pixels), text, colour, font(round(size * pixels)), anchor)
 
-    def done(self) -> Image.Image:
+    def finished_image(self) -> Image.Image:
         return self._image.reduce(self._zoom)
+
+    def _in_pixels(self, shape: _Shape, centre: Point, scale: float) -> _Shape:
+        """Returns the shape in the image's pixels, with its square scaled and moved to that centre."""
+        pixels = self._pixels_per_unit * scale
+        left = centre[0] * self._pixels_per_unit - 50 * pixels
+        top = centre[1] * self._pixels_per_unit - 50 * pixels
+        points = [(left + x * pixels, top + y * pixels) for x, y in shape.points]
+        return _Shape(shape.kind, shape.colour, points, shape.length * pixels)
+
+    def _draw_shape(self, shape: _Shape, colour: str, grow: float) -> None:
+        """Draws a shape that is given in pixels, larger by `grow` on every side."""
+        points = shape.points
+        match shape.kind:
+            case "disc":
+                self._draw.ellipse(_box_around(points, grow + shape.length), colour)
+            case "box":
+                box = [round(side) for side in _box_around(points, grow)]
+                self._draw.rounded_rectangle(box, int(shape.length + grow), colour)
+            case "line":
+                self._draw.line(points, colour, max(1, round(shape.length + 2 * grow)), "curve")
+            case _:
+                self._draw.polygon(points, colour)
+                if grow:  # The line runs on past its start, so that the first corner is rounded too.
+                    self._draw.line([*points, *points[:2]], colour, round(2 * grow), "curve")
+
+
+def _read_shapes(shapes: str) -> Iterator[_Shape]:
+    """Yields each shape of the text, with a `whole` completed and a `twin` followed by its mirror image."""
+    for entry in shapes.replace("\n", ";").split(";"):
+        words = entry.split()
+        if not words:
+            continue
+        has_twin = words[0] == "twin"
+        kind, colour, *numbers = words[1:] if has_twin else words
+        points, length = _read_numbers(numbers)
+        mirrored = [(100 - x, y) for x, y in reversed(points)]
+        if kind == "whole":
+            yield _Shape("shape", colour, points + mirrored, length)
+            continue
+        yield _Shape(kind, colour, points, length)
+        if has_twin:
+            yield _Shape(kind, colour, mirrored, length)
+
+
+def _read_numbers(words: Sequence[str]) -> tuple[list[Point], float]:
+    """Returns a shape's points, and its one plain number, which is 0 if it has none."""
+    points = []
+    length = 0.0
+    for word in words:
+        if "," in word:
+            x, y = word.split(",")
+            points.append((float(x), float(y)))
+        else:
+            length = float(word)
+    return points, length
+
+
+def _box_around(points: Sequence[Point], margin: float) -> tuple[float, float, float, float]:
+    xs, ys = zip(*points, strict=True)
+    return min(xs) - margin, min(ys) - margin, max(xs) + margin, max(ys) + margin

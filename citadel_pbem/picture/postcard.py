@@ -1,13 +1,15 @@
-"""The picture in an email: the places where something happened, large enough to read on a phone."""
+"""This module draws the picture in an email: the places where something happened, large enough to read on a phone."""
 
 import io
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Mapping, Sequence
+from typing import NamedTuple
 
 from PIL import Image, ImageDraw
 
 from ..rules import events as happened
 from ..rules.levels import Level
+from ..rules.position import Position
 from ..rules.squares import column_and_row, level_of
 from ..rules.view import View
 from ..story.moments import unseen_events
@@ -16,104 +18,205 @@ from .level import Marks, cell_to_fit, draw_level
 from .poster import emblem
 from .scene import Face, Scene, scene_of_view
 from .stonework import margin_for
-from .style import AIM, CHANGED, GOLD, IVORY, MIST, NIGHT, cut_to_fit, drawable, font
+from .style import AIM, CHANGED, GOLD, IVORY, MIST, NIGHT, cut_to_fit, drawable_name, font
 
 WIDTH = 780  # two dots for each of a phone's 390
-_LEAST = (10, 4)  # columns and rows, so that a place can still be recognised
-_TITLE = 60
+# An excerpt of a level is at least this large, so that a place can still be recognised.
+_FEWEST_COLUMNS = 10
+_FEWEST_ROWS = 4
+_LARGEST_CELL = 80
+_CELL_FOR_FULL_COUNTERS = 56  # In a smaller one, a phone could not show their plates.
+_TITLE_HEIGHT = 60
+_LEGEND_HEIGHT = 48
+_BOTTOM_MARGIN = 12
+
+
+class MarkedNews(NamedTuple):
+    """`MarkedNews` is the board, with all that a player has yet to see marked on it."""
+
+    scene: Scene
+    marks: Marks
+    squares_to_show: set[str]
+
+
+class _Strip(NamedTuple):
+    """A `_Strip` is a range of pixels to copy, along one axis, from a level's picture to an excerpt of it."""
+
+    start: int
+    end: int
+    destination: int
 
 
 def email_png(view: View, since: int) -> bytes:
-    """What a player who signed turn `since` has yet to see. It never shows a card that is still secret."""
-    parts = [emblem(WIDTH // 8)]
+    """Returns a PNG of what a player who signed turn `since` has yet to see. It never shows a card that is secret."""
+    if not view.audited:
+        view = view._replace(cards={})
     if view.position:
-        scene, marks, squares = news(view if view.audited else view._replace(cards={}), since)
-        parts = [_part(scene, marks, number, squares) for number in sorted(set(map(level_of, squares)))]
-        parts.append(_key(scene, marks))
-    image, top = Image.new("RGB", (WIDTH, sum(part.height for part in parts) + 12), NIGHT), 0
-    for part in parts:
-        image.paste(part, ((WIDTH - part.width) // 2, top))
-        top += part.height
+        news = marked_news(view, since)
+        numbers = sorted({level_of(square) for square in news.squares_to_show})
+        parts = [_excerpt(news, number) for number in numbers]
+        parts.append(_legend(news))
+    else:
+        parts = [emblem(WIDTH // 8)]
     file = io.BytesIO()
-    image.save(file, "PNG")
+    _stacked(parts).save(file, "PNG")
     return file.getvalue()
 
 
-def news(view: View, since: int) -> tuple[Scene, Marks, set[str]]:
-    """The board with all that has changed marked on it, and the squares that are worth showing."""
+def _stacked(parts: Sequence[Image.Image]) -> Image.Image:
+    """Returns one picture with the parts centred, each below the one before."""
+    height = sum(part.height for part in parts) + _BOTTOM_MARGIN
+    image = Image.new("RGB", (WIDTH, height), NIGHT)
+    top = 0
+    for part in parts:
+        image.paste(part, ((WIDTH - part.width) // 2, top))
+        top += part.height
+    return image
+
+
+def marked_news(view: View, since: int) -> MarkedNews:
+    """Returns the board with all that has changed since that turn marked on it, and the squares worth showing."""
     position = view.position
     assert position
     events = unseen_events(view, since)
-    changed: set[str] = set()
-    lost: Counter[str] = Counter()
     scene = scene_of_view(view, events=events)
-    where = {unit.id: unit.square for unit in (*scene.fallen, *scene.units)}
+    for square in _opened_pitfalls(events):  # Their mark on the floor is too faint for the news.
+        scene.faces[square] = Face("pitfall")
+    unit_squares = {unit.id: unit.square for unit in (*scene.fallen, *scene.units)}
+    changed = _changed_squares(events, unit_squares)
+    marks = Marks(changed=changed, wounds=_wounds_of_survivors(events, scene, unit_squares))
+
+    squares = changed | _ends_of_moves_and_aims(scene)
+    if position.ending:
+        talisman_squares = (scene.hiding_place, scene.dropped_at, unit_squares.get(scene.carrier))
+        squares.update(square for square in talisman_squares if square)
+    return MarkedNews(scene, marks, squares or _squares_for_no_news(position, scene))
+
+
+def _opened_pitfalls(events: Sequence[happened.Event]) -> list[str]:
+    openings = [event for event in events if isinstance(event, happened.Searched | happened.Woke)]
+    return [opening.square for opening in openings if opening.card.kind == "pitfall"]
+
+
+def _changed_squares(events: Sequence[happened.Event], unit_squares: Mapping[str, str]) -> set[str]:
+    """Returns the squares of the markers that were opened, and of the units to which something happened."""
+    changed = set()
     for event in events:
         match event:
-            case happened.Searched(square, _, card) | happened.Woke(square, _, card):
-                changed |= {square, card.to or square}
-                if card.kind == "pitfall":  # Its mark on the floor is too faint for the news.
-                    scene.faces[square] = Face("pitfall")
-            case happened.Attacked(unit) | happened.TookTalisman(unit):
-                changed.add(where[unit])
-            case happened.Entered(heroes):
-                changed.update(where[hero] for hero in heroes)
-            case happened.Hurt(unit, wounds):
-                lost[unit] += wounds
+            case happened.Searched() | happened.Woke():
+                changed.add(event.square)
+                if event.card.to:
+                    changed.add(event.card.to)
+            case happened.Attacked(unit_id) | happened.TookTalisman(unit_id) | happened.Hurt(unit_id):
+                changed.add(unit_squares[unit_id])
+            case happened.Entered(hero_ids):
+                changed.update(unit_squares[hero_id] for hero_id in hero_ids)
+    return changed
+
+
+def _wounds_of_survivors(
+    events: Sequence[happened.Event], scene: Scene, unit_squares: Mapping[str, str]
+) -> dict[str, int]:
+    """Returns the wound points that each unit that is still alive has lost in these events, by its square."""
     dead = {unit.id for unit in scene.fallen}
-    changed.update(where[unit] for unit in lost)
-    wounds_at = {where[unit]: wounds for unit, wounds in lost.items() if unit not in dead}
-    squares = {*changed, *(walk.path[-1] for walk in scene.trails), *(end for aim in scene.aims for end in aim)}
-    if position.ending:
-        squares |= {scene.hiding_place, scene.dropped_at, where.get(scene.carrier, "")} - {""}
-    # With no news it shows the heroes, or else the level that they will enter.
-    entrance = level_of(position.layout.main_entrance)
-    inside = {hero.square for hero in position.on_board("good")}
-    first_level = {at for at in scene.faces if level_of(at) == entrance}
-    return scene, Marks(changed=changed, wounds=wounds_at), squares or inside or first_level
+    lost: Counter[str] = Counter()
+    for event in events:
+        if isinstance(event, happened.Hurt) and event.unit not in dead:
+            lost[event.unit] += event.wounds
+    return {unit_squares[unit_id]: wounds for unit_id, wounds in lost.items()}
 
 
-def _part(scene: Scene, marks: Marks, number: int, squares: Collection[str]) -> Image.Image:
-    """The part of a level around those squares, with its name and coordinates."""
-    level = scene.levels[number - 1]
-    xs, ys = zip(*(column_and_row(square) for square in squares if level_of(square) == number), strict=True)
-    columns, rows = _around(xs, _LEAST[0], len(level.rows[0])), _around(ys, _LEAST[1], len(level.rows))
-    cell = min(80, cell_to_fit(Level("", ("." * len(columns),)), WIDTH - 8, WIDTH))
-    whole, margin = draw_level(scene, number, cell, marks, brief=cell < 56), margin_for(cell)
+def _ends_of_moves_and_aims(scene: Scene) -> set[str]:
+    squares = {move.path[-1] for move in scene.trails}
+    for aim in scene.aims:
+        squares.update(aim)
+    return squares
 
-    def strips(shown: range, size: int) -> list[tuple[int, int, int]]:
-        """The rim, the squares in view and the other rim: where each starts and ends, and where it goes."""
-        middle = (margin + shown.start * cell, margin + shown.stop * cell, margin)
-        return [(0, margin, 0), middle, (size - margin, size, margin + len(shown) * cell)]
 
-    image = Image.new("RGB", (len(columns) * cell + 2 * margin, _TITLE + len(rows) * cell + 2 * margin), NIGHT)
-    for left, right, x in strips(columns, whole.width):
-        for top, bottom, y in strips(rows, whole.height):
-            image.paste(whole.crop((left, top, right, bottom)), (x, _TITLE + y))
-    draw, letters = ImageDraw.Draw(image), font(34, "Semibold")
-    draw.text((8, _TITLE - 12), f"Level {number}", GOLD, font(34), "ls")
-    name = cut_to_fit(drawable(level.name), image.width - 140, letters.getlength)
-    draw.text((132, _TITLE - 12), name, IVORY, letters, "ls")
+def _squares_for_no_news(position: Position, scene: Scene) -> set[str]:
+    """Returns the squares of the heroes, or if none is inside, of the markers on the level that they will enter."""
+    heroes = position.on_board("good")
+    if heroes:
+        return {hero.square for hero in heroes}
+    entrance_level = level_of(position.layout.main_entrance)
+    return {square for square in scene.faces if level_of(square) == entrance_level}
+
+
+def _excerpt(news: MarkedNews, number: int) -> Image.Image:
+    """Returns the part of a level around its squares to show, with the level's name and coordinates."""
+    level = news.scene.levels[number - 1]
+    places = [column_and_row(square) for square in news.squares_to_show if level_of(square) == number]
+    columns = _range_around([column for column, _row in places], _FEWEST_COLUMNS, len(level.rows[0]))
+    rows = _range_around([row for _column, row in places], _FEWEST_ROWS, len(level.rows))
+    cell = _cell_for_columns(len(columns))
+    whole_level = draw_level(news.scene, number, cell, news.marks, brief=cell < _CELL_FOR_FULL_COUNTERS)
+
+    margin = margin_for(cell)
+    width = len(columns) * cell + 2 * margin
+    height = _TITLE_HEIGHT + len(rows) * cell + 2 * margin
+    image = Image.new("RGB", (width, height), NIGHT)
+    for across in _strips(columns, cell, whole_level.width):
+        for down in _strips(rows, cell, whole_level.height):
+            piece = whole_level.crop((across.start, down.start, across.end, down.end))
+            image.paste(piece, (across.destination, _TITLE_HEIGHT + down.destination))
+    _write_title(image, number, level.name)
     return image
 
 
-def _key(scene: Scene, marks: Marks) -> Image.Image:
-    entries = {
-        "What changed": marks.changed and f"box {CHANGED} 8,8 92,92 16",
-        "Not resolved yet": scene.aims and f"box {AIM} 8,8 92,92 4; box {NIGHT} 22,22 78,78 0",
-        "The hiding place": scene.hiding_place and figures.HIDING_PLACE,
-    }
-    image, left = Image.new("RGB", (WIDTH, 48 * any(entries.values())), NIGHT), 16
-    for words, shapes in entries.items():
-        if shapes:
-            image.paste(sign := counters.sign(str(shapes), 36), (left, 10), sign)
-            ImageDraw.Draw(image).text((left + 44, 27), words, MIST, font(26, "Regular"), "lm")
-            left += 250
-    return image
+def _range_around(indexes: Collection[int], fewest: int, total: int) -> range:
+    """Returns a range that holds those columns or rows, and at least one more on each side where the map has it.
 
-
-def _around(places: Collection[int], least: int, size: int) -> range:
-    """Those columns or rows, with at least one more on each side where the map has it."""
-    length = min(size, max(least, max(places) - min(places) + 3))
-    start = max(0, min(size - length, (min(places) + max(places) + 1 - length) // 2))
+    The map has `total` of them. The range is at least `fewest` long, if the map is.
+    """
+    first = min(indexes)
+    last = max(indexes)
+    with_one_more_each_side = last - first + 3
+    length = min(total, max(fewest, with_one_more_each_side))
+    centred_start = (first + last + 1 - length) // 2
+    start = max(0, min(total - length, centred_start))
     return range(start, start + length)
+
+
+def _cell_for_columns(count: int) -> int:
+    """Returns the size of a square at which that many columns fit across the picture."""
+    one_row = Level("", ("." * count,))
+    return min(_LARGEST_CELL, cell_to_fit(one_row, WIDTH - 8, WIDTH))
+
+
+def _strips(shown: range, cell: int, whole_length: int) -> list[_Strip]:
+    """Returns the strips of an excerpt along one axis: the rim, the columns or rows shown, and the other rim."""
+    margin = margin_for(cell)
+    return [
+        _Strip(0, margin, destination=0),
+        _Strip(margin + shown.start * cell, margin + shown.stop * cell, destination=margin),
+        _Strip(whole_length - margin, whole_length, destination=margin + len(shown) * cell),
+    ]
+
+
+def _write_title(image: Image.Image, number: int, level_name: str) -> None:
+    draw = ImageDraw.Draw(image)
+    baseline = _TITLE_HEIGHT - 12
+    draw.text((8, baseline), f"Level {number}", GOLD, font(34), "ls")
+    name_font = font(34, "Semibold")
+    name = cut_to_fit(drawable_name(level_name), image.width - 140, name_font.getlength)
+    draw.text((132, baseline), name, IVORY, name_font, "ls")
+
+
+def _legend(news: MarkedNews) -> Image.Image:
+    """Returns a row that explains the marks that are in use. With none in use, it has no height."""
+    shapes_by_meaning = {}
+    if news.marks.changed:
+        shapes_by_meaning["What changed"] = f"box {CHANGED} 8,8 92,92 16"
+    if news.scene.aims:
+        shapes_by_meaning["Not resolved yet"] = f"box {AIM} 8,8 92,92 4; box {NIGHT} 22,22 78,78 0"
+    if news.scene.hiding_place:
+        shapes_by_meaning["The hiding place"] = figures.HIDING_PLACE
+    height = _LEGEND_HEIGHT if shapes_by_meaning else 0
+    image = Image.new("RGB", (WIDTH, height), NIGHT)
+    left = 16
+    for meaning, shapes in shapes_by_meaning.items():
+        sign = counters.sign(shapes, 36)
+        image.paste(sign, (left, 10), sign)
+        ImageDraw.Draw(image).text((left + 44, 27), meaning, MIST, font(26, "Regular"), "lm")
+        left += 250
+    return image

@@ -1,4 +1,4 @@
-"""A level's floor and walls. Every floor is light and every wall dark, whatever their texture."""
+"""This module draws a level's floor and walls. Every floor is light and every wall dark, whatever their texture."""
 
 from functools import lru_cache
 from typing import NamedTuple
@@ -18,7 +18,7 @@ _SHELF = "box dark 3,6 97,44 0; box dark 3,54 97,92 0;"
 _BOOKS = "line #6b3a34 12 14,14 14,44; line #3c5648 10 28,10 28,44; line #6a5a30 12 42,18 42,44;"
 _WAVES = "line #35657f 4 8,28 20,21 32,28 44,21; line #2b566f 4 52,68 64,61 76,68 88,61"
 
-# Each texture has a plain tile, and one with something on it that turns up now and then.
+# Each texture is a pair: the shapes of every tile, and an ornament that a few tiles have as well.
 _FLOORS = {
     "flags": ("line dark 1.5 0,58 100,58; line dark 1.5 62,0 62,58; line dark 1.5 34,58 34,100", "disc dark 24,26 2"),
     "planks": ("line dark 2 0,33 100,33; line dark 2 0,66 100,66; twin disc dark 9,50 2", "line dark 2 56,0 56,33"),
@@ -56,9 +56,11 @@ _WALLS = {
 
 
 class Look(NamedTuple):
-    floor: str
+    """A `Look` names the textures and colours of one map."""
+
+    floor_texture: str
     floor_colour: str
-    wall: str
+    wall_texture: str
     wall_colour: str
 
 
@@ -77,61 +79,115 @@ _LOOKS = {
     "Caverns": Look("earth", "#cdc6b8", "crystals", "#38332f"),
 }
 # Any other map takes its level's colour, so that a glance still tells the six apart.
-_OWN_FLOORS = ("#e2d3b2", "#d0d6be", "#e2c8b8", "#c6d1da", "#d6c9d8", "#d8d0c4")
-_TEXTURED = 12  # In a smaller cell, a texture is only noise.
+_FLOOR_COLOURS_BY_LEVEL = ("#e2d3b2", "#d0d6be", "#e2c8b8", "#c6d1da", "#d6c9d8", "#d8d0c4")
+
+# The smallest cell, in pixels, that has each of these. In a smaller one they would be only noise.
+_CELL_FOR_GRID = 7
+_CELL_FOR_TEXTURE = 12
+_CELL_FOR_DETAIL = 16  # coordinates, ornaments, ledges and shadows
 
 
 def margin_for(cell: int) -> int:
-    """Room for the coordinates, or for a plain rim where they would be too small to read."""
-    return round(cell * 0.55) if cell >= 16 else max(2, cell // 3)
+    """Returns the width of the rim round a level. It holds the coordinates, unless they would be too small to read."""
+    return round(cell * 0.55) if cell >= _CELL_FOR_DETAIL else max(2, cell // 3)
 
 
 def size_of(level: Level, cell: int) -> tuple[int, int]:
+    """Returns the width and height of a level's picture, with its rim."""
     margin = margin_for(cell)
     return len(level.rows[0]) * cell + 2 * margin, len(level.rows) * cell + 2 * margin
 
 
-@lru_cache(maxsize=256)
-def _tile(look: Look, wall: bool, rare: bool, cell: int) -> Image.Image:
-    colour, texture = (look.wall_colour, _WALLS[look.wall]) if wall else (look.floor_colour, _FLOORS[look.floor])
-    pen = Pen(cell, colour)
-    if cell >= _TEXTURED:
-        dark, light = mix(colour, "black", 0.3 if wall else 0.1), mix(colour, IVORY, 0.09 if wall else 0.26)
-        pen.paint(";".join(texture[: 1 + rare]), dark=dark, light=light)
-    return pen.done().convert("RGB")
-
-
 @lru_cache(maxsize=32)
 def stonework(level: Level, number: int, cell: int) -> Image.Image:
-    look = _LOOKS.get(level.name) or Look("flags", _OWN_FLOORS[number - 1], "bricks", "#343846")
+    """Returns a picture of the empty level. It is cached, so draw only on a copy."""
+    look = _LOOKS.get(level.name) or Look("flags", _FLOOR_COLOURS_BY_LEVEL[number - 1], "bricks", "#343846")
     image = Image.new("RGB", size_of(level, cell), mix(look.wall_colour, NIGHT, 0.6))
     draw = ImageDraw.Draw(image, "RGBA")
-    margin, hair, depth = margin_for(cell), max(1, cell // 40), cell // 9
-    rows, ledge = level.rows, mix(look.wall_colour, IVORY, 0.2)
-
-    def wall(x: int, y: int) -> bool:
-        return not (0 <= y < len(rows) and 0 <= x < len(rows[0])) or rows[y][x] == "#"
-
-    for y, row in enumerate(rows):
+    margin = margin_for(cell)
+    ledge_colour = mix(look.wall_colour, IVORY, 0.2)
+    detailed = cell >= _CELL_FOR_DETAIL
+    for y, row in enumerate(level.rows):
         for x in range(len(row)):
-            left, top = margin + x * cell, margin + y * cell
-            right, bottom = left + cell - 1, top + cell - 1
-            rare = cell >= 16 and (x * x * 3 + y * 5 + x * y * 2) % 7 < 2 and not wall(x, y + 1)
-            image.paste(_tile(look, wall(x, y), rare, cell), (left, top))
-            if wall(x, y):
-                if cell >= 16 and not wall(x, y + 1):
-                    draw.rectangle((left, bottom - depth, right, bottom), ledge)
-                continue
-            if cell >= 7:
-                draw.line((left, bottom, right, bottom, right, top), "#3a2c1448" if cell >= 16 else "#3a2c1424", hair)
-            if cell >= 16 and wall(x, y - 1):
-                draw.rectangle((left, top, right, top + depth), "#00000030")
-            if cell >= 16 and wall(x - 1, y):
-                draw.rectangle((left, top, left + depth // 2, bottom), "#00000028")
-    if cell >= 16:
-        letters = font(round(cell * 0.2 + min(cell * 0.25, 5 + cell * 0.05)), "Semibold")
-        for x in range(len(rows[0])):
-            draw.text((margin + (x + 0.5) * cell, margin / 2), chr(65 + x), MIST, letters, "mm")
-        for y in range(len(rows)):
-            draw.text((margin / 2, margin + (y + 0.5) * cell), str(y + 1), MIST, letters, "mm")
+            left = margin + x * cell
+            top = margin + y * cell
+            is_wall = _is_wall(level, x, y)
+            floor_below = not _is_wall(level, x, y + 1)
+            has_ornament = detailed and floor_below and _is_place_for_ornament(x, y)
+            image.paste(_tile(look, is_wall, has_ornament, cell), (left, top))
+            if not is_wall:
+                _draw_grid_lines(draw, left, top, cell)
+                if detailed:
+                    _draw_shadows(draw, left, top, cell, _is_wall(level, x, y - 1), _is_wall(level, x - 1, y))
+            elif detailed and floor_below:
+                _draw_ledge(draw, left, top, cell, ledge_colour)
+    if detailed:
+        _draw_coordinates(draw, level, cell)
     return image
+
+
+def _is_wall(level: Level, x: int, y: int) -> bool:
+    """Says whether that column and row is a wall. Everything off the map counts as one."""
+    rows = level.rows
+    on_the_map = 0 <= y < len(rows) and 0 <= x < len(rows[0])
+    return not on_the_map or rows[y][x] == "#"
+
+
+def _is_place_for_ornament(x: int, y: int) -> bool:
+    """Picks about two squares in seven. They look scattered, and are the same every time."""
+    return (x * x * 3 + y * 5 + x * y * 2) % 7 < 2
+
+
+@lru_cache(maxsize=256)
+def _tile(look: Look, is_wall: bool, has_ornament: bool, cell: int) -> Image.Image:
+    """Returns the picture of one square of wall or floor."""
+    if is_wall:
+        colour = look.wall_colour
+        texture, ornament = _WALLS[look.wall_texture]
+        dark = mix(colour, "black", 0.3)
+        light = mix(colour, IVORY, 0.09)
+    else:
+        colour = look.floor_colour
+        texture, ornament = _FLOORS[look.floor_texture]
+        dark = mix(colour, "black", 0.1)
+        light = mix(colour, IVORY, 0.26)
+    pen = Pen(cell, colour)
+    if cell >= _CELL_FOR_TEXTURE:
+        pen.paint(texture, dark=dark, light=light)
+        if has_ornament:
+            pen.paint(ornament, dark=dark, light=light)
+    return pen.finished_image().convert("RGB")
+
+
+def _draw_grid_lines(draw: ImageDraw.ImageDraw, left: int, top: int, cell: int) -> None:
+    """Draws a faint line along the bottom and the right of a floor square."""
+    if cell < _CELL_FOR_GRID:
+        return
+    right = left + cell - 1
+    bottom = top + cell - 1
+    colour = "#3a2c1448" if cell >= _CELL_FOR_DETAIL else "#3a2c1424"
+    draw.line((left, bottom, right, bottom, right, top), colour, max(1, cell // 40))
+
+
+def _draw_shadows(draw: ImageDraw.ImageDraw, left: int, top: int, cell: int, wall_above: bool, wall_left: bool) -> None:
+    """Draws the shadows that the walls above and to the left cast on a floor square."""
+    depth = cell // 9
+    if wall_above:
+        draw.rectangle((left, top, left + cell - 1, top + depth), "#00000030")
+    if wall_left:
+        draw.rectangle((left, top, left + depth // 2, top + cell - 1), "#00000028")
+
+
+def _draw_ledge(draw: ImageDraw.ImageDraw, left: int, top: int, cell: int, colour: str) -> None:
+    """Draws a light strip along the foot of a wall square."""
+    bottom = top + cell - 1
+    draw.rectangle((left, bottom - cell // 9, left + cell - 1, bottom), colour)
+
+
+def _draw_coordinates(draw: ImageDraw.ImageDraw, level: Level, cell: int) -> None:
+    margin = margin_for(cell)
+    label_font = font(round(cell * 0.2 + min(cell * 0.25, 5 + cell * 0.05)), "Semibold")
+    for x in range(len(level.rows[0])):
+        draw.text((margin + (x + 0.5) * cell, margin / 2), chr(ord("A") + x), MIST, label_font, "mm")
+    for y in range(len(level.rows)):
+        draw.text((margin / 2, margin + (y + 0.5) * cell), str(y + 1), MIST, label_font, "mm")

@@ -1,9 +1,10 @@
-"""Colours and the font."""
+"""This module holds the colours and the font, and prepares text for drawing."""
 
 from bisect import bisect
 from collections.abc import Callable
 from functools import lru_cache
 from pathlib import Path
+from typing import Literal
 
 import font_source_sans_pro
 from PIL import ImageColor, ImageFont
@@ -25,27 +26,42 @@ FAULT = "#e11d48"
 CHANGED = "#ffd23f"
 AIM = "#ea580c"
 
+Weight = Literal["Regular", "Semibold", "Bold", "Black"]
+_SMALLEST_FONT = 4
+_END_OF_CYRILLIC = "\u0500"  # Latin and Greek come before it.
+_DASHES_AND_QUOTES = "–—‘’“”"
+
 
 def mix(colour: str, other: str, share: float) -> str:
-    """`colour`, with that share of the other in it."""
-    pairs = zip(ImageColor.getrgb(colour), ImageColor.getrgb(other), strict=True)
-    return "#" + "".join(f"{round(own + (added - own) * share):02x}" for own, added in pairs)
+    """Returns `colour` with that share of the other colour mixed in."""
+    mixed = "#"
+    for channel, other_channel in zip(ImageColor.getrgb(colour), ImageColor.getrgb(other), strict=True):
+        value = round(channel + (other_channel - channel) * share)
+        mixed += f"{value:02x}"
+    return mixed
 
 
 @lru_cache(maxsize=64)
-def font(size: int, weight: str = "Bold") -> ImageFont.FreeTypeFont:
+def font(size: int, weight: Weight = "Bold") -> ImageFont.FreeTypeFont:
+    """Returns the pictures' font, with its size in pixels."""
     path = Path(font_source_sans_pro.font_directory) / f"SourceSansPro-{weight}.ttf"
-    return ImageFont.truetype(str(path), max(size, 4), layout_engine=ImageFont.Layout.BASIC)
+    return ImageFont.truetype(str(path), max(size, _SMALLEST_FONT), layout_engine=ImageFont.Layout.BASIC)
 
 
-def drawable(name: str) -> str:
-    """The font has Latin, Greek and Cyrillic. A name in another script would come out as boxes, and is left out."""
-    return plain(name) if all(char < "\u0500" or char in "–—‘’“”" for char in name) else ""
+def drawable_name(name: str) -> str:
+    """Returns the name as one plain line, or "" if the font may lack one of its characters, and so draw a box.
+
+    Only characters below U+0500 pass, with dashes and curly quotes. That is most Latin, Greek and Cyrillic,
+    but not "…" or a Vietnamese letter such as "ầ".
+    """
+    if all(char < _END_OF_CYRILLIC or char in _DASHES_AND_QUOTES for char in name):
+        return plain(name)
+    return ""
 
 
 def cut_to_fit(text: str, width: float, measure: Callable[[str], float]) -> str:
-    """With an ellipsis, if it is too long."""
+    """Returns the text, cut short with an ellipsis if `measure` finds it wider than `width`."""
     if measure(text) <= width:
         return text
-    fits = bisect(range(1, len(text)), width, key=lambda length: measure(text[:length] + "…"))
-    return text[:fits].rstrip() + "…"
+    longest_that_fits = bisect(range(1, len(text)), width, key=lambda length: measure(text[:length] + "…"))
+    return text[:longest_that_fits].rstrip() + "…"

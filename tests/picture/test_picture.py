@@ -9,7 +9,7 @@ from citadel_pbem.picture import counters, figures
 from citadel_pbem.picture.diagram import Stair, diagram, stairs
 from citadel_pbem.picture.level import Marks, cell_to_fit, draw_level
 from citadel_pbem.picture.pen import Pen
-from citadel_pbem.picture.postcard import WIDTH, email_png, news
+from citadel_pbem.picture.postcard import WIDTH, email_png, marked_news
 from citadel_pbem.picture.poster import app_icon, legend, poster
 from citadel_pbem.picture.scene import Face, Scene, scene_of_setup, scene_of_view
 from citadel_pbem.picture.stonework import margin_for
@@ -139,16 +139,16 @@ def test_the_diagram_shows_direction_secrecy_notes_and_the_talisman_without_colo
 
 def test_an_email_shows_just_the_levels_with_news_and_marks_what_changed():
     view = played(ONE_WAY, None).game.public_view()
-    scene, marks, squares = news(view, 2)
+    scene, marks, squares = marked_news(view, 2)
     assert marks.changed == squares == {"1E6", "2G6"} and not scene.trails
-    assert news(view, 3)[1:] == (Marks(changed=set(), wounds={}), {"2G6"})  # No news: where the heroes are.
+    assert marked_news(view, 3)[1:] == (Marks(changed=set(), wounds={}), {"2G6"})  # No news: where the heroes are.
     both, one = (Image.open(io.BytesIO(email_png(view, since))) for since in (2, 3))
     assert both.width == one.width == WIDTH and both.height > 1.9 * one.height
 
 
 def test_an_email_shows_a_sprung_pitfall_and_its_wounds():
     view = played(orders("H1", {"1E1": "H1"}, H1="1A2 1B2 1C2 1D2 1E2"), None).game.public_view()
-    scene, marks, _ = news(view, 2)
+    scene, marks, _ = marked_news(view, 2)
     assert scene.faces["1E1"] == Face("pitfall") and marks.wounds == {"1E2": view.terms.pitfall_wounds}
 
 
@@ -165,7 +165,7 @@ def test_every_turn_of_a_game_has_a_picture_and_the_last_shows_the_hiding_place(
         assert Image.open(io.BytesIO(email_png(table.game.public_view(), len(table.game.turns) - 1))).width == WIDTH
     assert not scene_of_view(table.seat("evil").view()).hiding_place
     view = table.play(resign=True).play().game.public_view()
-    scene, _, squares = news(view, 9)
+    scene, _, squares = marked_news(view, 9)
     assert view.cards[scene.hiding_place] == cards.TALISMAN and scene.hiding_place in squares
     level = int(scene.hiding_place[0])
     assert draw_level(scene, level, 20) != draw_level(scene._replace(hiding_place=""), level, 20)

@@ -1,14 +1,16 @@
-"""A game's next step and notices, in the words of the command line."""
+"""This module words a game's news, next step and notices for the command line."""
 
 from collections.abc import Sequence
 from typing import Any
 
+from ..chain.seat import Due
 from ..play.notices import Notice
 from ..play.receipt import Receipt
 from ..play.stored_game import Forfeit, StoredGame, reloaded
+from .output import paragraphs
 
 _NOTHING_TO_DECIDE = "There is nothing to decide, so play --out FILE is all it takes."
-_NEXT_STEP = {
+_NEXT_STEP: dict[Due, str] = {
     "setup": "Give your set-up with play --setup FILE, or let play --auto make one.",
     "roster": "Give your heroes and first orders with play --orders FILE, or use play --auto.",
     "orders": "Give your orders with play --orders FILE, or use play --auto or play --resign.",
@@ -18,19 +20,25 @@ _NEXT_STEP = {
 
 
 def next_step(stored: StoredGame) -> str:
+    """Returns a sentence on which command to run next in this game, or "" if there is nothing to do."""
     if stored.illegal_turn:
-        return "To play on, use game --play-on." * (stored.forfeit is Forfeit.LEGAL_TURN_OFFERED)
+        return "To play on, use game --play-on." if stored.forfeit is Forfeit.LEGAL_TURN_OFFERED else ""
     if stored.in_outbox:
         return f"Turn {stored.turns} is not known to be sent. The export command writes it again."
-    waking = stored.due == "orders" and stored.side == "evil" and bool(stored.game.terms.wakes)
-    return _NEXT_STEP.get(stored.due or "", "") + ' Orders may hold "wake": [SQUARE], and {} is a pass.' * waking
+    if not stored.due:
+        return ""
+    step = _NEXT_STEP[stored.due]
+    if stored.due == "orders" and stored.side == "evil" and stored.game.terms.wakes:
+        step += ' Orders may hold "wake": [SQUARE], and {} is a pass.'
+    return step
 
 
 def news_and_next_step(receipt: Receipt) -> str:
+    """Returns the briefing on a turn that has arrived, and then the next step. It is "" if the turn is no news."""
     if not (receipt.briefing and receipt.stored):
         return ""
-    now = reloaded(receipt.stored)  # It may have been answered since.
-    return "\n\n".join(filter(None, [receipt.briefing.text(), next_step(now)]))
+    stored = reloaded(receipt.stored)  # The turn may have been answered since.
+    return paragraphs(receipt.briefing.text(), next_step(stored))
 
 
 def notices_text(notices: Sequence[Notice]) -> str:
