@@ -1,12 +1,12 @@
-"""Changing the mail account."""
+"""These functions change the profile's mail account."""
 
 from ..mail.account import Account, make_account, store_account, store_password
 from ..profile.home import Profile
-from .noticeboard import post_mail_trouble
+from .noticeboard import clear_mail_trouble
 
 
 def changed_account(account: Account, smtp: str, imap: str, user: str, certificates: str) -> Account:
-    """Whatever is left empty stays as it is."""
+    """Returns the account with these settings in place of its own. A setting that is left empty stays as it is."""
     return make_account(
         account.address,
         smtp or str(account.smtp),
@@ -17,10 +17,13 @@ def changed_account(account: Account, smtp: str, imap: str, user: str, certifica
 
 
 def save_account(profile: Profile, account: Account | None, password: str) -> bool:
-    """With no account it removes it. Returns False if there is a password, and no key store to keep it."""
+    """Stores the mail account and its password, or removes the account if it is None.
+
+    Returns False if there is a password, and no key store to keep it.
+    """
     with profile.locked():
         store_account(profile, account)
-        post_mail_trouble(profile, None)  # It was about the account as it was.
+        clear_mail_trouble(profile)  # That notice was about the account as it was.
     if account and password:
         return store_password(account, password)
     return True

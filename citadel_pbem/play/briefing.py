@@ -1,4 +1,4 @@
-"""All that a player must be told about a game, however its turn came in and whenever they look."""
+"""A briefing is all that a player must be told about a game, however its turn came in and whenever they look."""
 
 from typing import NamedTuple
 
@@ -13,38 +13,60 @@ OFFER = "A legal turn has come in its place, and is kept. You may play on from i
 
 
 class Briefing(NamedTuple):
-    opponent: str  # who it is, while the game is new
-    terms: str  # likewise
+    """A `Briefing` holds a game's news and warnings, and also its opponent and terms while the game is new."""
+
+    opponent: str
+    terms: str
     warnings: list[str]
     news: list[Line]
 
     def text(self) -> str:
-        return "\n\n".join(filter(None, [self.opponent, *self.warnings, self.terms, as_text(self.news)]))
+        """Returns the whole briefing as paragraphs of plain text."""
+        paragraphs = [self.opponent, *self.warnings, self.terms, as_text(self.news)]
+        return "\n\n".join(paragraph for paragraph in paragraphs if paragraph)
 
 
 def briefing(stored: StoredGame, rolls: bool = False) -> Briefing:
-    opponent = terms = doubt = ""
-    if stored.opponent and stored.turns <= 2 and not stored.last_is_own and not stored.is_practice:
-        known, is_warning = acquaintance(stored)
-        position = stored.game.position
+    """Returns the game's briefing. With `rolls`, its news gives the rolls of the dice too."""
+    opponent = ""
+    terms = ""
+    warnings = []
+    if _needs_introduction(stored):
+        about_key, is_warning = acquaintance(stored)
         opponent = f"Your opponent's fingerprint is {stored.opponent_fingerprint()}."
         if is_warning:
-            doubt = known
+            warnings.append(about_key)
         else:
-            opponent += f" {known}"
-        terms = f"{terms_text(stored.game.terms)} {maps_notice(position.layout.levels) if position else ''}"
-    forks = {
-        Fork.TWO_ACCEPTED: "Two people have accepted this invitation, and only one can play." * (stored.turns == 2),
-        Fork.SIGNED_TWICE: f"Two versions of a turn were signed. The evidence is in {stored.folder.evidence_path}",
-    }
-    warnings = [
-        doubt,
-        (answered_before(stored) if stored.due else "") or dated_ahead(stored),
-        crossed_offers(stored),
-        OFFER * (stored.forfeit is Forfeit.LEGAL_TURN_OFFERED),
-        forks.get(stored.fork, ""),
-        *stored.state.untold,
-    ]
-    return Briefing(
-        opponent.strip(), terms.strip(), list(filter(None, warnings)), tell_news(stored.view, stored.news_since, rolls)
-    )
+            opponent += f" {about_key}"
+        terms = _terms_and_maps(stored)
+    warnings += _game_warnings(stored)
+    news = tell_news(stored.view, stored.news_since, rolls)
+    return Briefing(opponent.strip(), terms.strip(), warnings, news)
+
+
+def _needs_introduction(stored: StoredGame) -> bool:
+    """Returns whether the newest turn is a human opponent's first, so that the opponent and the terms are news."""
+    return stored.opponent is not None and stored.turns <= 2 and not stored.last_is_own and not stored.is_practice
+
+
+def _terms_and_maps(stored: StoredGame) -> str:
+    """Returns the game's terms in words, and what there is to say about its maps once they are chosen."""
+    terms = terms_text(stored.game.terms)
+    position = stored.game.position
+    if position is None:
+        return terms
+    return f"{terms} {maps_notice(position.layout.levels)}"
+
+
+def _game_warnings(stored: StoredGame) -> list[str]:
+    """Returns every warning about the game but the one about the opponent's key."""
+    perhaps_answered = answered_before(stored) if stored.due else ""
+    warnings = [perhaps_answered or dated_ahead(stored), crossed_offers(stored)]
+    if stored.forfeit is Forfeit.LEGAL_TURN_OFFERED:
+        warnings.append(OFFER)
+    if stored.fork is Fork.TWO_ACCEPTED and stored.turns == 2:
+        warnings.append("Two people have accepted this invitation, and only one can play.")
+    elif stored.fork is Fork.SIGNED_TWICE:
+        warnings.append(f"Two versions of a turn were signed. The evidence is in {stored.folder.evidence_path}")
+    warnings += stored.state.untold
+    return [warning for warning in warnings if warning]

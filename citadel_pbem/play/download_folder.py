@@ -1,52 +1,74 @@
-"""Which files in Downloads are worth reading."""
+"""This module chooses the files in Downloads that are worth reading."""
 
 import os
 import time
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from ..chain.turns import MAX_ARRIVAL
 from ..profile.disk import trouble
 
 _MOST_FILES = 100
-_ENDINGS = (".json", ".eml", ".txt", ".zip", ".msg", ".dat", ".gz")
-_UNFINISHED = (".crdownload", ".part", ".partial", ".download", ".tmp")
-_CLOCKS_DIFFER = 60 * 10**9  # nanoseconds
+_TURN_ENDINGS = (".json", ".eml", ".txt", ".zip", ".msg", ".dat", ".gz")
+_UNFINISHED_ENDINGS = (".crdownload", ".part", ".partial", ".download", ".tmp")
+_CLOCK_TOLERANCE_NS = 60 * 10**9
+
+
+class _ListedFile(NamedTuple):
+    """A `_ListedFile` is a file's name, with the size and times that it had when its folder was listed."""
+
+    name: str
+    status: os.stat_result
+
+    @property
+    def mark(self) -> str:
+        """Returns the text by which the profile knows the file. It changes when the file does."""
+        return f"{self.status.st_mtime_ns} {self.status.st_size} {self.name!a}"
 
 
 def likely_files(folder: Path) -> dict[str, Path]:
-    """The newest files that could hold a turn, oldest first, each by a mark that changes when it does.
+    """Returns the newest files that could hold a turn, oldest first, each under a mark that changes when it does.
 
     A date in the future says nothing of a file's age. Such files are counted apart, so that they hide no new one.
     """
-    soon = time.time_ns() + _CLOCKS_DIFFER
-    files = _likely(folder)
-    past = sorted((file for file in files if file[1].st_mtime_ns <= soon), key=_by_date)
-    future = sorted((file for file in files if file[1].st_mtime_ns > soon), key=_by_arrival)
-    newest = [*future[-_MOST_FILES:], *past[-_MOST_FILES:]]
-    return {f"{status.st_mtime_ns} {status.st_size} {name!a}": folder / name for name, status in newest}
+    latest_true_date = time.time_ns() + _CLOCK_TOLERANCE_NS
+    files = _list_likely_files(folder)
+    past = [file for file in files if file.status.st_mtime_ns <= latest_true_date]
+    future = [file for file in files if file.status.st_mtime_ns > latest_true_date]
+    past.sort(key=_by_date)
+    future.sort(key=_by_arrival)
+    newest = future[-_MOST_FILES:] + past[-_MOST_FILES:]
+    return {file.mark: folder / file.name for file in newest}
 
 
-def _likely(folder: Path) -> list[tuple[str, os.stat_result]]:
-    likely = []
+def _list_likely_files(folder: Path) -> list[_ListedFile]:
+    """Returns all the folder's files whose name and size could be a turn's. Raises a Refusal if it cannot be read."""
     try:
-        for entry in list(os.scandir(folder)):
-            name = entry.name.lower()
-            if (name.endswith(_ENDINGS) or "citadel" in name) and not name.endswith(_UNFINISHED):
-                with suppress(OSError):
-                    if entry.is_file() and entry.stat().st_size <= MAX_ARRIVAL:
-                        likely.append((entry.name, entry.stat()))
+        entries = list(os.scandir(folder))
     except OSError as error:
         raise trouble("read", folder, error) from None
-    return likely
+    files = []
+    for entry in entries:
+        with suppress(OSError):
+            if _is_likely_name(entry.name) and entry.is_file() and entry.stat().st_size <= MAX_ARRIVAL:
+                files.append(_ListedFile(entry.name, entry.stat()))
+    return files
 
 
-def _by_date(file: tuple[str, os.stat_result]) -> tuple[int, int, str]:
-    name, status = file
-    return status.st_mtime_ns, status.st_size, name
+def _is_likely_name(file_name: str) -> bool:
+    """Returns whether a file of that name is a finished download that could hold a turn."""
+    name = file_name.lower()
+    if name.endswith(_UNFINISHED_ENDINGS):
+        return False
+    return name.endswith(_TURN_ENDINGS) or "citadel" in name
 
 
-def _by_arrival(file: tuple[str, os.stat_result]) -> tuple[int, str]:
-    """No program can choose this time, so it is when the file came."""
-    name, status = file
-    return status.st_ctime_ns, name
+def _by_date(file: _ListedFile) -> tuple[int, int, str]:
+    """Returns the key that sorts files by the date that they bear."""
+    return file.status.st_mtime_ns, file.status.st_size, file.name
+
+
+def _by_arrival(file: _ListedFile) -> tuple[int, str]:
+    """Returns the key that sorts files by when they came, which is a time that no program can choose."""
+    return file.status.st_ctime_ns, file.name

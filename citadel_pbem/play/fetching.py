@@ -1,7 +1,8 @@
-"""Reading the inbox. An email is finished with only once all that follows from it is on the disk."""
+"""This module takes in the inbox's emails. One is finished with only once all that follows from it is on the disk."""
 
 from collections.abc import Callable
 
+from ..arrival.intake import Arrival
 from ..arrival.not_a_turn import NOT_A_TURN
 from ..chain.verdict import Verdict
 from ..errors import Refusal
@@ -12,11 +13,11 @@ from ..profile.files import File
 from ..profile.home import Profile
 from .labels import Label, email_label, game_named_in
 from .listing import Summary, summary_named
-from .noticeboard import post
+from .noticeboard import post_notice
 from .notices import Kind
 from .receipt import Receipt, Source, first_wait
-from .receiving import read, take_in
-from .returned_mail import Returned, record_returned, returned
+from .receiving import judge_arrival, take_in
+from .returned_mail import ReturnedEmail, read_returned_email, record_returned_email
 from .round import Round
 from .unusable import pasted_number, post_if_awaited
 from .waiting import no_longer_waiting
@@ -25,93 +26,122 @@ _NO_TURN = "An email came with no turn in it. If it should have had one, ask for
 
 
 def fetch_turns(
-    profile: Profile, account: Account, password: str, progress: Callable[[str], None], done: Round
+    profile: Profile, account: Account, password: str, progress: Callable[[str], None], this_round: Round
 ) -> Refusal | None:
-    """Returns the trouble with the server, if there was any. The caller holds the mail lock."""
+    """Takes in the inbox's new turns and bounces, and adds what happened to `this_round`.
+
+    Returns the trouble with the server, if there was any. The caller holds the mail lock.
+    """
     progress("Looking for new turns…")
-    reader = _Reader(profile, account, done)
+    fetcher = _Fetcher(profile, account, this_round)
     try:
-        reader.read_inbox(password, progress)
-        reader.record_returned_mail()  # This comes last, since a reply further on proves that the turn arrived.
+        fetcher.read_inbox(password, progress)
+        fetcher.record_returned_mail()  # This comes last, since a reply further on proves that the turn arrived.
     finally:
-        done.received += [receipt for receipts in reader.received.values() for receipt in receipts]
-        if reader.bookmark != _stored_bookmark(profile):
-            with done.reporting_refusals():
-                profile.write(File.MAILBOX, reader.bookmark)
-    return reader.trouble
+        for receipts in fetcher.receipts_by_uid.values():
+            this_round.received += receipts
+        if fetcher.bookmark != _stored_bookmark(profile):
+            with this_round.reporting_refusals():
+                profile.write(File.MAILBOX, fetcher.bookmark)
+    return fetcher.server_trouble
 
 
 def _stored_bookmark(profile: Profile) -> Bookmark:
     return profile.read(File.MAILBOX, Bookmark) or Bookmark()
 
 
-class _Reader:
-    def __init__(self, profile: Profile, account: Account, done: Round) -> None:
+class _Fetcher:
+    """A `_Fetcher` goes through the inbox once, and moves the bookmark past each email that it has dealt with."""
+
+    def __init__(self, profile: Profile, account: Account, this_round: Round) -> None:
         self.bookmark = _stored_bookmark(profile)
-        self.trouble: Refusal | None = None
+        self.server_trouble: Refusal | None = None
+        self.receipts_by_uid: dict[int, list[Receipt]] = {}
         self._profile = profile
         self._account = account
-        self._done = done
-        self.received: dict[int, list[Receipt]] = {}  # by email. Of one that is read twice, the last try counts
-        self._returned: dict[int, Returned] = {}
+        self._round = this_round
+        self._returned_by_uid: dict[int, ReturnedEmail] = {}
 
     def read_inbox(self, password: str, progress: Callable[[str], None]) -> None:
+        """Takes in each new email, and then each that was put off and whose wait is over."""
         usable_now = no_longer_waiting(self._profile, self.bookmark.put_off)
         try:
-            for count, (uid, data) in enumerate(fetch(self._account, password, self.bookmark, usable_now), 1):
+            emails = fetch(self._account, password, self.bookmark, usable_now)
+            for count, (uid, data) in enumerate(emails, 1):
                 progress(f"Reading email {count}…")
-                with self._done.reporting_refusals():
+                with self._round.reporting_refusals():
                     if isinstance(data, Refusal):
-                        self._not_fetched(uid, data)
+                        self._report_not_fetched(uid, data)
                     else:
-                        self._open(uid, data)
+                        self._take_in_email(uid, data)
         except Refusal as refusal:
-            self.trouble = refusal
-            self._done.problems.append(refusal)
+            self.server_trouble = refusal
+            self._round.problems.append(refusal)
 
     def record_returned_mail(self) -> None:
-        for uid, email in self._returned.items():
-            with self._done.reporting_refusals():
-                record_returned(self._profile, email, self._done)
+        """Records the emails from mail systems that `read_inbox` has set aside."""
+        for uid, returned in self._returned_by_uid.items():
+            with self._round.reporting_refusals():
+                record_returned_email(self._profile, returned, self._round)
                 self.bookmark.done(uid)
 
-    def _not_fetched(self, uid: int, why: Refusal) -> None:
+    def _report_not_fetched(self, uid: int, why: Refusal) -> None:
+        """Reports an email that is too large, and finishes with it. Any other reason is raised, as server trouble."""
         if why.code != "too-large":
-            self.trouble = why
+            self.server_trouble = why
             raise why
         if not self.bookmark.was_read_before(uid):
-            self._done.problems.append(why)
+            self._round.problems.append(why)
             post_if_awaited(self._profile, Label(game=game_named_in(why.message)), Kind.NOT_KEPT, why.message)
         self.bookmark.done(uid)
 
-    def _open(self, uid: int, data: bytes) -> None:
-        """Takes in any turn, whoever seems to have written the email."""
-        profile = self._profile
+    def _take_in_email(self, uid: int, data: bytes) -> None:
+        """Takes in any turn that the email holds, whoever seems to have written it.
+
+        The email is then finished with, unless its turn must wait, or it may be a bounce, which is recorded later.
+        """
         reading = read_email(data)
         label = email_label(reading)._replace(read_before=self.bookmark.was_read_before(uid))
-        arrival = read(profile, data)
-        named = summary_named(profile, label.game)
-        verdicts = [it for it in arrival.verdicts if _is_a_turn(it, reading, named)]
-        try:
-            receipts = take_in(profile, arrival._replace(verdicts=verdicts), Source.MAIL, label)
-        except Refusal as refusal:
-            raise Refusal(refusal.code, f"A turn came, and will be fetched again. {refusal.message}") from None
-        told = [receipt for receipt in receipts if receipt.relation != "known"]
-        self.received.pop(uid, None)
-        self.received[uid] = [receipt for receipt in told if receipt.is_news or not label.read_before]
-        is_an_answer = reading.kind == "personal" and label.sender != self._account.address.lower()
-        if named and is_an_answer and not told and not label.read_before:
-            _mention_no_turn(profile, named, arrival.verdicts[0], label)
+        arrival = judge_arrival(self._profile, data)
+        named_game = summary_named(self._profile, label.game)
+        turns = [verdict for verdict in arrival.verdicts if _is_meant_as_a_turn(verdict, reading, named_game)]
+        receipts = self._take_in_turns(arrival._replace(verdicts=turns), label)
+        self._note_receipts(uid, receipts, label)
+
+        brings_no_turn = all(receipt.relation == "known" for receipt in receipts)
+        if named_game and brings_no_turn and self._is_new_from_a_person(reading, label):
+            _post_if_turn_forgotten(self._profile, named_game, arrival.verdicts[0], label)
+
         if reading.kind in ("bounce", "unclear") and not label.read_before:
-            self._returned[uid] = returned(data, reading, label, arrival.verdicts[0])
+            self._returned_by_uid[uid] = read_returned_email(data, reading, label, arrival.verdicts[0])
         elif wait := first_wait(receipts):
             self.bookmark.put_off_until(uid, wait)
         else:
             self.bookmark.done(uid)
 
+    def _take_in_turns(self, arrival: Arrival, label: Label) -> list[Receipt]:
+        """Takes in an email's turns. If they cannot be stored, raises a Refusal that says that they are not lost."""
+        try:
+            return take_in(self._profile, arrival, Source.MAIL, label)
+        except Refusal as refusal:
+            raise Refusal(refusal.code, f"A turn came, and will be fetched again. {refusal.message}") from None
 
-def _is_a_turn(verdict: Verdict, reading: Reading, named: Summary | None) -> bool:
-    """As against no turn at all, or a piece of an old one that an answer quotes."""
+    def _note_receipts(self, uid: int, receipts: list[Receipt], label: Label) -> None:
+        """Notes those of an email's receipts that the round should report."""
+        to_report = [receipt for receipt in receipts if receipt.relation != "known"]
+        if label.read_before:
+            to_report = [receipt for receipt in to_report if receipt.is_news]
+        self.receipts_by_uid.pop(uid, None)  # Of an email that is read twice, the last try counts, and comes last.
+        self.receipts_by_uid[uid] = to_report
+
+    def _is_new_from_a_person(self, reading: Reading, label: Label) -> bool:
+        """Returns whether a person other than the player wrote the email, and no earlier release has read it."""
+        is_from_the_player = label.sender == self._account.address.lower()
+        return reading.kind == "personal" and not is_from_the_player and not label.read_before
+
+
+def _is_meant_as_a_turn(verdict: Verdict, reading: Reading, named_game: Summary | None) -> bool:
+    """Returns whether the verdict is on a turn, and not on mere text or on a quoted piece of an old turn."""
     if verdict.kind != "damaged":
         return True
     if verdict.unjoined:
@@ -119,13 +149,14 @@ def _is_a_turn(verdict: Verdict, reading: Reading, named: Summary | None) -> boo
     if reading.kind != "personal" or verdict.code == "no-turn-in-email":
         return False
     if verdict.code in NOT_A_TURN:
-        return bool(named) or "citadel" in reading.subject
-    return not (named and 0 < pasted_number(verdict) <= named.turns)
+        return named_game is not None or "citadel" in reading.subject
+    quotes_an_old_turn = named_game is not None and 0 < pasted_number(verdict) <= named_game.turns
+    return not quotes_an_old_turn
 
 
-def _mention_no_turn(profile: Profile, named: Summary, first: Verdict, label: Label) -> None:
-    """A person has answered the player's newest turn, and may have forgotten their own."""
-    is_waiting = named.joined and not named.over and named.to_move != named.side
-    answers_the_newest = first.kind == "damaged" or len(first.game.turns) == named.turns
-    if is_waiting and answers_the_newest and not named.put_away and not label.is_older_than(named.time):
-        post(profile, named.game, Kind.NO_TURN, _NO_TURN, until=named.turns + 1)
+def _post_if_turn_forgotten(profile: Profile, named_game: Summary, verdict: Verdict, label: Label) -> None:
+    """Posts a notice if an email with no new turn in it answers the player's newest turn."""
+    is_waiting = named_game.joined and named_game.awaits_opponent and not named_game.put_away
+    answers_newest_turn = verdict.kind == "damaged" or len(verdict.game.turns) == named_game.turns
+    if is_waiting and answers_newest_turn and not label.is_older_than(named_game.time):
+        post_notice(profile, named_game.game, Kind.NO_TURN, _NO_TURN, until=named_game.turns + 1)

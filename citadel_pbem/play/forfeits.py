@@ -1,4 +1,4 @@
-"""Illegal turns. The forfeit stands until the wronged player chooses to play on."""
+"""An illegal turn forfeits the game, and the forfeit stands until the wronged player chooses to play on."""
 
 from contextlib import suppress
 
@@ -11,91 +11,124 @@ from ..profile.folder import own_spelling
 from ..profile.home import Profile
 from ..rules.values import other
 from .changes import change_state
-from .keeping import keep_new, keep_turns
-from .noticeboard import post
+from .keeping import keep_new_turns, keep_turns
+from .noticeboard import post_notice
 from .notices import Kind
 from .receipt import Receipt, Source
 from .stored_game import StoredGame, check_not_moved_on, latest, reloaded
 
 
-def keep_illegal(profile: Profile, verdict: Verdict, stored: StoredGame | None, source: Source) -> Receipt:
-    """The caller holds the lock. `stored` is the copy, or None if that is damaged."""
-    game = verdict.game
-    folder = profile.folder(game.id)
-    message = f"{verdict.message} {signed_by(verdict)}"
+def keep_illegal_turn(profile: Profile, verdict: Verdict, stored: StoredGame | None, source: Source) -> Receipt:
+    """Keeps an illegal turn as evidence, and returns a receipt that says whether it forfeits the game.
+
+    `stored` is the profile's copy, or None if that is damaged. The caller holds the lock.
+    """
+    legal_part = verdict.game
+    folder = profile.folder(legal_part.id)
     if stored is None:  # The turns before it are sound, and damage to the copy must not excuse a cheat.
-        stored = keep_turns(profile, game, None, source)
-    evidence = own_spelling(read_turns(verdict.data)[: len(game.turns) + 1])
+        stored = keep_turns(profile, legal_part, None, source)
+    evidence = _evidence_of(verdict)
     is_news = not folder.holds_evidence(evidence)
-    if len(stored.game.players) == 2 and game.hashes[: stored.turns] == stored.game.hashes and not game.audit:
-        then = _forfeit(verdict, stored, evidence, is_news)
-    else:
-        then = _why_no_forfeit(game, stored)
-        if is_news:
-            if source is not Source.PLAYER:
-                post(profile, game.id, Kind.ILLEGAL_TURN, f"{message} {then}")
-            _keep_stray(verdict, stored, evidence)
-    message = f"{message} {then} The evidence is in {folder.evidence_path}."
-    return Receipt(verdict, message, None, reloaded(stored), is_news=is_news)
+    accusation = f"{verdict.message} {signed_by(verdict)}"
+    outcome = _why_no_forfeit(legal_part, stored)
+    if outcome is None:
+        stored = _keep_forfeit(verdict, stored, evidence, is_news)
+        outcome = _forfeit_message(verdict, stored)
+    elif is_news:
+        if source is not Source.PLAYER:
+            post_notice(profile, legal_part.id, Kind.ILLEGAL_TURN, f"{accusation} {outcome}")
+        _keep_without_forfeit(verdict, stored, evidence)
+    message = f"{accusation} {outcome} The evidence is in {folder.evidence_path}."
+    return Receipt(verdict, message, stored=reloaded(stored), is_news=is_news)
 
 
 def signed_by(illegal: Verdict) -> str:
+    """Returns the sentence that names the side and the key that signed an illegal turn."""
     return f"It is signed by {str(illegal.blame).title()}'s key, {illegal.fingerprint}."
 
 
-def _forfeit(verdict: Verdict, stored: StoredGame, evidence: bytes, is_news: bool) -> str:
-    assert verdict.blame
-    turns = verdict.game.turns
+def _illegal_turn_number(illegal: Verdict) -> int:
+    """Returns the illegal turn's place in its file. The verdict's game stops just before it."""
+    return len(illegal.game.turns) + 1
+
+
+def _evidence_of(illegal: Verdict) -> bytes:
+    """Returns a turn file that ends with the illegal turn, whatever came after it."""
+    turns = read_turns(illegal.data)
+    return own_spelling(turns[: _illegal_turn_number(illegal)])
+
+
+def _why_no_forfeit(legal_part: Game, stored: StoredGame) -> str | None:
+    """Returns why an illegal turn that follows `legal_part` does not forfeit the stored game, or None if it does."""
+    if legal_part.audit:
+        return "The game was already over, so the result stands."
+    if len(stored.game.players) < 2:
+        return "Nobody had joined the game yet, so nobody forfeits. The invitation is still open."
+    if legal_part.hashes[: stored.turns] != stored.game.hashes:
+        return "It does not follow on from your copy under the same two keys, so your game has not changed."
+    return None
+
+
+def _keep_forfeit(illegal: Verdict, stored: StoredGame, evidence: bytes, is_news: bool) -> StoredGame:
+    """Stores the evidence of a forfeit and the legal turns before it. Returns `stored`, with its state up to date."""
     if is_news:  # A waiver holds for one cheat, and not the next.
         stored = change_state(stored, played_on=0)
-    stored.folder.keep_evidence("illegal", len(turns) + 1, evidence)
-    stored.folder.keep(turns)
-    if stored.state.played_on == len(turns):
+    stored.folder.keep_evidence("illegal", _illegal_turn_number(illegal), evidence)
+    stored.folder.keep(illegal.game.turns)
+    return stored
+
+
+def _forfeit_message(illegal: Verdict, stored: StoredGame) -> str:
+    """Returns the sentences that say who wins by the forfeit, or that the player has waived it."""
+    assert illegal.blame
+    if stored.state.played_on == len(illegal.game.turns):
         return "You have waived that forfeit, so the game goes on."
     return (
-        f"{verdict.blame.title()} forfeits, and {other(verdict.blame).title()} wins. Do not answer it. "
+        f"{illegal.blame.title()} forfeits, and {other(illegal.blame).title()} wins. Do not answer it. "
         "If you would rather play on, ask for a legal turn in its place."
     )
 
 
-def _why_no_forfeit(game: Game, stored: StoredGame) -> str:
-    if game.audit:
-        return "The game was already over, so the result stands."
-    if len(stored.game.players) < 2:
-        return "Nobody had joined the game yet, so nobody forfeits. The invitation is still open."
-    return "It does not follow on from your copy under the same two keys, so your game has not changed."
+def _keep_without_forfeit(illegal: Verdict, stored: StoredGame, evidence: bytes) -> None:
+    """Stores an illegal turn that decides nothing: as a fork if its signer has signed twice, and else as a stray."""
+    number = _illegal_turn_number(illegal)
+    was_waived = any(kept.kind == "illegal" and kept.number == number for kept in stored.folder.evidence())
+    if not was_waived and _is_second_version(illegal, stored.game):
+        stored.folder.keep_evidence("fork", number, evidence)
+    else:
+        stored.folder.keep_evidence("stray", 0, evidence)
 
 
-def _keep_stray(verdict: Verdict, stored: StoredGame, evidence: bytes) -> None:
-    """It is a second version, if one key has signed both it and the legal turn that the copy has in its place."""
-    copy = stored.game
-    number = len(verdict.game.turns) + 1
-    has_a_rival = number <= stored.turns and verdict.game.hashes == copy.hashes[: number - 1]
-    was_waived = any(it.kind == "illegal" and it.number == number for it in stored.folder.evidence())
-    if has_a_rival and not was_waived:
-        signer = copy.players[copy.turns[number - 1].turn.side]
-        if fingerprint(signer.key) == verdict.fingerprint:
-            stored.folder.keep_evidence("fork", number, evidence)
-            return
-    stored.folder.keep_evidence("stray", 0, evidence)
+def _is_second_version(illegal: Verdict, copy: Game) -> bool:
+    """Returns whether one key has signed both the illegal turn and the legal turn that the copy has in its place."""
+    turns_before = len(illegal.game.turns)
+    if len(copy.turns) <= turns_before or copy.hashes[:turns_before] != illegal.game.hashes:
+        return False
+    legal_turn = copy.turns[turns_before].turn
+    signer = copy.players[legal_turn.side]
+    return fingerprint(signer.key) == illegal.fingerprint
 
 
-def forfeit_within(arrived: StoredGame, turns_held: int) -> Game | None:
-    """The game as far as a forfeit that still stands, if the turns that the copy lacks would pass one."""
+def cut_at_forfeit(arrived: StoredGame, turns_held: int) -> Game | None:
+    """Returns the arrived game as far as a forfeit that still stands, or None if its new turns pass no such forfeit.
+
+    `turns_held` is how many turns the profile's copy has. A damaged copy has none, but its evidence is still there.
+    """
     state = arrived.state
-    signed = arrived.last_signed.turn.turn.number if arrived.last_signed else 0
+    last_signed_number = arrived.last_signed.turn.turn.number if arrived.last_signed else 0
     # The player has played on from any forfeit before the newest turn that they have signed or looked at.
-    dealt_with = max(turns_held, signed, state.seen, state.played_on + 1)
-    for evidence in sorted(arrived.folder.evidence(), key=lambda it: it.number):
-        if evidence.kind == "illegal" and dealt_with < evidence.number <= arrived.turns:
+    settled_up_to = max(turns_held, last_signed_number, state.seen, state.played_on + 1)
+    for evidence in sorted(arrived.folder.evidence(), key=lambda evidence: evidence.number):
+        if evidence.kind == "illegal" and settled_up_to < evidence.number <= arrived.turns:
             verdict = check(evidence.read())
-            if verdict.kind == "illegal" and verdict.game.hashes == arrived.game.hashes[: evidence.number - 1]:
+            hashes_before = arrived.game.hashes[: evidence.number - 1]
+            if verdict.kind == "illegal" and verdict.game.hashes == hashes_before:
                 return verdict.game
     return None
 
 
-def keep_offer(verdict: Verdict, stored: StoredGame) -> Receipt:
-    """A legal turn in place of an illegal one is kept beside the game, for the player to choose."""
+def keep_offered_turn(verdict: Verdict, stored: StoredGame) -> Receipt:
+    """Keeps a legal turn that has come in place of an illegal one beside the game, for the player to choose."""
     offer = own_spelling(verdict.game.turns)
     is_news = not stored.folder.holds_evidence(offer)
     stored.folder.keep_evidence("offered", stored.turns + 1, offer)
@@ -103,19 +136,24 @@ def keep_offer(verdict: Verdict, stored: StoredGame) -> Receipt:
 
 
 def play_on(seen: StoredGame, legal_turn: Verdict | None = None) -> Receipt:
-    """Waive a forfeit, and take the legal turn that has come in its place. Only the player's own choice leads here."""
+    """Waives a forfeit, and takes the legal turn that has come in place of the illegal one, if any has.
+
+    Only the player's own choice leads here. `seen` is the game as they saw it when they chose.
+    """
     with latest(seen) as stored:
         illegal = stored.illegal_turn
         if not illegal:
             raise Refusal("no-forfeit", "Nobody has forfeited this game, so there is nothing to waive.")
         check_not_moved_on(seen, stored)
-        waived = "You have waived your win by forfeit" if illegal.blame != stored.side else "The forfeit is set aside"
-        message = f"{waived}, and the game goes on."
-        verdict = legal_turn or stored.offered_turn
-        if not verdict:
+        if illegal.blame == stored.side:
+            message = "The forfeit is set aside, and the game goes on."
+        else:
+            message = "You have waived your win by forfeit, and the game goes on."
+        legal_turn = legal_turn or stored.offered_turn
+        if not legal_turn:
             stored = change_state(stored, played_on=stored.turns)
-            return Receipt(illegal, f"{message} {stored.standing()}", None, stored)
-        receipt = keep_new(stored.profile, verdict, stored, Source.PLAYER)  # This is what ends the forfeit.
-        with suppress(Refusal):  # It matters only if the copy is damaged before the player has looked at it.
+            return Receipt(illegal, f"{message} {stored.standing()}", stored=stored)
+        receipt = keep_new_turns(stored.profile, legal_turn, stored, Source.PLAYER)  # This is what ends the forfeit.
+        with suppress(Refusal):  # The waiver matters only if the copy is damaged before the player has looked at it.
             change_state(stored, played_on=stored.turns)
         return receipt._replace(message=f"{message} {receipt.message}").with_briefing()

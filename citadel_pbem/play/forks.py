@@ -1,50 +1,57 @@
-"""Two versions of one turn: keeping both as evidence, and switching to the other."""
+"""A fork is two versions of one turn. Both are kept as evidence, and the player may switch to the other."""
 
 from ..chain.game import Game
 from ..chain.keys import fingerprint
 from ..chain.verdict import Verdict
 from ..errors import Refusal
 from ..profile.folder import own_spelling
-from .noticeboard import post
+from .noticeboard import post_notice
 from .notices import Kind, without
 from .receipt import Receipt, Source
 from .stored_game import StoredGame, latest, reloaded
 
 
 def first_difference(copy: Game, game: Game) -> int:
-    """The number of the first turn that the two have in different versions, or 0."""
-    pairs = zip(copy.hashes, game.hashes, strict=False)
-    return next((number for number, (ours, theirs) in enumerate(pairs, 1) if ours != theirs), 0)
+    """Returns the number of the first turn that the two games have in different versions, or 0 if there is none."""
+    hash_pairs = zip(copy.hashes, game.hashes, strict=False)
+    for number, (copy_hash, game_hash) in enumerate(hash_pairs, 1):
+        if copy_hash != game_hash:
+            return number
+    return 0
 
 
 def keep_fork(verdict: Verdict, stored: StoredGame, source: Source) -> Receipt:
-    """The caller holds the lock."""
+    """Keeps both versions of a turn as evidence, and leaves the profile's copy as it is. The caller holds the lock."""
     number = first_difference(stored.game, verdict.game)
     may_switch = number == stored.turns
-    what = f"{_who_signed(verdict.game, stored, number)} Your copy stays, and both are kept as evidence."
     if may_switch:
-        message = f"{what} You may switch to the other version."
+        choice = "You may switch to the other version."
     else:
-        message = f"{what} Your copy has gone past that turn, so you cannot switch. You can play on from it, or stop."
-    theirs = own_spelling(verdict.game.turns[:number])
+        choice = "Your copy has gone past that turn, so you cannot switch. You can play on from it, or stop."
+    explanation = _explain_fork(verdict.game, stored, number)
+    message = f"{explanation} Your copy stays, and both are kept as evidence. {choice}"
+    other_version = own_spelling(verdict.game.turns[:number])
     # One who plays on along the other version is news each time, since both players would wait for ever.
-    is_news = not stored.folder.holds_evidence(theirs) or len(verdict.game.turns) > stored.turns
+    is_news = not stored.folder.holds_evidence(other_version) or len(verdict.game.turns) > stored.turns
     if is_news and source is not Source.PLAYER:
-        how = " To do so, save that turn from its email, and open it." if may_switch else ""
-        post(stored.profile, stored.game.id, Kind.FORK, message + how)
+        notice_text = message
+        if may_switch:
+            notice_text += " To do so, save that turn from its email, and open it."
+        post_notice(stored.profile, stored.game.id, Kind.FORK, notice_text)
     stored.folder.keep_evidence("fork", number, own_spelling(stored.game.turns[:number]))
-    stored.folder.keep_evidence("fork", number, theirs)
-    return Receipt(verdict, message, "fork", reloaded(stored), may_switch, is_news=is_news)
+    stored.folder.keep_evidence("fork", number, other_version)
+    return Receipt(verdict, message, "fork", reloaded(stored), may_switch=may_switch, is_news=is_news)
 
 
-def _who_signed(game: Game, stored: StoredGame, number: int) -> str:
-    side = game.turns[number - 1].turn.side
-    ours = stored.game.players[side].key
-    theirs = game.players[side].key
-    if ours != theirs:
+def _explain_fork(other_game: Game, stored: StoredGame, number: int) -> str:
+    """Returns the sentences that say who signed the two versions of that turn, and what to make of it."""
+    side = other_game.turns[number - 1].turn.side
+    stored_key = stored.game.players[side].key
+    other_key = other_game.players[side].key
+    if stored_key != other_key:
         return (
-            f"Two people have accepted this invitation, with the keys {fingerprint(ours)} (in your copy) and "
-            f"{fingerprint(theirs)}. Nobody is to blame, but only one can play: the other needs a new invitation."
+            f"Two people have accepted this invitation, with the keys {fingerprint(stored_key)} (in your copy) and "
+            f"{fingerprint(other_key)}. Nobody is to blame, but only one can play: the other needs a new invitation."
         )
     if side == stored.side:
         return (
@@ -52,13 +59,13 @@ def _who_signed(game: Game, stored: StoredGame, number: int) -> str:
             "Play from one only, and agree with your opponent which version stands."
         )
     return (
-        f"{side.title()} (key {fingerprint(ours)}) signed two versions of turn {number}, which is not allowed. "
+        f"{side.title()} (key {fingerprint(stored_key)}) signed two versions of turn {number}, which is not allowed. "
         "It can happen after a restore, so ask why."
     )
 
 
 def switch(receipt: Receipt) -> Receipt:
-    """Take the other version of a fork in place of the copy."""
+    """Takes the other version of the receipt's fork in place of the profile's copy, and returns a new receipt."""
     assert receipt.stored
     verdict = receipt.verdict
     with latest(receipt.stored) as stored:

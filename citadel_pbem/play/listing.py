@@ -1,4 +1,4 @@
-"""The list of a profile's games. A cache keeps it quick, and is never trusted for anything else."""
+"""This module lists a profile's games. A cache keeps the list quick, and is never trusted for anything else."""
 
 import re
 from collections.abc import Callable
@@ -18,31 +18,45 @@ from ..profile.state import Delivery
 from ..rules.presets import nearest_preset
 from ..rules.values import Side
 from ..rules.words import counted
-from .notices import Kind, Notice, notices_in
+from .notices import Kind, Notice, lasting_notices_of
 from .stored_game import StoredGame, load
 
 Status = Literal["unsent", "your-move", "invited", "damaged", "handed-over", "waiting", "watching", "finished"]
-# Anyone can send an invitation, so those stand below the player's own games that are waiting.
-_PLACES = (
-    ("unsent", "your-move"),
-    ("invited",),
-    ("damaged",),
-    ("handed-over", "waiting"),
-    ("watching",),
-    ("finished",),
-)
-_PLACE = {status: place for place, statuses in enumerate(_PLACES) for status in statuses}
-_BEFORE_A_NOTICE = timedelta(days=3)
-_BEFORE_A_REMINDER = timedelta(days=7)
+
+# The list is in this order. Anyone can send an invitation, so those stand below the player's own games that wait.
+_RANK: dict[Status, int] = {
+    "unsent": 0,
+    "your-move": 0,
+    "invited": 1,
+    "damaged": 2,
+    "handed-over": 3,
+    "waiting": 3,
+    "watching": 4,
+    "finished": 5,
+}
+_STATUS_WORDS: dict[Status, str] = {
+    "unsent": "Signed, not sent yet",
+    "your-move": "Your move",
+    "invited": "Invitation to answer",
+    "damaged": "Damaged: needs the whole game",
+}
+_MINUTES_IN = {"day": 24 * 60, "hour": 60, "minute": 1}
+_WAIT_BEFORE_A_NOTICE = timedelta(days=3)
+_WAIT_BEFORE_A_REMINDER = timedelta(days=7)
 _EDITION = 3  # Raise it with any change to what a summary holds, so that older ones are made again.
 
 
 class Summary(msgspec.Struct, frozen=True):
-    game: str
+    """A `Summary` holds what the list of games needs to know of one game, so that it need not be replayed.
+
+    The cache stores summaries under these field names.
+    """
+
+    game: str  # its id
     status: Status
-    stamp: str = ""
+    stamp: str = ""  # changes when the game does. A summary with none is never taken from the cache
     side: Side | None = None
-    title: str = "unknown"
+    title: str = "unknown"  # whom the game is with, as the list shows it
     kind: str = ""  # the name of the nearest preset
     started: str = ""  # the time of its first turn
     opponent: str | None = None
@@ -53,141 +67,174 @@ class Summary(msgspec.Struct, frozen=True):
     newest: str = ""  # the start of the newest turn's hash
     to_move: Side | None = None
     winner: Side | None = None
-    over: bool = False
+    over: bool = False  # by the audit, or by a forfeit
     joined: bool = True  # this player has signed
     played: bool = False  # both have
     time: str = ""  # since when it has waited
     put_away: bool = False
     auto_reply: bool = False
-    rematch_of: str = ""
+    rematch_of: str = ""  # the start of the earlier game's id
     secret_lost: bool = False
-    silence_dismissed: bool = False
+    silence_dismissed: bool = False  # the notice that no reply has come
     lasting_notices: tuple[Notice, ...] = ()  # those that do not depend on the clock
 
     @property
     def needs_me(self) -> bool:
+        """Returns whether the game waits for the player to move, to answer an invitation or to send their turn."""
         return self.status in ("unsent", "your-move", "invited")
 
     @property
+    def awaits_opponent(self) -> bool:
+        """Returns whether the game goes on, and its next turn is somebody else's."""
+        return not self.over and self.to_move != self.side
+
+    @property
     def wants_reminder(self) -> bool:
-        return self._has_waited(_BEFORE_A_REMINDER)
+        """Returns whether the opponent has been silent for so long that a reminder is worth offering."""
+        return self._has_had_no_reply_for(_WAIT_BEFORE_A_REMINDER)
 
     def notices(self) -> list[Notice]:
-        notices = list(self.lasting_notices)
-        if not (notices or self.silence_dismissed or self.put_away) and self._has_waited(_BEFORE_A_NOTICE):
-            text = f"No reply has come since {self.time[:10]}. Look in your spam folder, or send your turn again."
-            notices.append(Notice(Kind.NO_REPLY, text, self.game, self.title))
-        return notices
-
-    def _has_waited(self, long: timedelta) -> bool:
-        theirs = self.status in ("handed-over", "waiting") and not self.over
-        return theirs and datetime.now(UTC) - datetime.fromisoformat(self.time) >= long
+        """Returns the game's lasting notices or, if it has none, one that says that no reply has come for days."""
+        if self.lasting_notices:
+            return list(self.lasting_notices)
+        if self.silence_dismissed or self.put_away or not self._has_had_no_reply_for(_WAIT_BEFORE_A_NOTICE):
+            return []
+        date = self.time[: len("YYYY-MM-DD")]
+        text = f"No reply has come since {date}. Look in your spam folder, or send your turn again."
+        return [Notice(Kind.NO_REPLY, text, self.game, self.title)]
 
     def words(self) -> str:
+        """Returns the game's status in the words that the list shows, such as "Your move"."""
         if self.secret_lost:
             return "Secret lost: restore your backup"
         if self.over and self.status in ("finished", "handed-over"):
-            if not self.side:
-                return f"{str(self.winner).title()} won"
-            return "You won" if self.winner == self.side else "You lost"
-        return {
-            "unsent": "Signed, not sent yet",
-            "your-move": "Your move",
-            "invited": "Invitation to answer",
-            "damaged": "Damaged: needs the whole game",
-            "watching": f"Watching: {str(self.to_move).title()}'s move",
-        }.get(self.status, "Their move: time for a reminder?" if self.wants_reminder else "Their move")
+            return self._result_words()
+        if self.status in _STATUS_WORDS:
+            return _STATUS_WORDS[self.status]
+        if self.status == "watching":
+            return f"Watching: {str(self.to_move).title()}'s move"
+        if self.wants_reminder:
+            return "Their move: time for a reminder?"
+        return "Their move"
 
     def waited(self) -> str:
+        """Returns how long the game has waited, such as "3 days". It is empty if the game is over or unreadable."""
         if self.over or not self.time:
             return ""
-        minutes = int((datetime.now(UTC) - datetime.fromisoformat(self.time)).total_seconds() // 60)
-        for size, unit in ((24 * 60, "day"), (60, "hour"), (1, "minute")):
-            if minutes >= size:
-                return counted(minutes // size, unit)
+        minutes = self._time_waited() // timedelta(minutes=1)
+        for unit, unit_minutes in _MINUTES_IN.items():
+            if minutes >= unit_minutes:
+                return counted(minutes // unit_minutes, unit)
         return "just now"
+
+    def _result_words(self) -> str:
+        if not self.side:
+            return f"{str(self.winner).title()} won"
+        return "You won" if self.winner == self.side else "You lost"
+
+    def _has_had_no_reply_for(self, duration: timedelta) -> bool:
+        expects_a_reply = self.status in ("handed-over", "waiting") and not self.over
+        return expects_a_reply and self._time_waited() >= duration
+
+    def _time_waited(self) -> timedelta:
+        return datetime.now(UTC) - datetime.fromisoformat(self.time)
 
 
 def summaries(profile: Profile, progress: Callable[[str], None] = lambda _: None) -> list[Summary]:
-    """Games that wait for the player come first, the longest wait on top. The rest are newest first."""
-    secret = profile.secret()
-    whose = f"{secret.key[:16] if secret else ''} {__version__} {_EDITION}"
-    cached = {summary.game: summary for summary in profile.read(File.INDEX, list[Summary]) or []}
-    ids = profile.game_ids()
-    found = []
-    for count, game_id in enumerate(ids, 1):
-        stamp = f"{whose} {settled}" if (settled := profile.stamp(game_id)) else ""
-        before = cached.get(game_id)
-        if stamp and before and before.stamp == stamp:
-            found.append(before)
+    """Returns a summary of each of the profile's games, in the list's order, and brings the cache up to date."""
+    stamp_prefix = _stamp_prefix(profile)
+    cached_list = profile.read(File.INDEX, list[Summary]) or []
+    cache = {summary.game: summary for summary in cached_list}
+    game_ids = profile.game_ids()
+    games = []
+    for count, game_id in enumerate(game_ids, 1):
+        folder_stamp = profile.stamp(game_id)
+        stamp = f"{stamp_prefix} {folder_stamp}" if folder_stamp else ""
+        cached = cache.get(game_id)
+        if stamp and cached and cached.stamp == stamp:
+            games.append(cached)
         elif profile.folder(game_id).exists():
-            progress(f"Checking game {count} of {len(ids)}…")
-            found.append(_summary(profile, game_id, stamp, before))
-    if found != list(cached.values()):
+            progress(f"Checking game {count} of {len(game_ids)}…")
+            games.append(_load_summary(profile, game_id, stamp, cached))
+    if games != list(cache.values()):
         with suppress(Refusal):
-            profile.write(File.INDEX, found)
-    urgent = sorted((summary for summary in found if summary.needs_me), key=lambda summary: summary.time)
-    rest = sorted((summary for summary in found if not summary.needs_me), key=lambda it: it.time, reverse=True)
-    return sorted(
-        urgent + rest,
-        key=lambda summary: _PLACE["finished" if summary.over and not summary.needs_me else summary.status],
-    )
+            profile.write(File.INDEX, games)
+    return _in_list_order(games)
 
 
-def summary_named(profile: Profile, start: str) -> Summary | None:
-    """The game whose id starts so, if the profile holds one."""
-    for game_id in profile.game_ids() if start else []:
-        if game_id.startswith(start) and profile.folder(game_id).exists():
-            return _summary(profile, game_id)
+def _stamp_prefix(profile: Profile) -> str:
+    """Returns what every summary depends on besides its game: the player's key, and the program that made it."""
+    secret = profile.secret()
+    key_start = secret.key[:16] if secret else ""
+    return f"{key_start} {__version__} {_EDITION}"
+
+
+def _in_list_order(games: list[Summary]) -> list[Summary]:
+    """Returns the games by rank. Of those that wait for the player the longest wait is first, and else the newest."""
+    urgent = [summary for summary in games if summary.needs_me]
+    others = [summary for summary in games if not summary.needs_me]
+    urgent.sort(key=lambda summary: summary.time)
+    others.sort(key=lambda summary: summary.time, reverse=True)
+    return sorted(urgent + others, key=_rank)
+
+
+def _rank(summary: Summary) -> int:
+    if summary.over and not summary.needs_me:
+        return _RANK["finished"]
+    return _RANK[summary.status]
+
+
+def summary_named(profile: Profile, id_start: str) -> Summary | None:
+    """Returns a fresh summary of the game whose id starts so, or None if the profile holds no such game."""
+    if not id_start:
+        return None
+    for game_id in profile.game_ids():
+        if game_id.startswith(id_start) and profile.folder(game_id).exists():
+            return _load_summary(profile, game_id)
     return None
 
 
-def _summary(profile: Profile, game_id: str, stamp: str = "", before: Summary | None = None) -> Summary:
+def _load_summary(profile: Profile, game_id: str, stamp: str = "", outdated: Summary | None = None) -> Summary:
+    """Loads a game, and returns its summary even if it cannot be read. `outdated` is the cache's, if it has one."""
     try:
         return summary_of(load(profile, game_id), stamp)
     except Refusal as refusal:
-        state = profile.folder(game_id).state()
-        title = before.title if before else state.address or "unknown"
+        return _damaged_summary(profile, game_id, refusal, stamp, outdated)
+
+
+def _damaged_summary(profile: Profile, game_id: str, why: Refusal, stamp: str, outdated: Summary | None) -> Summary:
+    """Returns the summary of a game that cannot be loaded, from its state and from what the cache remembers."""
+    state = profile.folder(game_id).state()
+    remembered = outdated or Summary(game_id, "damaged", title=state.address or "unknown")
+    if why.code == DAMAGED_COPY:
         text = f"Your copy of this game is damaged. {HOW_TO_MEND}"
-        if refusal.code != DAMAGED_COPY:
-            text = refusal.message
-            stamp = ""  # A file that cannot be read now may be readable in a moment, with no other change.
-        notice = Notice(Kind.DAMAGED_COPY, text, game_id, title, may_dismiss=False)
-        return Summary(
-            game_id,
-            "damaged",
-            stamp,
-            title=title,
-            kind=before.kind if before else "",
-            started=before.started if before else "",
-            address=state.address,
-            put_away=state.put_away,
-            auto_reply=state.auto_reply,
-            lasting_notices=(notice,),
-        )
+    else:
+        text = why.message
+        stamp = ""  # A file that cannot be read now may be readable in a moment, with no other change.
+    notice = Notice(Kind.DAMAGED_COPY, text, game_id, remembered.title, may_dismiss=False)
+    return Summary(
+        game=game_id,
+        status="damaged",
+        stamp=stamp,
+        title=remembered.title,
+        kind=remembered.kind,
+        started=remembered.started,
+        address=state.address,
+        put_away=state.put_away,
+        auto_reply=state.auto_reply,
+        lasting_notices=(notice,),
+    )
 
 
 def summary_of(stored: StoredGame, stamp: str = "") -> Summary:
-    game, opponent, state, delivery = stored.game, stored.opponent, stored.state, stored.delivery
-    over = bool(game.audit or stored.illegal_turn)
-    status: Status
-    if stored.behind or stored.secret_lost:
-        status = "damaged"
-    elif delivery is Delivery.HANDED_OVER:
-        status = "handed-over"
-    elif delivery is not Delivery.SENT:
-        status = "unsent"
-    elif over:
-        status = "finished"
-    elif stored.side is None:
-        status = "watching"
-    elif game.to_move == stored.side:
-        status = "invited" if stored.invited and not state.practice else "your-move"
-    else:
-        status = "waiting"
+    """Returns the summary of a game that is loaded already."""
+    game = stored.game
+    state = stored.state
+    opponent = stored.opponent
+    signed_email = opponent.email if opponent else None
     return Summary(
         game=game.id,
-        status=status,
+        status=_status_of(stored),
         stamp=stamp,
         side=stored.side,
         title=stored.title(),
@@ -195,14 +242,14 @@ def summary_of(stored: StoredGame, stamp: str = "") -> Summary:
         started=game.turns[0].turn.time,
         opponent=opponent.name if opponent else None,
         opponent_key=opponent.key if opponent else "",
-        opponent_email=(opponent and opponent.email) or stored.address,
+        opponent_email=signed_email or stored.address,
         address=stored.address,
         turns=stored.turns,
         newest=game.newest,
         to_move=game.to_move,
         winner=stored.winner,
-        over=over,
-        joined=bool(stored.last_own) or stored.secret_lost,
+        over=_is_over(stored),
+        joined=stored.last_own > 0 or stored.secret_lost,
         played=stored.turns > 1,
         time=stored.waiting_since,
         put_away=state.put_away,
@@ -210,22 +257,49 @@ def summary_of(stored: StoredGame, stamp: str = "") -> Summary:
         rematch_of=rematch_of(game),
         secret_lost=stored.secret_lost,
         silence_dismissed=state.silence_dismissed == stored.waiting_since,
-        lasting_notices=tuple(notices_in(stored)),
+        lasting_notices=tuple(lasting_notices_of(stored)),
     )
 
 
+def _status_of(stored: StoredGame) -> Status:
+    if stored.behind or stored.secret_lost:
+        return "damaged"
+    if stored.delivery is Delivery.HANDED_OVER:
+        return "handed-over"
+    if stored.delivery is not Delivery.SENT:
+        return "unsent"
+    if _is_over(stored):
+        return "finished"
+    if stored.side is None:
+        return "watching"
+    if stored.game.to_move != stored.side:
+        return "waiting"
+    if stored.invited and not stored.is_practice:
+        return "invited"
+    return "your-move"
+
+
+def _is_over(stored: StoredGame) -> bool:
+    return bool(stored.game.audit or stored.illegal_turn)
+
+
 def notices_of(stored: StoredGame) -> list[Notice]:
+    """Returns all the notices to show in one game."""
     return summary_of(stored).notices()
 
 
 def rematch_of(game: Game) -> str:
-    named = re.search(r"rematch of game ([0-9a-f]{8})", game.turns[0].turn.comment or "")
-    return named[1] if named else ""
+    """Returns the start of the id of the game that this one's invitation calls it a rematch of, or ""."""
+    comment = game.turns[0].turn.comment or ""
+    match = re.search(r"rematch of game ([0-9a-f]{8})", comment)
+    return match[1] if match else ""
 
 
 def games_waiting(games: list[Summary]) -> int:
+    """Returns how many of the games wait for the player, and are not put away."""
     return sum(summary.needs_me and not summary.put_away for summary in games)
 
 
-def games_not_joined(games: list[Summary]) -> int:
+def count_not_joined(games: list[Summary]) -> int:
+    """Returns how many of the games the player has neither joined nor put away."""
     return sum(not summary.joined and not summary.put_away for summary in games)

@@ -1,13 +1,14 @@
-"""The mail account while the window is open: which password to use, and when not to try it again."""
+"""This module uses the mail account for an open window. It knows which password to try, and when not to try again."""
 
 from collections.abc import Callable, Iterable
+from typing import NamedTuple
 
 from ..errors import Refusal
 from ..mail.account import Account, refuses_password, stored_account, stored_password
 from ..profile.home import Profile
 from .accounts import save_account
 from .mail_sync import mail_round
-from .noticeboard import post_mail_trouble
+from .noticeboard import clear_mail_trouble, post_mail_trouble
 from .notices import Kind, Notice
 from .outbox import send_turn
 from .round import Round
@@ -16,49 +17,69 @@ from .stored_game import StoredGame
 _NO_PASSWORD = "Your mail is not being watched, since there is no password for it. Check mail once, to give it."
 
 
+class _SignIn(NamedTuple):
+    """A `_SignIn` is a password, with the account that it is meant for."""
+
+    account: Account
+    password: str
+
+
 class MailSession:
+    """A `MailSession` checks and sends mail, and remembers the password that was typed and the one that was refused."""
+
     def __init__(self, profile: Profile) -> None:
         self.profile = profile
         self.notice: Notice | None = None  # what stopped the last round, and could not be stored
-        self._typed: tuple[Account, str] | None = None  # It lasts only until the program closes.
-        self._refused: tuple[Account, str] | None = None
+        self._typed: _SignIn | None = None  # It lasts only until the program closes.
+        self._refused: _SignIn | None = None
 
     def save_account(self, account: Account | None, password: str) -> bool:
-        """Returns False if there is a password, and no key store to keep it."""
+        """Stores the mail account and its password, or removes the account if it is None.
+
+        Returns False if there is a password, and no key store to keep it. The session then remembers it.
+        """
         is_kept = save_account(self.profile, account, password)
         self.notice = None
         self._refused = None  # Whatever the player has corrected, here or at the provider, deserves a try.
         if account and password:
-            self._typed = None if is_kept else (account, password)
+            self._typed = None if is_kept else _SignIn(account, password)
         return is_kept
 
     def use_password(self, account: Account, password: str) -> None:
-        self._typed = (account, password)
+        """Remembers a password that the player has typed, until the program closes."""
+        self._typed = _SignIn(account, password)
 
     def password_for(self, account: Account) -> str | None:
-        """For a player who is there to be asked: a typed password that was refused is not offered again."""
-        typed = self._typed_for(account)
-        if typed and self._refused != (account, typed):
+        """Returns the typed password or else the stored one, or None if the player must be asked.
+
+        A typed password that was refused is not offered again, since the player is there to type another.
+        """
+        typed = self._typed_password(account)
+        if typed and not self._was_refused(account, typed):
             return typed
         return stored_password(account)
 
     def check(self, account: Account, password: str, progress: Callable[[str], None]) -> Round:
-        done = mail_round(self.profile, account, password, progress)
-        self._refused = (account, password) if any(map(refuses_password, done.problems)) else None
-        self.notice = _disk_notice(done.problems)
-        return done
+        """Does a round of mail, and remembers whether the password was refused or the disk gave trouble."""
+        this_round = mail_round(self.profile, account, password, progress)
+        self._refused = _SignIn(account, password) if this_round.password_refusal() else None
+        self.notice = _disk_notice(this_round.problems)
+        return this_round
 
     def check_unattended(self, progress: Callable[[str], None]) -> Round:
-        """It asks nothing. A sign-in that was refused is not tried again until something about it has changed."""
+        """Does a round of mail if it can without asking anything, and else returns an empty round.
+
+        A sign-in that was refused is not tried again until something about it has changed.
+        """
         account = stored_account(self.profile)
         if account is None:
             self.notice = None
             return Round()
-        password = self._typed_for(account) or stored_password(account)
+        password = self._typed_password(account) or stored_password(account)
         if not password:
             self.notice = Notice(Kind.MAIL_ACCOUNT, _NO_PASSWORD, may_dismiss=False)
             return Round()
-        if self._refused == (account, password):
+        if self._was_refused(account, password):
             return Round()
         try:
             return self.check(account, password, progress)
@@ -68,25 +89,31 @@ class MailSession:
             return Round()
 
     def send(self, stored: StoredGame, account: Account, password: str) -> None:
+        """Sends one game's turn, and remembers whether the password was refused. Any Refusal is raised again."""
         try:
             send_turn(stored, account, password)
         except Refusal as refusal:
             if refuses_password(refusal):  # This stops the watching too, so it must be told as a round would.
-                self._refused = (account, password)
+                self._refused = _SignIn(account, password)
                 post_mail_trouble(self.profile, refusal)
             raise
         if self._refused:
             self._refused = None
-            post_mail_trouble(self.profile, None)
+            clear_mail_trouble(self.profile)
 
-    def _typed_for(self, account: Account) -> str | None:
-        if self._typed is None:
-            return None
-        typed_for, password = self._typed
-        return password if account.shares_password_with(typed_for) else None
+    def _typed_password(self, account: Account) -> str | None:
+        """Returns the password that the player has typed, if it may be used for this account."""
+        typed = self._typed
+        if typed and account.shares_password_with(typed.account):
+            return typed.password
+        return None
+
+    def _was_refused(self, account: Account, password: str) -> bool:
+        return self._refused == _SignIn(account, password)
 
 
 def _disk_notice(problems: Iterable[Refusal]) -> Notice | None:
+    """Returns a notice for the first problem with reading or writing the disk, or None if there is none."""
     for problem in problems:
         if problem.code in ("cannot-read", "cannot-write"):
             return Notice(Kind.DISK, problem.message, may_dismiss=False)

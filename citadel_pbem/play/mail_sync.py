@@ -1,23 +1,30 @@
-"""A round of the mail account: fetch new turns, hear of bounces, answer where that is wanted, and empty the outbox."""
+"""A round of mail fetches new turns, records bounces, answers where that is wanted, and empties the outbox."""
 
 from collections.abc import Callable
 
-from ..mail.account import Account, refuses_password
+from ..mail.account import Account
 from ..profile.files import File
 from ..profile.home import Profile
 from .fetching import fetch_turns
-from .noticeboard import post_mail_trouble
+from .noticeboard import clear_mail_trouble, post_mail_trouble
 from .outbox import empty_outbox
 from .round import Round
 
 
 def mail_round(profile: Profile, account: Account, password: str, progress: Callable[[str], None]) -> Round:
-    """It waits for a round of this program's own, and refuses while another program has one under way."""
-    done = Round()
+    """Does one round of mail, and returns what it did.
+
+    It waits for a round of this program's own, and raises a Refusal while another program has one under way.
+    """
+    this_round = Round()
     with profile.locked(File.MAIL_LOCK, wait=0):
-        trouble = fetch_turns(profile, account, password, progress, done)
-        if not any(map(refuses_password, done.problems)):
-            empty_outbox(profile, account, password, progress, done)
-        with done.reporting_refusals():
-            post_mail_trouble(profile, trouble or next(filter(refuses_password, done.problems), None))
-    return done
+        server_trouble = fetch_turns(profile, account, password, progress, this_round)
+        if not this_round.password_refusal():
+            empty_outbox(profile, account, password, progress, this_round)
+        trouble = server_trouble or this_round.password_refusal()
+        with this_round.reporting_refusals():
+            if trouble:
+                post_mail_trouble(profile, trouble)
+            else:
+                clear_mail_trouble(profile)
+    return this_round

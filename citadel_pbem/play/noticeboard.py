@@ -1,4 +1,7 @@
-"""All of a profile's notices: listing them, posting one, and dismissing one."""
+"""These functions list, post and dismiss a profile's notices.
+
+A stranger's notice is about a game that the player has not joined. All of those are shown as one.
+"""
 
 from msgspec.structs import replace
 
@@ -19,134 +22,187 @@ AFTER_A_RESTORE = (
 )
 
 # Putting a game away deals with these, though their cause remains.
-_NOT_WHEN_PUT_AWAY = (Kind.BOUNCED, Kind.NOT_SENT, Kind.DAMAGED_COPY)
+_HIDDEN_WHEN_PUT_AWAY = (Kind.BOUNCED, Kind.NOT_SENT, Kind.DAMAGED_COPY)
+
+
+# Listing
 
 
 def all_notices(profile: Profile, games: list[Summary]) -> list[Notice]:
-    """The profile's own come first. Then come the games', with mere silence last, and then the strangers'."""
-    kept = _kept(profile)
-    notices = []
-    if any(summary.secret_lost for summary in games):
-        notices.append(Notice(Kind.SECRET_LOST, SECRET_LOST, may_dismiss=False))
-    if kept.restored:
-        notices.append(Notice(Kind.RESTORED, f"A backup does not hold your games. {AFTER_A_RESTORE}"))
-    if kept.mail_account:
-        text = f"There is trouble with your mail account. {kept.mail_account}"
-        notices.append(Notice(Kind.MAIL_ACCOUNT, text, may_dismiss=not kept.password_refused))
-    own = [notice for summary in games if summary.joined for notice in _shown(summary)]
-    notices += sorted(own, key=lambda notice: notice.kind == Kind.NO_REPLY)
-    about_strangers = [notice.message for summary in games if not summary.joined for notice in _shown(summary)]
-    about_strangers += [stranger.notice.text for stranger in _not_held(kept.strangers, games)]
-    if about_strangers:
-        notices.append(Notice(Kind.STRANGERS, _counted(about_strangers)))
+    """Returns every notice to show: the profile's own, then those of the player's games, and then the strangers'."""
+    profile_notices = _read_profile_notices(profile)
+    notices = _notices_about_profile(profile_notices, games) + _notices_about_joined_games(games)
+    if messages := _messages_about_strangers(profile_notices, games):
+        notices.append(Notice(Kind.STRANGERS, _sum_up_strangers(messages)))
     return notices
 
 
-def _shown(summary: Summary) -> list[Notice]:
-    return [notice for notice in summary.notices() if not (summary.put_away and notice.kind in _NOT_WHEN_PUT_AWAY)]
+def _notices_about_profile(profile_notices: ProfileNotices, games: list[Summary]) -> list[Notice]:
+    notices = []
+    if any(summary.secret_lost for summary in games):
+        notices.append(Notice(Kind.SECRET_LOST, SECRET_LOST, may_dismiss=False))
+    if profile_notices.restored:
+        notices.append(Notice(Kind.RESTORED, f"A backup does not hold your games. {AFTER_A_RESTORE}"))
+    if profile_notices.mail_account:
+        text = f"There is trouble with your mail account. {profile_notices.mail_account}"
+        notices.append(Notice(Kind.MAIL_ACCOUNT, text, may_dismiss=not profile_notices.password_refused))
+    return notices
 
 
-def _not_held(strangers: tuple[Stranger, ...], games: list[Summary]) -> list[Stranger]:
-    held = {summary.game[:8] for summary in games}
-    return [stranger for stranger in strangers if stranger.game not in held]
+def _notices_about_joined_games(games: list[Summary]) -> list[Notice]:
+    """Returns the notices of the games that the player has joined. Those that only say that no reply came are last."""
+    notices = []
+    for summary in games:
+        if summary.joined:
+            notices += _notices_to_show(summary)
+    no_replies = [notice for notice in notices if notice.kind == Kind.NO_REPLY]
+    others = [notice for notice in notices if notice.kind != Kind.NO_REPLY]
+    return others + no_replies
 
 
-def _counted(texts: list[str]) -> str:
-    if len(texts) == 1:
-        return texts[0]
-    count = counted(len(texts), "turn")
-    if len(texts) >= MOST_STRANGERS_COUNTED:
-        count = f"At least {count}"
-    return f"{count} of games that you have not joined could not be taken. For one: {texts[-1]}"
+def _messages_about_strangers(profile_notices: ProfileNotices, games: list[Summary]) -> list[str]:
+    """Returns the messages about games that the player has not joined, whether the profile holds them or not."""
+    messages = []
+    for summary in games:
+        if not summary.joined:
+            messages += [notice.message for notice in _notices_to_show(summary)]
+    messages += [stranger.notice.text for stranger in _strangers_not_held(profile_notices.strangers, games)]
+    return messages
+
+
+def _notices_to_show(summary: Summary) -> list[Notice]:
+    """Returns a game's notices, less those that putting it away has dealt with."""
+    notices = summary.notices()
+    if summary.put_away:
+        return [notice for notice in notices if notice.kind not in _HIDDEN_WHEN_PUT_AWAY]
+    return notices
+
+
+def _strangers_not_held(strangers: tuple[Stranger, ...], games: list[Summary]) -> list[Stranger]:
+    """Returns the strangers' notices whose game the profile still does not hold."""
+    short_ids = {summary.game[:8] for summary in games}
+    return [stranger for stranger in strangers if stranger.game not in short_ids]
+
+
+def _sum_up_strangers(messages: list[str]) -> str:
+    """Returns the text of the one notice for all strangers, which counts their messages and gives the last."""
+    if len(messages) == 1:
+        return messages[0]
+    how_many = counted(len(messages), "turn")
+    if len(messages) >= MOST_STRANGERS_COUNTED:
+        how_many = f"At least {how_many}"
+    return f"{how_many} of games that you have not joined could not be taken. For one: {messages[-1]}"
 
 
 # Posting
 
 
-def post(profile: Profile, game_id: str, kind: Kind, text: str, until: int = 0) -> None:
-    """A game has one notice of each kind, which is the newest. It goes once the game has `until` turns."""
+def post_notice(profile: Profile, game_id: str, kind: Kind, text: str, until: int = 0) -> None:
+    """Stores a notice with a game, in place of any earlier one of that kind.
+
+    The notice goes once the game has `until` turns. With 0, no turn that arrives ends it.
+    """
     folder = profile.folder(game_id)
     with profile.locked():
         folder.change_state(notices=folder.state().notices | {kind: StoredNotice(text, until)})
 
 
-def post_stranger(profile: Profile, game: str, kind: Kind, text: str, until: int, from_friend: bool = False) -> None:
-    """For a game that the profile does not hold. `game` is the start of its id, if that is known."""
-    new = Stranger(game[:8], kind, StoredNotice(text, until), from_friend)
+def post_stranger_notice(
+    profile: Profile, id_start: str, kind: Kind, text: str, until: int, from_friend: bool = False
+) -> None:
+    """Stores a notice about a game that the profile does not hold. `id_start` is empty if the game is not known."""
+    new = Stranger(id_start[:8], kind, StoredNotice(text, until), from_friend)
     with profile.locked():
-        others = [it for it in _not_held(_kept(profile).strangers, summaries(profile)) if not _is_alike(it, new)]
-        strangers = sorted([*others, new], key=lambda it: it.from_friend)
-        _change(profile, strangers=tuple(strangers[-MOST_STRANGERS_COUNTED:]))
+        earlier = _strangers_not_held(_read_profile_notices(profile).strangers, summaries(profile))
+        strangers = [old for old in earlier if not _is_replaced_by(old, new)]
+        strangers.append(new)
+        strangers.sort(key=lambda stranger: stranger.from_friend)  # Friends come last, and are the last to be dropped.
+        _change_profile_notices(profile, strangers=tuple(strangers[-MOST_STRANGERS_COUNTED:]))
 
 
-def _is_alike(one: Stranger, other: Stranger) -> bool:
-    if one.game:
-        return one.game == other.game and one.kind == other.kind
-    return one == other
+def _is_replaced_by(old: Stranger, new: Stranger) -> bool:
+    """Returns whether two strangers' notices are of one game and kind or, if they name no game, are the same."""
+    if old.game:
+        return old.game == new.game and old.kind == new.kind
+    return old == new
 
 
-def posted_before_it_came(profile: Profile, game_id: str) -> dict[str, StoredNotice]:
-    """The notices that a game takes over from the strangers' when the profile first keeps it."""
-    return {it.kind: it.notice for it in _kept(profile).strangers if it.game == game_id[:8]}
+def stranger_notices_for(profile: Profile, game_id: str) -> dict[str, StoredNotice]:
+    """Returns, by kind, the notices that a game takes over from the strangers' when the profile first keeps it."""
+    strangers = _read_profile_notices(profile).strangers
+    return {stranger.kind: stranger.notice for stranger in strangers if stranger.game == game_id[:8]}
 
 
 def post_restored(profile: Profile) -> None:
-    """Only the player can tell when all their games are back, so it stays until they dismiss it."""
-    _change(profile, restored=True)
+    """Posts the notice that a backup was restored, and that the games are still to be opened.
+
+    Only the player can tell when all their games are back, so it stays until they dismiss it.
+    """
+    _change_profile_notices(profile, restored=True)
 
 
-def post_mail_trouble(profile: Profile, trouble: Refusal | None) -> None:
-    """With no trouble, the notice goes."""
-    if trouble:
-        _change(profile, mail_account=trouble.message, password_refused=refuses_password(trouble))
-    else:
-        _change(profile, mail_account="", password_refused=False)
+def post_mail_trouble(profile: Profile, trouble: Refusal) -> None:
+    """Posts the notice about the mail account, in place of any earlier one."""
+    _change_profile_notices(profile, mail_account=trouble.message, password_refused=refuses_password(trouble))
+
+
+def clear_mail_trouble(profile: Profile) -> None:
+    """Removes the notice about the mail account, if there is one."""
+    _change_profile_notices(profile, mail_account="", password_refused=False)
 
 
 # Dismissing
 
 
 def dismiss(profile: Profile, notice: Notice) -> None:
+    """Stops a notice from being shown, unless it is one that cannot be dismissed."""
     if not notice.may_dismiss:
         return
     with profile.locked():
         if notice.kind == Kind.MAIL_ACCOUNT:
-            post_mail_trouble(profile, None)
+            clear_mail_trouble(profile)
         elif notice.kind == Kind.RESTORED:
-            _change(profile, restored=False)
+            _change_profile_notices(profile, restored=False)
         elif notice.kind == Kind.STRANGERS:
             _dismiss_strangers(profile)
         elif notice.kind == Kind.NO_REPLY:
-            profile.folder(notice.game).change_state(silence_dismissed=load(profile, notice.game).waiting_since)
+            waiting_since = load(profile, notice.game).waiting_since
+            profile.folder(notice.game).change_state(silence_dismissed=waiting_since)
         else:
             _dismiss_in_game(profile, notice.game, only=notice.kind)
 
 
 def dismiss_all(profile: Profile) -> None:
-    for _ in range(2):  # A game tells of mere silence only once it has nothing else to tell.
+    """Dismisses every notice of the profile that can be dismissed."""
+    for _ in range(2):  # A game says that no reply has come only once its other notices are gone.
         for notice in all_notices(profile, summaries(profile)):
             dismiss(profile, notice)
 
 
 def _dismiss_strangers(profile: Profile) -> None:
-    _change(profile, strangers=())
+    _change_profile_notices(profile, strangers=())
     for summary in summaries(profile):
         if not summary.joined:
             _dismiss_in_game(profile, summary.game)
 
 
 def _dismiss_in_game(profile: Profile, game_id: str, only: str = "") -> None:
+    """Dismisses all the notices that are stored with a game, or `only` the one of that kind."""
     folder = profile.folder(game_id)
     folder.change_state(notices=dismissed(folder.state().notices, only))
 
 
-def _kept(profile: Profile) -> ProfileNotices:
+# The notices that are stored with the profile, and not with a game
+
+
+def _read_profile_notices(profile: Profile) -> ProfileNotices:
     return profile.read(File.NOTICES, ProfileNotices) or ProfileNotices()
 
 
-def _change(profile: Profile, **changes: object) -> None:
+def _change_profile_notices(profile: Profile, **changes: object) -> None:
+    """Changes those fields of the profile's notices, and writes the file only if that makes a difference."""
     with profile.locked():
-        before = _kept(profile)
+        before = _read_profile_notices(profile)
         after = replace(before, **changes)
         if after != before:
             profile.write(File.NOTICES, after)

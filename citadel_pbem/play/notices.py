@@ -1,4 +1,7 @@
-"""What a notice is, and which of them one game has. A notice stays until its cause goes, or it is dismissed."""
+"""This module defines notices, and lists those of one game.
+
+A notice stays until its cause goes, or the player dismisses it.
+"""
 
 from collections.abc import Mapping
 from enum import StrEnum
@@ -13,7 +16,7 @@ from .stored_game import StoredGame
 
 
 class Kind(StrEnum):
-    """The values are stored, and are public in JSON."""
+    """A `Kind` says what sort of trouble a notice is about. The values are stored, and are public in JSON."""
 
     # Stored with a game
     DAMAGED_TURN = "damaged-turn"
@@ -39,7 +42,9 @@ class Kind(StrEnum):
 
 
 class Notice(msgspec.Struct, frozen=True):
-    kind: str
+    """A `Notice` is one piece of trouble as the player is shown it, with its game if it has one."""
+
+    kind: str  # a value of `Kind`
     text: str  # what has happened, and what to do
     game: str = ""
     opponent: str = ""  # as the list of games names them
@@ -47,63 +52,76 @@ class Notice(msgspec.Struct, frozen=True):
 
     @property
     def message(self) -> str:
-        """The text, for wherever it is not plain which game is meant."""
+        """Returns the text with its game and opponent in front, for wherever it is not plain which game is meant."""
         return f"Game {self.game[:8]} with {self.opponent}: {self.text}" if self.game else self.text
 
     @property
     def game_opens(self) -> bool:
+        """Returns whether the notice belongs to a game that can be opened."""
         return bool(self.game) and self.kind != Kind.DAMAGED_COPY
 
     def report(self) -> dict[str, Any]:
-        """The documented JSON keys."""
+        """Returns the notice under its documented JSON keys."""
         return {"kind": self.kind, "game": self.game or None, "message": self.message}
 
 
-def notices_in(stored: StoredGame) -> list[Notice]:
-    def notice(kind: str, text: str, may_dismiss: bool = True) -> Notice:
-        return Notice(kind, text, stored.game.id, stored.title(), may_dismiss)
-
+def lasting_notices_of(stored: StoredGame) -> list[Notice]:
+    """Returns those of a game's notices that do not depend on the clock, and have not been dismissed."""
     notices = []
     if stored.behind:
-        notices.append(notice(Kind.DAMAGED_COPY, stored.standing(), may_dismiss=False))
+        notices.append(_game_notice(stored, Kind.DAMAGED_COPY, stored.standing(), may_dismiss=False))
     elif stored.delivery is Delivery.BOUNCED:
-        notices.append(notice(Kind.BOUNCED, stored.outgoing.reason, may_dismiss=False))
+        notices.append(_game_notice(stored, Kind.BOUNCED, stored.outgoing.reason, may_dismiss=False))
     elif stored.delivery is Delivery.FAILED:
-        notices.append(notice(Kind.NOT_SENT, f"Your turn is not sent. {stored.outgoing.reason}", may_dismiss=False))
-    for kind, kept in still_true(stored.state.notices, stored.turns).items():
-        if kept.dismissed:
+        text = f"Your turn is not sent. {stored.outgoing.reason}"
+        notices.append(_game_notice(stored, Kind.NOT_SENT, text, may_dismiss=False))
+    for kind, posted in still_true(stored.state.notices, stored.turns).items():
+        if posted.dismissed:
             continue
         if kind == Kind.EARLIER_TURNS_MISSING:
-            notices.append(notice(kind, _what_is_missing(kept.until, stored.turns)))
+            notices.append(_game_notice(stored, kind, _missing_turns_text(posted.until, stored.turns)))
         else:
-            notices.append(notice(kind, kept.text))
+            notices.append(_game_notice(stored, kind, posted.text))
     return notices
 
 
-def _what_is_missing(number: int, turns: int) -> str:
-    """This is worded afresh each time, since the copy grows as the player follows the advice."""
-    if number == turns + 1:
-        return f"Turn {number} came before you had turn {turns}. Open it again, or check your mail."
+def _game_notice(stored: StoredGame, kind: str, text: str, may_dismiss: bool = True) -> Notice:
+    return Notice(kind, text, stored.game.id, stored.title(), may_dismiss)
+
+
+def _missing_turns_text(arrived_number: int, turns_held: int) -> str:
+    """Returns the advice about a turn that has come before the turns that lead up to it.
+
+    It is worded afresh each time, since the copy grows as the player follows the advice.
+    """
+    if arrived_number == turns_held + 1:
+        return f"Turn {arrived_number} came before you had turn {turns_held}. Open it again, or check your mail."
     return (
-        f"Turn {number} has come, but your copy stops at turn {turns}. "
+        f"Turn {arrived_number} has come, but your copy stops at turn {turns_held}. "
         "Open the emails between, your own too, or ask for the whole game."
     )
 
 
 def later_turn(stored: StoredGame) -> int:
-    """The number of a turn that has come and that the copy does not reach yet, or 0."""
+    """Returns the number of a turn that has come and that the profile's copy does not reach yet, or 0."""
     notice = still_true(stored.state.notices, stored.turns).get(Kind.EARLIER_TURNS_MISSING)
     return notice.until if notice else 0
 
 
 def still_true(notices: Mapping[str, StoredNotice], turns: int) -> dict[str, StoredNotice]:
+    """Returns the stored notices that have not ended by the time that their game has so many turns."""
     return {kind: notice for kind, notice in notices.items() if not notice.until or turns < notice.until}
 
 
 def dismissed(notices: Mapping[str, StoredNotice], only: str = "") -> dict[str, StoredNotice]:
-    """The same notices, with all of them dismissed, or with `only` that kind."""
-    return {kind: replace(notice, dismissed=True) if only in ("", kind) else notice for kind, notice in notices.items()}
+    """Returns the stored notices with all of them marked as dismissed, or `only` the one of that kind."""
+    result = dict(notices)
+    for kind, notice in notices.items():
+        if not only or kind == only:
+            result[kind] = replace(notice, dismissed=True)
+    return result
 
 
 def without(notices: Mapping[str, StoredNotice], kind: str) -> dict[str, StoredNotice]:
-    return {other: notice for other, notice in notices.items() if other != kind}
+    """Returns the stored notices less the one of that kind."""
+    return {other_kind: notice for other_kind, notice in notices.items() if other_kind != kind}

@@ -1,4 +1,4 @@
-"""Sending signed turns by the mail account."""
+"""These functions send signed turns by the mail account."""
 
 from collections.abc import Callable
 from contextlib import closing, suppress
@@ -18,48 +18,58 @@ from .stored_game import StoredGame, load, reloaded
 
 
 def send_turn(seen: StoredGame, account: Account, password: str) -> None:
-    """Sends the game as it stands. After an email that went well, it goes as a reminder."""
-    profile = seen.profile
+    """Sends one game as it stands. After an email that went well, it goes as a reminder."""
     with suppress(Refusal):  # The email holds the whole game too.
         save_copy(seen)
-    with profile.locked(File.MAIL_LOCK):
+    with seen.profile.locked(File.MAIL_LOCK):
         if seen.in_outbox and not reloaded(seen).in_outbox:  # A round has sent it while this waited for the lock.
             return
         with closing(Sender(account, password)) as sender:
-            _send(seen, sender)
+            _try_sending(seen, sender)
             mark_sent(seen)
 
 
 def empty_outbox(
-    profile: Profile, account: Account, password: str, progress: Callable[[str], None], done: Round
+    profile: Profile, account: Account, password: str, progress: Callable[[str], None], this_round: Round
 ) -> None:
-    """Signs the automatic replies first. The caller holds the mail lock."""
-    outbox = _outbox(profile, done)
+    """Signs the automatic replies, sends every turn in the outbox, and adds what happened to `this_round`.
+
+    The caller holds the mail lock.
+    """
+    outbox = _answer_and_list_outbox(profile, this_round)
     with closing(Sender(account, password)) as sender:
         for count, stored in enumerate(outbox, 1):
             progress(f"Sending game {stored.game.id[:8]}…")
-            with done.reporting_refusals(stored.game.id):
-                _send(stored, sender)
-                done.sent.append(stored.game.id)
+            with this_round.reporting_refusals(stored.game.id):
+                _try_sending(stored, sender)
+                this_round.sent.append(stored.game.id)
                 mark_sent(stored)
-            if sender.stopped and count < len(outbox):
-                done.notes.append(f"The outbox also keeps {counted(len(outbox) - count, 'other turn')} for next time.")
+            turns_left = len(outbox) - count
+            if sender.stopped and turns_left > 0:
+                this_round.notes.append(f"The outbox also keeps {counted(turns_left, 'other turn')} for next time.")
                 return
 
 
-def _outbox(profile: Profile, done: Round) -> list[StoredGame]:
-    """A turn that keeps breaking the connection goes last, and so holds up no other."""
+def _answer_and_list_outbox(profile: Profile, this_round: Round) -> list[StoredGame]:
+    """Signs the automatic replies that are due, and returns the games whose turn is to be sent, in order."""
     outbox = []
     for summary in summaries(profile):
-        with done.reporting_refusals(summary.game):
-            if summary.auto_reply and summary.status == "your-move" and answer_automatically(profile, summary.game):
-                done.answered.append(summary.game)
-            if (summary.status == "unsent" or summary.game in done.answered) and not summary.put_away:
-                outbox.append(load(profile, summary.game))
-    return sorted((stored for stored in outbox if stored.in_outbox), key=lambda stored: stored.outgoing.tries)
+        with this_round.reporting_refusals(summary.game):
+            reply = None
+            if summary.auto_reply and summary.status == "your-move":
+                reply = answer_automatically(profile, summary.game)
+            if reply:
+                this_round.answered.append(summary.game)
+            if (reply or summary.status == "unsent") and not summary.put_away:
+                stored = load(profile, summary.game)
+                if stored.in_outbox:
+                    outbox.append(stored)
+    # A turn that keeps breaking the connection goes last, and so holds up no other.
+    return sorted(outbox, key=lambda stored: stored.outgoing.tries)
 
 
-def _send(seen: StoredGame, sender: Sender) -> None:
+def _try_sending(seen: StoredGame, sender: Sender) -> None:
+    """Notes the try on the disk, and sends the game's email. A failure is noted too, and raised as a Refusal."""
     try:
         # Where nothing can be written, nothing is sent. Or the turn would go again in every round.
         stored = mark_sending(seen)
@@ -68,7 +78,8 @@ def _send(seen: StoredGame, sender: Sender) -> None:
     try:
         if not stored.address:
             raise Refusal("no-address", "There is no address for your opponent. Add one.")
-        sender.send(letter_for(stored)._replace(sender=sender.account.address).email(), stored.address)
+        letter = letter_for(stored)._replace(sender=sender.account.address)
+        sender.send(letter.email(), stored.address)
     except Refusal as refusal:
         with suppress(Refusal):
             mark_failed(stored, refusal.message)

@@ -1,4 +1,4 @@
-"""What an arrival has come to: taken, refused for good, or waiting for something that is named."""
+"""A receipt says what became of an arrival: it was taken, it was refused for good, or it waits for something."""
 
 from collections.abc import Sequence
 from enum import Enum, auto
@@ -9,41 +9,68 @@ from ..profile.waits import Wait
 from .briefing import Briefing, briefing
 from .stored_game import StoredGame
 
+# How legal turns compare with the profile's copy: they go beyond it, are all in it, or differ from it.
+Relation = Literal["new", "known", "fork"]
+
+_MOST_IMPORTANT_FIRST = ("illegal", "fork", "new", "valid", "newer", "damaged", "known")
+
 
 class Source(Enum):
+    """A `Source` says by which way an arrival came."""
+
     PLAYER = auto()  # opened, pasted or dropped
     MAIL = auto()  # the only one that may be answered automatically
     DOWNLOADS = auto()  # noticed there, with nobody asking
 
 
 class Receipt(NamedTuple):
+    """A `Receipt` says what one verdict means for this profile, and holds all that the player must be told."""
+
     verdict: Verdict
     message: str
-    relation: Literal["new", "known", "fork"] | None = None
-    stored: StoredGame | None = None
-    may_switch: bool = False
+    relation: Relation | None = None
+    stored: StoredGame | None = None  # the profile's copy afterwards, unless the arrival could not be used
+    may_switch: bool = False  # to the other version of a fork
     briefing: Briefing | None = None
-    wait: Wait | None = None  # if it may be of use later
+    wait: Wait | None = None  # what it waits for, if it may be of use later
     is_news: bool = True  # It is not, if the profile held all of it before, or has gone past it.
 
     def with_briefing(self) -> "Receipt":
+        """Returns the receipt with its game's briefing added, if the turn is new or the player has yet to see it."""
         stored = self.stored
-        if stored and (self.relation == "new" or (self.relation == "known" and stored.state.seen < stored.turns)):
+        if stored is None:
+            return self
+        is_known_but_unseen = self.relation == "known" and stored.state.seen < stored.turns
+        if self.relation == "new" or is_known_but_unseen:
             return self._replace(briefing=briefing(stored))
         return self
 
     def report(self) -> dict[str, Any]:
-        """The documented JSON keys."""
-        more = {"relation": self.relation, "briefing": self.briefing and self.briefing.text()}
-        return self.verdict.report() | {"message": self.message} | {key: it for key, it in more.items() if it}
+        """Returns the receipt under its documented JSON keys."""
+        report = self.verdict.report() | {"message": self.message}
+        if self.relation:
+            report["relation"] = self.relation
+        briefing_text = self.briefing.text() if self.briefing else ""
+        if briefing_text:
+            report["briefing"] = briefing_text
+        return report
 
 
 def most_telling(receipts: Sequence[Receipt]) -> Receipt:
-    """Of several, the one to report: a cheat, a fork, or else the last that changed anything or could not."""
-    order = ("illegal", "fork", "new", "valid", "newer", "damaged", "known")
-    return min(reversed(receipts), key=lambda receipt: order.index(receipt.relation or receipt.verdict.kind))
+    """Returns the one receipt to report: a cheat, a fork, or else the last that changed anything or could not."""
+    return min(reversed(receipts), key=_rank)
+
+
+def _rank(receipt: Receipt) -> int:
+    return _MOST_IMPORTANT_FIRST.index(receipt.relation or receipt.verdict.kind)
 
 
 def first_wait(receipts: Sequence[Receipt]) -> Wait | None:
-    """When it is over, the whole arrival is read again, and any other wait shows then."""
-    return next((receipt.wait for receipt in receipts if receipt.wait), None)
+    """Returns what the first waiting receipt waits for, or None if none waits.
+
+    One is enough: when it is over, the whole arrival is read again, and any other wait shows then.
+    """
+    for receipt in receipts:
+        if receipt.wait:
+            return receipt.wait
+    return None

@@ -1,56 +1,86 @@
-"""What one round of the mail account has done."""
+"""This module holds the record of what one round of mail has done, and puts that into words."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from ..errors import Refusal
+from ..mail.account import refuses_password
 from .notices import Notice
 from .receipt import Receipt
 
 
 @dataclass
 class Round:
+    """A `Round` collects what one round of mail has received, answered and sent, and what went wrong."""
+
     received: list[Receipt] = field(default_factory=list)
-    answered: list[str] = field(default_factory=list)
-    sent: list[str] = field(default_factory=list)
+    answered: list[str] = field(default_factory=list)  # the ids of the games in which it signed a reply
+    sent: list[str] = field(default_factory=list)  # the ids of the games whose turn it sent
     problems: list[Refusal] = field(default_factory=list)  # only those of this round
     notes: list[str] = field(default_factory=list)  # neither a turn nor trouble
 
     def lines(self, notices: Sequence[Notice]) -> list[str]:
-        """What it did, and then the notices. What a notice says is not said twice."""
-        told = [_line(receipt) for receipt in self.received if not _has_a_notice(receipt, notices)]
-        told += [about(game, "there was nothing to decide, so your reply is signed.") for game in self.answered]
-        told += [about(game, "your turn is sent.") for game in self.sent]
-        told += dict.fromkeys(it.message for it in self.problems if not _is_in(it.message, notices))
-        told += dict.fromkeys(self.notes)
-        if not (self.received or self.answered or self.sent or self.problems or self.notes):
-            told.append("There is no new turn, and nothing to send.")
-        return [*told, *(notice.message for notice in notices)]
+        """Returns lines that say what the round did, and then the notices. What a notice says is not said twice."""
+        notice_lines = [notice.message for notice in notices]
+        if self._is_empty():
+            return ["There is no new turn, and nothing to send.", *notice_lines]
+        lines = [_receipt_line(receipt) for receipt in self.received if not _has_a_notice(receipt, notices)]
+        for game_id in self.answered:
+            lines.append(about(game_id, "there was nothing to decide, so your reply is signed."))
+        for game_id in self.sent:
+            lines.append(about(game_id, "your turn is sent."))
+        problems = _without_repeats(problem.message for problem in self.problems)
+        lines += [problem for problem in problems if not _is_said_by_a_notice(problem, notices)]
+        lines += _without_repeats(self.notes)
+        return lines + notice_lines
+
+    def password_refusal(self) -> Refusal | None:
+        """Returns the first problem that is a refusal of the password, or None if there is none."""
+        for problem in self.problems:
+            if refuses_password(problem):
+                return problem
+        return None
 
     @contextmanager
     def reporting_refusals(self, game_id: str = "") -> Iterator[None]:
-        """Trouble in here is reported, and blocks nothing else."""
+        """Adds a Refusal from within the block to the problems, so that it holds up nothing else."""
         try:
             yield
         except Refusal as refusal:
             self.problems.append(Refusal(refusal.code, about(game_id, refusal.message)))
 
+    def _is_empty(self) -> bool:
+        return not (self.received or self.answered or self.sent or self.problems or self.notes)
+
 
 def about(game_id: str, text: str) -> str:
+    """Returns the text with the game's short id in front, or as it is if no game is given."""
     return f"Game {game_id[:8]}: {text}" if game_id else text
 
 
-def _line(receipt: Receipt) -> str:
-    return about(receipt.stored.game.id if receipt.stored else "", receipt.message)
+def _receipt_line(receipt: Receipt) -> str:
+    if receipt.stored:
+        return about(receipt.stored.game.id, receipt.message)
+    return receipt.message
+
+
+def _without_repeats(texts: Iterable[str]) -> list[str]:
+    return list(dict.fromkeys(texts))
 
 
 def _has_a_notice(receipt: Receipt, notices: Sequence[Notice]) -> bool:
-    short = receipt.verdict.unjoined  # The notice of such a turn has words of its own.
-    if short and any(notice.game == short.game_id and notice.kind == short.code for notice in notices):
+    """Returns whether one of the notices tells what the receipt does."""
+    short_turn = receipt.verdict.unjoined  # The notice of such a turn has words of its own.
+    if short_turn and any(notice.game == short_turn.game_id and notice.kind == short_turn.code for notice in notices):
         return True
-    return _is_in(receipt.message, notices)
+    return _is_said_by_a_notice(receipt.message, notices)
 
 
-def _is_in(text: str, notices: Sequence[Notice]) -> bool:
-    return any(text.removeprefix(about(notice.game, "")) in notice.text for notice in notices)
+def _is_said_by_a_notice(text: str, notices: Sequence[Notice]) -> bool:
+    """Returns whether one of the notices holds the text, apart from the game's id in front of it."""
+    for notice in notices:
+        game_prefix = about(notice.game, "")
+        if text.removeprefix(game_prefix) in notice.text:
+            return True
+    return False

@@ -1,4 +1,4 @@
-"""Getting a signed turn out of the profile: as a file, a compose page, an email or text."""
+"""These functions get a signed turn out of the profile: as a file, a compose page, an email or text."""
 
 import os
 import re
@@ -23,11 +23,13 @@ from .rematch import score
 from .stored_game import StoredGame, check_not_moved_on, reloaded
 
 _LONGEST_LINK = 300
+_WEB_LINK = re.compile(r"https?://[\w-]+(\.[\w-]+)+(:\d+)?([/?#]\S*)?")
 _PASTE_SOON = "before you close this program"  # On Linux the clipboard empties then.
+_NOTHING_OPENED = "No mail program or browser opened, so the turn is not sent. Try another way."
 
 
 class Way(StrEnum):
-    """The values are stored in the settings."""
+    """A `Way` is one way of sending a turn. The values are stored in the settings."""
 
     GMAIL = "gmail"
     OUTLOOK = "outlook"
@@ -39,20 +41,31 @@ class Way(StrEnum):
 
 
 class HandedOver(NamedTuple):
+    """A `HandedOver` says what the window must show and copy, once a turn is ready for the player to send."""
+
     note: str  # what is left for the player to do
     to_copy: str = ""  # for the clipboard
 
 
 def usual_way(profile: Profile) -> Way | None:
-    return next((way for way in Way if way == profile.settings().send_by), None)
+    """Returns the way of sending that the player has chosen, or None if the settings name none that is known."""
+    try:
+        return Way(profile.settings().send_by)
+    except ValueError:
+        return None
 
 
 def checked_link(typed: str) -> str:
-    """The link to the program that an invitation gives. It may be empty."""
+    """Returns the typed link to the program, as an invitation gives it. It may be empty.
+
+    Raises a Refusal if it is not a web link, or is too long.
+    """
     link = plain(typed).strip()
-    if link and "://" not in link:
+    if not link:
+        return ""
+    if "://" not in link:
         link = f"https://{link}"
-    if link and not re.fullmatch(r"https?://[\w-]+(\.[\w-]+)+(:\d+)?([/?#]\S*)?", link):
+    if not _WEB_LINK.fullmatch(link):
         raise Refusal("bad-link", "That is not a web link. Share the program's file, and copy its link from there.")
     if len(link) > _LONGEST_LINK:
         raise Refusal("bad-link", f"That link has over {_LONGEST_LINK} characters. Copy the short one, for sharing.")
@@ -60,7 +73,7 @@ def checked_link(typed: str) -> str:
 
 
 def lacks_app_link(stored: StoredGame) -> bool:
-    """Whether this is an invitation that would leave a newcomer with no way to get the program."""
+    """Returns whether the game is an invitation that would leave a newcomer with no way to get the program."""
     if stored.turns != 1:
         return False
     letter = letter_for(stored)
@@ -68,44 +81,64 @@ def lacks_app_link(stored: StoredGame) -> bool:
 
 
 def save_folder(profile: Profile) -> Path:
-    return Path(profile.settings().save_folder or platformdirs.user_documents_path() / "Citadel")
+    """Returns the folder in which a copy of each game is saved: the player's choice, or else Documents/Citadel."""
+    chosen = profile.settings().save_folder
+    if chosen:
+        return Path(chosen)
+    return platformdirs.user_documents_path() / "Citadel"
 
 
 def letter_for(stored: StoredGame, to: str = "") -> Letter:
+    """Returns the letter that carries the game's newest turn, to that address or else to the one on record."""
     settings = stored.profile.settings()
-    own = stored.game.players.get(stored.side) if stored.side else None
+    player = stored.game.players.get(stored.side) if stored.side else None
+    signed_email = player.email if player else None
     address = to or stored.address
     return Letter(
         stored.game,
         to=address,
-        sender=(own and own.email) or settings.email,
-        sender_name=own.name if own else settings.name,
+        sender=signed_email or settings.email,
+        sender_name=player.name if player else settings.name,
         reply_to=stored.state.reply_to,
         reminder=stored.outgoing.emails if stored.last_is_own else 0,
         app_link=settings.app_link,
         rematch=bool(rematch_of(stored.game)),
-        has_played=stored.turns > 1 or bool(stored.state.invited_friend or name_at(stored.profile, address)),
+        has_played=_recipient_has_played(stored, address),
         score=score(stored, to_opponent=True) if stored.game.ending else "",
     )
 
 
-def save_copy(seen: StoredGame, ending: str = ".json") -> Path:
-    """Writes the whole game outside the profile, in place of the copy that was written there last time."""
+def _recipient_has_played(stored: StoredGame, address: str) -> bool:
+    """Returns whether the recipient has played this player, in this game or another, and so has the program."""
+    if stored.turns > 1 or stored.state.invited_friend:
+        return True
+    return bool(name_at(stored.profile, address))
+
+
+def save_copy(seen: StoredGame, suffix: str = ".json") -> Path:
+    """Writes the whole game to the save folder, removes the copy that was written last time, and returns the path."""
     stored = reloaded(seen)
-    earlier = stored.state.saved_as
-    file = (save_folder(stored.profile) / letter_for(stored).file_name()).with_suffix(ending)
-    is_the_players = os.path.lexists(file) and str(file) != earlier
+    earlier_copy = stored.state.saved_as
+    folder = save_folder(stored.profile)
+    file = (folder / letter_for(stored).file_name()).with_suffix(suffix)
+    replaces_players_file = os.path.lexists(file) and str(file) != earlier_copy
     make_folder(file.parent)
     export(stored, file)
-    note_saved_copy(stored, "" if is_the_players else str(file))
-    if earlier and earlier != str(file):
+    if replaces_players_file:  # The player saved it under this name, so no later turn may remove it.
+        note_saved_copy(stored, "")
+    else:
+        note_saved_copy(stored, str(file))
+    if earlier_copy and earlier_copy != str(file):
         with suppress(OSError):
-            os.unlink(earlier)
+            os.unlink(earlier_copy)
     return file
 
 
 def save_as(seen: StoredGame, file: Path) -> HandedOver:
-    """For a player who names the file. No later turn removes it, even if it had been the program's own copy."""
+    """Writes the game to a file that the player has named, and marks the turn as handed over.
+
+    No later turn removes that file, even if it had been the program's own copy.
+    """
     stored = reloaded(seen)
     check_not_moved_on(seen, stored)
     export(stored, file)
@@ -113,87 +146,102 @@ def save_as(seen: StoredGame, file: Path) -> HandedOver:
         if file.samefile(stored.state.saved_as):
             note_saved_copy(stored, "")
     mark_handed_over(stored)
-    return _saved(file)
+    return _hand_over_saved_file(file)
 
 
 def hand_over(seen: StoredGame, way: Way, whole: bool = False) -> HandedOver:
-    """Put the turn where the player can send it. `whole` is for a reminder, or an opponent who asks."""
+    """Puts the turn where the player can send it in that way, and marks it as handed over.
+
+    `whole` sends the whole game and not a short turn, for a reminder or for an opponent who asks.
+    """
     stored = reloaded(seen)
     check_not_moved_on(seen, stored)
     letter = letter_for(stored)
     if not whole:  # The first page may have been closed unsent, so this is no reminder.
         letter = letter._replace(reminder=0)
     short = not (whole or stored.sends_whole)
+    suffix = ".eml" if way is Way.MAIL_PROGRAM else ".json"
     try:
-        file = save_copy(stored, ".eml" if way is Way.MAIL_PROGRAM else ".json")
+        file = save_copy(stored, suffix)
     except Refusal as refusal:
-        done = _without_a_file(letter, way, short)
-        done = done._replace(note=f"{done.note} No copy of the game was saved. {refusal.message}")
+        handed_over = _hand_over_without_file(letter, way, short)
+        handed_over = handed_over._replace(note=f"{handed_over.note} No copy of the game was saved. {refusal.message}")
     else:
-        done = _with_the_file(letter, way, short, file)
+        handed_over = _hand_over_with_file(letter, way, short, file)
     mark_handed_over(stored)  # This comes last, so that a turn that met any trouble is still unsent.
-    return done
+    return handed_over
 
 
-def _with_the_file(letter: Letter, way: Way, short: bool, file: Path) -> HandedOver:
+def _hand_over_with_file(letter: Letter, way: Way, short: bool, file: Path) -> HandedOver:
+    """Hands over a turn whose game has been saved to `file`, which is there to attach if need be."""
     if way is Way.FILE:
-        return _saved(file)
+        return _hand_over_saved_file(file)
     if way is Way.TEXT:
-        return _as_text(letter, short)
+        return _hand_over_as_text(letter, short)
     if way is Way.MAIL_PROGRAM:
-        _check_opened(desktop.open_path(file))
+        _open_email_file(file)
         return HandedOver("Send it from your mail program. If it opens read-only, choose Message, Send Again.")
     link, needs_attachment = letter.compose(way, short)
     if not needs_attachment:
-        return _in_the_body(letter, way, short, link)
-    _check_opened(desktop.open_link(link))
+        return _hand_over_in_body(letter, way, short, link)
+    _open_compose_page(link)
     desktop.show_file(file)
     return HandedOver(f"It is too long for the email itself. Attach {file.name}, from {file.parent}, and press Send.")
 
 
-def _without_a_file(letter: Letter, way: Way, short: bool) -> HandedOver:
-    """What would have been attached goes by the clipboard."""
+def _hand_over_without_file(letter: Letter, way: Way, short: bool) -> HandedOver:
+    """Hands over a turn whose game could not be saved. What would have been attached goes by the clipboard."""
     if way in (Way.FILE, Way.TEXT):
-        return _as_text(letter, short)
+        return _hand_over_as_text(letter, short)
     if way is Way.MAIL_PROGRAM:
         way = Way.MAIL_LINK
     link, needs_attachment = letter.compose(way, short)
     if not needs_attachment:
-        return _in_the_body(letter, way, short, link)
-    _check_opened(desktop.open_link(letter.empty_page(way)))
+        return _hand_over_in_body(letter, way, short, link)
+    _open_compose_page(letter.empty_page(way))
     note = f"It is copied. Paste it into the email that is opening, and press Send, {_PASTE_SOON}."
-    return HandedOver(note, letter.chat_text(short).text)
+    return HandedOver(note, to_copy=letter.chat_text(short).text)
 
 
-def _saved(file: Path) -> HandedOver:
+def _hand_over_saved_file(file: Path) -> HandedOver:
+    """Returns the note that says where the file is, for the player to attach."""
     return HandedOver(f"Saved as {file.name} in {file.parent}. Attach it to an email.")
 
 
-def _as_text(letter: Letter, short: bool) -> HandedOver:
+def _hand_over_as_text(letter: Letter, short: bool) -> HandedOver:
+    """Returns the turn as text for the clipboard, with a note that says where to paste it."""
     text, fits_a_chat = letter.chat_text(short)
-    email = f"any email to {letter.to}" if letter.to else "any email"
+    any_email = f"any email to {letter.to}" if letter.to else "any email"
     if fits_a_chat:
-        return HandedOver(f"It is copied. Paste it into {email}, or a chat, and send that {_PASTE_SOON}.", text)
-    return HandedOver(
-        f"It is copied. Paste it into {email}, and send that {_PASTE_SOON}. It is too long for a chat.", text
-    )
+        note = f"It is copied. Paste it into {any_email}, or a chat, and send that {_PASTE_SOON}."
+    else:
+        note = f"It is copied. Paste it into {any_email}, and send that {_PASTE_SOON}. It is too long for a chat."
+    return HandedOver(note, to_copy=text)
 
 
-def _in_the_body(letter: Letter, way: Way, short: bool, link: str) -> HandedOver:
-    _check_opened(desktop.open_link(link))
+def _hand_over_in_body(letter: Letter, way: Way, short: bool, link: str) -> HandedOver:
+    """Opens a compose link that has the turn in the email's body."""
+    _open_compose_page(link)
     note = "The email is opening, with the turn in it. Just press Send."
     if way is Way.MAIL_LINK:  # It may open a mail program that was never set up.
-        return HandedOver(f"{note} It is copied too, to paste into webmail.", letter.chat_text(short).text)
+        return HandedOver(f"{note} It is copied too, to paste into webmail.", to_copy=letter.chat_text(short).text)
     return HandedOver(note)
 
 
-def _check_opened(opened: bool) -> None:
-    if not opened:
-        raise Refusal("nothing-opened", "No mail program or browser opened, so the turn is not sent. Try another way.")
+def _open_compose_page(link: str) -> None:
+    """Opens the link in the browser or the mail program, or raises a Refusal if nothing opens."""
+    if not desktop.open_link(link):
+        raise Refusal("nothing-opened", _NOTHING_OPENED)
+
+
+def _open_email_file(file: Path) -> None:
+    """Opens a saved email in the mail program, or raises a Refusal if nothing opens."""
+    if not desktop.open_path(file):
+        raise Refusal("nothing-opened", _NOTHING_OPENED)
 
 
 def export(stored: StoredGame, path: Path, to: str = "", short: bool = False) -> None:
-    """The name's ending chooses the form."""
+    """Writes the game to a file: as an email if its name ends in .eml, as a paste for .txt, and else as a turn file."""
     letter = letter_for(stored, to)
     match path.suffix.lower():
         case ".eml":

@@ -80,7 +80,7 @@ def test_a_server_that_refuses_our_search_gets_a_simpler_one(cli, evil, post, re
     assert turns(cli("evil", "mail")) == [4] and post.count(DOWNLOAD) == 1
 
 
-def test_so_does_one_that_keeps_hanging_up_on_it(cli, evil, post):
+def test_a_server_that_keeps_hanging_up_on_our_search_gets_a_simpler_one(cli, evil, post):
     post.imap_faults[rb"SEARCH .*TEXT"] = HANG_UP
     arrive(post, evil.play(orders=WAIT))
     assert [codes(cli("evil", "mail", status=2)) for _ in range(3)] == [["no-connection"]] * 3
@@ -176,7 +176,7 @@ def test_on_a_full_disk_a_turn_is_not_sent_again_and_again(cli, evil, post):
     assert post.delivered == [] and cli("evil", "mail").sent == [evil.game.id]
 
 
-def test_nor_when_the_disk_fills_just_as_it_goes(cli, evil, post):
+def test_a_turn_is_sent_only_once_if_the_disk_fills_just_as_it_goes(cli, evil, post):
     with unwritable("evil", errno.ENOSPC, when=lambda: post.delivered):
         assert [cli("evil", "mail", status=2).sent for _ in range(3)] == [[evil.game.id], [], []]
     assert len(post.delivered) == 1

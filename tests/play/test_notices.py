@@ -181,14 +181,14 @@ def test_a_mail_systems_word_about_our_email_or_the_opponent_is_mentioned_until_
     assert cli("evil", "mail").notices == []
 
 
-def test_so_is_one_about_the_last_turn_of_a_game(cli, evil, post):
+def test_a_mail_systems_word_about_the_last_turn_of_a_game_leaves_a_notice(cli, evil, post):
     signing.resign(take_in(Profile.open("evil"), TURN_4.file())[0].stored)
     cli("evil", "mail")
     post.deliver(EVIL, f"From: mailer-daemon@example.org\n\nSorry.\nSubject: {Letter(evil.game).subject}".encode())
     assert kinds(cli("evil", "mail")) == ["perhaps-bounced"]
 
 
-def test_one_about_another_address_or_from_long_ago_is_not(cli, evil, post):
+def test_a_mail_systems_word_about_another_address_or_from_long_ago_leaves_no_notice(cli, evil, post):
     cli("evil", "mail")
     from_a_mail_system(post, "another address")
     from_a_mail_system(post, "address", "Date: Mon, 1 Jan 2001 10:00:00 -0000\n")
@@ -311,7 +311,7 @@ def test_a_disk_that_refuses_gets_a_notice_in_memory_until_it_is_mended(session,
     assert len(session.check_unattended(quiet).received) == 1 and session.notice is None
 
 
-def test_so_does_a_profile_that_cannot_even_be_locked(session):
+def test_a_profile_that_cannot_be_locked_gets_a_notice_in_memory_until_it_is_mended(session):
     Path("evil/mail.lock").mkdir()
     session.check_unattended(quiet)
     assert session.notice.kind == "disk"

@@ -42,7 +42,7 @@ def evil_has_signed(table):
     return load(seat_profile("evil", table, "evil"), table.game.id)
 
 
-def test_short_by_link_whole_on_request_and_an_attachment_when_it_does_not_fit(bodies):
+def test_a_turn_goes_short_by_link_whole_on_request_and_attached_if_it_does_not_fit(bodies):
     table = played(IN, None)
     stored = evil_has_signed(table)
     assert stored.sends_whole and "Attach" in hand_over(stored, Way.GMAIL).note  # Nothing says which program they have.

@@ -229,7 +229,7 @@ def test_many_old_files_hold_up_no_new_turn_and_are_read_once(downloads, monkeyp
     take_in(downloads.profile, long.file())
     for number in range(10, 30):
         save(f"old {number}.json", write_turns(long.game.turns[:number]), age=1000)
-    monkeypatch.setattr(downloads_module, "_MOST_IN_ONE_LOOK", 3 * len(long.file()))
+    monkeypatch.setattr(downloads_module, "MOST_BYTES_IN_ONE_LOOK", 3 * len(long.file()))
     read = []
     monkeypatch.setattr(downloads_module, "read_file", lambda path, _: read.append(path.name) or path.read_bytes())
     downloads.notice_new()
