@@ -15,8 +15,8 @@ from citadel_pbem.rules.levels import Level, floor_of, floor_of_all
 from citadel_pbem.rules.presets import PRESETS
 from citadel_pbem.rules.setup import Setup, round_trip, setup_faults
 from citadel_pbem.rules.terms import DEFAULT_TERMS, terms_with
+from tests.helpers import talisman_guesser
 from tests.helpers.plain_citadel import ROOM, SETUP
-from tests.measure import guesser
 
 QUICK = PRESETS["Quick"].terms
 
@@ -73,20 +73,20 @@ def test_filling_in_says_when_it_cannot():
 
 @pytest.mark.parametrize(("way", "first", "three"), [("built", 0.17, 0.4), ("filled-in", 0.25, 0.55)])
 def test_the_layout_keeps_the_secret(way, first, three):
-    found = guesser.rates((guesser.WAYS[way](QUICK, Random(seed)) for seed in range(250)), learn=150)
+    found = talisman_guesser.rates((talisman_guesser.WAYS[way](QUICK, Random(seed)) for seed in range(250)), learn=150)
     assert found[0] <= first and found[1] <= three
 
 
 def test_the_guesser_finds_a_talisman_that_has_no_look_alikes():
     def bare(seed):
-        setup = guesser.built(QUICK, Random(seed))
+        setup = talisman_guesser.built(QUICK, Random(seed))
         floor = floor_of_all(setup.levels)
         decoys = [
             at for at, card in setup.cards.items() if card != cards.TALISMAN and is_shut_in(floor, setup.cards, at)
         ]
         return setup._replace(cards={at: card for at, card in setup.cards.items() if at not in decoys})
 
-    assert guesser.rates(map(bare, range(60)), learn=30)[0] > 0.6
+    assert talisman_guesser.rates(map(bare, range(60)), learn=30)[0] > 0.6
 
 
 @pytest.mark.parametrize("name", PRESETS)

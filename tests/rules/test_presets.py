@@ -10,8 +10,8 @@ from citadel_pbem.rules.terms import changed_terms, terms_with
 from citadel_pbem.rules.units import HERO_COSTS, full_wounds
 from citadel_pbem.story.terms import kind_of_game
 from tests.helpers.defective_files import HOME, TAKE, WAIT
+from tests.helpers.game_statistics import columns, play, result_of
 from tests.helpers.plain_citadel import orders, played
-from tests.measure.balance import columns, play, result_of
 
 # In the order of `Terms`. A preset keeps them in every release.
 RELEASED = {
