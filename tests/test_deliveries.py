@@ -24,7 +24,7 @@ from citadel_pbem.play.downloads import Downloads
 from citadel_pbem.play.listing import summaries
 from citadel_pbem.play.mail_sync import mail_round
 from citadel_pbem.play.noticeboard import all_notices, dismiss
-from citadel_pbem.play.notices import Kind
+from citadel_pbem.play.notices import NoticeKind
 from citadel_pbem.play.receiving import take_in
 from citadel_pbem.play.sending import Way, hand_over
 from citadel_pbem.play.stored_game import Fork, load_if_sound
@@ -121,7 +121,7 @@ class Player:
         self.world.on_the_way.append((self.world.other(self), email, name, file))
 
     def look_in_downloads(self):
-        if self.downloads.notice_new().offers:
+        if self.downloads.take_or_offer_new().offers:
             self.downloads.open_unread()
 
     def open_an_old_email(self):
@@ -136,11 +136,11 @@ class Player:
     def do_as_the_notices_say(self):
         for notice in self.notices():
             self.world.counts[notice.kind] += 1
-            if notice.kind == Kind.RESTORED:
+            if notice.kind == NoticeKind.RESTORED:
                 for email in self.sent:
                     take_in(self.profile, email)
                 dismiss(self.profile, notice)
-            elif notice.kind == Kind.NOT_SENT:  # A restore loses an address that was typed.
+            elif notice.kind == NoticeKind.NOT_SENT:  # A restore loses an address that was typed.
                 changes.set_address(self.game, COURIER)
             elif theirs := self.world.other(self).game:  # All the others say to ask for the turn or the game.
                 take_in(self.profile, write_turns(theirs.game.turns))

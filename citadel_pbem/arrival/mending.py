@@ -10,7 +10,7 @@ from contextlib import suppress
 from itertools import islice, product
 
 from ..chain.form import too_large
-from ..chain.paste import WIDTH, from_base64
+from ..chain.paste import LINE_WIDTH, from_base64
 from ..chain.turns import MAX_BYTES
 from ..errors import Damaged
 from .budget import Budget
@@ -79,7 +79,7 @@ def _mend_lost_pluses(block: bytes, budget: Budget) -> bytes:
         if not line:
             continue
         guesses_by_line.append(_padded_with_pluses(line))
-        if not WIDTH - _MOST_LOST_PLUSES <= len(line) <= WIDTH:  # It is the last.
+        if not LINE_WIDTH - _MOST_LOST_PLUSES <= len(line) <= LINE_WIDTH:  # It is the last.
             break
     for lines in islice(product(*guesses_by_line), _MOST_GUESSES):
         data = unpack_block(b"".join(lines), budget)
@@ -90,10 +90,10 @@ def _mend_lost_pluses(block: bytes, budget: Budget) -> bytes:
 
 def _padded_with_pluses(line: bytes) -> list[bytes]:
     """Returns each way to bring the line to its full width with pluses at its ends. A wider line is dropped."""
-    if len(line) > WIDTH:
+    if len(line) > LINE_WIDTH:
         return [b""]
-    most_at_start = min(_MOST_LOST_PLUSES, WIDTH - len(line))
-    return [(b"+" * count + line).ljust(WIDTH, b"+") for count in range(most_at_start + 1)]
+    most_at_start = min(_MOST_LOST_PLUSES, LINE_WIDTH - len(line))
+    return [(b"+" * count + line).ljust(LINE_WIDTH, b"+") for count in range(most_at_start + 1)]
 
 
 def _mend_chat_splits(block: bytes, budget: Budget) -> bytes:
@@ -122,7 +122,7 @@ def _full_lines(block: bytes) -> tuple[bytes, list[bytes]]:
     lines: list[bytes] = []
     other_runs: list[bytes] = []
     for run in _RUN.findall(block):
-        if len(run) % WIDTH == 0:
+        if len(run) % LINE_WIDTH == 0:
             lines += [_rejoined_line(other_runs), run]
             other_runs = []
         else:
@@ -149,7 +149,7 @@ def _rejoined_line(runs: list[bytes]) -> bytes:
         return b""
     longest = max(runs, key=len)
     longest_index = runs.index(longest)
-    missing = WIDTH - len(longest)
+    missing = LINE_WIDTH - len(longest)
     fitting = [index for index, run in enumerate(runs) if index != longest_index and len(run) == missing]
     if not fitting:
         return b""

@@ -3,7 +3,7 @@
 from random import Random
 from typing import NamedTuple
 
-from ..rules.cards import MOST_ALLOWED, Card, Cards, Kind, far_end
+from ..rules.cards import MOST_ALLOWED, Card, CardKind, Cards, far_end
 from ..rules.layout import empty_pieces, open_to_all
 from ..rules.levels import floor_of
 from ..rules.setup import ENDS_OF_A_KIND, Setup
@@ -82,7 +82,7 @@ class BuildingSite:
     def points_left(self) -> int:
         return self.terms.evil_points - self.setup.cost
 
-    def ends_to_join(self, kind: Kind) -> list[DoorwayEnd]:
+    def ends_to_join(self, kind: CardKind) -> list[DoorwayEnd]:
         """Returns the Exits, or the Entrances, that are laid but joined to nothing, and those that levels lack."""
         laid = [square for square, card in self.cards.items() if card.kind == kind]
         ends = [DoorwayEnd(level_of(square), square) for square in laid if not far_end(self.cards, square)]

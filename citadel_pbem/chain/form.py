@@ -10,7 +10,7 @@ from msgspec import UNSET
 
 from ..errors import Damaged, Newer
 from ..rules.words import plain
-from .turns import FORMAT, MAX_BYTES, NEWEST_VERSION, ShortTurn, SignedTurn, Turn, TurnFile
+from .turns import MAX_BYTES, NEWEST_VERSION, TURN_FORMAT, ShortTurn, SignedTurn, Turn, TurnFile
 
 T = TypeVar("T")
 
@@ -133,7 +133,7 @@ def _checked_outer_keys(data: bytes) -> Container[str]:
     Raises Damaged if the file is not our JSON at all, and Newer if it is of a newer version.
     """
     outer = _read_outer_object(data)
-    if not outer.format.startswith(b'"') or msgspec.json.decode(outer.format) != FORMAT:
+    if not outer.format.startswith(b'"') or msgspec.json.decode(outer.format) != TURN_FORMAT:
         raise Damaged("not-a-turn-file", "It is JSON, but not a Citadel turn file.")
     has_each_once = outer.key_counts["format"] == 1 and outer.key_counts["version"] == 1
     # The version is compared as text, since it may have more digits than `int` accepts.

@@ -16,7 +16,7 @@ from ..rules.outcome import resolve
 from ..rules.position import Position
 from ..rules.setup import Setup, check_opened, check_setup
 from ..rules.terms import DEFAULT_TERMS, Terms, check_terms
-from ..rules.turn import check_wake, give_orders, resign, wake
+from ..rules.turn import check_wake, end_by_resigning, give_orders, wake
 from ..rules.values import Side, other
 from ..rules.view import Chapter, View
 from .dice import commit_to, dice_for
@@ -263,7 +263,7 @@ class Game:
             return position, []
         _check_part(turn, "orders", due=not turn.resign)
         if not turn.orders:
-            return resign(position, turn.side)
+            return end_by_resigning(position, turn.side)
         position, waking_events = self._wake(position, turn)
         position, order_events = give_orders(position, turn.side, turn.orders)
         return position, waking_events + order_events

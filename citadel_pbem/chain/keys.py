@@ -26,24 +26,24 @@ def sha256(data: bytes) -> bytes:
     return hashlib.sha256(data).digest()
 
 
-def label(word: str) -> bytes:
+def purpose_prefix(word: str) -> bytes:
     """Returns the prefix that keeps bytes hashed or signed for one purpose from passing for those of another."""
     return f"citadel-pbem/1 {word}\n".encode()
 
 
 def digest(word: str, data: bytes) -> bytes:
     """Returns the hash of the data, labelled with the word for its purpose."""
-    return sha256(label(word) + data)
+    return sha256(purpose_prefix(word) + data)
 
 
 def derive(key: bytes, word: str, data: bytes = b"") -> bytes:
     """Returns a new 32-byte key that follows from this key, the word for its purpose, and the data."""
-    return HKDF(SHA256(), length=32, salt=None, info=label(word) + data).derive(key)
+    return HKDF(SHA256(), length=32, salt=None, info=purpose_prefix(word) + data).derive(key)
 
 
 def signed_bytes(turn: Turn) -> bytes:
     """Returns the bytes that a turn's signature and hash cover."""
-    return label("turn") + canon(turn)
+    return purpose_prefix("turn") + canon(turn)
 
 
 def turn_hash(turn: Turn) -> str:

@@ -3,7 +3,7 @@
 import binascii
 import zlib
 
-WIDTH = 64  # of a line of base64
+LINE_WIDTH = 64  # of a line of base64
 
 _BASE64_ALPHABET = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"
 _NOT_BASE64 = bytes(set(range(256)) - set(_BASE64_ALPHABET))
@@ -13,7 +13,7 @@ def write_paste(data: bytes, number: int) -> str:
     """Returns a turn file or a short turn as text for pasting. `number` is that of its newest turn."""
     compressed = zlib.compress(data, 9)
     text = binascii.b2a_base64(compressed, newline=False).decode().rstrip("=")
-    lines = [text[start : start + WIDTH] for start in range(0, len(text), WIDTH)]
+    lines = [text[start : start + LINE_WIDTH] for start in range(0, len(text), LINE_WIDTH)]
     first_line = f"-----BEGIN CITADEL TURN {number}-----"
     # Each turn's last line is its own, since Gmail folds away an ending that a thread repeats.
     last_line = f"-----END CITADEL TURN {number} {zlib.crc32(data) & 0xFFFF:04x}-----"

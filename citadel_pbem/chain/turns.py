@@ -14,7 +14,7 @@ from ..rules.terms import Terms
 from ..rules.units import Hero
 from ..rules.values import FEW, ONE_LINE, Count, Record, Side, Square, whole
 
-FORMAT = "citadel-pbem"
+TURN_FORMAT = "citadel-pbem"
 NEWEST_VERSION = 2
 MAX_BYTES = 20 * 1024 * 1024
 MAX_ARRIVAL = 50 * 1024 * 1024  # for an email or a zip, with the turn file in it

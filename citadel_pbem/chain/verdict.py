@@ -12,13 +12,13 @@ from .game import Game
 from .keys import fingerprint
 from .turns import SignedTurn, Turn
 
-Kind = Literal["valid", "illegal", "damaged", "newer"]
+VerdictKind = Literal["valid", "illegal", "damaged", "newer"]
 
 
 class Verdict(NamedTuple):
     """A `Verdict` says what a file proves, whoever reads it."""
 
-    kind: Kind
+    kind: VerdictKind
     message: str
     game: Game  # as far as it replayed
     code: str | None = None

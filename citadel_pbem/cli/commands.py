@@ -10,8 +10,8 @@ from .flags import FILE, FOR_SIGNING, FOR_TERMS, GAME, OUT, ROLLS, SHORT, TO, At
 from .output import Result
 
 
-class Command(NamedTuple):
-    """A `Command` is one row of the table."""
+class CliCommand(NamedTuple):
+    """A `CliCommand` is one row of the table."""
 
     name: str
     purpose: str
@@ -20,7 +20,7 @@ class Command(NamedTuple):
 
 
 COMMANDS = (
-    Command(
+    CliCommand(
         name="demo",
         purpose="watch two practice players play a whole game",
         flags=[
@@ -28,13 +28,13 @@ COMMANDS = (
         ],
         run=lambda args: _window().demo(args),
     ),
-    Command(
+    CliCommand(
         name="verify",
         purpose="replay turn files, and give a verdict on each",
         flags=[Flag("files", nargs="+", metavar="FILE", help="- reads standard input")],
-        run=lambda args: _verifying().verify(args),
+        run=lambda args: _verifying().verify_files(args),
     ),
-    Command(
+    CliCommand(
         name="show",
         purpose="print or draw the public board and the story",
         flags=[
@@ -45,13 +45,13 @@ COMMANDS = (
         ],
         run=lambda args: _showing().show(args),
     ),
-    Command(
+    CliCommand(
         name="new",
         purpose="start a game, and write the invitation",
         flags=[OUT, *FOR_SIGNING, TO, *FOR_TERMS, Flag("--side", required=True, choices=["good", "evil"])],
         run=lambda args: _playing().start_game(args),
     ),
-    Command(
+    CliCommand(
         name="open",
         purpose="check a turn that has arrived, and keep it",
         flags=[
@@ -60,13 +60,13 @@ COMMANDS = (
         ],
         run=lambda args: _games().open_turn(args),
     ),
-    Command(
+    CliCommand(
         name="board",
         purpose="see a game as you may see it now: the news, the position and the next step",
         flags=[GAME, ROLLS],
         run=lambda args: _games().show_board(args),
     ),
-    Command(
+    CliCommand(
         name="play",
         purpose="sign your next turn",
         flags=[
@@ -84,25 +84,25 @@ COMMANDS = (
         ],
         run=lambda args: _playing().play_turn(args),
     ),
-    Command(
+    CliCommand(
         name="check-setup",
         purpose="check a set-up, and hear any warning about it, without signing",
         flags=[FILE, *FOR_TERMS, Flag("--game", metavar="GAME", help="the invitation whose terms it must keep")],
         run=lambda args: _playing().check_setup_file(args),
     ),
-    Command(
+    CliCommand(
         name="export",
         purpose="write a game again, as .json, .eml or .txt",
         flags=[GAME, OUT, TO, SHORT],
         run=lambda args: _playing().export_game(args),
     ),
-    Command(
+    CliCommand(
         name="games",
         purpose="list your games",
         flags=[Flag("--dismiss", action="store_true", help="dismiss the notices that you have read")],
         run=lambda args: _games().list_games(args),
     ),
-    Command(
+    CliCommand(
         name="game",
         purpose="change a game's address, answer by itself, or put it away",
         flags=[
@@ -114,19 +114,19 @@ COMMANDS = (
         ],
         run=lambda args: _games().change_game(args),
     ),
-    Command(
+    CliCommand(
         name="backup",
         purpose="save your secret under a passphrase",
         flags=[OUT],
         run=lambda args: _backup_and_mail().back_up_secret(args),
     ),
-    Command(
+    CliCommand(
         name="restore",
         purpose="bring your secret back from a backup",
         flags=[FILE],
         run=lambda args: _backup_and_mail().restore_secret(args),
     ),
-    Command(
+    CliCommand(
         name="account",
         purpose="set up, test or remove a mail account",
         flags=[
@@ -140,7 +140,7 @@ COMMANDS = (
         ],
         run=lambda args: _backup_and_mail().manage_account(args),
     ),
-    Command(
+    CliCommand(
         name="mail",
         purpose="fetch new turns, and send the unsent ones",
         flags=[],
@@ -149,7 +149,7 @@ COMMANDS = (
 )
 
 # This runs when the line names no command.
-OPEN_WINDOW = Command(
+OPEN_WINDOW = CliCommand(
     name="",
     purpose="Play Citadel by email. With no command, the window opens.",
     flags=[

@@ -11,7 +11,7 @@ from ..play.briefing import briefing
 from ..play.forfeits import play_on
 from ..play.listing import Summary, notices_of, summaries, summary_named
 from ..play.noticeboard import all_notices, dismiss_all
-from ..play.receipt import most_telling
+from ..play.receipt import most_important
 from ..play.receiving import take_in_and_play_on
 from ..play.stored_game import StoredGame, load
 from ..profile.home import Profile
@@ -32,7 +32,7 @@ def open_turn(args: Namespace) -> Iterator[Result]:
         if receipt.may_switch:
             texts.append("To switch, open it again with --switch.")
         texts.append(news_and_next_step(receipt))
-    main_receipt = most_telling(receipts)
+    main_receipt = most_important(receipts)
     status = ExitStatus.FORK if main_receipt.relation == "fork" else STATUS_BY_VERDICT[main_receipt.verdict.kind]
     yield Result(paragraphs(*texts), main_receipt.report(), status)
     if main_receipt.stored and main_receipt.briefing:

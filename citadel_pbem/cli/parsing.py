@@ -5,11 +5,11 @@ from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
 from typing import NoReturn
 
 from ..errors import Refusal
-from .commands import COMMANDS, OPEN_WINDOW, Command, command_list
+from .commands import COMMANDS, OPEN_WINDOW, CliCommand, command_list
 from .flags import FOR_EVERY_COMMAND
 
 
-def parse(words: list[str]) -> tuple[Command, Namespace]:
+def parse(words: list[str]) -> tuple[CliCommand, Namespace]:
     """Returns the command that the words name, and the values of its flags. Wrong use raises a `Refusal`.
 
     The command is the first word that is not a flag, so flags may stand before it. With no command the window opens.
@@ -44,7 +44,7 @@ class _Parser(ArgumentParser):
         raise Refusal("wrong-use", f"{sentence}. For help: {self.prog} --help")
 
 
-def _parser_for(command: Command) -> ArgumentParser:
+def _parser_for(command: CliCommand) -> ArgumentParser:
     parser = _Parser(
         prog=f"citadel-pbem {command.name}".strip(),
         description=command.purpose,

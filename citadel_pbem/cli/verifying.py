@@ -1,4 +1,4 @@
-"""This module runs `verify`, which tells what a file alone proves.
+"""This module runs `verify_files`, which tells what a file alone proves.
 
 It makes no profile, and reads one only for a short turn.
 """
@@ -15,7 +15,7 @@ from .exit_status import STATUS_BY_VERDICT, ExitStatus
 from .output import Result, read_input
 
 
-def verify(args: Namespace) -> Iterator[Result]:
+def verify_files(args: Namespace) -> Iterator[Result]:
     """Yields a result for each file: its verdict, or why it cannot be read."""
     for file_name in args.files:
         prefix = f"{plain(file_name)}: " if len(args.files) > 1 else ""
@@ -29,9 +29,9 @@ def judge_file(file_name: str, home: str | None) -> Verdict:
     """Returns the verdict on a file. A short turn is joined to the profile's copy of its game."""
 
     def stored_turns(game_id: str) -> Sequence[SignedTurn]:
-        from ..profile.home import copy_in
+        from ..profile.home import stored_turns_of
 
-        return copy_in(home, game_id)
+        return stored_turns_of(home, game_id)
 
     return judge(read_input(file_name), stored_turns)
 

@@ -21,7 +21,7 @@ def open_window(args: Namespace, command_list: str) -> Iterator[Result]:
     except Refusal as unreadable:
         arrived = unreadable  # With no console, only the window can say so.
     try:
-        _run_window(args.home, arrived)
+        _run_until_closed(args.home, arrived)
     except Refusal as refusal:
         if refusal.code != "no-window":
             raise
@@ -47,17 +47,17 @@ def demo(args: Namespace) -> Iterator[Result]:
     if args.json:
         return
     try:
-        _run_window(args.home, verdict)
+        _run_until_closed(args.home, verdict)
     except Refusal as refusal:
         yield Result(f"The window stays shut. {refusal.message}", {})
 
 
-def _run_window(home: str | None, arrived: bytes | Refusal | Verdict | None) -> None:
+def _run_until_closed(home: str | None, arrived: bytes | Refusal | Verdict | None) -> None:
     """Runs the window until it is closed. It raises the refusal `no-window` if there is no screen or no Tk."""
     try:
-        from ..window.start import run
+        from ..window.start import run_window
     except ImportError as error:
         if "tk" not in f"{error.name} {error}".lower():
             raise
         raise Refusal("no-window", "This Python has no Tk. On Debian or Ubuntu, install python3-tk.") from None
-    run(home, arrived)
+    run_window(home, arrived)

@@ -15,7 +15,7 @@ from typing import Literal, NamedTuple
 from ..arrival.mime import Part
 
 # "unclear" is from a mail system, and says neither that an email has failed nor that it has not.
-Kind = Literal["bounce", "unclear", "automatic", "personal"]
+EmailKind = Literal["bounce", "unclear", "automatic", "personal"]
 
 _MOST_READ = 1024 * 1024  # A notice says what it has to say, and quotes our headers, well before this.
 _MOST_HEADER_BYTES = 65536
@@ -54,7 +54,7 @@ _FAILED = re.compile(
 class Reading(NamedTuple):
     """A `Reading` says who wrote an email, what it says, and which of our emails it is about."""
 
-    kind: Kind
+    kind: EmailKind
     subject: str  # in small letters, as is the text
     text: str
     quoted: set[tuple[str, int]]  # our emails that it is about: the start of the turn's hash, and the reminder number
@@ -142,12 +142,12 @@ def _file_names(whole: Part) -> list[str]:
     return [part.file_name for part in islice(whole.children(), _MOST_CHILDREN)]
 
 
-def _kind(headers: Message, parts: list[_PartText]) -> Kind:
+def _kind(headers: Message, parts: list[_PartText]) -> EmailKind:
     """Returns what kind of email this is. A report in a standard form decides, and without one the wording does."""
     return _kind_by_report(headers, parts) or _kind_by_wording(headers, parts)
 
 
-def _kind_by_report(headers: Message, parts: list[_PartText]) -> Kind | None:
+def _kind_by_report(headers: Message, parts: list[_PartText]) -> EmailKind | None:
     """Returns the kind of a read receipt, a spam complaint or a delivery status report, and None for other mail."""
     if _RECEIPT_OR_COMPLAINT.search(header_text(headers, "content-type").lower()):
         return "automatic"
@@ -160,7 +160,7 @@ def _kind_by_report(headers: Message, parts: list[_PartText]) -> Kind | None:
     return "bounce" if actions & {"fail", "expired"} else "automatic"
 
 
-def _kind_by_wording(headers: Message, parts: list[_PartText]) -> Kind:
+def _kind_by_wording(headers: Message, parts: list[_PartText]) -> EmailKind:
     """Returns the kind of an email that has no standard report, by who sent it and what it says."""
     subject = header_text(headers, "subject").lower()
     words = " ".join(_senders_words(parts).split())

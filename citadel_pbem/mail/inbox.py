@@ -36,8 +36,8 @@ _OUR_NAMES = re.compile(r"citadel[ +]game[ +][0-9a-f]{8}|citadel-pbem|citadel-[0
 _NAME_THAT_MAY_HOLD_A_TURN = re.compile(r"[^.]*|.*\.(json|txt|zip|gz|eml|msg|dat|mbox|rtf|html?|p7m)")
 _FILE_NAME = re.compile(r'name\*?(?:\n|="?)([^\n"]*)')  # Some servers leave `name="x"` in one word.
 
-_MOST_LISTED = 20_000  # UIDs in one answer from the server
-_AT_ONCE = 500  # A search of a whole large inbox would outlast our patience.
+MOST_LISTED_AT_ONCE = 20_000  # UIDs in one answer from the server
+MOST_SEARCHED_AT_ONCE = 500  # A search of a whole large inbox would outlast our patience.
 _SEARCHED_AGAIN = 20  # A server's index may not have its newest emails yet.
 _LARGE_EMAIL = 1024 * 1024  # bytes
 _MOST_TRIES = 3  # for a search, and for an email that only may be ours
@@ -228,8 +228,8 @@ class _InboxReader:
         It asks for several ranges if the inbox is so large that they would not fit in one answer.
         """
         end = max(first + 1, self._inbox_status.get(b"UIDNEXT", 0))
-        answers_needed = self._inbox_status.get(b"EXISTS", 0) // _MOST_LISTED + 1
-        step = (end - first) // answers_needed + _MOST_LISTED
+        answers_needed = self._inbox_status.get(b"EXISTS", 0) // MOST_LISTED_AT_ONCE + 1
+        step = (end - first) // answers_needed + MOST_LISTED_AT_ONCE
         uids: set[int] = set()
         for start in range(first, end, step):
             # A range that ends in * always takes in the newest email, however old (RFC 3501, 6.4.8).
@@ -305,7 +305,7 @@ class _InboxReader:
 
 
 def _batches(uids: list[int]) -> list[list[int]]:
-    return [uids[start : start + _AT_ONCE] for start in range(0, len(uids), _AT_ONCE)]
+    return [uids[start : start + MOST_SEARCHED_AT_ONCE] for start in range(0, len(uids), MOST_SEARCHED_AT_ONCE)]
 
 
 def _parse_outline(answer: dict[bytes, Any]) -> _Outline:

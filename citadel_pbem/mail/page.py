@@ -9,7 +9,7 @@ from html import escape
 from itertools import groupby
 
 from ..picture.style import GOLD, HERO, INK, IVORY, MINION, MIST, NIGHT
-from ..story.names import SQUARE
+from ..story.names import SQUARE_IN_TEXT
 from ..story.narration import Line
 from .wording import Wording
 
@@ -76,7 +76,7 @@ def _story_line(line: Line) -> str:
         "big": f"margin-top:6px;color:{colour};font-weight:bold",
         "quiet": f"margin-top:6px;color:{_QUIET_COLOUR}",
     }
-    inner_html = SQUARE.sub(rf'<b style="{_SQUARE_STYLE}">\g<0></b>', escape(line.text))
+    inner_html = SQUARE_IN_TEXT.sub(rf'<b style="{_SQUARE_STYLE}">\g<0></b>', escape(line.text))
     return _div(styles.get(line.style, "margin-top:6px"), inner_html)
 
 

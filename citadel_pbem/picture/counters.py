@@ -145,7 +145,7 @@ def step_number(number: int, size: int, colour: str) -> Image.Image:
 
 
 @lru_cache(maxsize=64)
-def sign(shapes: str, size: int, opacity: float = 1) -> Image.Image:
+def symbol(shapes: str, size: int, opacity: float = 1) -> Image.Image:
     """Returns a picture of any shapes, such as one of the `figures`, with an outline."""
     pen = Pen(size)
     pen.paint(shapes, outline=2.5, scale=0.94)

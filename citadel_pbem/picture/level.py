@@ -118,7 +118,7 @@ class _LevelPainter:
 
     def _draw_sprung_pitfalls(self) -> None:
         for square in self.canvas.shown(self.scene.sprung):
-            self.canvas.paste(counters.sign(figures.PITFALL, round(self.cell * 0.8), opacity=0.4), square)
+            self.canvas.paste(counters.symbol(figures.PITFALL, round(self.cell * 0.8), opacity=0.4), square)
 
     def _draw_fallen(self) -> None:
         if self.is_thumbnail:
@@ -126,7 +126,7 @@ class _LevelPainter:
         for unit in self.scene.fallen:
             if self.canvas.shows(unit.square):
                 remains = figures.GRAVE if side_of(unit.id) == "good" else figures.BONES
-                self.canvas.paste(counters.sign(remains, round(self.cell * 0.72), opacity=0.7), unit.square)
+                self.canvas.paste(counters.symbol(remains, round(self.cell * 0.72), opacity=0.7), unit.square)
 
     def _draw_trails(self) -> None:
         """Draws an arrow along each stretch of a move that lies on this level."""
@@ -161,7 +161,7 @@ class _LevelPainter:
         if self.canvas.shows(square):
             self.draw.ellipse(self.canvas.box_of(square, grow=round(self.cell * 0.5)), "#ffd23f50")
             self.draw.ellipse(self.canvas.box_of(square, grow=round(self.cell * 0.25)), "#ffd23fa0")
-            self.canvas.paste(counters.sign(figures.HIDING_PLACE, self.marker_size), square)
+            self.canvas.paste(counters.symbol(figures.HIDING_PLACE, self.marker_size), square)
 
     def _draw_markers(self) -> None:
         """Draws the markers, and the Talisman if it has been dropped."""

@@ -215,7 +215,7 @@ def _legend(news: MarkedNews) -> Image.Image:
     image = Image.new("RGB", (WIDTH, height), NIGHT)
     left = 16
     for meaning, shapes in shapes_by_meaning.items():
-        sign = counters.sign(shapes, 36)
+        sign = counters.symbol(shapes, 36)
         image.paste(sign, (left, 10), sign)
         ImageDraw.Draw(image).text((left + 44, 27), meaning, MIST, font(26, "Regular"), "lm")
         left += 250

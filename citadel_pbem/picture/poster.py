@@ -162,8 +162,8 @@ def _draw_legend(image: Image.Image, cell: int, shows_hidden: bool, shows_fallen
     """Draws the legend in one row along the bottom of the poster."""
     entries = legend(cell, "Never opened" if shows_hidden else "")
     if shows_fallen:
-        entries.append((counters.sign(figures.GRAVE, cell), "Fallen hero"))
-        entries.append((counters.sign(figures.BONES, cell), "Fallen minion"))
+        entries.append((counters.symbol(figures.GRAVE, cell), "Fallen hero"))
+        entries.append((counters.symbol(figures.BONES, cell), "Fallen minion"))
     draw = ImageDraw.Draw(image)
     name_font = _legend_font(cell)
     left = cell // 2

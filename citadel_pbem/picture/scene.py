@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import Literal, NamedTuple
 
-from ..rules.cards import MINION_NAMES, PITFALL, Cards, Kind, far_end, runs_both_ways
+from ..rules.cards import MINION_NAMES, PITFALL, CardKind, Cards, far_end, runs_both_ways
 from ..rules.events import Event, Moved
 from ..rules.levels import Level
 from ..rules.position import Position
@@ -17,7 +17,7 @@ from ..story.names import level_name, square_name, unit_label
 from .history import fallen_before
 
 # A face has its card's kind, except that a doorway is never an "exit" or "entrance": it shows which way it runs.
-FaceKind = Kind | Literal["two-way", "one-way", "arrival", "main", "face-down"]
+FaceKind = CardKind | Literal["two-way", "one-way", "arrival", "main", "face-down"]
 
 _FIXED_DESCRIPTIONS: dict[FaceKind, str] = {
     "main": "The Main Entrance",

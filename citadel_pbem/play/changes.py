@@ -12,8 +12,8 @@ from ..errors import Refusal
 from ..mail.address import checked_address
 from ..profile.home import Profile
 from ..profile.state import Outgoing
-from .notices import Kind, dismissed, without
-from .stored_game import StoredGame, check_not_moved_on, latest
+from .notices import NoticeKind, dismissed, without
+from .stored_game import StoredGame, check_not_moved_on, locked_and_reloaded
 
 
 def change_state(stored: StoredGame, **changes: object) -> StoredGame:
@@ -42,12 +42,12 @@ def put_away(profile: Profile, game_id: str, away: bool = True) -> None:
 
 def set_address(seen: StoredGame, typed: str) -> StoredGame:
     """Sets the opponent's address, and puts a turn that has bounced back in the outbox."""
-    with latest(seen) as stored:
+    with locked_and_reloaded(seen) as stored:
         return change_state(stored, address=checked_address(typed), outgoing=stored.outgoing.readdressed())
 
 
 def set_auto_reply(seen: StoredGame, on: bool) -> StoredGame:
-    with latest(seen) as stored:
+    with locked_and_reloaded(seen) as stored:
         return change_state(stored, auto_reply=on)
 
 
@@ -56,7 +56,7 @@ def set_sends_whole(seen: StoredGame, on: bool) -> StoredGame:
 
     If the player left the choice as they saw it, nothing is stored, so that it goes on following the game.
     """
-    with latest(seen) as stored:
+    with locked_and_reloaded(seen) as stored:
         if on == seen.sends_whole:
             return stored
         return change_state(stored, send_whole=on)
@@ -64,7 +64,7 @@ def set_sends_whole(seen: StoredGame, on: bool) -> StoredGame:
 
 def keep_goals_and_break_off(seen: StoredGame, goals: dict[int, dict[str, str]], break_off: int | None) -> StoredGame:
     """Stores what outlasts the draft of one turn: the units' far goals, and the player's own break-off."""
-    with latest(seen) as stored:
+    with locked_and_reloaded(seen) as stored:
         check_not_moved_on(seen, stored)
         return change_state(stored, goals=goals, break_off=break_off)
 
@@ -81,9 +81,9 @@ def keep_notes(stored: StoredGame, notes: str) -> None:
 
 def mark_seen(seen: StoredGame) -> None:
     """Records that the player has looked at the game, unless a turn has come since, which is still news."""
-    with suppress(Refusal), latest(seen) as stored:  # A read-only profile can still be looked at.
+    with suppress(Refusal), locked_and_reloaded(seen) as stored:  # A read-only profile can still be looked at.
         if stored.game.hashes == seen.game.hashes:
-            change_state(stored, seen=stored.turns, news_since=None, untold=())
+            change_state(stored, seen=stored.turns, news_since=None, unread_warnings=())
 
 
 # Where the player's turn stands
@@ -99,13 +99,13 @@ def note_saved_copy(seen: StoredGame, path: str) -> StoredGame:
 
     The path is empty if there is no such file.
     """
-    with latest(seen) as stored:
+    with locked_and_reloaded(seen) as stored:
         return change_state(stored, saved_as=path)
 
 
 def mark_sending(seen: StoredGame) -> StoredGame:
     """Records that the mail account is about to send the player's turn. Raises Illegal if the game has moved on."""
-    with latest(seen) as stored:
+    with locked_and_reloaded(seen) as stored:
         check_not_moved_on(seen, stored)
         return change_state(stored, outgoing=stored.outgoing.sending(stored.address))
 
@@ -122,9 +122,9 @@ def mark_failed(seen: StoredGame, reason: str) -> StoredGame:
 
 def _change_outgoing(seen: StoredGame, change: Callable[[Outgoing], Outgoing]) -> StoredGame:
     """Applies a change to the record of sending, unless the player has signed a later turn since `seen`."""
-    with latest(seen) as stored:
+    with locked_and_reloaded(seen) as stored:
         if stored.last_own != seen.last_own:  # What became of an earlier turn no longer matters.
             return stored
         # A notice that an email may have bounced was about the email before this one.
-        notices = without(stored.state.notices, Kind.PERHAPS_BOUNCED)
+        notices = without(stored.state.notices, NoticeKind.PERHAPS_BOUNCED)
         return change_state(stored, outgoing=change(stored.outgoing), notices=notices)

@@ -11,7 +11,7 @@ from ..profile.home import Profile
 from ..rules.events import Blow
 from ..rules.presets import PRESETS
 from . import signing
-from .practice import chosen_by, invite
+from .practice import chosen_by, sign_practice_invitation
 from .receiving import take_in
 from .sending import export
 
@@ -39,7 +39,7 @@ def _play_one_game(file: Path) -> Verdict:
         sender = Profile.open(Path(temporary, "evil"))
         reader = Profile.open(Path(temporary, "good"))
         reader.change_settings(name="Dawn Company")
-        stored = invite(sender, "evil", PRESETS["Classic"].terms, "strong", "The Warlock")
+        stored = sign_practice_invitation(sender, "evil", PRESETS["Classic"].terms, "strong", "The Warlock")
         while True:
             export(stored, file)
             (receipt,) = take_in(reader, read_file(file, MAX_BYTES))

@@ -19,7 +19,7 @@ from ..rules.words import plain
 from .download_folder import likely_files
 from .forks import first_difference
 from .labels import file_label
-from .notices import Kind, Notice
+from .notices import Notice, NoticeKind
 from .receipt import Receipt, Source, first_wait
 from .receiving import judge_arrival, take_in
 from .stored_game import load_if_sound
@@ -98,7 +98,7 @@ class Downloads:
 
     # While the window is watching
 
-    def notice_new(self) -> Downloaded:
+    def take_or_offer_new(self) -> Downloaded:
         """Looks for new turns with nobody asking. It takes those that extend a game already held, and offers the rest.
 
         Trouble is not raised, but left in `notice`.
@@ -112,7 +112,7 @@ class Downloads:
             receipts = self._take_or_offer_unread(files, troubles)
         except Refusal as refusal:
             troubles.append(f"Downloads is not being watched. {refusal.message}")
-        self.notice = Notice(Kind.DISK, troubles[0], may_dismiss=False) if troubles else None
+        self.notice = Notice(NoticeKind.DISK, troubles[0], may_dismiss=False) if troubles else None
         offers = [path for mark, path in files.items() if mark in self._offers]
         return Downloaded(receipts, problems=[], offers=offers)
 

@@ -14,11 +14,11 @@ from ..profile.home import Profile
 from .labels import Label, email_label, game_named_in
 from .listing import Summary, summary_named
 from .noticeboard import post_notice
-from .notices import Kind
+from .notices import NoticeKind
 from .receipt import Receipt, Source, first_wait
 from .receiving import judge_arrival, take_in
 from .returned_mail import ReturnedEmail, read_returned_email, record_returned_email
-from .round import Round
+from .round import MailRound
 from .unusable import pasted_number, post_if_awaited
 from .waiting import no_longer_waiting
 
@@ -26,7 +26,7 @@ _NO_TURN = "An email came with no turn in it. If it should have had one, ask for
 
 
 def fetch_turns(
-    profile: Profile, account: Account, password: str, progress: Callable[[str], None], this_round: Round
+    profile: Profile, account: Account, password: str, progress: Callable[[str], None], this_round: MailRound
 ) -> Refusal | None:
     """Takes in the inbox's new turns and bounces, and adds what happened to `this_round`.
 
@@ -53,7 +53,7 @@ def _stored_bookmark(profile: Profile) -> Bookmark:
 class _Fetcher:
     """A `_Fetcher` goes through the inbox once, and moves the bookmark past each email that it has dealt with."""
 
-    def __init__(self, profile: Profile, account: Account, this_round: Round) -> None:
+    def __init__(self, profile: Profile, account: Account, this_round: MailRound) -> None:
         self.bookmark = _stored_bookmark(profile)
         self.server_trouble: Refusal | None = None
         self.receipts_by_uid: dict[int, list[Receipt]] = {}
@@ -92,7 +92,7 @@ class _Fetcher:
             raise why
         if not self.bookmark.was_read_before(uid):
             self._round.problems.append(why)
-            post_if_awaited(self._profile, Label(game=game_named_in(why.message)), Kind.NOT_KEPT, why.message)
+            post_if_awaited(self._profile, Label(game=game_named_in(why.message)), NoticeKind.NOT_KEPT, why.message)
         self.bookmark.done(uid)
 
     def _take_in_email(self, uid: int, data: bytes) -> None:
@@ -159,4 +159,4 @@ def _post_if_turn_forgotten(profile: Profile, named_game: Summary, verdict: Verd
     is_waiting = named_game.joined and named_game.awaits_opponent and not named_game.put_away
     answers_newest_turn = verdict.kind == "damaged" or len(verdict.game.turns) == named_game.turns
     if is_waiting and answers_newest_turn and not label.is_older_than(named_game.time):
-        post_notice(profile, named_game.game, Kind.NO_TURN, _NO_TURN, until=named_game.turns + 1)
+        post_notice(profile, named_game.game, NoticeKind.NO_TURN, _NO_TURN, until=named_game.turns + 1)

@@ -7,15 +7,15 @@ from ..chain.game import Game
 from ..chain.keys import fingerprint
 from ..chain.verdict import Verdict, check
 from ..errors import Refusal
-from ..profile.folder import own_spelling
+from ..profile.folder import EvidenceKind, unpadded_turn_file
 from ..profile.home import Profile
 from ..rules.values import other
 from .changes import change_state
 from .keeping import keep_new_turns, keep_turns
 from .noticeboard import post_notice
-from .notices import Kind
+from .notices import NoticeKind
 from .receipt import Receipt, Source
-from .stored_game import StoredGame, check_not_moved_on, latest, reloaded
+from .stored_game import StoredGame, check_not_moved_on, locked_and_reloaded, reloaded
 
 
 def keep_illegal_turn(profile: Profile, verdict: Verdict, stored: StoredGame | None, source: Source) -> Receipt:
@@ -36,7 +36,7 @@ def keep_illegal_turn(profile: Profile, verdict: Verdict, stored: StoredGame | N
         outcome = _forfeit_message(verdict, stored)
     elif is_news:
         if source is not Source.PLAYER:
-            post_notice(profile, legal_part.id, Kind.ILLEGAL_TURN, f"{accusation} {outcome}")
+            post_notice(profile, legal_part.id, NoticeKind.ILLEGAL_TURN, f"{accusation} {outcome}")
         _keep_without_forfeit(verdict, stored, evidence)
     message = f"{accusation} {outcome} The evidence is in {folder.evidence_path}."
     return Receipt(verdict, message, stored=reloaded(stored), is_news=is_news)
@@ -55,7 +55,7 @@ def _illegal_turn_number(illegal: Verdict) -> int:
 def _evidence_of(illegal: Verdict) -> bytes:
     """Returns a turn file that ends with the illegal turn, whatever came after it."""
     turns = read_turns(illegal.data)
-    return own_spelling(turns[: _illegal_turn_number(illegal)])
+    return unpadded_turn_file(turns[: _illegal_turn_number(illegal)])
 
 
 def _why_no_forfeit(legal_part: Game, stored: StoredGame) -> str | None:
@@ -73,7 +73,7 @@ def _keep_forfeit(illegal: Verdict, stored: StoredGame, evidence: bytes, is_news
     """Stores the evidence of a forfeit and the legal turns before it. Returns `stored`, with its state up to date."""
     if is_news:  # A waiver holds for one cheat, and not the next.
         stored = change_state(stored, played_on=0)
-    stored.folder.keep_evidence("illegal", _illegal_turn_number(illegal), evidence)
+    stored.folder.keep_evidence(EvidenceKind.ILLEGAL, _illegal_turn_number(illegal), evidence)
     stored.folder.keep(illegal.game.turns)
     return stored
 
@@ -92,11 +92,11 @@ def _forfeit_message(illegal: Verdict, stored: StoredGame) -> str:
 def _keep_without_forfeit(illegal: Verdict, stored: StoredGame, evidence: bytes) -> None:
     """Stores an illegal turn that decides nothing: as a fork if its signer has signed twice, and else as a stray."""
     number = _illegal_turn_number(illegal)
-    was_waived = any(kept.kind == "illegal" and kept.number == number for kept in stored.folder.evidence())
+    was_waived = any(kept.kind == EvidenceKind.ILLEGAL and kept.number == number for kept in stored.folder.evidence())
     if not was_waived and _is_second_version(illegal, stored.game):
-        stored.folder.keep_evidence("fork", number, evidence)
+        stored.folder.keep_evidence(EvidenceKind.FORK, number, evidence)
     else:
-        stored.folder.keep_evidence("stray", 0, evidence)
+        stored.folder.keep_evidence(EvidenceKind.STRAY, 0, evidence)
 
 
 def _is_second_version(illegal: Verdict, copy: Game) -> bool:
@@ -119,7 +119,7 @@ def cut_at_forfeit(arrived: StoredGame, turns_held: int) -> Game | None:
     # The player has played on from any forfeit before the newest turn that they have signed or looked at.
     settled_up_to = max(turns_held, last_signed_number, state.seen, state.played_on + 1)
     for evidence in sorted(arrived.folder.evidence(), key=lambda evidence: evidence.number):
-        if evidence.kind == "illegal" and settled_up_to < evidence.number <= arrived.turns:
+        if evidence.kind == EvidenceKind.ILLEGAL and settled_up_to < evidence.number <= arrived.turns:
             verdict = check(evidence.read())
             hashes_before = arrived.game.hashes[: evidence.number - 1]
             if verdict.kind == "illegal" and verdict.game.hashes == hashes_before:
@@ -129,9 +129,9 @@ def cut_at_forfeit(arrived: StoredGame, turns_held: int) -> Game | None:
 
 def keep_offered_turn(verdict: Verdict, stored: StoredGame) -> Receipt:
     """Keeps a legal turn that has come in place of an illegal one beside the game, for the player to choose."""
-    offer = own_spelling(verdict.game.turns)
+    offer = unpadded_turn_file(verdict.game.turns)
     is_news = not stored.folder.holds_evidence(offer)
-    stored.folder.keep_evidence("offered", stored.turns + 1, offer)
+    stored.folder.keep_evidence(EvidenceKind.OFFERED, stored.turns + 1, offer)
     return Receipt(verdict, stored.standing(), "new", reloaded(stored), is_news=is_news)
 
 
@@ -140,7 +140,7 @@ def play_on(seen: StoredGame, legal_turn: Verdict | None = None) -> Receipt:
 
     Only the player's own choice leads here. `seen` is the game as they saw it when they chose.
     """
-    with latest(seen) as stored:
+    with locked_and_reloaded(seen) as stored:
         illegal = stored.illegal_turn
         if not illegal:
             raise Refusal("no-forfeit", "Nobody has forfeited this game, so there is nothing to waive.")

@@ -4,11 +4,11 @@ from ..chain.game import Game
 from ..chain.keys import fingerprint
 from ..chain.verdict import Verdict
 from ..errors import Refusal
-from ..profile.folder import own_spelling
+from ..profile.folder import EvidenceKind, unpadded_turn_file
 from .noticeboard import post_notice
-from .notices import Kind, without
+from .notices import NoticeKind, without
 from .receipt import Receipt, Source
-from .stored_game import StoredGame, latest, reloaded
+from .stored_game import StoredGame, locked_and_reloaded, reloaded
 
 
 def first_difference(copy: Game, game: Game) -> int:
@@ -30,16 +30,16 @@ def keep_fork(verdict: Verdict, stored: StoredGame, source: Source) -> Receipt:
         choice = "Your copy has gone past that turn, so you cannot switch. You can play on from it, or stop."
     explanation = _explain_fork(verdict.game, stored, number)
     message = f"{explanation} Your copy stays, and both are kept as evidence. {choice}"
-    other_version = own_spelling(verdict.game.turns[:number])
+    other_version = unpadded_turn_file(verdict.game.turns[:number])
     # One who plays on along the other version is news each time, since both players would wait for ever.
     is_news = not stored.folder.holds_evidence(other_version) or len(verdict.game.turns) > stored.turns
     if is_news and source is not Source.PLAYER:
         notice_text = message
         if may_switch:
             notice_text += " To do so, save that turn from its email, and open it."
-        post_notice(stored.profile, stored.game.id, Kind.FORK, notice_text)
-    stored.folder.keep_evidence("fork", number, own_spelling(stored.game.turns[:number]))
-    stored.folder.keep_evidence("fork", number, other_version)
+        post_notice(stored.profile, stored.game.id, NoticeKind.FORK, notice_text)
+    stored.folder.keep_evidence(EvidenceKind.FORK, number, unpadded_turn_file(stored.game.turns[:number]))
+    stored.folder.keep_evidence(EvidenceKind.FORK, number, other_version)
     return Receipt(verdict, message, "fork", reloaded(stored), may_switch=may_switch, is_news=is_news)
 
 
@@ -64,16 +64,16 @@ def _explain_fork(other_game: Game, stored: StoredGame, number: int) -> str:
     )
 
 
-def switch(receipt: Receipt) -> Receipt:
+def switch_version(receipt: Receipt) -> Receipt:
     """Takes the other version of the receipt's fork in place of the profile's copy, and returns a new receipt."""
     assert receipt.stored
     verdict = receipt.verdict
-    with latest(receipt.stored) as stored:
+    with locked_and_reloaded(receipt.stored) as stored:
         if verdict.kind != "valid" or first_difference(stored.game, verdict.game) != stored.turns:
             raise Refusal("cannot-switch", "You can switch only when the turn that differs is your copy's last.")
         stored.folder.change_state(seen=0, reply_to="", auto_reply=False)
         stored.folder.keep(verdict.game.turns)
-        stored.folder.change_state(notices=without(stored.state.notices, Kind.FORK))
+        stored.folder.change_state(notices=without(stored.state.notices, NoticeKind.FORK))
         switched = reloaded(stored)
     message = f"You have switched to this version. {switched.standing()}"
     return Receipt(verdict, message, "new", switched).with_briefing()

@@ -18,7 +18,7 @@ from ..profile.state import Delivery
 from ..rules.presets import nearest_preset
 from ..rules.values import Side
 from ..rules.words import counted
-from .notices import Kind, Notice, lasting_notices_of
+from .notices import Notice, NoticeKind, lasting_notices_of
 from .stored_game import StoredGame, load
 
 Status = Literal["unsent", "your-move", "invited", "damaged", "handed-over", "waiting", "watching", "finished"]
@@ -101,7 +101,7 @@ class Summary(msgspec.Struct, frozen=True):
             return []
         date = self.time[: len("YYYY-MM-DD")]
         text = f"No reply has come since {date}. Look in your spam folder, or send your turn again."
-        return [Notice(Kind.NO_REPLY, text, self.game, self.title)]
+        return [Notice(NoticeKind.NO_REPLY, text, self.game, self.title)]
 
     def words(self) -> str:
         """Returns the game's status in the words that the list shows, such as "Your move"."""
@@ -142,9 +142,27 @@ class Summary(msgspec.Struct, frozen=True):
 
 def summaries(profile: Profile, progress: Callable[[str], None] = lambda _: None) -> list[Summary]:
     """Returns a summary of each of the profile's games, in the list's order, and brings the cache up to date."""
+    cache = _read_cache(profile)
+    games = _current_summaries(profile, cache, progress)
+    if games != list(cache.values()):
+        with suppress(Refusal):
+            profile.write(File.INDEX, games)
+    return _in_list_order(games)
+
+
+def summaries_without_writing(profile: Profile) -> list[Summary]:
+    """Returns the same as `summaries`, and leaves the cache as it is."""
+    return _in_list_order(_current_summaries(profile, _read_cache(profile), lambda _: None))
+
+
+def _read_cache(profile: Profile) -> dict[str, Summary]:
+    cached = profile.read(File.INDEX, list[Summary]) or []
+    return {summary.game: summary for summary in cached}
+
+
+def _current_summaries(profile: Profile, cache: dict[str, Summary], progress: Callable[[str], None]) -> list[Summary]:
+    """Returns a summary of each game: the cache's if the game has not changed since, and else a fresh one."""
     stamp_prefix = _stamp_prefix(profile)
-    cached_list = profile.read(File.INDEX, list[Summary]) or []
-    cache = {summary.game: summary for summary in cached_list}
     game_ids = profile.game_ids()
     games = []
     for count, game_id in enumerate(game_ids, 1):
@@ -156,10 +174,7 @@ def summaries(profile: Profile, progress: Callable[[str], None] = lambda _: None
         elif profile.folder(game_id).exists():
             progress(f"Checking game {count} of {len(game_ids)}…")
             games.append(_load_summary(profile, game_id, stamp, cached))
-    if games != list(cache.values()):
-        with suppress(Refusal):
-            profile.write(File.INDEX, games)
-    return _in_list_order(games)
+    return games
 
 
 def _stamp_prefix(profile: Profile) -> str:
@@ -211,7 +226,7 @@ def _damaged_summary(profile: Profile, game_id: str, why: Refusal, stamp: str, o
     else:
         text = why.message
         stamp = ""  # A file that cannot be read now may be readable in a moment, with no other change.
-    notice = Notice(Kind.DAMAGED_COPY, text, game_id, remembered.title, may_dismiss=False)
+    notice = Notice(NoticeKind.DAMAGED_COPY, text, game_id, remembered.title, may_dismiss=False)
     return Summary(
         game=game_id,
         status="damaged",

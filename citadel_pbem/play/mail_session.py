@@ -9,9 +9,9 @@ from ..profile.home import Profile
 from .accounts import save_account
 from .mail_sync import mail_round
 from .noticeboard import clear_mail_trouble, post_mail_trouble
-from .notices import Kind, Notice
+from .notices import Notice, NoticeKind
 from .outbox import send_turn
-from .round import Round
+from .round import MailRound
 from .stored_game import StoredGame
 
 _NO_PASSWORD = "Your mail is not being watched, since there is no password for it. Check mail once, to give it."
@@ -59,14 +59,14 @@ class MailSession:
             return typed
         return stored_password(account)
 
-    def check(self, account: Account, password: str, progress: Callable[[str], None]) -> Round:
+    def check(self, account: Account, password: str, progress: Callable[[str], None]) -> MailRound:
         """Does a round of mail, and remembers whether the password was refused or the disk gave trouble."""
         this_round = mail_round(self.profile, account, password, progress)
         self._refused = _SignIn(account, password) if this_round.password_refusal() else None
         self.notice = _disk_notice(this_round.problems)
         return this_round
 
-    def check_unattended(self, progress: Callable[[str], None]) -> Round:
+    def check_unattended(self, progress: Callable[[str], None]) -> MailRound:
         """Does a round of mail if it can without asking anything, and else returns an empty round.
 
         A sign-in that was refused is not tried again until something about it has changed.
@@ -74,19 +74,20 @@ class MailSession:
         account = stored_account(self.profile)
         if account is None:
             self.notice = None
-            return Round()
+            return MailRound()
         password = self._typed_password(account) or stored_password(account)
         if not password:
-            self.notice = Notice(Kind.MAIL_ACCOUNT, _NO_PASSWORD, may_dismiss=False)
-            return Round()
+            self.notice = Notice(NoticeKind.MAIL_ACCOUNT, _NO_PASSWORD, may_dismiss=False)
+            return MailRound()
         if self._was_refused(account, password):
-            return Round()
+            return MailRound()
         try:
             return self.check(account, password, progress)
         except Refusal as refusal:
             if refusal.code != "busy":  # Else another program is doing the round.
-                self.notice = Notice(Kind.DISK, f"Your mail was not checked. {refusal.message}", may_dismiss=False)
-            return Round()
+                text = f"Your mail was not checked. {refusal.message}"
+                self.notice = Notice(NoticeKind.DISK, text, may_dismiss=False)
+            return MailRound()
 
     def send(self, stored: StoredGame, account: Account, password: str) -> None:
         """Sends one game's turn, and remembers whether the password was refused. Any Refusal is raised again."""
@@ -116,5 +117,5 @@ def _disk_notice(problems: Iterable[Refusal]) -> Notice | None:
     """Returns a notice for the first problem with reading or writing the disk, or None if there is none."""
     for problem in problems:
         if problem.code in ("cannot-read", "cannot-write"):
-            return Notice(Kind.DISK, problem.message, may_dismiss=False)
+            return Notice(NoticeKind.DISK, problem.message, may_dismiss=False)
     return None

@@ -8,15 +8,15 @@ from ..profile.home import Profile
 from .fetching import fetch_turns
 from .noticeboard import clear_mail_trouble, post_mail_trouble
 from .outbox import empty_outbox
-from .round import Round
+from .round import MailRound
 
 
-def mail_round(profile: Profile, account: Account, password: str, progress: Callable[[str], None]) -> Round:
+def mail_round(profile: Profile, account: Account, password: str, progress: Callable[[str], None]) -> MailRound:
     """Does one round of mail, and returns what it did.
 
     It waits for a round of this program's own, and raises a Refusal while another program has one under way.
     """
-    this_round = Round()
+    this_round = MailRound()
     with profile.locked(File.MAIL_LOCK, wait=0):
         server_trouble = fetch_turns(profile, account, password, progress, this_round)
         if not this_round.password_refusal():

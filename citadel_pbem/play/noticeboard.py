@@ -12,7 +12,7 @@ from ..profile.home import Profile
 from ..profile.notices import ProfileNotices, StoredNotice, Stranger
 from ..rules.words import counted
 from .listing import Summary, summaries
-from .notices import Kind, Notice, dismissed
+from .notices import Notice, NoticeKind, dismissed
 from .stored_game import SECRET_LOST, load
 
 MOST_STRANGERS_COUNTED = 50  # Anyone can write to an inbox.
@@ -22,7 +22,7 @@ AFTER_A_RESTORE = (
 )
 
 # Putting a game away deals with these, though their cause remains.
-_HIDDEN_WHEN_PUT_AWAY = (Kind.BOUNCED, Kind.NOT_SENT, Kind.DAMAGED_COPY)
+_HIDDEN_WHEN_PUT_AWAY = (NoticeKind.BOUNCED, NoticeKind.NOT_SENT, NoticeKind.DAMAGED_COPY)
 
 
 # Listing
@@ -33,19 +33,19 @@ def all_notices(profile: Profile, games: list[Summary]) -> list[Notice]:
     profile_notices = _read_profile_notices(profile)
     notices = _notices_about_profile(profile_notices, games) + _notices_about_joined_games(games)
     if messages := _messages_about_strangers(profile_notices, games):
-        notices.append(Notice(Kind.STRANGERS, _sum_up_strangers(messages)))
+        notices.append(Notice(NoticeKind.STRANGERS, _sum_up_strangers(messages)))
     return notices
 
 
 def _notices_about_profile(profile_notices: ProfileNotices, games: list[Summary]) -> list[Notice]:
     notices = []
     if any(summary.secret_lost for summary in games):
-        notices.append(Notice(Kind.SECRET_LOST, SECRET_LOST, may_dismiss=False))
+        notices.append(Notice(NoticeKind.SECRET_LOST, SECRET_LOST, may_dismiss=False))
     if profile_notices.restored:
-        notices.append(Notice(Kind.RESTORED, f"A backup does not hold your games. {AFTER_A_RESTORE}"))
+        notices.append(Notice(NoticeKind.RESTORED, f"A backup does not hold your games. {AFTER_A_RESTORE}"))
     if profile_notices.mail_account:
         text = f"There is trouble with your mail account. {profile_notices.mail_account}"
-        notices.append(Notice(Kind.MAIL_ACCOUNT, text, may_dismiss=not profile_notices.password_refused))
+        notices.append(Notice(NoticeKind.MAIL_ACCOUNT, text, may_dismiss=not profile_notices.password_refused))
     return notices
 
 
@@ -55,8 +55,8 @@ def _notices_about_joined_games(games: list[Summary]) -> list[Notice]:
     for summary in games:
         if summary.joined:
             notices += _notices_to_show(summary)
-    no_replies = [notice for notice in notices if notice.kind == Kind.NO_REPLY]
-    others = [notice for notice in notices if notice.kind != Kind.NO_REPLY]
+    no_replies = [notice for notice in notices if notice.kind == NoticeKind.NO_REPLY]
+    others = [notice for notice in notices if notice.kind != NoticeKind.NO_REPLY]
     return others + no_replies
 
 
@@ -97,7 +97,7 @@ def _sum_up_strangers(messages: list[str]) -> str:
 # Posting
 
 
-def post_notice(profile: Profile, game_id: str, kind: Kind, text: str, until: int = 0) -> None:
+def post_notice(profile: Profile, game_id: str, kind: NoticeKind, text: str, until: int = 0) -> None:
     """Stores a notice with a game, in place of any earlier one of that kind.
 
     The notice goes once the game has `until` turns. With 0, no turn that arrives ends it.
@@ -108,7 +108,7 @@ def post_notice(profile: Profile, game_id: str, kind: Kind, text: str, until: in
 
 
 def post_stranger_notice(
-    profile: Profile, id_start: str, kind: Kind, text: str, until: int, from_friend: bool = False
+    profile: Profile, id_start: str, kind: NoticeKind, text: str, until: int, from_friend: bool = False
 ) -> None:
     """Stores a notice about a game that the profile does not hold. `id_start` is empty if the game is not known."""
     new = Stranger(id_start[:8], kind, StoredNotice(text, until), from_friend)
@@ -159,13 +159,13 @@ def dismiss(profile: Profile, notice: Notice) -> None:
     if not notice.may_dismiss:
         return
     with profile.locked():
-        if notice.kind == Kind.MAIL_ACCOUNT:
+        if notice.kind == NoticeKind.MAIL_ACCOUNT:
             clear_mail_trouble(profile)
-        elif notice.kind == Kind.RESTORED:
+        elif notice.kind == NoticeKind.RESTORED:
             _change_profile_notices(profile, restored=False)
-        elif notice.kind == Kind.STRANGERS:
+        elif notice.kind == NoticeKind.STRANGERS:
             _dismiss_strangers(profile)
-        elif notice.kind == Kind.NO_REPLY:
+        elif notice.kind == NoticeKind.NO_REPLY:
             waiting_since = load(profile, notice.game).waiting_since
             profile.folder(notice.game).change_state(silence_dismissed=waiting_since)
         else:

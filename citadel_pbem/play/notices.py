@@ -15,8 +15,8 @@ from ..profile.state import Delivery
 from .stored_game import StoredGame
 
 
-class Kind(StrEnum):
-    """A `Kind` says what sort of trouble a notice is about. The values are stored, and are public in JSON."""
+class NoticeKind(StrEnum):
+    """A `NoticeKind` says what sort of trouble a notice is about. The values are stored, and are public in JSON."""
 
     # Stored with a game
     DAMAGED_TURN = "damaged-turn"
@@ -44,7 +44,7 @@ class Kind(StrEnum):
 class Notice(msgspec.Struct, frozen=True):
     """A `Notice` is one piece of trouble as the player is shown it, with its game if it has one."""
 
-    kind: str  # a value of `Kind`
+    kind: str  # a value of `NoticeKind`
     text: str  # what has happened, and what to do
     game: str = ""
     opponent: str = ""  # as the list of games names them
@@ -58,7 +58,7 @@ class Notice(msgspec.Struct, frozen=True):
     @property
     def game_opens(self) -> bool:
         """Returns whether the notice belongs to a game that can be opened."""
-        return bool(self.game) and self.kind != Kind.DAMAGED_COPY
+        return bool(self.game) and self.kind != NoticeKind.DAMAGED_COPY
 
     def report(self) -> dict[str, Any]:
         """Returns the notice under its documented JSON keys."""
@@ -69,16 +69,16 @@ def lasting_notices_of(stored: StoredGame) -> list[Notice]:
     """Returns those of a game's notices that do not depend on the clock, and have not been dismissed."""
     notices = []
     if stored.behind:
-        notices.append(_game_notice(stored, Kind.DAMAGED_COPY, stored.standing(), may_dismiss=False))
+        notices.append(_game_notice(stored, NoticeKind.DAMAGED_COPY, stored.standing(), may_dismiss=False))
     elif stored.delivery is Delivery.BOUNCED:
-        notices.append(_game_notice(stored, Kind.BOUNCED, stored.outgoing.reason, may_dismiss=False))
+        notices.append(_game_notice(stored, NoticeKind.BOUNCED, stored.outgoing.reason, may_dismiss=False))
     elif stored.delivery is Delivery.FAILED:
         text = f"Your turn is not sent. {stored.outgoing.reason}"
-        notices.append(_game_notice(stored, Kind.NOT_SENT, text, may_dismiss=False))
+        notices.append(_game_notice(stored, NoticeKind.NOT_SENT, text, may_dismiss=False))
     for kind, posted in still_true(stored.state.notices, stored.turns).items():
         if posted.dismissed:
             continue
-        if kind == Kind.EARLIER_TURNS_MISSING:
+        if kind == NoticeKind.EARLIER_TURNS_MISSING:
             notices.append(_game_notice(stored, kind, _missing_turns_text(posted.until, stored.turns)))
         else:
             notices.append(_game_notice(stored, kind, posted.text))
@@ -104,7 +104,7 @@ def _missing_turns_text(arrived_number: int, turns_held: int) -> str:
 
 def later_turn(stored: StoredGame) -> int:
     """Returns the number of a turn that has come and that the profile's copy does not reach yet, or 0."""
-    notice = still_true(stored.state.notices, stored.turns).get(Kind.EARLIER_TURNS_MISSING)
+    notice = still_true(stored.state.notices, stored.turns).get(NoticeKind.EARLIER_TURNS_MISSING)
     return notice.until if notice else 0
 
 

@@ -197,7 +197,7 @@ class OrdersDraft(Undoable[_Choices]):
 
     def sums(self) -> list[str]:
         """Returns lines with the sums that the rolls of `action` will be held against."""
-        return risks.sums(self.plan.after, self.action) if self.action else []
+        return risks.roll_sums(self.plan.after, self.action) if self.action else []
 
     def prospect(self, enemy: str) -> str:
         """Returns words on how the selected unit would fare, alone, against the enemy with that id."""

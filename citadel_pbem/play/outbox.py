@@ -11,7 +11,7 @@ from ..profile.home import Profile
 from ..rules.words import counted
 from .changes import mark_failed, mark_sending, mark_sent
 from .listing import summaries
-from .round import Round
+from .round import MailRound
 from .sending import letter_for, save_copy
 from .signing import answer_automatically
 from .stored_game import StoredGame, load, reloaded
@@ -30,7 +30,7 @@ def send_turn(seen: StoredGame, account: Account, password: str) -> None:
 
 
 def empty_outbox(
-    profile: Profile, account: Account, password: str, progress: Callable[[str], None], this_round: Round
+    profile: Profile, account: Account, password: str, progress: Callable[[str], None], this_round: MailRound
 ) -> None:
     """Signs the automatic replies, sends every turn in the outbox, and adds what happened to `this_round`.
 
@@ -50,7 +50,7 @@ def empty_outbox(
                 return
 
 
-def _answer_and_list_outbox(profile: Profile, this_round: Round) -> list[StoredGame]:
+def _answer_and_list_outbox(profile: Profile, this_round: MailRound) -> list[StoredGame]:
     """Signs the automatic replies that are due, and returns the games whose turn is to be sent, in order."""
     outbox = []
     for summary in summaries(profile):

@@ -27,7 +27,7 @@ def chosen_by(skill: bots.Skill, stored: StoredGame) -> Decision:
     return decision
 
 
-def invite(profile: Profile, side: Side, terms: Terms, skill: bots.Skill, name: str) -> StoredGame:
+def sign_practice_invitation(profile: Profile, side: Side, terms: Terms, skill: bots.Skill, name: str) -> StoredGame:
     """Signs a practice player's invitation in its profile. As Evil, it builds its citadel first."""
     setup = bots.make_setup(skill, terms, SystemRandom()) if side == "evil" else None
     return signing.start(profile, side, Decision(terms=terms, setup=setup, name=name), confirmed=_ALL_CAUTIONS)
@@ -69,7 +69,7 @@ class Practice:
         """Has the computer invite the player to play that side, and returns the player's copy of the game."""
         player, computer = self._profiles
         player.change_settings(name=self._name)
-        invitation = invite(computer, other(side), terms, _skill_named(skill), f"Computer ({skill})")
+        invitation = sign_practice_invitation(computer, other(side), terms, _skill_named(skill), f"Computer ({skill})")
         player.folder(invitation.game.id).change_state(practice=skill)
         return pass_to(player, invitation)
 

@@ -56,7 +56,7 @@ class Receipt(NamedTuple):
         return report
 
 
-def most_telling(receipts: Sequence[Receipt]) -> Receipt:
+def most_important(receipts: Sequence[Receipt]) -> Receipt:
     """Returns the one receipt to report: a cheat, a fork, or else the last that changed anything or could not."""
     return min(reversed(receipts), key=_rank)
 

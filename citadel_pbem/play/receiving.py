@@ -5,9 +5,9 @@ from functools import partial
 from ..arrival.intake import Arrival, read_arrival
 from ..arrival.not_a_turn import NOT_A_TURN
 from ..chain.verdict import Verdict
-from ..profile.home import Profile, copy_in
+from ..profile.home import Profile, stored_turns_of
 from .forfeits import cut_at_forfeit, keep_illegal_turn, keep_offered_turn, play_on, signed_by
-from .forks import first_difference, keep_fork, switch
+from .forks import first_difference, keep_fork, switch_version
 from .keeping import keep_new_turns, keep_turns
 from .labels import Label
 from .receipt import Receipt, Source
@@ -26,7 +26,7 @@ _SHORTEST_TURN = 100  # characters; no turn has so few
 
 def judge_arrival(profile: Profile, data: bytes) -> Arrival:
     """Finds and judges the turns in the data, and keeps nothing. A short turn is joined to the profile's copy."""
-    return read_arrival(data, partial(copy_in, profile.home))
+    return read_arrival(data, partial(stored_turns_of, profile.home))
 
 
 def holds_a_turn(profile: Profile, text: str) -> bool:
@@ -62,7 +62,7 @@ def take_in_and_play_on(profile: Profile, data: bytes, switch_at_a_fork: bool) -
     results = []
     for receipt in receipts:
         if receipt.may_switch and switch_at_a_fork:
-            receipt = switch(receipt)
+            receipt = switch_version(receipt)
         if receipt.relation == "new" and receipt.stored and receipt.stored.illegal_turn and not has_illegal_turn:
             receipt = play_on(receipt.stored, receipt.verdict)
         results.append(receipt)

@@ -12,8 +12,8 @@ from .changes import change_state
 from .labels import Label
 from .listing import Summary, summaries
 from .noticeboard import post_notice
-from .notices import Kind
-from .round import Round, about
+from .notices import NoticeKind
+from .round import MailRound, about_game
 from .stored_game import StoredGame, load
 
 _CAME_BACK = "Your email came back undelivered. Correct the address, or send it again."
@@ -49,7 +49,7 @@ def read_returned_email(data: bytes, reading: Reading, label: Label, enclosed_tu
     )
 
 
-def record_returned_email(profile: Profile, returned: ReturnedEmail, this_round: Round) -> None:
+def record_returned_email(profile: Profile, returned: ReturnedEmail, this_round: MailRound) -> None:
     """Records the returned email in every game that it may be about."""
     for summary in summaries(profile):
         if summary.status != "damaged" and _may_be_about(returned, summary):
@@ -68,7 +68,7 @@ def _may_be_about(returned: ReturnedEmail, summary: Summary) -> bool:
     return summary.status in ("unsent", "handed-over", "waiting") and summary.address.lower() in returned.addresses
 
 
-def _record_in_game(stored: StoredGame, returned: ReturnedEmail, this_round: Round) -> None:
+def _record_in_game(stored: StoredGame, returned: ReturnedEmail, this_round: MailRound) -> None:
     """Marks the player's newest turn as bounced, or posts a notice if that is in doubt. The caller holds the lock.
 
     An email that was read before, or whose turn has been sent again since, is only noted as read.
@@ -85,11 +85,11 @@ def _record_in_game(stored: StoredGame, returned: ReturnedEmail, this_round: Rou
     if not stored.outgoing.is_news(returned.digest, email_number):
         change_state(stored, outgoing=outgoing)
     elif not has_surely_bounced:
-        post_notice(stored.profile, game_id, Kind.PERHAPS_BOUNCED, _PERHAPS_CAME_BACK, until=stored.turns + 1)
+        post_notice(stored.profile, game_id, NoticeKind.PERHAPS_BOUNCED, _PERHAPS_CAME_BACK, until=stored.turns + 1)
         change_state(stored, outgoing=outgoing)
     elif outgoing.tried_to in ("", stored.address):
         change_state(stored, outgoing=outgoing.bounced(_CAME_BACK, email_number))
-        this_round.problems.append(Refusal("bounced", about(game_id, _CAME_BACK)))
+        this_round.problems.append(Refusal("bounced", about_game(game_id, _CAME_BACK)))
     else:  # The player saw the bounce in their own mail first, and has corrected the address.
         change_state(stored, outgoing=outgoing.bounced(_CAME_BACK, email_number).readdressed())
-        this_round.notes.append(about(game_id, "the email to the old address came back."))
+        this_round.notes.append(about_game(game_id, "the email to the old address came back."))

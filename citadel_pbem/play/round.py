@@ -11,8 +11,8 @@ from .receipt import Receipt
 
 
 @dataclass
-class Round:
-    """A `Round` collects what one round of mail has received, answered and sent, and what went wrong."""
+class MailRound:
+    """A `MailRound` collects what one round of mail has received, answered and sent, and what went wrong."""
 
     received: list[Receipt] = field(default_factory=list)
     answered: list[str] = field(default_factory=list)  # the ids of the games in which it signed a reply
@@ -27,9 +27,9 @@ class Round:
             return ["There is no new turn, and nothing to send.", *notice_lines]
         lines = [_receipt_line(receipt) for receipt in self.received if not _has_a_notice(receipt, notices)]
         for game_id in self.answered:
-            lines.append(about(game_id, "there was nothing to decide, so your reply is signed."))
+            lines.append(about_game(game_id, "there was nothing to decide, so your reply is signed."))
         for game_id in self.sent:
-            lines.append(about(game_id, "your turn is sent."))
+            lines.append(about_game(game_id, "your turn is sent."))
         problems = _without_repeats(problem.message for problem in self.problems)
         lines += [problem for problem in problems if not _is_said_by_a_notice(problem, notices)]
         lines += _without_repeats(self.notes)
@@ -48,20 +48,20 @@ class Round:
         try:
             yield
         except Refusal as refusal:
-            self.problems.append(Refusal(refusal.code, about(game_id, refusal.message)))
+            self.problems.append(Refusal(refusal.code, about_game(game_id, refusal.message)))
 
     def _is_empty(self) -> bool:
         return not (self.received or self.answered or self.sent or self.problems or self.notes)
 
 
-def about(game_id: str, text: str) -> str:
+def about_game(game_id: str, text: str) -> str:
     """Returns the text with the game's short id in front, or as it is if no game is given."""
     return f"Game {game_id[:8]}: {text}" if game_id else text
 
 
 def _receipt_line(receipt: Receipt) -> str:
     if receipt.stored:
-        return about(receipt.stored.game.id, receipt.message)
+        return about_game(receipt.stored.game.id, receipt.message)
     return receipt.message
 
 
@@ -80,7 +80,7 @@ def _has_a_notice(receipt: Receipt, notices: Sequence[Notice]) -> bool:
 def _is_said_by_a_notice(text: str, notices: Sequence[Notice]) -> bool:
     """Returns whether one of the notices holds the text, apart from the game's id in front of it."""
     for notice in notices:
-        game_prefix = about(notice.game, "")
+        game_prefix = about_game(notice.game, "")
         if text.removeprefix(game_prefix) in notice.text:
             return True
     return False

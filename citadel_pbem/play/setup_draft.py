@@ -92,7 +92,7 @@ class SetupDraft(Undoable[Setup]):
         else:
             self.file = DraftFile(profile)
             self.terms = self.file.draft.terms or DEFAULT_TERMS
-        self._tool = Tool.MAIN_ENTRANCE
+        self.tool = Tool.MAIN_ENTRANCE  # the one in hand
         self.selected = ""  # the square of the selected marker
         self.faults: list[Fault] = []  # The broken rules come before what is only unfinished.
         saved = self.file.draft.setup
@@ -110,15 +110,6 @@ class SetupDraft(Undoable[Setup]):
     @property
     def setup(self) -> Setup:
         return self._value
-
-    @property
-    def tool(self) -> Tool:
-        """Returns the tool in hand. It can be set by its label, which is all that a widget can hold."""
-        return self._tool
-
-    @tool.setter
-    def tool(self, label: str) -> None:
-        self._tool = Tool(label)
 
     @property
     def points_left(self) -> int:
@@ -207,7 +198,7 @@ class SetupDraft(Undoable[Setup]):
         may_end_doorway = is_free or setup.cards.get(square) == Card("entrance")
         if self._is_linking() and may_end_doorway:
             two_way = self.tool is Tool.TWO_WAY_DOORWAY
-            self.replace(edits.link(setup, self.selected, square, two_way), select=square)
+            self.replace(edits.join_doorway(setup, self.selected, square, two_way), select=square)
         elif is_free:
             self.replace(edits.place(setup, square, TOOLS[self.tool].card), select=square)
         else:

@@ -32,7 +32,7 @@ def place(setup: Setup, square: str, card: Card | None) -> Setup:
     return setup._replace(cards=cards | {square: card})
 
 
-def link(setup: Setup, exit: str, entrance: str, two_way: bool) -> Setup:
+def join_doorway(setup: Setup, exit: str, entrance: str, two_way: bool) -> Setup:
     """Returns the set-up with a loose Exit joined to its Entrance, on a free square or a loose Entrance."""
     is_loose_entrance = setup.cards.get(entrance) == Card("entrance") and not far_end(setup.cards, entrance)
     if not is_loose_entrance:

@@ -20,7 +20,7 @@ from ..rules.values import Side
 from ..rules.words import plain
 from .cautions import layout_used_before, why_not_to_answer
 from .changes import change_state
-from .stored_game import SECRET_LOST, StoredGame, as_if_stored, check_not_moved_on, latest, load
+from .stored_game import SECRET_LOST, StoredGame, as_if_stored, check_not_moved_on, load, locked_and_reloaded
 
 # The codes of the cautions that signing can raise.
 CONFIRM_NEWEST = "confirm-newest"
@@ -55,7 +55,7 @@ def sign(seen: StoredGame, decision: Decision, confirmed: Collection[str] = ()) 
     `seen` is the game as the player saw it when they decided. Raises Illegal if it has changed since or the turn
     may not be signed, and a Caution whose code is not in `confirmed`.
     """
-    with latest(seen) as stored:
+    with locked_and_reloaded(seen) as stored:
         side = check_may_sign(stored, confirmed)
         check_not_moved_on(seen, stored)
         _check_decision(stored, decision)

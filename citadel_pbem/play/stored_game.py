@@ -330,7 +330,7 @@ def reloaded(seen: StoredGame) -> StoredGame:
 
 
 @contextmanager
-def latest(seen: StoredGame) -> Iterator[StoredGame]:
+def locked_and_reloaded(seen: StoredGame) -> Iterator[StoredGame]:
     """Locks the profile, and yields the game as it is on the disk now. Every operation begins here."""
     with seen.profile.locked():
         yield reloaded(seen)

@@ -8,14 +8,14 @@ from ..chain.form import read_turns
 from ..chain.salvage import last_good
 from ..chain.verdict import Verdict
 from ..errors import Refusal, Unjoined
-from ..profile.folder import HOW_TO_MEND, own_spelling
+from ..profile.folder import HOW_TO_MEND, unpadded_turn_file
 from ..profile.home import Profile
 from ..profile.waits import Cause, Wait
 from ..rules.words import quoted
 from .labels import Label
 from .listing import Summary, count_not_joined, summaries, summary_named
 from .noticeboard import post_notice, post_stranger_notice
-from .notices import Kind
+from .notices import NoticeKind
 from .receipt import Receipt, Source
 from .stored_game import StoredGame, load_if_sound
 from .waiting import THIS_PROGRAM
@@ -37,11 +37,11 @@ def report_unreadable(profile: Profile, verdict: Verdict, source: Source, label:
     if number := pasted_number(verdict):
         label = label._replace(turn=number)
     if verdict.kind == "newer":
-        kind = Kind.NEWER_VERSION
+        kind = NoticeKind.NEWER_VERSION
         copy = summary_named(profile, label.game)
         wait = Wait(Cause.UPDATE, seen=THIS_PROGRAM, from_friend=copy is not None and copy.joined)
     else:
-        kind = Kind.DAMAGED_TURN
+        kind = NoticeKind.DAMAGED_TURN
         wait = None
     if source is Source.PLAYER:
         return Receipt(verdict, verdict.message, wait=wait)
@@ -69,11 +69,11 @@ def pasted_number(verdict: Verdict) -> int:
     return 0
 
 
-def post_if_awaited(profile: Profile, label: Label, kind: Kind, text: str) -> bool:
+def post_if_awaited(profile: Profile, label: Label, kind: NoticeKind, text: str) -> bool:
     """Posts a notice about the labelled turn, unless its game has no need of that turn. Returns whether it did."""
     copy = _game_for_label(profile, label)
     if copy is None:
-        if label.read_before and kind is Kind.DAMAGED_TURN:
+        if label.read_before and kind is NoticeKind.DAMAGED_TURN:
             return False
         post_stranger_notice(profile, label.game, kind, text, until=label.turn or 1)
         return True
@@ -113,7 +113,9 @@ def report_unjoined(profile: Profile, verdict: Verdict, short_turn: Unjoined, so
     copy = summary_named(profile, game_id)
     if copy is None:
         if source is not Source.PLAYER:
-            post_stranger_notice(profile, game_id, Kind.EARLIER_TURNS_MISSING, verdict.message, until=short_turn.number)
+            post_stranger_notice(
+                profile, game_id, NoticeKind.EARLIER_TURNS_MISSING, verdict.message, until=short_turn.number
+            )
         return Receipt(verdict, verdict.message, wait=Wait(Cause.EARLIER_TURNS, game_id, needs=short_turn.needs))
     if label.read_before and short_turn.number <= copy.turns:
         return Receipt(verdict, verdict.message, is_news=False)
@@ -127,7 +129,7 @@ def _report_other_version(
 ) -> Receipt:
     """Returns the receipt for a short turn that follows another version of a turn that the copy has."""
     if source is not Source.PLAYER:
-        post_notice(profile, short_turn.game_id, Kind.OTHER_VERSION, verdict.message, until=copy.turns + 1)
+        post_notice(profile, short_turn.game_id, NoticeKind.OTHER_VERSION, verdict.message, until=copy.turns + 1)
     if short_turn.number <= copy.turns:
         return Receipt(verdict, verdict.message)
     # After a switch to the other version, it may be the next turn.
@@ -144,11 +146,11 @@ def _report_missing_turns(
     """
     game_id = short_turn.game_id
     until = short_turn.number
-    earlier_notice = profile.folder(game_id).state().notices.get(Kind.EARLIER_TURNS_MISSING)
+    earlier_notice = profile.folder(game_id).state().notices.get(NoticeKind.EARLIER_TURNS_MISSING)
     if earlier_notice:
         until = max(until, earlier_notice.until)
     try:
-        post_notice(profile, game_id, Kind.EARLIER_TURNS_MISSING, verdict.message, until)
+        post_notice(profile, game_id, NoticeKind.EARLIER_TURNS_MISSING, verdict.message, until)
     except Refusal:
         if source is not Source.PLAYER:  # The player gets the verdict even from a read-only profile.
             raise
@@ -163,7 +165,7 @@ def refuse_without_a_game(profile: Profile, verdict: Verdict, why: str, source: 
     """Returns the receipt for an illegal turn that belongs to none of the profile's games."""
     message = f"{verdict.message} {why}"
     if source is not Source.PLAYER and not label.read_before:
-        post_stranger_notice(profile, "", Kind.ILLEGAL_TURN, f"{label.name} was refused. {message}", until=1)
+        post_stranger_notice(profile, "", NoticeKind.ILLEGAL_TURN, f"{label.name} was refused. {message}", until=1)
     return Receipt(verdict, message, is_news=not label.read_before)
 
 
@@ -203,14 +205,14 @@ def turn_away_if_no_room(arrived: StoredGame, verdict: Verdict, label: Label) ->
     message = f"{label.name} holds {contents}, signed by {quoted(signer.name)}. It was not kept, since {why}"
     label = label._replace(game=arrived.game.id, turn=arrived.turns)
     if arrived.folder.exists():
-        was_posted = post_if_awaited(profile, label, Kind.NOT_KEPT, message)
+        was_posted = post_if_awaited(profile, label, NoticeKind.NOT_KEPT, message)
         return Receipt(verdict, message, is_news=was_posted)
-    post_stranger_notice(profile, label.game, Kind.NOT_KEPT, message, until=label.turn, from_friend=from_friend)
+    post_stranger_notice(profile, label.game, NoticeKind.NOT_KEPT, message, until=label.turn, from_friend=from_friend)
     return Receipt(verdict, message, wait=wait)
 
 
 def _bytes_if_kept(arrived: StoredGame, verdict: Verdict) -> int:
     """Returns the size that the arrived turns would have on the disk, with the evidence that their game has already."""
     evidence_bytes = sum(evidence.path.stat().st_size for evidence in arrived.folder.evidence())
-    turn_file = own_spelling(read_turns(verdict.data))
+    turn_file = unpadded_turn_file(read_turns(verdict.data))
     return len(turn_file) + evidence_bytes

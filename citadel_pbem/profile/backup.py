@@ -9,7 +9,7 @@ from cryptography.exceptions import InvalidTag
 from cryptography.hazmat.primitives.ciphers.aead import ChaCha20Poly1305
 from cryptography.hazmat.primitives.kdf.scrypt import Scrypt
 
-from ..chain.keys import PlayerSecret, label
+from ..chain.keys import PlayerSecret, purpose_prefix
 from ..chain.turns import Hex32, now
 from ..chain.writing import readable_json
 from ..errors import Damaged, Newer, Refusal
@@ -59,7 +59,7 @@ def make_backup(profile: Profile, passphrase: str) -> bytes:
     salt = os.urandom(32)
     secret = profile.secret() or profile.secret_to_sign()  # The first needs no lock, and so works when read-only.
     contents = msgspec.json.encode(_Contents(secret.raw.hex(), settings.name, settings.email))
-    sealed = _cipher(passphrase, salt).encrypt(_NONCE, contents, label("backup"))
+    sealed = _cipher(passphrase, salt).encrypt(_NONCE, contents, purpose_prefix("backup"))
     return readable_json(_Backup("citadel-pbem-backup", _VERSION, salt.hex(), sealed.hex()))
 
 
@@ -94,7 +94,7 @@ def _read_backup(data: bytes) -> _Backup:
 def _decrypt(backup: _Backup, passphrase: str) -> _Contents:
     try:
         cipher = _cipher(passphrase, bytes.fromhex(backup.salt))
-        decrypted = cipher.decrypt(_NONCE, bytes.fromhex(backup.sealed), label("backup"))
+        decrypted = cipher.decrypt(_NONCE, bytes.fromhex(backup.sealed), purpose_prefix("backup"))
         return msgspec.json.decode(decrypted, type=_Contents)
     except (InvalidTag, msgspec.DecodeError):
         raise Refusal(

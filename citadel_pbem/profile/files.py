@@ -8,7 +8,7 @@ import msgspec
 
 from .disk import read_record
 
-FORMAT = "citadel-pbem-profile"
+PROFILE_FORMAT = "citadel-pbem-profile"
 GAMES = "games"
 PRACTICE = "practice"
 
@@ -51,6 +51,6 @@ def _is_profile(folder: Path) -> bool:
 
     Other programs have a profile.json too. Ours names our format, or has a secret beside it.
     """
-    if read_record(folder / File.FORMAT, _FormatName) == _FormatName(FORMAT):
+    if read_record(folder / File.FORMAT, _FormatName) == _FormatName(PROFILE_FORMAT):
         return True
     return os.path.exists(folder / File.FORMAT) and os.path.exists(folder / File.SECRET)

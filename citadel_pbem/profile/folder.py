@@ -68,7 +68,7 @@ class Evidence(NamedTuple):
         return read_file(self.path, MAX_BYTES)
 
 
-def own_spelling(turns: Sequence[SignedTurn]) -> bytes:
+def unpadded_turn_file(turns: Sequence[SignedTurn]) -> bytes:
     """Returns a turn file as this program writes it, without the padding that the turns may have come with."""
     data = write_turns(turns)
     if len(data) > MAX_BYTES:
@@ -158,7 +158,7 @@ class GameFolder:
     def keep(self, turns: Sequence[SignedTurn]) -> None:
         """Stores these turns as the profile's copy of the game."""
         make_folder(self.path)
-        write_file(self.path / _COPY, own_spelling(turns))
+        write_file(self.path / _COPY, unpadded_turn_file(turns))
 
     def has_signed(self) -> bool:
         """Returns whether this profile has signed a turn of the game, even if the record of it is corrupt."""
@@ -193,7 +193,7 @@ class GameFolder:
         name_ending = _evidence_digest(data)
         return any(evidence.path.stem.endswith(name_ending) for evidence in self.evidence())
 
-    def keep_evidence(self, kind: str, number: int, data: bytes) -> None:
+    def keep_evidence(self, kind: EvidenceKind, number: int, data: bytes) -> None:
         """Stores evidence about the turn with that number, or 0 for none, unless there is enough of its kind."""
         alike = [evidence for evidence in self.evidence() if evidence.kind == kind and evidence.number == number]
         if len(alike) >= _MOST_OF_A_KIND:

@@ -16,7 +16,7 @@ from ..chain.turns import Hex32, SignedTurn, now
 from ..errors import Newer, Refusal
 from .computer import is_this_computer, this_computer
 from .disk import make_folder, read_record, trouble, write_record
-from .files import FORMAT, GAMES, PRACTICE, File
+from .files import GAMES, PRACTICE, PROFILE_FORMAT, File
 from .folder import GameFolder, stamp_of
 from .places import default_home
 
@@ -29,7 +29,7 @@ _GAME_ID = re.compile("[0-9a-f]{64}")
 class _FormatFile(msgspec.Struct):
     """A `_FormatFile` marks a folder as a profile, and gives the version of its format."""
 
-    format: str = FORMAT
+    format: str = PROFILE_FORMAT
     version: int = _VERSION
 
 
@@ -62,7 +62,7 @@ def _absolute(folder: str | Path) -> Path:
     return Path(os.path.abspath(os.path.expanduser(folder)))
 
 
-def copy_in(home: str | Path | None, game_id: str) -> Sequence[SignedTurn]:
+def stored_turns_of(home: str | Path | None, game_id: str) -> Sequence[SignedTurn]:
     """Returns the turns of a profile's copy of a game, or none if it is missing or damaged.
 
     Unlike `Profile.open`, it makes no profile where there is none.

@@ -79,7 +79,8 @@ class Outgoing(msgspec.Struct, frozen=True):
 
     def bounced(self, reason: str, email: int | None) -> "Outgoing":
         """Returns the record after an email has come back. `email` is as for `is_news`."""
-        emails = max(self.emails, (email or 0) + 1)
+        emails_up_to_it = 1 if email is None else email + 1
+        emails = max(self.emails, emails_up_to_it)
         return replace(self, delivery=Delivery.BOUNCED, reason=reason, emails=emails, superseded=emails)
 
     def readdressed(self) -> "Outgoing":
@@ -108,7 +109,7 @@ class GameState(msgspec.Struct, frozen=True):
     seen: int = 0  # turns that the player has looked at
     news_since: int | None = None  # where the news starts, if turns were answered unseen
     notices: dict[str, StoredNotice] = {}  # by kind
-    untold: tuple[str, ...] = ()  # what release 2 kept in place of notices
+    unread_warnings: tuple[str, ...] = msgspec.field(default=(), name="untold")  # release 2's, in place of notices
     silence_dismissed: str = ""  # the start of the wait for a reply whose notice the player has dismissed
     goals: dict[int, dict[str, str]] = {}  # by turn: where each unit was sent, if that was too far
     break_off: int | None = None  # the player's own choice, which each new action starts from

@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-Kind = Literal["talisman", "pitfall", "sinkhole", "minion", "exit", "entrance"]
+CardKind = Literal["talisman", "pitfall", "sinkhole", "minion", "exit", "entrance"]
 
 MINION_NAMES = {25: "human", 35: "near-human", 40: "monster", 50: "great monster"}  # by points
 _TRAP_COSTS = {"pitfall": 5, "sinkhole": 10}
@@ -11,7 +11,7 @@ _TRAP_COSTS = {"pitfall": 5, "sinkhole": 10}
 class Card(NamedTuple):
     """A `Card` is the hidden face of a marker."""
 
-    kind: Kind
+    kind: CardKind
     points: int = 0  # of a minion
     to: str | None = None  # the other end of a doorway; a one-way Entrance names none
 

@@ -4,7 +4,7 @@ from collections.abc import Collection, Container, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from .breach import Breach
-from .cards import MOST_ALLOWED, SINKHOLE, TALISMAN, Card, Cards, Kind
+from .cards import MOST_ALLOWED, SINKHOLE, TALISMAN, Card, CardKind, Cards
 from .layout import Layout, checked_layout, empty_pieces, markers_in_the_way, open_to_all, pockets
 from .levels import Level, Neighbours, check_levels, floor_of, floor_of_all
 from .squares import LEVELS, in_order, level_of, spread
@@ -139,7 +139,7 @@ def _limit_faults(cards: Cards, terms: Terms) -> Iterator[Fault]:
         yield Fault("too-many-doorways", f"There are {exits} doorways, and the limit is {terms.max_doorways}.")
 
 
-def lacking(setup: Setup, kind: Kind) -> dict[int, int]:
+def lacking(setup: Setup, kind: CardKind) -> dict[int, int]:
     """Returns the levels that have too few Exits, or Entrances, with how many more each needs."""
     levels_of_ends = [level_of(square) for square, card in setup.cards.items() if card.kind == kind]
     needed = {level: ENDS_OF_A_KIND - levels_of_ends.count(level) for level in LEVELS}

@@ -80,7 +80,7 @@ def give_orders(before: Position, side: Side, orders: Orders) -> tuple[Position,
     return position, events
 
 
-def resign(before: Position, side: Side) -> tuple[Position, list[Event]]:
+def end_by_resigning(before: Position, side: Side) -> tuple[Position, list[Event]]:
     """Ends the game as a win for the other side. Returns the new position and the events."""
     position = before.copy()
     events: list[Event] = []

@@ -16,7 +16,7 @@ from ..rules.squares import level_of
 from ..rules.units import Unit, side_of
 from ..rules.words import listed, plain, quoted
 
-SQUARE = re.compile(r"\b[1-6]·[A-Z][0-9]{1,2}\b")  # as `square_name` writes it
+SQUARE_IN_TEXT = re.compile(r"\b[1-6]·[A-Z][0-9]{1,2}\b")  # as `square_name` writes it
 
 _WORD = r"[A-Z](?:'[A-Z])?[a-z]+(?:-?[A-Z][a-z]+|['-][a-z]+)?"
 _PLAIN_NAME = re.compile(rf"{_WORD}(?: (?:the |of |de |van |von )?{_WORD}){{0,2}}")

@@ -147,7 +147,7 @@ def _risk_after_breaking_off(position: Position, action: Action, minion: Unit) -
     return [f"If it lives, it can then kill a halved hero: {percent(kill_chance)}"]
 
 
-def sums(position: Position, action: Action) -> list[str]:
+def roll_sums(position: Position, action: Action) -> list[str]:
     """Returns the lines that give the sums and rolls behind an action's odds: those of the first blows, each way."""
     lines = []
     if action.attack:

@@ -15,7 +15,7 @@ from ..picture.style import GOLD
 from ..play.changes import mark_seen
 from ..play.game_names import with_game_names
 from ..play.listing import games_waiting, summaries
-from ..play.notices import Kind, Notice
+from ..play.notices import Notice, NoticeKind
 from ..play.practice import Practice, practice_games
 from ..play.receipt import Receipt
 from ..play.roster_draft import RosterDraft
@@ -41,7 +41,7 @@ from .screens.welcome import WelcomeScreen
 from .text_size import keeping_the_cursor, nearest_size, resize, sizes_that_fit
 from .watching import Watcher
 from .widgets.controls import Command, is_typing
-from .widgets.dialog import Dialog, notice
+from .widgets.dialog import Dialog, show_message
 from .widgets.jobs import Jobs, Progress
 from .widgets.news import News
 from .widgets.scroller import follow_wheel_and_focus
@@ -256,7 +256,7 @@ class App:
         sizes = sizes_that_fit(self.theme)
         index = sizes.index(nearest_size(self.theme, self.theme.size)) + step
         if index == len(sizes):
-            notice(self, f"The text is at {sizes[-1]}%", "This screen has no room for larger text.")
+            show_message(self, f"The text is at {sizes[-1]}%", "This screen has no room for larger text.")
         else:
             self.set_text_size(sizes[max(0, index)])
 
@@ -302,7 +302,7 @@ class App:
             self._update_notices(notices)
 
         self._updates_requested += 1
-        self.jobs.run("(counting)", read_games, update, quiet=True)
+        self.jobs.run_hidden("title and notices", read_games, update)
 
     def _set_title(self, waiting: int) -> None:
         """Puts the number of games that wait for the player in the window's title."""
@@ -324,7 +324,7 @@ class App:
         if self.screen.shows_notice(new_notice):
             return False
         # A fork or an illegal turn is announced with its receipt, which can do more.
-        return new_notice.kind not in (Kind.FORK, Kind.ILLEGAL_TURN)
+        return new_notice.kind not in (NoticeKind.FORK, NoticeKind.ILLEGAL_TURN)
 
     def _go_to_notice(self, announced: Notice) -> None:
         """Shows the notice's game, or Home if it has no game that can be opened."""
@@ -382,7 +382,7 @@ class App:
             f"Version {__version__}. An unofficial aid for playing Citadel (Fantasy Games Unlimited, 1976) by email, "
             f"with maps of its own.\n\nYour profile is in {self.profile.home}"
         )
-        notice(self, TITLE, text)
+        show_message(self, TITLE, text)
 
     def _open_another_profile(self) -> None:
         """Asks for a profile's folder, and starts afresh with that profile."""
@@ -402,6 +402,6 @@ class App:
         if isinstance(error, Refusal) and self.dialogs:
             self.dialogs[-1].complain(error.message)
         elif isinstance(error, Refusal):
-            notice(self, "That did not work", error.message, GOLD)
+            show_message(self, "That did not work", error.message, GOLD)
         elif len(self.dialogs) < _MOST_DIALOGS_FOR_BUGS:
-            notice(self, "Sorry, this is our fault", log_crash(error, self.profile.home), ALARM)
+            show_message(self, "Sorry, this is our fault", log_crash(error, self.profile.home), ALARM)

@@ -1,9 +1,9 @@
 """This module holds what all screens share, and all that a screen may know of the window around it."""
 
 import tkinter as tk
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from tkinter import ttk
-from typing import Literal, NamedTuple, Protocol, Self
+from typing import NamedTuple, Protocol, Self
 
 from ..chain.verdict import Verdict
 from ..play.notices import Notice
@@ -18,8 +18,7 @@ from .widgets.dialog import Host
 from .widgets.jobs import Jobs
 from .widgets.scroller import Scroller
 from .widgets.skipping import SkipGuard
-
-Tone = Literal["good", "warn", "bad"]
+from .widgets.theme import Tone
 
 
 class Banner(NamedTuple):
@@ -119,11 +118,6 @@ class Screen(ttk.Frame):
     def shows_notice(self, notice: Notice) -> bool:
         """Returns whether the notice belongs on this screen, and so needs no announcing."""
         return False
-
-    def add_commands(self, commands: Mapping[str, Command]) -> None:
-        """Makes a panel's commands work on this screen. Each key must be the value of a `CommandId`."""
-        for name, command in commands.items():
-            self.commands[CommandId(name)] = command
 
     def add_header(self, title: str, detail: str = "") -> ttk.Frame:
         """Adds the dark bar with the Home button and the title, and returns the frame for tools at its right end."""

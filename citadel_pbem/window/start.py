@@ -29,7 +29,7 @@ def make_root() -> tk.Tk:
     return root
 
 
-def run(home: str | Path | None, arrived: OpenedAtStart) -> None:
+def run_window(home: str | Path | None, arrived: OpenedAtStart) -> None:
     """Opens the window on the profile in the folder `home`, and returns when the player has closed it."""
     root = make_root()
     try:

@@ -6,7 +6,7 @@ from ..mail.account import stored_account
 from ..play.downloads import Downloaded
 from ..play.notices import Notice
 from ..play.receipt import Receipt
-from ..play.round import Round
+from ..play.round import MailRound
 from ..rules.words import listed, plain
 from .dialogs.opening import open_downloads
 from .dialogs.receipts import announce_receipts
@@ -45,14 +45,14 @@ class Watcher:
         app = self.app
         settings = app.profile.settings()
         if settings.watch_downloads:
-            app.jobs.run("(Downloads)", lambda _: app.watch.downloads.notice_new(), self._report_downloads, quiet=True)
+            app.jobs.run_hidden("Downloads", lambda _: app.watch.downloads.take_or_offer_new(), self._report_downloads)
         self._ticks_to_next_round -= 1
         account = stored_account(app.profile)
         is_round_due = self._ticks_to_next_round <= 0 or account != self._last_account
         if settings.watch_mail and is_round_due:
             self._ticks_to_next_round = TICKS_BETWEEN_ROUNDS
             self._last_account = account
-            app.jobs.run("(mail)", app.watch.mail.check_unattended, self._report_round, quiet=True)
+            app.jobs.run_hidden("mail", app.watch.mail.check_unattended, self._report_round)
 
     def _report_downloads(self, found: Downloaded) -> None:
         self._offer_files(found.offers)
@@ -79,7 +79,7 @@ class Watcher:
             button_text = "Open them"
         self.app.announce(text, [(button_text, lambda: open_downloads(self.app))], _OFFER_NEWS_KEY)
 
-    def _report_round(self, result: Round) -> None:
+    def _report_round(self, result: MailRound) -> None:
         if result.received or result.answered or result.sent:
             self._announce_and_refresh(result.received)
         else:

@@ -18,7 +18,7 @@ class ManualClock:
         self.timers = {}  # by id, those that have neither run nor been cancelled
         self._numbers = count(1)
 
-    def now(self):
+    def seconds(self):
         return self.milliseconds / 1000
 
     def after(self, widget, milliseconds, command):

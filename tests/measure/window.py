@@ -19,7 +19,8 @@ from citadel_pbem.rules.levels import Level
 from citadel_pbem.rules.presets import PRESETS
 from citadel_pbem.rules.setup import Setup
 from citadel_pbem.rules.terms import DEFAULT_TERMS, terms_with
-from citadel_pbem.window.dialogs.signing import sign
+from citadel_pbem.window.command_ids import CommandId
+from citadel_pbem.window.dialogs.signing import sign_and_send
 from tests.helpers.game_table import Table, seat_profile, table_where
 from tests.helpers.window_driver import Player, virtual_screen
 
@@ -48,7 +49,7 @@ def game_screen(name, table, home):
     board = player.screen.board
     board.focus_force()
     measure(player, "select a unit", lambda: board.event_generate("<Key-n>"), 100)
-    player.app.run("Suggest orders")
+    player.app.run(CommandId.SUGGEST_ORDERS)
     measure(player, "the same, with its odds", lambda: board.event_generate("<Key-n>"), 100)
     measure(player, "step back", lambda: board.event_generate("<Key-comma>"), len(table.game.turns) - 1)
     player.close()
@@ -83,7 +84,7 @@ def main(scratch):
             ready["decision"] = chosen_by("strong", ready["stored"])
 
         def answer(ready=ready):
-            sign(app, ready["stored"], ready["decision"])
+            sign_and_send(app, ready["stored"], ready["decision"])
 
         measure(player, f"the player is {side}", answer, 25, think)
     player.close()

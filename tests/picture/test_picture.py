@@ -30,7 +30,7 @@ def distance(first, second):
 
 
 def test_every_kind_of_piece_differs_without_colour():
-    signs = [(counters.sign(getattr(figures, name), 40), name) for name in ("GRAVE", "BONES", "HIDING_PLACE")]
+    signs = [(counters.symbol(getattr(figures, name), 40), name) for name in ("GRAVE", "BONES", "HIDING_PLACE")]
     for (first, name), (second, other) in combinations(legend(40, "Hidden") + signs, 2):
         assert distance(grey(first), grey(second)) > 2, (name, other)
 

@@ -88,8 +88,8 @@ def test_a_server_that_keeps_hanging_up_on_our_search_gets_a_simpler_one(cli, ev
 
 
 def test_a_large_inbox_is_searched_in_pieces(cli, evil, post, monkeypatch):
-    monkeypatch.setattr(inbox, "_MOST_LISTED", 2)
-    monkeypatch.setattr(inbox, "_AT_ONCE", 3)
+    monkeypatch.setattr(inbox, "MOST_LISTED_AT_ONCE", 2)
+    monkeypatch.setattr(inbox, "MOST_SEARCHED_AT_ONCE", 3)
     for table in invitations([GOOD] * 7):
         post.deliver(EVIL, unrelated("Lunch?"))
         arrive(post, table.auto(1))

@@ -230,11 +230,13 @@ def test_a_damaged_download_is_forgotten_once_the_sound_file_has_come(cli, name,
     Path("downloads").mkdir()
     Path("downloads", name).write_bytes(TURN_4.file()[:-400])
     if looks_between:
-        Downloads(profile, Path("downloads")).notice_new()
+        Downloads(profile, Path("downloads")).take_or_offer_new()
         assert name in cli("evil", "games").notices[0]["message"]
     Path("downloads", f"again {name}").write_bytes(TURN_4.file())
-    Downloads(profile, Path("downloads")).notice_new()
-    assert Downloads(profile, Path("downloads")).notice_new() == ([], [], []) and cli("evil", "games").notices == []
+    Downloads(profile, Path("downloads")).take_or_offer_new()
+    assert (
+        Downloads(profile, Path("downloads")).take_or_offer_new() == ([], [], []) and cli("evil", "games").notices == []
+    )
 
 
 def test_a_restore_leaves_a_notice_only_where_the_games_are_still_to_come(cli, monkeypatch):

@@ -206,11 +206,11 @@ def test_unattended_only_what_extends_a_game_is_taken_from_downloads():
     set_auto_reply(stored, True)
     downloads = Downloads(stored.profile, Path("downloads"))
     download(own=table.file(), stranger=ready(seed=1).file(), cheat=cheated(table), fork=played(orders("H1")).file())
-    found = downloads.notice_new()
+    found = downloads.take_or_offer_new()
     assert found.receipts == [] and [path.stem for path in found.offers] == ["stranger", "cheat", "fork"]
     assert stored.profile.game_ids() == [table.game.id] and not stored.folder.evidence()
     download(next=table.play(orders=WAIT).file())
-    found = downloads.notice_new()
+    found = downloads.take_or_offer_new()
     assert [it.stored.turns for it in found.receipts] == [4] and len(found.offers) == 3
     assert answer_automatically(stored.profile, table.game.id) is None
     assert len(downloads.open_unread().receipts) == 3

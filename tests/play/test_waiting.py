@@ -179,27 +179,27 @@ def taken(found):
 def test_a_download_on_a_full_disk_gets_a_notice_and_is_taken_once_there_is_space(downloads):
     save("turn.json", at_turn(4).file())
     with unwritable("evil", errno.ENOSPC):
-        assert taken(downloads.notice_new()) == []
+        assert taken(downloads.take_or_offer_new()) == []
     assert "turn.json" in downloads.notice.text and "disk is full" in downloads.notice.text
-    assert taken(downloads.notice_new()) == [4] and downloads.notice is None
+    assert taken(downloads.take_or_offer_new()) == [4] and downloads.notice is None
 
 
 def test_a_download_that_would_mend_a_damaged_game_is_offered(downloads):
     (downloads.profile.folder(at_turn(3).game.id).path / "game.json").write_bytes(b"{")
     save("turn.json", at_turn(4).file())
-    assert downloads.notice_new() == ([], [], [Path("downloads/turn.json")])
+    assert downloads.take_or_offer_new() == ([], [], [Path("downloads/turn.json")])
     (receipt,) = downloads.open_unread().receipts
     assert "mended" in receipt.message and load(downloads.profile, at_turn(3).game.id).turns == 4
 
 
 def test_a_short_download_waits_for_the_turn_before_it(downloads):
     save("six.json", Letter(at_turn(6).game).turn_file(short=True))
-    assert taken(downloads.notice_new()) == [] and downloads.notice_new().receipts == []
+    assert taken(downloads.take_or_offer_new()) == [] and downloads.take_or_offer_new().receipts == []
     take_in(downloads.profile, at_turn(5).file())
-    assert taken(downloads.notice_new()) == [6]
+    assert taken(downloads.take_or_offer_new()) == [6]
 
 
-@pytest.mark.parametrize("ask", [Downloads.notice_new, Downloads.open_unread])
+@pytest.mark.parametrize("ask", [Downloads.take_or_offer_new, Downloads.open_unread])
 @pytest.mark.parametrize("ages", [(1, 2, 3), (3, 2, 1), (2, 1, 3)])
 def test_short_downloads_are_all_taken_whatever_their_order(downloads, ask, ages):
     for number, age in zip((4, 5, 6), ages, strict=True):
@@ -210,9 +210,9 @@ def test_short_downloads_are_all_taken_whatever_their_order(downloads, ask, ages
 
 def test_an_offer_goes_once_its_turn_has_been_opened_in_another_way(downloads):
     save("invitation.json", stranger(1).file())
-    assert len(downloads.notice_new().offers) == 1
+    assert len(downloads.take_or_offer_new().offers) == 1
     take_in(downloads.profile, stranger(1).file())
-    assert downloads.notice_new() == ([], [], [])
+    assert downloads.take_or_offer_new() == ([], [], [])
 
 
 @pytest.mark.parametrize("age", [0, -(10**6)], ids=["dated now", "dated in the future too"])
@@ -221,7 +221,7 @@ def test_files_dated_in_the_future_hide_no_new_turn(downloads, age):
         save(f"bill {number}.json", b"{}", age=-(10**7))
     time.sleep(0.05)  # A file's times are no finer than this everywhere.
     save("turn.json", at_turn(4).file(), age)
-    assert taken(downloads.notice_new()) == [4]
+    assert taken(downloads.take_or_offer_new()) == [4]
 
 
 def test_many_old_files_hold_up_no_new_turn_and_are_read_once(downloads, monkeypatch):
@@ -232,31 +232,31 @@ def test_many_old_files_hold_up_no_new_turn_and_are_read_once(downloads, monkeyp
     monkeypatch.setattr(downloads_module, "MOST_BYTES_IN_ONE_LOOK", 3 * len(long.file()))
     read = []
     monkeypatch.setattr(downloads_module, "read_file", lambda path, _: read.append(path.name) or path.read_bytes())
-    downloads.notice_new()
+    downloads.take_or_offer_new()
     assert 1 < len(read) < 8
     save("turn.json", at_turn(4).file())
-    assert taken(downloads.notice_new()) == [4]
+    assert taken(downloads.take_or_offer_new()) == [4]
     for _ in range(10):
-        Downloads(downloads.profile, downloads.folder).notice_new()
+        Downloads(downloads.profile, downloads.folder).take_or_offer_new()
     assert len(read) == len(set(read)) == 21
 
 
 def test_a_waiting_download_is_not_told_again_after_a_restart_and_is_still_taken(cli, downloads):
     save("six.json", Letter(at_turn(6).game).turn_file(short=True), age=10)
     save("three.json", at_turn(3).file())
-    downloads.notice_new()
+    downloads.take_or_offer_new()
     assert kinds(cli("evil", "games")) == ["earlier-turns-missing"]
     cli("evil", "games", "--dismiss")
     restarted = Downloads(downloads.profile, downloads.folder)
-    assert restarted.notice_new().receipts == [] and cli("evil", "games").notices == []
+    assert restarted.take_or_offer_new().receipts == [] and cli("evil", "games").notices == []
     assert [it.relation for it in restarted.open_unread().receipts] == ["known"]
     take_in(downloads.profile, at_turn(5).file())
-    assert taken(restarted.notice_new()) == [6]
+    assert taken(restarted.take_or_offer_new()) == [6]
 
 
 def test_a_cheat_in_downloads_is_offered_again_after_a_restart_until_it_is_opened(downloads):
     save("cheat.json", cheated(at_turn(3)))
     for _ in range(2):
-        assert len(Downloads(downloads.profile, downloads.folder).notice_new().offers) == 1
+        assert len(Downloads(downloads.profile, downloads.folder).take_or_offer_new().offers) == 1
     downloads.open_unread()
-    assert Downloads(downloads.profile, downloads.folder).notice_new().offers == []
+    assert Downloads(downloads.profile, downloads.folder).take_or_offer_new().offers == []

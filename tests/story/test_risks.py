@@ -20,7 +20,7 @@ from citadel_pbem.rules.position import Position
 from citadel_pbem.rules.presets import PRESETS
 from citadel_pbem.rules.squares import LEVELS
 from citadel_pbem.rules.units import Hero, Unit
-from citadel_pbem.story.risks import preview, sums
+from citadel_pbem.story.risks import preview, roll_sums
 from citadel_pbem.story.scoreboard import level_clue, scoreboard
 from tests.helpers.defective_files import FIND_GREAT, FIND_HUMAN, FIND_SINKHOLE, IN, ONE_WAY, TAKE, WAIT
 from tests.helpers.game_table import seat_profile
@@ -85,7 +85,7 @@ def test_a_marker_that_must_be_a_doorway_is_said_to_be_safe():
 def test_sums_and_rolls_come_apart_from_the_plain_odds():
     plan = searching((40, 6))
     assert not re.search("sum|roll", " ".join(told(plan)))
-    assert "Maud at a great monster: sum 70, 11% to wound (roll 90+)" in sums(plan.after, plan.orders.actions[0])
+    assert "Maud at a great monster: sum 70, 11% to wound (roll 90+)" in roll_sums(plan.after, plan.orders.actions[0])
 
 
 @pytest.mark.parametrize("seed", range(8))

@@ -11,7 +11,7 @@ from citadel_pbem.rules.levels import Level
 from citadel_pbem.window.panels.board import Board
 from citadel_pbem.window.panels.diagram import Diagram
 from citadel_pbem.window.panels.playback import Playback
-from citadel_pbem.window.widgets.clock import after, cancel, now  # the real ones, whatever stands in for them later
+from citadel_pbem.window.widgets.clock import after, cancel, seconds  # the real ones, whatever stands in for them later
 from citadel_pbem.window.widgets.theme import Theme
 from tests.helpers.defective_files import ONE_WAY
 from tests.helpers.plain_citadel import ROOM, played
@@ -151,9 +151,9 @@ def test_playback_that_is_cut_short_leaves_no_timer(theme, view, clock, how):
 
 
 def test_the_real_clock_runs_a_timer_unless_it_is_cancelled(theme):
-    root, ran, start = theme.root, [], now()
+    root, ran, start = theme.root, [], seconds()
     cancel(root, after(root, 1, lambda: ran.append("cancelled")))
     after(root, 1, lambda: ran.append("kept"))
     after(root, 2, root.quit)
     root.mainloop()
-    assert ran == ["kept"] and now() >= start and not root.tk.call("after", "info")
+    assert ran == ["kept"] and seconds() >= start and not root.tk.call("after", "info")

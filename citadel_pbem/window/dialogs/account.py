@@ -11,10 +11,10 @@ from ...mail.providers import PROVIDERS, Server, provider_of
 from ...mail.servers import try_account
 from ...picture.style import GOLD, SECRET
 from ...play.listing import summaries
-from ...play.round import Round
+from ...play.round import MailRound
 from ..screen import Shell
 from ..widgets.controls import TextBox, field, label, row
-from ..widgets.dialog import Dialog, notice
+from ..widgets.dialog import Dialog, show_message
 from ..widgets.jobs import Progress
 
 T = TypeVar("T")
@@ -114,7 +114,7 @@ def _store_account(app: Shell, account: Account | None, password: str) -> None:
     def show_outcome(is_password_kept: bool) -> None:
         app.refresh()
         if not is_password_kept:
-            notice(
+            show_message(
                 app, "There is no key store", "So the program will ask for the password once each time that it runs."
             )
 
@@ -161,12 +161,12 @@ def _ask_password(app: Shell, account: Account, then: Callable[[str], object]) -
 def check_mail(app: Shell) -> None:
     """Fetches, answers and sends turns by the mail account, and reports on that in a dialog."""
 
-    def run_round(account: Account, password: str, progress: Progress) -> tuple[Round, list[str]]:
+    def run_round(account: Account, password: str, progress: Progress) -> tuple[MailRound, list[str]]:
         result = app.watch.mail.check(account, password, progress)
         notices = app.watch.notices(summaries(app.profile))
         return result, result.lines(notices)
 
-    def show_report(outcome: tuple[Round, list[str]]) -> None:
+    def show_report(outcome: tuple[MailRound, list[str]]) -> None:
         result, lines = outcome
         app.refresh()
         _show_mail_report(app, result, lines)
@@ -174,7 +174,7 @@ def check_mail(app: Shell) -> None:
     run_with_account(app, "Checking mail…", run_round, show_report)
 
 
-def _show_mail_report(app: Shell, result: Round, lines: list[str]) -> None:
+def _show_mail_report(app: Shell, result: MailRound, lines: list[str]) -> None:
     """Shows the lines that tell of a round, with a button for the last game that it brought anything for."""
     has_trouble = result.problems or any(receipt.relation != "new" for receipt in result.received)
     dialog = Dialog(app, "Mail", width=620, colour=GOLD if has_trouble else SECRET)

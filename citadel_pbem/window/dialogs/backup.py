@@ -6,7 +6,7 @@ from ...play.backing_up import SET_SECRET_ASIDE, WHAT_A_BACKUP_DOES, back_up, re
 from ...profile.disk import read_file
 from ..screen import Banner, Shell
 from ..widgets.controls import field
-from ..widgets.dialog import Dialog, notice
+from ..widgets.dialog import Dialog, show_message
 from ..widgets.file_dialogs import ask_where, ask_which, secrets_folder
 
 
@@ -35,7 +35,7 @@ def ask_backup(app: Shell) -> None:
         def show_success(_: None) -> None:
             dialog.close()
             advice = "Keep a copy away from this computer, and never send it to an opponent."
-            notice(app, "The backup is saved", f"It is {path}. {advice}")
+            show_message(app, "The backup is saved", f"It is {path}. {advice}")
 
         app.jobs.run("Locking the backup…", lambda _: back_up(app.profile, path, passphrase), show_success)
 

@@ -11,10 +11,10 @@ from ...play.game_names import name_of
 from ...play.sending import letter_for
 from ...play.stored_game import StoredGame
 from ...rules.words import quoted
-from ..panels.terms import terms_facts
 from ..screen import Shell
 from ..widgets.controls import field, label
 from ..widgets.dialog import Dialog
+from .terms import add_terms
 
 
 def show_details(app: Shell, stored: StoredGame) -> None:
@@ -25,7 +25,7 @@ def show_details(app: Shell, stored: StoredGame) -> None:
     if stored.illegal_turns:
         evidence = f"The signed evidence of the illegal turn is in {stored.folder.evidence_path}"
         label(dialog.body, evidence, pady=(0, app.theme.px(8)))
-    terms_facts(dialog.body, app.theme, stored)
+    add_terms(dialog.body, app.theme, stored)
     if stored.is_practice or not stored.side:
         dialog.add("Close", main=True)
     else:

@@ -12,12 +12,12 @@ from ...chain.turns import MAX_ARRIVAL
 from ...errors import Refusal
 from ...picture.style import GOLD
 from ...play.downloads import Downloaded, Downloads
-from ...play.receipt import Receipt, most_telling
+from ...play.receipt import Receipt, most_important
 from ...play.receiving import holds_a_turn, take_in
 from ...profile.disk import read_file
 from ..screen import Shell
 from ..widgets.controls import is_typing
-from ..widgets.dialog import notice
+from ..widgets.dialog import show_message
 from ..widgets.file_dialogs import ask_which
 from .receipts import announce_receipts
 
@@ -72,7 +72,8 @@ def open_downloads(app: Shell) -> None:
     def show(found: Downloaded) -> None:
         _show_receipts(app, found.receipts)
         if found.problems:
-            notice(app, "Not everything could be opened", "\n\n".join(found.problems[-_MOST_PROBLEMS_SHOWN:]), GOLD)
+            problems = "\n\n".join(found.problems[-_MOST_PROBLEMS_SHOWN:])
+            show_message(app, "Not everything could be opened", problems, GOLD)
 
     downloads = Downloads(app.profile, platformdirs.user_downloads_path())
     app.jobs.run("Looking in Downloads…", lambda _: downloads.open_unread(), show)
@@ -81,7 +82,7 @@ def open_downloads(app: Shell) -> None:
 def _show_receipts(app: Shell, receipts: list[Receipt]) -> None:
     """Shows the receipt that matters most, and announces those of other games."""
     if receipts:
-        shown = most_telling(receipts)
+        shown = most_important(receipts)
         app.show_receipt(shown)
         of_other_games = [receipt for receipt in receipts if _first_hash(receipt) != _first_hash(shown)]
         announce_receipts(app, of_other_games)

@@ -3,17 +3,17 @@
 from functools import partial
 
 from ...chain.salvage import last_good
-from ...play.briefing import OFFER
+from ...play.briefing import LEGAL_TURN_OFFER
 from ...play.forfeits import play_on
-from ...play.forks import switch
+from ...play.forks import switch_version
 from ...play.receipt import Receipt
-from ...play.round import about
+from ...play.round import about_game
 from ...play.stored_game import Forfeit, StoredGame, reloaded
 from ...play.unusable import game_meant_by
 from ...story.broken_rules import rule_for
-from ..screen import Banner, Shell, Tone
-from ..widgets.dialog import Dialog, confirm, notice
-from ..widgets.theme import ALARM
+from ..screen import Banner, Shell
+from ..widgets.dialog import Dialog, confirm, show_message
+from ..widgets.theme import ALARM, Tone
 from .manual import show_page
 
 
@@ -27,7 +27,7 @@ def show_receipt(app: Shell, receipt: Receipt) -> None:
         _show_fork(app, receipt, stored)
     elif receipt.relation == "new" and stored.forfeit is Forfeit.LEGAL_TURN_OFFERED:
         app.show_game(stored)
-        ask_to_play_on(app, stored, OFFER)
+        ask_to_play_on(app, stored, LEGAL_TURN_OFFER)
     elif stored.turns != receipt.stored.turns:  # The receipt's message is out of date.
         app.show_game(stored)
     elif receipt.relation or stored.forfeit is not Forfeit.NONE:
@@ -49,7 +49,7 @@ def announce_receipts(app: Shell, receipts: list[Receipt]) -> None:
         elif receipt.relation != "known":
             look_button = ("Look at it", partial(app.show_receipt, receipt))
             game_id = receipt.stored.game.id
-            app.announce(about(game_id, receipt.message), [look_button], game_id)
+            app.announce(about_game(game_id, receipt.message), [look_button], game_id)
 
 
 def _tone_of(receipt: Receipt, stored: StoredGame) -> Tone:
@@ -66,7 +66,7 @@ def _show_fork(app: Shell, receipt: Receipt, stored: StoredGame) -> None:
     dialog = Dialog(app, "Two versions of one turn", receipt.message, colour=ALARM)
     dialog.add("Keep my copy", main=True)
     if receipt.may_switch:
-        dialog.add("Switch to the other", lambda: app.show_receipt(switch(receipt)))
+        dialog.add("Switch to the other", lambda: app.show_receipt(switch_version(receipt)))
 
 
 def _show_unusable_file(app: Shell, receipt: Receipt) -> None:
@@ -98,4 +98,4 @@ def _show_unreadable_file(app: Shell, receipt: Receipt) -> None:
         text = f"{receipt.message} This is the last good position, after turn {len(salvaged.turns)}."
         app.show_unstored_game(salvaged.public_view(), Banner(text, "bad"))
     else:
-        notice(app, "This cannot be opened", receipt.message, ALARM)
+        show_message(app, "This cannot be opened", receipt.message, ALARM)

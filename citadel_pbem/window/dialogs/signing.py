@@ -29,7 +29,7 @@ _QUESTIONS = {
 _SENDING_VERBS = {Way.FILE: "save", Way.TEXT: "copy", Way.ACCOUNT: "send"}
 
 
-def sign(app: Shell, stored: StoredGame, decision: Decision) -> None:
+def sign_and_send(app: Shell, stored: StoredGame, decision: Decision) -> None:
     """Signs the decision as the game's next turn, shows the game, and sends the turn."""
     sign_with(app, lambda confirmed: signing.sign(stored, decision, confirmed))
 

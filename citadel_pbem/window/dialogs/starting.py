@@ -14,7 +14,7 @@ def start_practice(app: Shell, side: Side, terms: Terms, skill: str) -> None:
     app.jobs.run("Setting up…", lambda _: Practice(app.profile).start(side, terms, skill), app.show_game)
 
 
-def start_game(
+def start_invitation(
     app: Shell, side: Side, terms: Terms, address: str, comment: str = "", rematch_of: str = "", friend: str = ""
 ) -> None:
     """Begins an invitation. Good's is signed and sent at once, and Evil goes on to build the citadel.

@@ -13,6 +13,7 @@ from ...picture.stonework import margin_for
 from ...picture.style import GOLD, IVORY, MIST, NIGHT, cut_to_fit
 from ...rules.squares import LEVELS, column_and_row, level_of, square_at
 from ...rules.words import plain
+from ..command_ids import LEVEL_COMMANDS, CommandId
 from ..widgets.canvas_picture import CanvasPicture
 from ..widgets.clicks import is_stray
 from ..widgets.controls import Command
@@ -143,17 +144,17 @@ class Board(tk.Canvas):
 
     # The keyboard
 
-    def _menu_commands(self) -> dict[str, Command]:
-        """Returns, by the name of its menu entry, each command that the board offers."""
-        commands: dict[str, Command] = {
-            "Move the cursor": partial(self._move_cursor, 1, 0),
-            "Click at the cursor": self._click_at_cursor,
-            "Shift-click at the cursor": self._other_click_at_cursor,
-            "Level above": lambda: self.show_level(max(min(LEVELS), self.level - 1)),
-            "Level below": lambda: self.show_level(min(max(LEVELS), self.level + 1)),
+    def _menu_commands(self) -> dict[CommandId, Command]:
+        """Returns, by its id, each command that the board offers."""
+        commands: dict[CommandId, Command] = {
+            CommandId.MOVE_CURSOR: partial(self._move_cursor, 1, 0),
+            CommandId.CLICK_AT_CURSOR: self._click_at_cursor,
+            CommandId.SHIFT_CLICK_AT_CURSOR: self._other_click_at_cursor,
+            CommandId.LEVEL_ABOVE: lambda: self.show_level(max(min(LEVELS), self.level - 1)),
+            CommandId.LEVEL_BELOW: lambda: self.show_level(min(max(LEVELS), self.level + 1)),
         }
-        for number in LEVELS:
-            commands[f"Level {number}"] = partial(self.show_level, number)
+        for number, command_id in LEVEL_COMMANDS.items():
+            commands[command_id] = partial(self.show_level, number)
         return commands
 
     def _bind_keys(self) -> None:

@@ -11,8 +11,8 @@ from ...rules.values import Side, other
 from ...story.ending import talisman_hiding_place
 from ...story.names import place_name
 from ..dialogs.receipts import ask_to_play_on
-from ..dialogs.signing import sign, sign_label, sign_with
-from ..dialogs.starting import start_game, start_practice
+from ..dialogs.signing import sign_and_send, sign_label, sign_with
+from ..dialogs.starting import start_invitation, start_practice
 from ..screen import Shell
 from ..widgets.controls import Command, button, field, label, row
 from ..widgets.dialog import confirm
@@ -37,7 +37,7 @@ def add_reply_panel(app: Shell, parent: tk.Misc, stored: StoredGame) -> Command:
     comment.bind("<KeyRelease>", lambda _: file.change(comment=comment.get()))
 
     def sign_turn() -> None:
-        sign(app, stored, Decision(comment=comment.get()))
+        sign_and_send(app, stored, Decision(comment=comment.get()))
 
     button(parent, sign_label(app, stored, turn_name), sign_turn, "Main.TButton", fill="x", pady=(px(8), 0))
     return sign_turn
@@ -94,7 +94,7 @@ def _start_rematch(app: Shell, stored: StoredGame, new_side: Side) -> None:
     friend = stored.opponent.name if stored.opponent else ""
 
     def invite_opponent() -> None:
-        start_game(app, new_side, terms, stored.address, rematch_of=stored.game.id, friend=friend)
+        start_invitation(app, new_side, terms, stored.address, rematch_of=stored.game.id, friend=friend)
 
     if stored.is_practice:
         start_practice(app, new_side, terms, stored.state.practice)

@@ -6,6 +6,7 @@ from functools import partial
 from tkinter import ttk
 
 from ...play.timeline import Timeline
+from ..command_ids import CommandId
 from ..widgets.controls import Command, button, enable
 
 
@@ -28,14 +29,14 @@ class HistoryBar(ttk.Frame):
         self._turn_label.pack(side="left")
         self._forward_arrows = [self._add_arrow("›", step_forward), self._add_arrow("›|", go_to_present)]
 
-        self.commands: dict[str, Command] = {}  # by the name of the menu entry
+        self.commands: dict[CommandId, Command] = {}
         if turns > 1:
             self.pack(side="left")
             self.commands = {
-                "Go to the start": go_to_start,
-                "Step back": step_back,
-                "Step forward": step_forward,
-                "Go to the present": go_to_present,
+                CommandId.GO_TO_START: go_to_start,
+                CommandId.STEP_BACK: step_back,
+                CommandId.STEP_FORWARD: step_forward,
+                CommandId.GO_TO_PRESENT: go_to_present,
             }
 
     def _add_arrow(self, text: str, command: Command) -> ttk.Button:

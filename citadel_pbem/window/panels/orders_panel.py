@@ -11,7 +11,8 @@ from ...rules.position import Position
 from ...rules.squares import is_square
 from ...story import hints
 from ...story.names import capital, listed_name, unit_name
-from ..dialogs.signing import sign, sign_label
+from ..command_ids import CommandId
+from ..dialogs.signing import sign_and_send, sign_label
 from ..screen import Shell
 from ..widgets.controls import Command, button, enable, row, show_only
 from .board import Board
@@ -86,34 +87,34 @@ class OrdersPanel(ttk.Frame):
         review_text = sign_label(self._app, stored) if stored.is_practice else "Review and sign…"
         self._review_button = button(parent, review_text, self._review, "Main.TButton")
 
-    def _menu_commands(self) -> dict[str, Command]:
-        """Returns, by the name of its menu entry, each command that the panel offers."""
+    def _menu_commands(self) -> dict[CommandId, Command]:
+        """Returns, by its id, each command that the panel offers."""
         draft = self.draft
-        only_when_live: dict[str, Change] = {
-            "Select the next unit": draft.select_next,
-            "Select all idle units": draft.select_idle,
-            "Point at the next target": self._next_target,
-            "Change the break-off": draft.next_break_off,
-            "Take back": draft.take_back,
+        only_when_live: dict[CommandId, Change] = {
+            CommandId.SELECT_NEXT_UNIT: draft.select_next,
+            CommandId.SELECT_IDLE_UNITS: draft.select_idle,
+            CommandId.NEXT_TARGET: self._next_target,
+            CommandId.CHANGE_BREAK_OFF: draft.next_break_off,
+            CommandId.TAKE_BACK: draft.take_back,
         }
         if draft.side == "good":
-            only_when_live["Send in a hero"] = draft.send_in
-            only_when_live["Change the leader"] = draft.next_leader
+            only_when_live[CommandId.SEND_IN_HERO] = draft.send_in
+            only_when_live[CommandId.CHANGE_LEADER] = draft.next_leader
         if draft.had_goals:
-            only_when_live["Walk on"] = draft.walk_on
-        at_any_moment: dict[str, Change] = {
-            "Undo": self._undo,
-            "Redo": self._redo,
-            "Suggest orders": draft.suggest,
-            "cancel": draft.select,  # Escape selects nobody.
+            only_when_live[CommandId.WALK_ON] = draft.walk_on
+        at_any_moment: dict[CommandId, Change] = {
+            CommandId.UNDO: self._undo,
+            CommandId.REDO: self._redo,
+            CommandId.SUGGEST_ORDERS: draft.suggest,
+            CommandId.CANCEL: draft.select,  # Escape selects nobody.
         }
 
-        commands: dict[str, Command] = {}
-        for name, change in only_when_live.items():
-            commands[name] = partial(self._apply_if_live, change)
-        for name, change in at_any_moment.items():
-            commands[name] = partial(self._apply, change)
-        commands["Sign…"] = self._review
+        commands: dict[CommandId, Command] = {}
+        for command_id, change in only_when_live.items():
+            commands[command_id] = partial(self._apply_if_live, change)
+        for command_id, change in at_any_moment.items():
+            commands[command_id] = partial(self._apply, change)
+        commands[CommandId.SIGN] = self._review
         return commands
 
     # Showing the draft
@@ -307,4 +308,4 @@ class OrdersPanel(ttk.Frame):
         show_review(self._app, self.draft, self._sign)
 
     def _sign(self) -> None:
-        sign(self._app, self.draft.stored, self.draft.decision())
+        sign_and_send(self._app, self.draft.stored, self.draft.decision())

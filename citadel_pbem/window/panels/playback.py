@@ -32,7 +32,7 @@ class Playback:
         self._on_moment = on_moment
         self._frames = frames(view, since)
         self._moment: tuple[int, int] | None = None  # the turn and the event of the frame that was shown last
-        self._next_frame_at = clock.now()
+        self._next_frame_at = clock.seconds()
         self._timer: str | None = clock.after(board, 0, self._show_next_frame)
         board.bind("<Destroy>", lambda _: self._cancel_timer(), add=True)
 
@@ -61,14 +61,14 @@ class Playback:
             self.stop()
             return
         self._board.play(frame)
-        milliseconds_left = round((self._next_frame_at - clock.now()) * 1000)
+        milliseconds_left = round((self._next_frame_at - clock.seconds()) * 1000)
         wait = max(_SHORTEST_WAIT_MILLISECONDS, milliseconds_left)
         self._timer = clock.after(self._board, wait, self._show_next_frame)
         self._report_moment(frame)
 
     def _take_due_frame(self) -> Frame | None:
         """Returns the frame to show now, or None after the last. If playback is late, it drops a few frames first."""
-        now = clock.now()
+        now = clock.seconds()
         frames_late = max(0, int((now - self._next_frame_at) * PER_SECOND))
         to_drop = min(frames_late, _MOST_FRAMES_DROPPED)
         taken = list(islice(self._frames, to_drop + 1))

@@ -9,7 +9,7 @@ from ... import desktop
 from ...errors import Refusal
 from ...mail.account import Account
 from ...play.listing import summary_of
-from ...play.round import about
+from ...play.round import about_game
 from ...play.sending import HandedOver, Way, hand_over, lacks_app_link, letter_for, save_as, save_folder, usual_way
 from ...play.stored_game import StoredGame
 from ...profile.state import Delivery
@@ -138,7 +138,7 @@ class SendPanel(ttk.Frame):
         """Sends the turn by the mail account, or hands it over to the player's own email or chat."""
         self.stored = stored
         if way is Way.ACCOUNT:
-            doing = about(stored.game.id, "sending…")
+            doing = about_game(stored.game.id, "sending…")
             run_with_account(self.app, doing, self._send_by_account, self._finish_sending_by_account)
         else:
             self.app.jobs.run("Getting it ready…", lambda _: hand_over(stored, way, whole), self._finish_handing_over)

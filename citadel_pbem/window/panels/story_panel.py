@@ -10,12 +10,13 @@ from typing import Any, NamedTuple
 from ...picture.style import HERO, INK, MINION
 from ...rules.view import View
 from ...story.headline import headline
-from ...story.names import SQUARE
+from ...story.names import SQUARE_IN_TEXT
 from ...story.narration import Line, Moment, tell, tell_chapter, tell_news
+from ..screen import Banner
 from ..widgets.controls import TextBox, row
 from ..widgets.theme import CHOSEN, QUIET, TONES, Colours, Theme
 
-Lead = Sequence[tuple[str, str]]  # the verdict on a turn and any warnings, each as its words and a tone
+Lead = Sequence[Banner]  # the verdict on a turn, and any warnings
 
 # The pages, by the names on their tabs:
 _NEWS = "News"
@@ -55,7 +56,7 @@ class StoryPanel(ttk.Frame):
         self._view = view
         self._since = since
         self._lead = lead
-        self._replayed_turn = 0  # It is 0 while no turn is told in place of the news.
+        self._replayed_turn: int | None = None  # the one that is told in place of the news
         self._sums: list[str] = []
         self._pages: dict[str, tk.Widget] = {}
 
@@ -83,8 +84,8 @@ class StoryPanel(ttk.Frame):
         self.show()
         self.after_idle(self.notes.text.focus_set)
 
-    def replay(self, turn: int) -> None:
-        """Tells that turn alone in place of the news, or with 0 tells the news again."""
+    def replay(self, turn: int | None) -> None:
+        """Tells that turn alone in place of the news, or with None tells the news again."""
         self._replayed_turn = turn
         if self.page.get() == _STORY:
             self.page.set(_NEWS)
@@ -327,6 +328,6 @@ def _runs_of(line: Line) -> Iterator[_Run]:
     if line.style in _BULLETED_STYLES:
         yield _Run(_BULLET, (line.style, "bullet", side))
     tags = (line.style, side) if line.style in ("heading", "big") else (line.style,)
-    for index, words in enumerate(re.split(f"({SQUARE.pattern})", text)):
+    for index, words in enumerate(re.split(f"({SQUARE_IN_TEXT.pattern})", text)):
         is_square = index % 2 == 1  # The split keeps each square, between the words around it.
         yield _Run(words, (*tags, "square") if is_square else tags)

@@ -37,8 +37,6 @@ from ..panels.story_panel import StoryPanel
 from ..screen import Banner, Screen, Shell
 from ..widgets.controls import button, is_typing, row
 
-_PRESENT = 0  # what the story panel takes for "no earlier turn is being replayed"
-
 
 class GameScreen(Screen):
     """A `GameScreen` shows one of the profile's games, or the view of a file that the profile does not hold.
@@ -129,7 +127,7 @@ class GameScreen(Screen):
             toggle.pack(side="left", padx=px(12))
             self.commands[CommandId.WHAT_GOOD_SEES] = toggle.invoke
         self._history_bar = HistoryBar(bar, self.timeline.length, self._step_through_history)
-        self.add_commands(self._history_bar.commands)
+        self.commands |= self._history_bar.commands
         if self.stored:
             self.commands[CommandId.DETAILS] = self._show_details
             button(bar, "Details", self._show_details, "Night.TButton", side="left", padx=(px(12), 0))
@@ -159,7 +157,7 @@ class GameScreen(Screen):
         self.first_focus = board
         self.commands[CommandId.CANCEL] = board.focus_set
         if self.view.position:
-            self.add_commands(board.commands)
+            self.commands |= board.commands
 
     def _add_story(self, panel: ttk.Frame) -> None:
         stored = self.stored
@@ -185,7 +183,7 @@ class GameScreen(Screen):
         if self.timeline.draft:
             self.orders = OrdersPanel(foot, self.app, self.timeline.draft, self.board, self._show_orders)
             self.orders.pack(fill="x")
-            self.add_commands(self.orders.commands)
+            self.commands |= self.orders.commands
         elif self.step in (Step.REPLY, Step.CLOSING):
             self.commands[CommandId.SIGN] = add_reply_panel(self.app, foot, stored)
         elif stored.winner:
@@ -306,7 +304,7 @@ class GameScreen(Screen):
         return self.view._replace(cards={}) if self._as_good_sees.get() else self.view
 
     def _match_story_to_timeline(self) -> None:
-        self.story.replay(_PRESENT if self.timeline.live else self.timeline.turn)
+        self.story.replay(None if self.timeline.live else self.timeline.turn)
 
     def _redraw(self, look_at: str = "") -> None:
         """Ends any playback, and draws everything at the timeline's moment. `look_at` is a square to bring in view."""

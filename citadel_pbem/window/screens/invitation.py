@@ -13,10 +13,10 @@ from ...play.stored_game import StoredGame, reloaded
 from ...rules.values import Side, other
 from ...rules.words import quoted
 from ..dialogs.starting import start_practice
+from ..dialogs.terms import add_terms
 from ..panels.notice_list import NoticeList
 from ..panels.roles import Role, two_cards
 from ..panels.story_panel import StoryBox
-from ..panels.terms import terms_facts
 from ..screen import Banner, Screen, Shell
 from ..widgets.controls import button, label, row
 
@@ -58,7 +58,7 @@ class InvitationScreen(Screen):
         self._notice_list.pack(fill="x")
         self._add_comments(form)
         self._add_roles(form, stored.side)
-        terms_facts(row(form, pady=(px(12), px(6))), self.theme, stored)
+        add_terms(row(form, pady=(px(12), px(6))), self.theme, stored)
         if address := usable_address(stored.opponent.email or ""):
             label(form, f"Address: {quoted(address)}", "Quiet.TLabel")
         label(form, self._briefing.opponent, "Quiet.TLabel")

@@ -13,7 +13,7 @@ from ...rules.terms import TERMS, Terms, term_value
 from ...rules.values import SIDES, Side
 from ...rules.words import quoted
 from ...story.terms import departures
-from ..dialogs.starting import start_game, start_practice
+from ..dialogs.starting import start_invitation, start_practice
 from ..panels.roles import Role, two_cards
 from ..screen import Screen, Shell
 from ..widgets.controls import button, enable, field, label, row
@@ -183,7 +183,7 @@ class NewGameScreen(Screen):
         else:
             opponent = self._chosen_opponent()
             terms = self._chosen_terms()
-            start_game(self.app, side, terms, opponent.address, self._comment.get(), friend=opponent.name)
+            start_invitation(self.app, side, terms, opponent.address, self._comment.get(), friend=opponent.name)
 
 
 def _list_line_for(opponent: Opponent) -> str:

@@ -12,7 +12,7 @@ from ...input_files.text import MAX_TYPED
 from ...picture import counters
 from ...play.game_names import name_of
 from ...play.opponents import wants_hints
-from ...play.setup_draft import TOOLS, SetupDraft
+from ...play.setup_draft import TOOLS, SetupDraft, Tool
 from ...profile.disk import read_file
 from ...profile.saving import write_outside
 from ...story.hints import readable
@@ -143,7 +143,7 @@ class SetupScreen(Screen):
         board.on_level = lambda level: self._diagram.show(board.scene, level, draft.lacks())
         self.board = board
         self.first_focus = board
-        self.add_commands(board.commands)
+        self.commands |= board.commands
         self.commands[CommandId.REMOVE_MARKER] = partial(self._edit, self._remove_selected_or_at_cursor)
         self.commands[CommandId.MOVE_MARKER] = partial(self._edit, self._move_selected_to_cursor)
         self.commands[CommandId.CANCEL] = board.focus_set
@@ -179,7 +179,7 @@ class SetupScreen(Screen):
             self._show_draft()
 
     def _pick_tool(self) -> None:
-        self.draft.tool = self._tool_name.get()
+        self.draft.tool = Tool(self._tool_name.get())
         self._show_draft()
 
     def _remove_selected(self) -> None:

@@ -1,6 +1,6 @@
 """This module is the clock that times playback and the guard that skips it.
 
-Call its functions through the module, as in `clock.now()`, so that a test can put a clock of its own in their place.
+Call its functions through the module, as in `clock.seconds()`, so that a test can put its own in their place.
 """
 
 import time
@@ -8,7 +8,7 @@ import tkinter as tk
 from collections.abc import Callable
 
 
-def now() -> float:
+def seconds() -> float:
     """Returns the time in seconds, counted from an arbitrary start."""
     return time.monotonic()
 

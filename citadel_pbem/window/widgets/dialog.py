@@ -111,7 +111,7 @@ def _window_size(root: tk.Tk) -> tuple[int, int]:
     return max(least_width, root.winfo_width()), max(least_height, root.winfo_height())
 
 
-def notice(app: Host, title: str, text: str, colour: str = SECRET) -> None:
+def show_message(app: Host, title: str, text: str, colour: str = SECRET) -> None:
     """Shows a message in a dialog whose only button is OK."""
     Dialog(app, title, text, colour=colour).add("OK", main=True)
 

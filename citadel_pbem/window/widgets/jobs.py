@@ -99,9 +99,6 @@ class Jobs:
         Quick work finishes before this returns. Longer work shows the caption in a dialog. With `quiet`, nothing is
         waited for: the caption is in a strip at the foot of the window, and the player can carry on meanwhile.
         """
-        if quiet and caption.startswith("("):  # A caption in brackets asks for no strip.
-            self.run_hidden(caption, work, done)
-            return
         self._start(caption, work, done, _Display.STRIP if quiet else _Display.DIALOG)
 
     def run_hidden(self, name: str, work: Callable[[Progress], T], done: Callable[[T], object]) -> None:
@@ -109,6 +106,7 @@ class Jobs:
         self._start(name, work, done, _Display.NOTHING)
 
     def _start(self, name: str, work: Callable[[Progress], T], done: Callable[[T], object], display: _Display) -> None:
+        """Starts a job, unless one of that name is running in the background."""
         if name in self._in_background:  # This is a second click on the same thing.
             return
         if display is not _Display.DIALOG:

@@ -4,13 +4,14 @@ import io
 import tkinter as tk
 from tkinter import font as tkfont
 from tkinter import ttk
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from PIL import Image
 
 from ...picture.style import GOLD, INK, IVORY, MIST, NIGHT, SECRET, STONE
 
 FontSpec = tuple[str, int, str]  # the family, the size in points, and the weight
+Tone = Literal["good", "warn", "bad"]  # of a message, which gives it its colours
 
 
 class Colours(NamedTuple):
@@ -36,7 +37,7 @@ EDGE = "#c2b69c"
 QUIET = "#655f58"
 ALARM = "#a3162a"
 CHOSEN = "#e9defa"
-TONES = {
+TONES: dict[Tone, Colours] = {
     "good": Colours("#dcefd9", "#17491b"),
     "warn": Colours("#fdebc0", "#5c3d00"),
     "bad": Colours("#fadadd", "#7d0f1f"),

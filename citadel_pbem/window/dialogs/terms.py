@@ -13,7 +13,7 @@ from ..widgets.theme import Theme
 _COLUMNS = 3
 
 
-def terms_facts(parent: tk.Misc, theme: Theme, stored: StoredGame) -> None:
+def add_terms(parent: tk.Misc, theme: Theme, stored: StoredGame) -> None:
     """Makes and packs labels that tell the kind of game, the player's part in it, its terms and its maps."""
     gap_above = (theme.px(4), 0)
     terms = stored.game.terms
