@@ -1,67 +1,85 @@
+"""The shape that docs/development.md describes: which way imports point, and what stays in which package."""
+
 import ast
+import re
 from collections import defaultdict
 from functools import cache
 from graphlib import TopologicalSorter
-from pathlib import Path
 
-import citadel_pbem
 from citadel_pbem.profile.files import File
+from tests.helpers.paths import ROOT, TESTS
 
-PACKAGE = Path(citadel_pbem.__file__).parent
-LAYERS = [
-    "errors",
-    "rules",
-    "maps",
-    "chain",
-    "input_files",
-    "arrival",
-    "story",
-    "bots",
-    "picture",
-    "profile",
-    "mail",
-    "desktop",
-    "play",
-    "crash",
-    "window",
-    "cli",
-    "freeze",
-]
+PACKAGE = ROOT / "citadel_pbem"
+MANUAL = (ROOT / "docs" / "development.md").read_text(encoding="utf-8")
 
 
-def _imports():
-    """Each of our modules with what it imports, wherever in the file: one of ours, or an outside one."""
-    for path in PACKAGE.rglob("*.py"):
-        parts = path.relative_to(PACKAGE).with_suffix("").parts
-        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))) if parts[0] in LAYERS else ():
-            if isinstance(node, ast.Import):
-                yield from ((parts, tuple(alias.name.split("."))) for alias in node.names)
-            elif isinstance(node, ast.ImportFrom):
-                module = (*parts[: -node.level or 0], *(node.module.split(".") if node.module else ()))
-                yield from ((parts, (*module, alias.name)) for alias in node.names)
+def rows_in_diagram(heading):
+    """Each name in the diagram under that heading of the manual, with its row. The top row is 0."""
+    diagram = MANUAL.partition(heading)[2].split("```")[1]
+    return {name.rstrip("/"): row for row, line in enumerate(diagram.strip().splitlines()) for name in line.split()}
+
+
+LAYERS = rows_in_diagram("## The shape")
+WINDOW_LAYERS = rows_in_diagram("### The window")
 
 
 @cache
+def nodes_in(folder):
+    """Every syntax node in the folder's files, each with its module's path as a tuple of names."""
+    found = []
+    for path in folder.rglob("*.py"):
+        module = path.relative_to(folder).with_suffix("").parts
+        found += [(module, node) for node in ast.walk(ast.parse(path.read_text(encoding="utf-8")))]
+    return found
+
+
+@cache
+def imports_in(folder):
+    """Each module with each name that it imports, wherever in the file: one of ours, or an outside one."""
+    found = []
+    for module, node in nodes_in(folder):
+        if isinstance(node, ast.Import):
+            found += [(module, tuple(alias.name.split("."))) for alias in node.names]
+        elif isinstance(node, ast.ImportFrom):
+            package = module[: -node.level] if node.level else ()
+            source = node.module.split(".") if node.module else ()
+            found += [(module, (*package, *source, alias.name)) for alias in node.names]
+    return found
+
+
 def imports():
-    return list(_imports())
+    return [(module, used) for module, used in imports_in(PACKAGE) if module[0] in LAYERS]
 
 
 def used_by(layer):
     return {used[0] for module, used in imports() if module[0] == layer}
 
 
+def names_in(folder):
+    return {path.stem for path in folder.iterdir() if not path.name.startswith("__")}
+
+
+def not_downward(pairs, rows):
+    return {(user, used) for user, used in pairs if used != user and used in rows and rows[used] <= rows[user]}
+
+
 def test_imports_point_one_way():
-    assert {path.stem for path in PACKAGE.iterdir() if not path.name.startswith("__")} - {"help"} == set(LAYERS)
+    assert names_in(PACKAGE) - {"help"} == set(LAYERS)
     assert "rules" in used_by("chain")
-    assert [
-        (layer, used) for at, layer in enumerate(LAYERS) for used in used_by(layer) if used in LAYERS[at + 1 :]
-    ] == []
+    assert not_downward([(module[0], used[0]) for module, used in imports()], LAYERS) == set()
+
+
+def test_imports_point_one_way_inside_the_window():
+    assert names_in(PACKAGE / "window") == set(WINDOW_LAYERS)
+    pairs = [(module[1], used[1]) for module, used in imports() if module[0] == used[0] == "window"]
+    assert ("screens", "panels") in pairs
+    assert not_downward(pairs, WINDOW_LAYERS) == set()
 
 
 def test_no_files_import_each_other_in_a_ring():
     graph = defaultdict(set)
     for module, used in imports():
-        graph[module].update(used[:length] for length in (2, 3))
+        graph[module].update([used[:2], used[:3]])
     assert ("window", "screen") in graph["window", "screens", "game"]
     TopologicalSorter(graph).prepare()  # It raises if there is a ring, and names it.
 
@@ -83,9 +101,7 @@ def test_no_private_name_of_a_library_is_imported():
 
 
 def nodes_outside(*layers):
-    for path in PACKAGE.rglob("*.py"):
-        if path.relative_to(PACKAGE).parts[0] not in layers:
-            yield from ((path.name, node) for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))))
+    return [(module, node) for module, node in nodes_in(PACKAGE) if module[0] not in layers]
 
 
 def test_only_the_profile_names_its_files():
@@ -96,5 +112,42 @@ def test_only_the_profile_names_its_files():
 
 def test_no_front_end_locks_or_writes_a_game():
     writers = {"locked", "change_state", "keep", "keep_signed", "keep_evidence", "adopt"}
+    assert writers <= {node.name for _, node in nodes_in(PACKAGE / "profile") if isinstance(node, ast.FunctionDef)}
     used = [(file, node.attr) for file, node in nodes_outside("profile", "play") if isinstance(node, ast.Attribute)]
     assert [(file, name) for file, name in used if name in writers] == []
+
+
+def is_swap(targets, values):
+    return [ast.unparse(target) for target in targets.elts] == [ast.unparse(value) for value in reversed(values.elts)]
+
+
+def is_packed(node):
+    """Whether it makes several assignments at once, other than a swap, or has one conditional inside another."""
+    if isinstance(node, ast.Assign):
+        target, *other_targets = node.targets
+        if isinstance(target, ast.Tuple) and isinstance(node.value, ast.Tuple):
+            return not is_swap(target, node.value)
+        return bool(other_targets)
+    if isinstance(node, ast.IfExp):
+        return any(isinstance(inner, ast.IfExp) for inner in ast.walk(node) if inner is not node)
+    return False
+
+
+def test_one_statement_does_one_thing():
+    assert [(module, node.lineno) for module, node in nodes_in(PACKAGE) if is_packed(node)] == []
+
+
+def test_tests_share_code_only_through_the_helpers():
+    shared = {used[1] for module, used in imports_in(TESTS) if used[0] == "tests" and module[0] != "measure"}
+    assert shared == {"helpers"}
+
+
+def test_each_folder_of_tests_is_named_after_a_package():
+    assert {path.parent.name for path in TESTS.glob("*/test_*.py")} <= set(LAYERS)
+
+
+def test_every_source_file_that_the_docs_name_exists():
+    pages = [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]
+    named = {name for page in pages for name in re.findall(r"\w+/[\w/]+\.py\b", page.read_text(encoding="utf-8"))}
+    assert "tests/run.py" in named
+    assert [name for name in named if not (ROOT / name).exists() and not (PACKAGE / name).exists()] == []
