@@ -1,3 +1,5 @@
+"""The files in schemas/ and examples/ are what the code makes, and what their names say."""
+
 import hashlib
 import hmac
 import json
@@ -31,6 +33,7 @@ def accepts(schema, value):
     return jsonschema.Draft202012Validator(load(f"schemas/{schema}.schema.json")).is_valid(value)
 
 
+@pytest.mark.slow
 def test_schemas_and_examples_are_what_the_code_makes():
     made = everything()
     stored = {path.relative_to(ROOT).as_posix() for path in [*EXAMPLES.rglob("*.*"), *ROOT.glob("schemas/*")]}
@@ -88,6 +91,7 @@ def test_the_schemas_accept_what_the_code_accepts():
         assert accepts("turn-file", json.loads(CHEATS[name][3]()))
 
 
+@pytest.mark.slow
 def test_the_schema_refuses_wrong_form_as_far_as_a_schema_can_see_it():
     wrong_form = {name: make for name, (code, _, make) in DAMAGE.items() if code == "wrong-form"}
     unseen = {name for name, make in wrong_form.items() if accepts("turn-file", json.loads(make()))}

@@ -230,6 +230,7 @@ def test_a_forfeit_goes_with_its_evidence():
     assert (stored.winner, reloaded(stored).winner) == ("evil", None)
 
 
+@pytest.mark.slow
 def test_there_is_room_for_40_if_the_sender_has_been_played():
     profile = seated(played(IN)).profile
     invitations = [Table(terms=terms_with(turn_limit=limit), first="good").play().file() for limit in range(10, 51)]
@@ -237,6 +238,7 @@ def test_there_is_room_for_40_if_the_sender_has_been_played():
     assert kept == [True] * 40 + [False]
 
 
+@pytest.mark.slow
 def test_a_backup_opens_by_its_description_alone_and_holds_no_more():
     profile = seated(played(IN)).profile
     backup = json.loads(make_backup(profile, unicodedata.normalize("NFD", "crème ﬁne")))
@@ -246,6 +248,7 @@ def test_a_backup_opens_by_its_description_alone_and_holds_no_more():
     assert json.loads(opened) == {"secret": profile.secret().raw.hex(), "name": "The Warlock", "email": ""}
 
 
+@pytest.mark.slow
 def test_a_secret_is_set_aside_only_if_confirmed_and_unused():
     backup = make_backup(Profile.open("old"), "words")
     unused = Profile.open("new")

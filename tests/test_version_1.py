@@ -25,6 +25,7 @@ FIXTURES = Path(__file__).parent / "fixtures" / "version-1"
 EXPECTED = json.loads((FIXTURES / "expected.json").read_bytes())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("number", range(1, 41))
 def test_each_frozen_game_has_the_same_events_positions_and_rolls(cli, number):
     assert_replays_unchanged(1, number, cli)
@@ -62,6 +63,7 @@ def test_the_profile_opens_whole_and_plays_on(cli):
     assert cli("profile", "play", "--auto", "--newest", "--out", "next.json").turns == listed["turns"] + 1
 
 
+@pytest.mark.slow
 def test_the_backup_restores(cli, monkeypatch):
     monkeypatch.setenv("CITADEL_PBEM_PASSPHRASE", "version one")
     cli("new", "restore", FIXTURES / "backup.json")

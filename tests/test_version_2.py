@@ -39,11 +39,13 @@ def as_json(value):
     return json.loads(msgspec.json.encode(value))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("number", GAMES)
 def test_each_frozen_game_has_the_same_events_positions_and_rolls(cli, number):
     assert_replays_unchanged(2, number, cli)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("number", GAMES)
 def test_its_short_turns_as_files_and_chat_messages_add_up_to_the_same_game(number):
     names = sorted(name for name in frozen(2) if name.startswith(f"short-turns/{number:02}/"))

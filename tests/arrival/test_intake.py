@@ -1,3 +1,5 @@
+"""A turn is found in every form that it may arrive in, within the limits, and anything else is named."""
+
 import base64
 import gzip
 import json
@@ -38,6 +40,7 @@ from tests.helpers.outlook_files import msg, winmail
 from tests.helpers.plain_citadel import SETUP, ready
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("form", FORMS)
 def test_each_form_gives_the_same_game_as_the_clean_file(cli, form):
     assert verify(FORMS[form]) == verify(FILE) == verify(FILE) | {"verdict": "valid", "turns": 3}
@@ -107,6 +110,7 @@ def test_other_things_are_named(thing):
     assert "paste" not in thing or "cut off" in report["message"]
 
 
+@pytest.mark.slow
 def test_a_chat_may_split_a_paste_anywhere():
     file = Table(first="good").play().file()
     paste = write_paste(file, 1)
@@ -157,6 +161,7 @@ def test_other_verdicts_come_through_an_email():
     assert verify(mail("Hi", cheated(TABLE)))["code"] == "move-too-far"
 
 
+@pytest.mark.slow
 def test_the_limits_hold_around_and_after_unpacking():
     assert verify(mail("A photo", bytes(range(256)) * 4 * 1024 * 25, FILE))["verdict"] == "valid"
     padded = FILE.ljust(MAX_BYTES + 1)
@@ -177,6 +182,7 @@ def mangled(samples):
     return st.builds(mangle, st.sampled_from(samples), st.integers(0, 10**6), st.integers(0, 40), st.binary(max_size=8))
 
 
+@pytest.mark.slow
 @given(st.lists(mangled(list(FORMS.values())), min_size=5, max_size=5))
 def test_damage_on_the_way_is_never_cheating(arrivals):
     for data in arrivals:

@@ -88,6 +88,7 @@ def threads(newest):
     return newest, f"{newest}\nKim wrote:\n{quoted(message(5))}", f"{message(5)}\n{newest}\nBye\n"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("markers", MARKERS)
 @pytest.mark.parametrize("change", ["none", "html", "ligatures"])
 def test_the_data_proves_itself(markers, change):
@@ -102,6 +103,7 @@ def test_a_first_line_lets_more_be_mended(markers, change):
         assert outcome(CHANGES[change](text)) == 6, text
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("markers", MARKERS)
 @pytest.mark.parametrize("change", CHANGES)
 def test_any_changed_paste_opens_or_names_its_turn_with_advice(markers, change):
@@ -109,6 +111,7 @@ def test_any_changed_paste_opens_or_names_its_turn_with_advice(markers, change):
         assert outcome(CHANGES[change](text)) in (6, ("cut-off", 6), ("paste-changed", 6)), text
 
 
+@pytest.mark.slow
 def test_a_chat_may_split_a_block_that_has_words_in_place_of_its_last_line():
     text = without("END", block(6))
     for at in range(text.index("\neN") + 4, len(text), 7):
@@ -173,6 +176,7 @@ def damage(text, random):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("markers", MARKERS)
 @pytest.mark.parametrize("form", [block, message])
 def test_no_damage_to_the_newest_turn_yields_the_older_one(markers, form):

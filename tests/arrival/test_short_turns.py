@@ -88,6 +88,7 @@ def test_a_short_turn_gives_the_whole_file(form):
     assert results(FORMS[form], 5) == results(FORMS[form], 8) == [whole(6)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("terms", [{}, {"wakes": 2}])
 def test_each_turn_joins_in_its_games_own_version(terms):
     game = Table(3, terms_with(turn_limit=8, **terms), evil="strong").auto().game
@@ -98,6 +99,7 @@ def test_each_turn_joins_in_its_games_own_version(terms):
     assert verdict.report()["audited"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(5))
 @pytest.mark.parametrize("form", [pasted, lambda number: short(number).decode()])
 def test_a_thread_in_any_order_needs_no_copy(seed, form):
@@ -112,6 +114,7 @@ def test_the_newest_is_found_at_the_end_of_a_long_thread():
     assert results(short(5) * 200 + short(6), 4) == [whole(6)]
 
 
+@pytest.mark.slow
 def test_a_compose_page_may_mix_up_pluses_and_spaces():
     table = table_at(5)
     choice = table.choice()
@@ -244,6 +247,7 @@ def test_a_thread_of_two_games_loses_neither():
     assert results(zipped(a=short(6), b=short(3, OTHER)), 5, other=2) == ["several-games"]
 
 
+@pytest.mark.slow
 def test_open_takes_a_gap_a_foreign_game_a_fork_and_a_cheat(cli):
     def opened(text, status=0, who="evil"):
         Path("pasted.txt").write_bytes(text.encode())
@@ -258,6 +262,7 @@ def test_open_takes_a_gap_a_foreign_game_a_fork_and_a_cheat(cli):
     assert "forfeits" in opened(write_paste(write_short_turn(GAME.id, CHEAT), 6), status=1, who="cheated").message
 
 
+@pytest.mark.slow
 def test_open_reports_the_cheat_or_the_change_and_not_the_damage_beside_it(cli):
     seat_profile("evil", table_at(5), "evil")
     other = fork_at(6, 6)

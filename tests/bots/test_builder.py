@@ -1,3 +1,5 @@
+"""The citadels that the program builds or fills in are legal, and keep the Talisman's secret."""
+
 from random import Random
 
 import pytest
@@ -71,12 +73,14 @@ def test_filling_in_says_when_it_cannot():
         fill_in(SETUP, terms_with(evil_points=50), Random(0))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("way", "first", "three"), [("built", 0.17, 0.4), ("filled-in", 0.25, 0.55)])
 def test_the_layout_keeps_the_secret(way, first, three):
     found = talisman_guesser.rates((talisman_guesser.WAYS[way](QUICK, Random(seed)) for seed in range(250)), learn=150)
     assert found[0] <= first and found[1] <= three
 
 
+@pytest.mark.slow
 def test_the_guesser_finds_a_talisman_that_has_no_look_alikes():
     def bare(seed):
         setup = talisman_guesser.built(QUICK, Random(seed))
@@ -89,6 +93,7 @@ def test_the_guesser_finds_a_talisman_that_has_no_look_alikes():
     assert talisman_guesser.rates(map(bare, range(60)), learn=30)[0] > 0.6
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", PRESETS)
 def test_the_talisman_is_far_in_and_mostly_guarded(name):
     setups = [bots.make_setup("strong", PRESETS[name].terms, Random(seed)) for seed in range(20)]
@@ -121,6 +126,7 @@ def test_an_alcove_or_a_crowd_stands_out_too():
     assert bots.talisman_stands_out(Setup(levels, None, {})) == ""
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["Quick", "Standard"])
 def test_any_part_of_a_citadel_can_be_filled_in_again(name):
     terms = PRESETS[name].terms

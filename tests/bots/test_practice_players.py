@@ -1,3 +1,5 @@
+"""The practice players give legal and sensible orders, and the strong ones beat the easy ones."""
+
 from random import Random
 
 import pytest
@@ -37,6 +39,7 @@ def test_strong_good_pulls_the_wounded_out_of_the_way():
     assert [action.by for action in orders.actions] == [("H2",)] and orders.moves[0].unit == "H1"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("side", ["good", "evil"])
 def test_the_strong_players_beat_the_easy_ones_where_those_are_even(side):
     even = {"Standard": 185, "Quick": 250, "Ambush": 310}
@@ -75,6 +78,7 @@ def test_easy_evil_wakes_only_where_the_heroes_are():
     assert {tuple(bots.easy.evil_turn(position, hidden, Random(seed)).wake) for seed in range(9)} == {("1G4",)}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("wakes", [1, 3])
 def test_a_minion_that_strong_evil_wakes_has_something_to_do(wakes):
     woken = busy = 0
@@ -146,6 +150,7 @@ def test_the_squad_finds_the_same_paths_as_the_rules():
                 assert {at: routes.path(at) for at, steps in routes.steps.items() if steps <= 30} == paths
 
 
+@pytest.mark.slow
 def test_the_strong_players_finish_legal_games_on_any_terms():
     for seed in range(12):
         rng = Random(seed)

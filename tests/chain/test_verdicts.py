@@ -1,3 +1,5 @@
+"""A signed cheat is illegal and blames its signer, and damage blames nobody."""
+
 import json
 import re
 
@@ -92,6 +94,7 @@ def test_text_that_looks_like_json_is_only_text():
 LETTERS = st.characters(exclude_categories=["Cc", "Cs"]) | st.sampled_from('"\\/é😀\u2028\ufeff')
 
 
+@pytest.mark.slow
 @given(st.text(LETTERS, min_size=1, max_size=40), st.text(LETTERS | st.just("\n"), max_size=80))
 def test_canonical_form_agrees_with_rfc8785(name, comment):
     table = ready().play(name=name, comment=comment, heroes=[Hero(40, name)] * 3, orders=IN)

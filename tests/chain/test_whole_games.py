@@ -1,10 +1,15 @@
+"""Random games and random signed turns keep the invariants, and always end in a verdict."""
+
 from collections import Counter
 from random import Random
+
+import pytest
 
 from citadel_pbem.chain.verdict import check
 from tests.helpers.random_players import check_invariants, check_signed_turn, random_decision, random_table
 
 
+@pytest.mark.slow
 def test_random_games_keep_the_invariants_and_reach_every_ending():
     endings = Counter()
     for seed in range(60):
@@ -28,6 +33,7 @@ def test_random_games_keep_the_invariants_and_reach_every_ending():
     }
 
 
+@pytest.mark.slow
 def test_properly_signed_random_turns_end_in_a_verdict():
     rng = Random(0)
     codes = Counter(check_signed_turn(rng.randrange) for _ in range(3000))

@@ -1,3 +1,5 @@
+"""The commands, run as a player or a script would run them."""
+
 import io
 import json
 import os
@@ -33,6 +35,7 @@ def file(name, data):
     return name
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("first", ["good", "evil"])
 def test_two_profiles_play_from_invitation_to_audit(cli, first):
     homes = {"good": "ein Ordner.mit Punkten", "evil": "зло 悪"}
@@ -226,6 +229,7 @@ def run_without_a_screen(*words, **environment):
     return subprocess.run([sys.executable, "-m", "citadel_pbem", *words], capture_output=True, env=env, timeout=100)
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a screen")
 def test_demo_and_the_window_with_no_screen(cli):
     demo = run_without_a_screen("demo", "--out", "my demo", PYTHONIOENCODING="ascii")
@@ -247,6 +251,7 @@ def test_playing_on_after_a_turn_out_of_turn(cli):
     assert cli("evil", "play", "--out", "x.json").turns == 3
 
 
+@pytest.mark.slow
 def test_no_output_replaces_a_secret_or_a_backup(cli, monkeypatch):
     monkeypatch.setenv("CITADEL_PBEM_PASSPHRASE", "words")
     cli("me", "new", "--side", "evil", "--name", "Kim", "--out", "t.json")
@@ -259,6 +264,7 @@ def test_no_output_replaces_a_secret_or_a_backup(cli, monkeypatch):
     cli("me", "backup", "--out", "backup.json")
 
 
+@pytest.mark.slow
 def test_an_invitation_from_before_a_restore_gets_a_warning(cli, monkeypatch, capsys):
     monkeypatch.setenv("CITADEL_PBEM_PASSPHRASE", "words")
     cli("old", "backup", "--out", "backup.json")
@@ -267,12 +273,14 @@ def test_an_invitation_from_before_a_restore_gets_a_warning(cli, monkeypatch, ca
     assert "older than your restore" in capsys.readouterr().out
 
 
+@pytest.mark.slow
 def test_a_python_with_no_tk_says_so():
     start = "import sys; sys.modules['tkinter'] = None; from citadel_pbem.cli import main; sys.exit(main([]))"
     run = subprocess.run([sys.executable, "-c", start], capture_output=True, text=True)
     assert run.returncode == 2 and "has no Tk" in run.stderr and "verify" in run.stderr
 
 
+@pytest.mark.slow
 def test_verify_as_a_whole_process():
     run = run_without_a_screen("verify", file("t.json", CHEATS["past-enemy"][3]()), "--json")
     assert (run.returncode, json.loads(run.stdout)["code"]) == (1, "past-enemy")

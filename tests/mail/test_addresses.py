@@ -1,3 +1,5 @@
+"""Email addresses as people paste them."""
+
 import pytest
 
 from citadel_pbem.errors import Refusal

@@ -1,3 +1,5 @@
+"""Telling a bounce from other automatic mail, and from what a person wrote."""
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st

@@ -77,6 +77,7 @@ def test_a_long_message_id_stays_whole():
     assert len(raw["References"].split()) == 2
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("first", ["good", "evil"])
 @pytest.mark.parametrize("service", SERVICES)
 @pytest.mark.parametrize("link", ["", "https://files.example.org/" + "a1/" * 60])
@@ -142,6 +143,7 @@ def test_a_compose_link_holds_the_turn(service):
     assert judge(body_of(link).encode()).code == "earlier-turns-missing"
 
 
+@pytest.mark.slow
 def test_the_story_is_cut_before_the_turn_and_then_the_file_is_attached():
     rng, seen = Random(0), []
     for length in range(0, 2001, 50):

@@ -1,3 +1,5 @@
+"""What an address alone tells of its provider's servers, and the advice that goes with them."""
+
 import pytest
 
 from citadel_pbem.errors import Refusal

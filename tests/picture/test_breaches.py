@@ -41,6 +41,7 @@ def test_every_cheat_has_a_rule_that_help_can_find_in_one_place():
         assert rule != rule_for("unexpected-orders") or code.startswith(("missing-", "unexpected-")), code
 
 
+@pytest.mark.slow
 def test_every_cheat_that_has_a_place_is_marked_there():
     for name, (code, *_) in CHEATS.items():
         illegal = verdict(name)

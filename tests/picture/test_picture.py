@@ -1,3 +1,5 @@
+"""The pictures of a level, the poster, the picture in an email, and the diagram of doorways."""
+
 import io
 from itertools import combinations
 

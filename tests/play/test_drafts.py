@@ -42,6 +42,7 @@ def next_draft(draft, table):
     return OrdersDraft(take_in(draft.stored.profile, table.play(orders=WAIT).file())[0].stored)
 
 
+@pytest.mark.slow
 def test_a_whole_game_with_no_tk():
     start = "import sys; sys.modules['tkinter'] = None; from tests.helpers.headless_game import play; print(play())"
     root = str(ROOT)
@@ -203,6 +204,7 @@ def test_the_score_and_two_offers_of_one_rematch():
         assert "two offers" in warning and ("Play this one" if offer.game.id == keep else keep[:8]) in warning
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("tool", ["One-way doorway", "Two-way doorway"])
 def test_a_half_placed_doorway_is_filled_in_as_it_was_begun(seeded, tool):
     for _ in range(12):

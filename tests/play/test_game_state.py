@@ -135,6 +135,7 @@ def test_an_unsent_turn_stays_unsent_with_only_a_corrupt_record_of_its_signing(c
     assert status(cli, evil) == "unsent"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("table", [ready(), played(IN)], ids=["an invitation", "a game"])
 def test_a_lost_secret_is_named_and_the_backup_brings_it_back(cli, monkeypatch, table):
     monkeypatch.setenv("CITADEL_PBEM_PASSPHRASE", "words")
@@ -333,6 +334,7 @@ def test_resigning_is_refused_before_the_first_move_and_once_the_game_is_decided
     assert (stored.winner, stored.known_winner) == ("good", "good")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["game.json", "../../secret.json", "../../Notices.JSON", "evidence/x.png"])
 @pytest.mark.parametrize("home", ["evil", "another"])
 def test_show_draws_no_picture_over_a_part_of_any_profile(cli, name, home):

@@ -1,3 +1,5 @@
+"""A round of mail through real servers on loopback: signing in, sending, fetching and answering by itself."""
+
 from pathlib import Path
 
 import keyring

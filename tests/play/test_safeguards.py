@@ -68,6 +68,7 @@ def test_after_a_restore_a_doubtful_invitation_needs_confirming_however_it_came(
     assert cli("good", "play", "--auto", "--newest", "--out", "t.json").turns == 2
 
 
+@pytest.mark.slow
 def test_after_a_restore_a_fresh_invitation_needs_nothing(cli, restored):
     restored.change_settings(restored_at=LONG_AGO)
     take_in(restored, Table().forged(time="2002-01-01T00:00:00Z"))
@@ -200,6 +201,7 @@ def test_a_near_copy_of_a_layout_is_caught_before_signing(cli, capsys):
     assert "much like it" in capsys.readouterr().err and len(profile.game_ids()) == 2
 
 
+@pytest.mark.slow
 def test_fresh_citadels_are_not_taken_for_copies():
     profile, terms = Profile.open("evil"), PRESETS["Quick"].terms
     for seed in range(8):
@@ -222,6 +224,7 @@ def test_the_profile_stores_its_own_spelling(kind):
     assert (receipt.relation or receipt.verdict.kind) == kind and size_of("evil") < 60_000
 
 
+@pytest.mark.slow
 def test_strangers_cannot_fill_the_disk_or_bury_home():
     table = played(IN)
     profile = seat_profile("evil", table, "evil")
@@ -244,6 +247,7 @@ def test_strangers_cannot_fill_the_disk_or_bury_home():
     assert len(list(Path("evil").rglob("fork-2-*"))) == 4
 
 
+@pytest.mark.slow
 def test_forks_of_a_strangers_game_cannot_fill_the_disk():
     profile, table = Profile.open("watcher"), played(IN)
     for _ in range(40):
@@ -263,6 +267,7 @@ def test_the_exit_status_survives_a_closed_pipe():
     assert run.returncode == 3
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's permissions")
 def test_a_read_only_profile_can_be_backed_up(cli, monkeypatch):
     import ctypes
@@ -338,6 +343,7 @@ def test_a_change_that_cannot_be_saved_is_not_made(monkeypatch):
     assert draft.is_pass and draft.decision().wake == [] and draft.past == []
 
 
+@pytest.mark.slow
 def test_a_restore_that_is_cut_short_is_still_known_as_one(monkeypatch):
     backup, profile = make_backup(Profile.open("old"), "words"), Profile.open("new")
     monkeypatch.setattr(Profile, "adopt", lambda *args, adopt=Profile.adopt: (adopt(*args), full_disk()))

@@ -151,6 +151,7 @@ def test_the_reply_proves_the_sending_and_a_week_brings_a_reminder(monkeypatch):
     assert take_in(stored.profile, table.play(orders=WAIT).file())[0].stored.delivery is Delivery.SENT
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("preset", ["classic", "hunt"])
 def test_a_whole_game_by_commands_and_short_turns(cli, seeded, preset):
     last = cli("evil", "new", "--side", "evil", "--name", "E", "--preset", preset, "--out", "t1.json")

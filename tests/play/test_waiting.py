@@ -199,6 +199,7 @@ def test_a_short_download_waits_for_the_turn_before_it(downloads):
     assert taken(downloads.take_or_offer_new()) == [6]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("ask", [Downloads.take_or_offer_new, Downloads.open_unread])
 @pytest.mark.parametrize("ages", [(1, 2, 3), (3, 2, 1), (2, 1, 3)])
 def test_short_downloads_are_all_taken_whatever_their_order(downloads, ask, ages):

@@ -1,3 +1,5 @@
+"""Kills, full disks, damage and restores lose nothing, and no turn is signed twice."""
+
 import itertools
 import json
 import os
@@ -40,6 +42,7 @@ def last_comment(path):
     return json.loads(Path(path).read_bytes())["turns"][-1]["turn"].get("comment")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("how", ["kill", "full"])
 def test_a_failure_at_each_write_step_leaves_the_turn_signed_once_or_not_at_all(cli, evil_to_move, how):
     outcomes = []
@@ -61,6 +64,7 @@ def test_a_failure_at_each_write_step_leaves_the_turn_signed_once_or_not_at_all(
     assert outcomes.count(False) >= 3 and outcomes.count(True) >= (7 if os.name == "nt" else 8)  # It flushes no folder.
 
 
+@pytest.mark.slow
 def test_a_kill_at_each_step_of_a_first_invitation(cli):
     for step in itertools.count(1):
         home, out = f"new {step}", Path(f"out {step}.json")
@@ -105,6 +109,7 @@ def test_the_turn_is_flushed_before_any_copy_is_begun(cli, evil_to_move, monkeyp
     assert os.name == "nt" or "flush" in steps[signed : min(steps.index(".game.jso"), steps.index(".out.json"))]
 
 
+@pytest.mark.slow
 def test_of_several_processes_at_once_only_one_signs(cli, evil_to_move):
     runs = [
         subprocess.Popen(
@@ -127,6 +132,7 @@ def test_a_decision_made_on_an_older_position_is_not_signed(cli, evil_to_move):
         signing.sign(seen, Decision(), [signing.CONFIRM_NEWEST])
 
 
+@pytest.mark.slow
 @linux_only
 def test_a_disk_with_no_room_and_a_read_only_folder(cli, evil_to_move):
     import ctypes
@@ -209,6 +215,7 @@ def test_every_other_file_of_a_profile_can_be_lost(cli, evil_to_move):
     assert cli("evil", "play", "--newest", "--out", "out.json").turns == 5
 
 
+@pytest.mark.slow
 def test_evil_loses_its_profile_in_mid_game_and_plays_on_to_a_clean_audit(cli, monkeypatch):
     monkeypatch.setenv("CITADEL_PBEM_PASSPHRASE", "crème brûlée at noon")
     cli("evil", "backup", "--out", "backup.json")  # before the game exists
@@ -230,6 +237,7 @@ def test_evil_loses_its_profile_in_mid_game_and_plays_on_to_a_clean_audit(cli, m
     assert last.turns > 7 and cli("good", "open", "t.eml").audited
 
 
+@pytest.mark.slow
 def test_restoring_never_overwrites_another_secret(cli, evil_to_move, monkeypatch):
     monkeypatch.setenv("CITADEL_PBEM_PASSPHRASE", "words")
     cli("other", "backup", "--out", "other.json")

@@ -54,6 +54,7 @@ def test_quick_is_not_called_the_published_game():
     assert "published" not in kind_of_game(PRESETS["Quick"].terms)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "most_emails", "evil_is_busy"),
     [("Classic", 43, False), ("Hunt", 43, True), ("Quick", 28, False), ("Ambush", 28, True)],
@@ -66,6 +67,7 @@ def test_a_preset_lasts_as_long_as_it_says_and_either_side_can_win(name, most_em
     assert (total(games, "trap_deaths") < 0.3 * total(games, "deaths")) == (name in OFFERED)
 
 
+@pytest.mark.slow
 def test_in_hunt_an_evil_who_never_acts_does_worse():
     idle = thirty_games("Hunt", "strong/idle")
     assert total(idle, "evil_empty") == total(idle, "evil_turns") > 0

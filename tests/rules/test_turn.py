@@ -55,6 +55,7 @@ def fight(heroes, minion, rolls, break_off=0, **terms):
     return position, [event for event in events if isinstance(event, Blow)], events
 
 
+@pytest.mark.slow
 def test_every_blow_that_can_occur_follows_the_published_formula():
     def states(costs):
         """Points and wound points, with the strength that the rules give them."""
@@ -111,6 +112,7 @@ def test_attackers_break_off_only_after_a_round():
     assert events[-1] == NobodyHurt()
 
 
+@pytest.mark.slow
 def test_the_odds_match_real_fights():
     heroes, minion, rng = [(40, 5), (30, 6)], (40, 6), Random(1)
     odds = fight_odds([Unit("H", *hero) for hero in heroes], Unit("M", *minion), 10, 1)

@@ -88,6 +88,7 @@ def test_sums_and_rolls_come_apart_from_the_plain_odds():
     assert "Maud at a great monster: sum 70, 11% to wound (roll 90+)" in roll_sums(plan.after, plan.orders.actions[0])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(8))
 def test_the_preview_agrees_with_the_engine(seed):
     rng, fights = Random(seed), 1000
@@ -111,6 +112,7 @@ def test_the_preview_agrees_with_the_engine(seed):
         assert (f"Maud has {leader.wounds_left} left" if leader.wounds_left else "Maud dies") in line
 
 
+@pytest.mark.slow
 def test_with_the_same_dice_goods_previews_and_tallies_do_not_depend_on_unopened_cards(monkeypatch):
     monkeypatch.setattr("citadel_pbem.chain.game.dice_for", lambda *_: cycle([90, 40, 100, 75]).__next__)
     changes = {"1C3": cards.PITFALL, "1E1": cards.TALISMAN, "1E3": cards.MONSTER, "1G1": cards.GREAT_MONSTER}

@@ -192,6 +192,7 @@ def test_the_recap_says_how_near_good_came():
     assert recap(far)[1] == "No hero ever set foot in the Forge."
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(6))
 def test_whole_games_are_told_in_full(seed):
     table = Table(seed, terms_with(hero_move=30, turn_limit=20, wakes=seed % 3), good="strong", evil="strong")
@@ -208,6 +209,7 @@ def test_whole_games_are_told_in_full(seed):
     assert len(recap(view)) >= 3
 
 
+@pytest.mark.slow
 def test_with_the_same_dice_nothing_that_good_reads_depends_on_an_unopened_card(monkeypatch):
     monkeypatch.setattr("citadel_pbem.chain.game.dice_for", lambda *_: cycle([90, 40, 100, 75]).__next__)
     other = setup_with({"1C3": cards.PITFALL, "1E1": cards.TALISMAN, "1E3": cards.MONSTER, "1G1": cards.HUMAN})

@@ -1,3 +1,5 @@
+"""The fixture that every test of the window gets."""
+
 import pytest
 
 from tests.helpers.manual_clock import ManualClock
