@@ -30,7 +30,8 @@ def print_result(result: Result, as_json: bool) -> None:
         stream = sys.stderr if result.failed else sys.stdout
     try:
         print(output, file=stream, flush=True)
-    except OSError:  # Nobody is reading, as in `| true`. The work goes on, and the exit status still tells.
+    except OSError:  # Nobody is reading, as in `| true`.
+        # The stream now goes to the null device, so that the work goes on, and the exit status still tells.
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
@@ -40,7 +41,7 @@ def paragraphs(*texts: str) -> str:
 
 
 def read_input(file_name: str) -> bytes:
-    """Returns the bytes of the file, or of standard input if the name is `-`."""
+    """Returns the bytes of the file, or of standard input if the name is `-`, up to one more than `MAX_ARRIVAL`."""
     if file_name != "-":
         return read_file(file_name, MAX_ARRIVAL)
     if not sys.stdin:

@@ -112,7 +112,7 @@ class Letter(NamedTuple):
             link = self._link(service, text)
             if len(link) <= MOST_IN_LINK:
                 return Compose(link, needs_attachment=False)
-        for wording in self.wording().ever_shorter():
+        for wording in self.wording().shorter_versions():
             link = self._link(service, wording.text())
             if len(link) <= MOST_IN_LINK:
                 return Compose(link, needs_attachment=True)
@@ -156,7 +156,7 @@ class Letter(NamedTuple):
         short = may_be_short and not self._is_invitation and not self.reminder
         block = self.paste(short)
         how_to_open = f"{_HOW_TO_PASTE} {_IF_SHORT_TURN_FAILS}" if short else _HOW_TO_PASTE
-        for wording in self._full_wording(how_to_open).ever_shorter():
+        for wording in self._full_wording(how_to_open).shorter_versions():
             yield f"{wording.text()}\n\n{block}"
 
     def _full_wording(self, how_to_open: str) -> Wording:
@@ -183,7 +183,7 @@ class Letter(NamedTuple):
     def _barest_link(self, service: str) -> str:
         """Returns a link with no address, no link to the program, no story and no headline of a turn."""
         bare = self._replace(to="", app_link="")
-        *_, shortest = bare.wording().ever_shorter()
+        *_, shortest = bare.wording().shorter_versions()
         if not self._is_invitation:
             shortest = shortest._replace(headline="")
         return bare._link(service, shortest.text())

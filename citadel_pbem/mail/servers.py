@@ -31,7 +31,7 @@ _OUR_HOST_NAME = "[127.0.0.1]"  # for the SMTP greeting. Looking up the real one
 # SMTP's reply codes (RFC 5321 and RFC 4954).
 _SIGNED_IN = 235
 _GO_ON = 334
-_LOWEST_LASTING = 500  # A refusal with a lower code holds only for now.
+_FIRST_PERMANENT_ERROR = 500  # A refusal with a lower code holds only for now.
 _NO_SUCH_METHOD = 504
 _PASSWORD_REFUSED = (534, 535)
 
@@ -39,8 +39,11 @@ _PASSWORD_REFUSED = (534, 535)
 _BUSY = re.compile(r"(?i)\[(UNAVAILABLE|INUSE|LIMIT|SERVERBUG)\]|too many (simultaneous )?connections|try again later")
 _NOT_THE_PASSWORD = re.compile(r"(?i)\[(ALERT|CONTACTADMIN|EXPIRED|PRIVACYREQUIRED|AUTHORIZATIONFAILED|WEBALERT)")
 _IMAP_IS_OFF = re.compile(r"(?i)\benable IMAP|\bIMAP\b.*\b(disabled|not enabled|turned off)")
+_BLAMES_THE_PASSWORD = re.compile(r"(?i)app.*password|invalid cred")
+_MENTIONS_THE_PASSWORD = re.compile(r"(?i)password|credential")
 # The IMAP library wraps the server's words, as in: select failed: b'No such folder'
-_LIBRARY_WRAPPING = re.compile(r"""^(?:[\w ]+ failed: )?(?:b(?P<quote>['"])(?P<words>.*)(?P=quote)$)?""")
+_LIBRARY_PREFIX = re.compile(r"^[\w ]+ failed: ")
+_BYTES_LITERAL = re.compile(r"""^b(?P<quote>['"])(?P<words>.*)(?P=quote)$""")
 
 
 class _SmtpReply(NamedTuple):
@@ -139,13 +142,13 @@ def _sign_in_to_smtp(smtp: smtplib.SMTP, account: Account, password: str) -> Non
     says = _and_says(reason, reply.code)
     if reply.code in _PASSWORD_REFUSED:
         raise _wrong_password(account, server, password, says)
-    if reply.code < _LOWEST_LASTING:
+    if reply.code < _FIRST_PERMANENT_ERROR:
         raise _server_unavailable(server, says)
     raise _account_refused(server, says, _advice_on_access(account))
 
 
 def _try_first_usable_method(smtp: smtplib.SMTP, methods: list[str], user: str, password: str) -> _SmtpReply:
-    """Returns the reply to a sign-in. The next method is tried only if the server says that it lacks the last one."""
+    """Returns the reply to a sign-in. The next method is tried only if the server lacks the one just tried."""
     reply = _SmtpReply(_NO_SUCH_METHOD)
     if "PLAIN" in methods:
         reply = _try_method(smtp, "PLAIN", [_plain_credentials(user, password)])
@@ -244,11 +247,11 @@ def _blames_the_account(reason: str) -> bool:
 
     An answer that may also mean a wrong password does not count, so that the password is not tried again.
     """
-    if re.search("(?i)app.*password|invalid cred", reason):
+    if _BLAMES_THE_PASSWORD.search(reason):
         return False
     if _NOT_THE_PASSWORD.search(reason):
         return True
-    return bool(_IMAP_IS_OFF.search(reason)) and not re.search("(?i)password|credential", reason)
+    return bool(_IMAP_IS_OFF.search(reason)) and not _MENTIONS_THE_PASSWORD.search(reason)
 
 
 def _cleaned_password(password: str) -> str:
@@ -294,7 +297,7 @@ def _errors_as_refusals(server: Server, advice: str = "") -> Iterator[None]:
         raise _no_tls(server) from None
     except smtplib.SMTPResponseException as error:
         says = _and_says(error.smtp_error, error.smtp_code)
-        if error.smtp_code < _LOWEST_LASTING:
+        if error.smtp_code < _FIRST_PERMANENT_ERROR:
             raise _server_unavailable(server, says) from None
         raise _account_refused(server, says) from None
     except imaplib.IMAP4.error as error:
@@ -328,7 +331,7 @@ def _timed_out(error: Exception) -> bool:
 
 
 def _recipient_refused(to: str, code: int, reason: bytes) -> Refusal:
-    if code < _LOWEST_LASTING:
+    if code < _FIRST_PERMANENT_ERROR:
         return _not_sent(f"email for {to}", code, reason)
     says = _and_says(reason, code)
     return Refusal("address-refused", f"The server refused the address {to}{says}. Check the address.")
@@ -337,7 +340,7 @@ def _recipient_refused(to: str, code: int, reason: bytes) -> Refusal:
 def _not_sent(what: str, code: int, reason: bytes | str) -> Refusal:
     """Returns the refusal for `what` the server would not take, such as "the email", for now or for good."""
     says = _and_says(reason, code)
-    if code < _LOWEST_LASTING:
+    if code < _FIRST_PERMANENT_ERROR:
         return Refusal("send-refused", f"The server cannot take {what} just now{says}. Try later.")
     advice = "Waiting will not help: put that right, or send the turn another way."
     return Refusal("send-refused", f"The server refused {what}{says}. {advice}")
@@ -403,7 +406,7 @@ def _account_refused(server: Server, says: str, advice: str = "") -> Refusal:
 
 
 def _advice_on_access(account: Account) -> str:
-    """Returns the provider's advice if it is one that restricts access by mail programs, or else "".
+    """Returns the provider's advice if the provider restricts access by mail programs, or else "".
 
     Other providers' advice is only about the password, and would mislead when the account is refused.
     """
@@ -425,7 +428,8 @@ def _unless_it_quotes_password(reason: str, user: str, password: str) -> str:
 def _and_says(reason: bytes | str, smtp_code: int = 0) -> str:
     """Returns a clause that quotes the server, to end a sentence. With no words to quote, it gives only the code."""
     text = reason.decode(errors="replace") if isinstance(reason, bytes) else reason
-    text = _LIBRARY_WRAPPING.sub(r"\g<words>", text)
+    text = _LIBRARY_PREFIX.sub("", text)
+    text = _BYTES_LITERAL.sub(r"\g<words>", text)
     if text:
         code_and_words = f"{smtp_code or ''} {plain(text)[:300]}".strip()
         return f", and says {quoted(code_and_words)}"

@@ -31,8 +31,8 @@ class Wording(NamedTuple):
         parts = [self.headline, self.lead, as_text(self.story), self.next_step, self.footnote]
         return "\n\n".join(part for part in parts if part)
 
-    def ever_shorter(self) -> Iterator["Wording"]:
-        """Yields this wording, and then copies with ever less story. The comment goes last, and the next step stays."""
+    def shorter_versions(self) -> Iterator["Wording"]:
+        """Yields this wording, then fewer and fewer of its events with the comment, and then the same without it."""
         yield self
         comment = [line for line in self.story if _is_comment(line)]
         events = [line for line in self.story if not _is_comment(line) and line.style != "quiet"]
@@ -58,7 +58,7 @@ def _is_comment(line: Line) -> bool:
 
 
 def turn_wording(view: View, how_to_open: str, score: str, is_reminder: bool) -> Wording:
-    """Returns the words for any turn after the first. `score` is told only once the game has ended."""
+    """Returns the words for any turn after the first. `score` is included only if the game has ended."""
     number = len(view.chapters)
     # `arrival/blocks.py` looks for these words, to tell when a turn is missing from a pasted text.
     announcement = f"Here is turn {number}, once more." if is_reminder else f"Here is turn {number}."

@@ -20,7 +20,7 @@ from .scene import Face, Scene, scene_of_view
 from .stonework import margin_for
 from .style import AIM, CHANGED, GOLD, IVORY, MIST, NIGHT, cut_to_fit, drawable_name, font
 
-WIDTH = 780  # two dots for each of a phone's 390
+WIDTH = 780  # pixels, which is twice a phone's width of 390 points
 # An excerpt of a level is at least this large, so that a place can still be recognised.
 _FEWEST_COLUMNS = 10
 _FEWEST_ROWS = 4
@@ -29,6 +29,7 @@ _CELL_FOR_FULL_COUNTERS = 56  # In a smaller one, a phone could not show their p
 _TITLE_HEIGHT = 60
 _LEGEND_HEIGHT = 48
 _BOTTOM_MARGIN = 12
+_SIDE_MARGIN = 4
 
 
 class MarkedNews(NamedTuple):
@@ -180,7 +181,8 @@ def _range_around(indexes: Collection[int], fewest: int, total: int) -> range:
 def _cell_for_columns(count: int) -> int:
     """Returns the size of a square at which that many columns fit across the picture."""
     one_row = Level("", ("." * count,))
-    return min(_LARGEST_CELL, cell_to_fit(one_row, WIDTH - 8, WIDTH))
+    cell = cell_to_fit(one_row, width=WIDTH - 2 * _SIDE_MARGIN, height=WIDTH)  # One row never runs out of height.
+    return min(_LARGEST_CELL, cell)
 
 
 def _strips(shown: range, cell: int, whole_length: int) -> list[_Strip]:
@@ -204,7 +206,7 @@ def _write_title(image: Image.Image, number: int, level_name: str) -> None:
 
 def _legend(news: MarkedNews) -> Image.Image:
     """Returns a row that explains the marks that are in use. With none in use, it has no height."""
-    shapes_by_meaning = {}
+    shapes_by_meaning = {}  # The shapes are written as `Pen.paint` reads them.
     if news.marks.changed:
         shapes_by_meaning["What changed"] = f"box {CHANGED} 8,8 92,92 16"
     if news.scene.aims:

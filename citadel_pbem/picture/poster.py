@@ -39,7 +39,7 @@ _MARKERS_IN_LEGEND = (
 def legend(cell: int, hidden_name: str = "") -> list[tuple[Image.Image, str]]:
     """Returns a picture and a name for each kind of piece.
 
-    With `hidden_name`, there is one more of that name, for the cards that the viewer sees although they are face-down.
+    With `hidden_name`, the last entry has that name, and is for the face-down cards that the viewer can see.
     """
     entries = [
         (counters.counter("H1", points=40, wounds_left=5, has_talisman=False, cell=cell), "Hero"),

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..chain.turns import MAX_ARRIVAL
-from ..profile.disk import trouble
+from ..profile.disk import disk_refusal
 
 _MOST_FILES = 100
 _TURN_ENDINGS = (".json", ".eml", ".txt", ".zip", ".msg", ".dat", ".gz")
@@ -47,7 +47,7 @@ def _list_likely_files(folder: Path) -> list[_ListedFile]:
     try:
         entries = list(os.scandir(folder))
     except OSError as error:
-        raise trouble("read", folder, error) from None
+        raise disk_refusal("read", folder, error) from None
     files = []
     for entry in entries:
         with suppress(OSError):

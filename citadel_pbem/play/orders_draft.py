@@ -113,7 +113,7 @@ class OrdersDraft(Undoable[_Choices]):
 
     def old_goals(self) -> Goals:
         """Returns the square that each idle unit was heading for last turn, where that still makes sense."""
-        idle = self.plan.forgotten()
+        idle = self.plan.units_needing_orders()
         squares = {}
         for unit_id, goal in self._previous_goals.items():
             square = self._square_of_goal(goal)
@@ -269,7 +269,7 @@ class OrdersDraft(Undoable[_Choices]):
         The strongest comes first, as it would lead them.
         """
         after = self.plan.after
-        unit_ids = self.plan.forgotten() or self._ids_on_board()
+        unit_ids = self.plan.units_needing_orders() or self._ids_on_board()
         self.select(*sorted(unit_ids, key=lambda unit_id: after.unit(unit_id).strength, reverse=True))
 
     def _select_among(self, friends: list[str], shift: bool) -> None:
@@ -288,7 +288,7 @@ class OrdersDraft(Undoable[_Choices]):
         The board stays on the level while any idle unit has something to do there.
         """
         plan = self.plan
-        idle = plan.forgotten()
+        idle = plan.units_needing_orders()
         if not idle:
             return ""
 
@@ -519,7 +519,7 @@ def _most_urgent_unit(plan: Plan) -> str:
     position = plan.after
     enemies = position.on_board(other(plan.side))
     next_to_enemy = {square for enemy in enemies for square in position.layout.floor[enemy.square]}
-    without_orders = plan.forgotten()
+    without_orders = plan.units_needing_orders()
     if position.carrier in without_orders:
         return position.carrier
     for unit_id in without_orders:

@@ -12,7 +12,7 @@ from ..rules.values import Side, other
 from . import signing
 from .listing import Summary, summaries
 from .receiving import take_in
-from .roster_draft import named
+from .roster_draft import with_hero_names
 from .stored_game import StoredGame
 
 _ALL_CAUTIONS = (signing.CONFIRM_NEWEST, signing.LAYOUT_USED)
@@ -23,7 +23,7 @@ def chosen_by(skill: bots.Skill, stored: StoredGame) -> Decision:
     assert stored.side and stored.due
     decision = bots.decide(skill, stored.view, stored.side, stored.due, SystemRandom())
     if decision.heroes:
-        return decision._replace(heroes=named(decision.heroes))
+        return decision._replace(heroes=with_hero_names(decision.heroes))
     return decision
 
 

@@ -5,7 +5,7 @@ from .listing import Summary, rematch_of, summaries
 from .stored_game import StoredGame
 
 
-def score(stored: StoredGame, to_opponent: bool = False) -> str:
+def score_sentence(stored: StoredGame, to_opponent: bool = False) -> str:
     """Returns a sentence with the score over all decided games against this key, or "" until this one is decided.
 
     It is worded for the player, or with `to_opponent` for an email to the opponent.
@@ -34,7 +34,7 @@ def rematch_comment(of_game: str, own_words: str) -> str:
     return f"A rematch of game {of_game[:8]}, with the sides swapped.\n{own_words}"
 
 
-def offers(stored: StoredGame, of_game: str) -> list[Summary]:
+def rematch_offers(stored: StoredGame, of_game: str) -> list[Summary]:
     """Returns the other games between these two players that are a rematch of `of_game`, and are not put away."""
     key = stored.opponent.key if stored.opponent else ""
     found = []
@@ -54,7 +54,7 @@ def crossed_offers(stored: StoredGame) -> str:
     old_game = rematch_of(stored.game)
     if not old_game or stored.turns != 1:
         return ""
-    other_offers = offers(stored, old_game)
+    other_offers = rematch_offers(stored, old_game)
     if not other_offers:
         return ""
     begun_ids = [offer.game for offer in other_offers if offer.played]

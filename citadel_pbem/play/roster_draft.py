@@ -82,13 +82,13 @@ class RosterDraft(Undoable[tuple[Hero, ...]]):
         self._change_to((*self.heroes[:index], hero, *self.heroes[index + 1 :]))
 
     def _suggested(self) -> tuple[Hero, ...]:
-        return named(strong_roster(self.terms))
+        return with_hero_names(strong_roster(self.terms))
 
     def _save(self, value: tuple[Hero, ...]) -> None:
         self.file.change(heroes=value, roster_done=False)
 
 
-def named(heroes: Sequence[Hero]) -> tuple[Hero, ...]:
+def with_hero_names(heroes: Sequence[Hero]) -> tuple[Hero, ...]:
     """Returns a party with the same costs, in which each hero has one of the program's names while they last."""
     party: tuple[Hero, ...] = ()
     for hero in heroes:

@@ -19,7 +19,7 @@ from ..rules.words import plain
 from .changes import mark_handed_over, note_saved_copy
 from .listing import rematch_of
 from .opponents import name_at
-from .rematch import score
+from .rematch import score_sentence
 from .stored_game import StoredGame, check_not_moved_on, reloaded
 
 _LONGEST_LINK = 300
@@ -104,7 +104,7 @@ def letter_for(stored: StoredGame, to: str = "") -> Letter:
         app_link=settings.app_link,
         rematch=bool(rematch_of(stored.game)),
         has_played=_recipient_has_played(stored, address),
-        score=score(stored, to_opponent=True) if stored.game.ending else "",
+        score=score_sentence(stored, to_opponent=True) if stored.game.ending else "",
     )
 
 

@@ -109,7 +109,7 @@ class Timeline:
             marks = marks._replace(wakeable=())
         return scene, marks._replace(way_home=way_home(position)[1:])
 
-    def first_look(self) -> str:
+    def first_square_to_show(self) -> str:
         """Returns the square on which the board opens."""
         position = self.position
         if self.ordering and self.ordering.selected:
@@ -117,12 +117,12 @@ class Timeline:
         if self.breach:
             _, marks = breach_picture(self.view, self.breach)
             first_fault = next(iter(marks.faults), "")
-            return first_fault or self.busiest()
+            return first_fault or self.busiest_square()
         if position and position.ending:
-            return talisman_hiding_place(self.view) or self.busiest()
-        return self.busiest()
+            return talisman_hiding_place(self.view) or self.busiest_square()
+        return self.busiest_square()
 
-    def busiest(self) -> str:
+    def busiest_square(self) -> str:
         """Returns a square on the level where most is to be seen of this turn, or "" if there is no board yet."""
         chapter = self.view.chapters[self.turn - 1]
         if chapter.position is None:

@@ -57,14 +57,18 @@ def make_backup(profile: Profile, passphrase: str) -> bytes:
         raise Refusal("no-passphrase", "A backup needs a passphrase. Several unrelated words make a good one.")
     settings = profile.settings()
     salt = os.urandom(32)
-    secret = profile.secret() or profile.secret_to_sign()  # The first needs no lock, and so works when read-only.
+    # `secret` needs no lock, and so works on a read-only profile.
+    secret = profile.secret() or profile.secret_to_sign()
     contents = msgspec.json.encode(_Contents(secret.raw.hex(), settings.name, settings.email))
     sealed = _cipher(passphrase, salt).encrypt(_NONCE, contents, purpose_prefix("backup"))
     return readable_json(_Backup("citadel-pbem-backup", _VERSION, salt.hex(), sealed.hex()))
 
 
 def restore_backup(profile: Profile, data: bytes, passphrase: str, set_unused_aside: bool = False) -> PlayerSecret:
-    """Makes the backup's secret the profile's, and returns it. The profile keeps any name and address that it has."""
+    """Makes the backup's secret the profile's, and returns it. The profile keeps any name and address that it has.
+
+    Raises Refusal if the profile has another secret, unless that has signed nothing and `set_unused_aside` is true.
+    """
     contents = _decrypt(_read_backup(data), passphrase)
     secret = PlayerSecret(bytes.fromhex(contents.secret))
     profile.adopt(secret, set_unused_aside, now())

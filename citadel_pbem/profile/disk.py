@@ -18,7 +18,7 @@ T = TypeVar("T")
 _RETRY_PAUSES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.4, 0.8)  # seconds
 
 
-def trouble(doing: Literal["read", "write"], path: str | Path, error: OSError) -> Refusal:
+def disk_refusal(doing: Literal["read", "write"], path: str | Path, error: OSError) -> Refusal:
     """Returns the refusal that tells the player why a file cannot be read or written, and what to do."""
     return Refusal(f"cannot-{doing}", f"Cannot {doing} {plain(str(path))}. {_advice(path, error)}")
 
@@ -73,7 +73,7 @@ def read_file(path: str | Path, most: int) -> bytes:
         with _retry_while_in_use(path, lambda: open(path, "rb")) as file:
             return file.read(most + 1)
     except OSError as error:
-        raise trouble("read", path, error) from None
+        raise disk_refusal("read", path, error) from None
 
 
 def write_file(path: Path, data: bytes, private: bool = True) -> None:
@@ -93,7 +93,7 @@ def write_file(path: Path, data: bytes, private: bool = True) -> None:
     except OSError as error:
         with suppress(OSError):
             temporary.unlink()
-        raise trouble("write", path, error) from None
+        raise disk_refusal("write", path, error) from None
 
 
 def make_folder(path: Path) -> None:
@@ -105,7 +105,7 @@ def make_folder(path: Path) -> None:
             path.mkdir(mode=0o700, exist_ok=True)
             _flush_folder(path.parent)
     except OSError as error:
-        raise trouble("write", path, error) from None
+        raise disk_refusal("write", path, error) from None
 
 
 def _flush(descriptor: int) -> None:

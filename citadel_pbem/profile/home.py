@@ -15,7 +15,7 @@ from ..chain.keys import PlayerSecret
 from ..chain.turns import Hex32, SignedTurn, now
 from ..errors import Newer, Refusal
 from .computer import is_this_computer, this_computer
-from .disk import make_folder, read_record, trouble, write_record
+from .disk import disk_refusal, make_folder, read_record, write_record
 from .files import GAMES, PRACTICE, PROFILE_FORMAT, File
 from .folder import GameFolder, stamp_of
 from .places import default_home
@@ -120,7 +120,7 @@ class Profile:
             except filelock.Timeout:
                 raise Refusal("busy", "Another copy of the program is busy here. Try again in a moment.") from None
             except OSError as error:
-                raise trouble("write", self.home, error) from None
+                raise disk_refusal("write", self.home, error) from None
             try:
                 yield
             finally:
@@ -230,7 +230,7 @@ class Profile:
         except FileNotFoundError:
             pass
         except OSError as error:
-            raise trouble("write", path, error) from None
+            raise disk_refusal("write", path, error) from None
 
     # The games
 
@@ -244,7 +244,7 @@ class Profile:
         except FileNotFoundError:
             return []
         except OSError as error:
-            raise trouble("read", self.home / GAMES, error) from None
+            raise disk_refusal("read", self.home / GAMES, error) from None
 
     def stamp(self, game_id: str) -> int:
         """Returns a number that changes whenever that game does, or 0 if that is not sure yet."""

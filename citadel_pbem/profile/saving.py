@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from ..errors import Refusal
-from .disk import read_file, trouble, write_file
+from .disk import disk_refusal, read_file, write_file
 from .files import is_part_of_a_profile
 
 _HEAD_BYTES = 50
@@ -59,4 +59,4 @@ def write_outside(path: Path, data: bytes, private: bool = False) -> None:
     try:
         path.write_bytes(data)  # A pipe or a device, which must not be replaced.
     except OSError as error:
-        raise trouble("write", path, error) from None
+        raise disk_refusal("write", path, error) from None

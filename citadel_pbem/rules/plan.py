@@ -59,7 +59,7 @@ class Plan:
         """Says whether the unit moves or acts. Entering and waking do not count."""
         return bool(self.move_of(unit_id) or self.action_of(unit_id))
 
-    def forgotten(self) -> list[str]:
+    def units_needing_orders(self) -> list[str]:
         """Returns the ids of the units that have no orders. A minion counts only when it could attack."""
         if self.after.ending:
             return []

@@ -50,7 +50,7 @@ def warnings(plan: Plan) -> list[str]:
     """Returns a sentence for each thing in the plan that looks like an oversight."""
     position = plan.after
     sentences = []
-    if idle_ids := plan.forgotten():
+    if idle_ids := plan.units_needing_orders():
         sentences.append(_no_orders_warning(plan, idle_ids))
     if exposed_ids := _woken_without_attack(plan):
         sentences.append(f"Waking shows {unit_names(position, exposed_ids)} to Good, with no attack to gain by it.")
@@ -95,7 +95,7 @@ def hint(plan: Plan, selected_id: str) -> str:
         return "The Talisman is at the Main Entrance. Sign the turn, and you have won."
     if selected_id and not plan.has_orders(selected_id):
         return _hint_for_idle_unit(plan, selected_id)
-    if idle_ids := plan.forgotten():
+    if idle_ids := plan.units_needing_orders():
         name = unit_name(position, idle_ids[0])
         return f"Now click {name}, on the board or in the list. Several may join in on one target."
     if plan.may_enter():

@@ -33,7 +33,7 @@ _START_OF_HTML_TAG = re.compile(r"<(?=[/!?]?[A-Za-z])")
 def harmless(text: str) -> str:
     """Returns a player's text on one line, changed so that it cannot be taken for a turn in an email.
 
-    It lacks the words by which a turn is found, and markup that could hide them.
+    It respells the words by which a turn is found, and breaks any HTML tag or numeric entity that could hide them.
     """
     text = plain(text)
     text = text.replace("CITADEL", "Citadel").replace("citadel-pbem", "citadel pbem")
@@ -55,7 +55,7 @@ def _without_accents(name: str) -> str:
     return "".join(char for char in decomposed if not unicodedata.combining(char))
 
 
-def player_name(name: str) -> str:
+def quoted_name(name: str) -> str:
     """Returns a name that a player typed, made harmless and put in quotation marks."""
     return quoted(harmless(name))
 
@@ -66,7 +66,7 @@ def unit_label(unit: Unit) -> str:
         return MINION_NAMES[unit.points].capitalize()
     if not unit.name or _is_plain_name(unit.name):
         return unit.name
-    return player_name(unit.name)
+    return quoted_name(unit.name)
 
 
 def unit_name(position: Position, unit_id: str, with_id: bool = False) -> str:
@@ -87,8 +87,8 @@ def unit_name(position: Position, unit_id: str, with_id: bool = False) -> str:
     return name if is_clear and not with_id else f"{name} ({unit_id})"
 
 
-def listed_name(position: Position, unit_id: str) -> str:
-    """Returns a unit's name for a list: a hero as the story has them, and a minion with the id on its counter."""
+def name_for_list(position: Position, unit_id: str) -> str:
+    """Returns a unit's name for a list: a hero's `unit_name`, or a minion's kind and id."""
     if unit_id in position.minions:
         return f"{unit_label(position.minions[unit_id])} ({unit_id})"
     return unit_name(position, unit_id)
@@ -109,7 +109,7 @@ def level_name(levels: Sequence[Level], number: int) -> str:
     if any(level.name == name for level in standard_maps()):
         name = f"the {name}"
     elif not _is_plain_name(name):
-        return f"{player_name(name)} (level {number})"
+        return f"{quoted_name(name)} (level {number})"
     return f"{name} (level {number})" if is_shared else name
 
 
@@ -137,4 +137,4 @@ def conjugated(verb: str, subjects: Sequence[str]) -> str:
     """Returns the form of a regular verb that agrees with its subjects: heroes "search", and a hero "searches"."""
     if len(subjects) != 1:
         return verb
-    return f"{verb}es" if verb.endswith(("ch", "s", "o")) else f"{verb}s"
+    return f"{verb}es" if verb.endswith(("ch", "sh", "s", "x", "z", "o")) else f"{verb}s"

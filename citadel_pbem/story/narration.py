@@ -13,7 +13,7 @@ from .deed_lines import deed_lines
 from .deeds import Deed, deeds_of
 from .ending import hiding_place_text, recap, talisman_hiding_place
 from .moments import BEFORE_ALL_EVENTS, Moment, events_of
-from .names import capital, harmless, place_name, player_name, unit_name
+from .names import capital, harmless, place_name, quoted_name, unit_name
 from .teller import Line, Teller
 
 __all__ = ["Line", "Moment", "as_text", "break_off_text", "tell", "tell_chapter", "tell_news", "tell_orders"]
@@ -89,7 +89,7 @@ def tell_chapter(view: View, chapter: Chapter) -> list[Line]:
         does = "confirms the result" if position and position.ending else "waits"
         lines.append(Line("quiet", f"{side.title()} {does}.", side))
     if comment := chapter.comment.strip():
-        lines.append(Line("speaker", f"{player_name(view.names[side])} says:", side))
+        lines.append(Line("speaker", f"{quoted_name(view.names[side])} says:", side))
         lines += [Line("comment", harmless(text), side) for text in comment.splitlines()]
     return [Line("heading", f"Turn {chapter.number}: {side.title()}", side), *lines]
 
@@ -101,7 +101,7 @@ def _opening_lines(view: View, chapter: Chapter) -> list[Line]:
     lines = []
     if chapter.number <= 2:
         does = "offers a game" if chapter.number == 1 else "accepts"
-        lines.append(Line("event", f"{player_name(view.names[side])} {does}, and plays {side.title()}.", side))
+        lines.append(Line("event", f"{quoted_name(view.names[side])} {does}, and plays {side.title()}.", side))
     if position and not position.heroes:
         main_entrance = position.layout.main_entrance
         text = (

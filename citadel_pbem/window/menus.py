@@ -12,6 +12,7 @@ from .widgets.controls import Command, is_typing, step_focus
 from .widgets.keys import SYSTEM_MODIFIERS, is_other_alphabet, key_name, shortcut_modifier
 
 # The entries between two separators of a menu, each with its key. On a Mac, Ctrl is Cmd.
+# Ctrl+Shift works only with Z: see `_on_key`.
 _Group = dict[CommandId, str]
 _Modifiers = Literal["", "Ctrl+", "Ctrl+Shift+"]
 

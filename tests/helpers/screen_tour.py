@@ -3,7 +3,7 @@
 from functools import cache
 
 from citadel_pbem.chain.sealing import keys_for
-from citadel_pbem.play.roster_draft import named
+from citadel_pbem.play.roster_draft import with_hero_names
 from citadel_pbem.rules.movement import Ground
 from citadel_pbem.rules.orders import NO_ORDERS, Action, Move, Orders
 from citadel_pbem.rules.presets import PRESETS
@@ -19,7 +19,7 @@ def hunt(turns):
     """The same game each time, between the strong players."""
     table = Table(3, HUNT, good="strong", evil="strong").auto(1)
     first = table.choice()
-    table.play(**first | {"heroes": named(first["heroes"])}, comment="Here we come.")
+    table.play(**first | {"heroes": with_hero_names(first["heroes"])}, comment="Here we come.")
     return table.auto(turns - 2)
 
 

@@ -14,7 +14,7 @@ from citadel_pbem.play.inviting import invite
 from citadel_pbem.play.orders_draft import OrdersDraft
 from citadel_pbem.play.practice import Practice, pass_to
 from citadel_pbem.play.receiving import take_in
-from citadel_pbem.play.rematch import offers, rematch_comment, score
+from citadel_pbem.play.rematch import rematch_comment, rematch_offers, score_sentence
 from citadel_pbem.play.roster_draft import RosterDraft
 from citadel_pbem.play.sending import letter_for
 from citadel_pbem.play.setup_draft import TOOLS, SetupDraft, Tool
@@ -191,13 +191,13 @@ def test_the_editor_warns_when_the_talisman_stands_out():
 def test_the_score_and_two_offers_of_one_rematch():
     table = played(TAKE, None, HOME, None)
     good, evil = stored_for("good", table), stored_for("evil", table)
-    assert score(good).endswith("1 win, 0 losses.") and "you 1, me 0" in letter_for(evil).wording().text()
+    assert score_sentence(good).endswith("1 win, 0 losses.") and "you 1, me 0" in letter_for(evil).wording().text()
     by_evil = invite(evil.profile, "good", DEFAULT_TERMS, "", rematch_of=evil.game.id)
     by_good = signing.start(
         good.profile, "evil", Decision(DEFAULT_TERMS, SETUP, comment=rematch_comment(good.game.id, ""))
     )
     assert "Run anyway" not in letter_for(by_evil).wording().text()
-    assert [offer.game for offer in offers(good, good.game.id)] == [by_good.game.id]
+    assert [offer.game for offer in rematch_offers(good, good.game.id)] == [by_good.game.id]
     keep = min(by_evil.game.id, by_good.game.id)
     for reader, offer in ((good, by_evil), (evil, by_good)):
         (warning,) = briefing(pass_to(reader.profile, offer)).warnings

@@ -199,6 +199,6 @@ def test_a_profile_that_cannot_be_moved_yet_is_used_where_it_is(user, monkeypatc
 
 def test_a_mac_that_keeps_the_program_out_of_a_folder_is_named_as_the_cause(monkeypatch):
     refused = PermissionError(errno.EPERM, "Operation not permitted")
-    assert "Privacy" not in disk.trouble("write", "Documents", refused).message or sys.platform == "darwin"
+    assert "Privacy" not in disk.disk_refusal("write", "Documents", refused).message or sys.platform == "darwin"
     pretend(monkeypatch, disk, "darwin")
-    assert "Privacy & Security, Files & Folders" in disk.trouble("write", "Documents", refused).message
+    assert "Privacy & Security, Files & Folders" in disk.disk_refusal("write", "Documents", refused).message

@@ -42,6 +42,16 @@ def test_the_board_menu_has_the_keys_that_apply_and_they_work_from_there(seated,
     assert keys_in_the_menus(player)["Move the marker to the cursor"] == "M"
 
 
+def test_no_two_entries_of_a_screen_share_a_key_and_none_needs_ctrl_and_shift(seated, windows):
+    editing = windows("me", "Kim")
+    editing.click("New game", "Classic", "Play Evil")
+    for player in (editing, seated(played(IN, None), "good")):
+        keys = [key for key in keys_in_the_menus(player).values() if key]
+        assert "Delete" in keys
+        assert len(keys) == len(set(keys))
+        assert [key for key in keys if "+Shift+" in key] == []
+
+
 def test_controls_that_cannot_apply_are_not_shown(seated):
     sometimes = {"Walk on", "All together", "Take back", "Undo", "Suggest"}
     evil = seated(played(orders("H1", H1="1A2 1A3 1A4 1A5"), wakes=1, minion_move=1), "evil")

@@ -135,7 +135,7 @@ def run_with_account(
 
     def run_or_ask(password: str | None) -> None:
         if password:
-            app.jobs.run(doing, partial(work, account, password), done, quiet=True)
+            app.jobs.run(doing, partial(work, account, password), done, in_background=True)
         else:
             _ask_password(app, account, run_or_ask)
 

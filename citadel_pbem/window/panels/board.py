@@ -19,7 +19,7 @@ from ..widgets.clicks import is_stray
 from ..widgets.controls import Command
 from ..widgets.keys import SYSTEM_MODIFIERS, shortcut_modifier
 from ..widgets.theme import FontSpec, Theme
-from .board_legend import HIDDEN_KEY_TAG, LEGEND_TAG, Legend
+from .board_legend import HIDDEN_CARD_ICON_TAG, LEGEND_TAG, Legend
 
 _DETAIL_LINE_HEIGHT = 18
 _USABLE_SHARE_OF_A_LINE = 0.9  # Words never fill a line to its end.
@@ -380,11 +380,11 @@ class Board(tk.Canvas):
             self._write("clue", left, title.bottom - px(1), clue, MIST, self.theme.small, "sw")
 
     def _room_in_title_line(self, left: int, bottom: int) -> int:
-        """Returns the width from `left` to the canvas's edge, or to the key to hidden cards if that is on the line."""
+        """Returns the width from `left` to the canvas's edge, or to the hidden cards' icon if that is on the line."""
         right = self.winfo_width()
-        hidden_key = self._box_of(HIDDEN_KEY_TAG)
-        if hidden_key and hidden_key.bottom > bottom - self.theme.line:
-            right = hidden_key.left
+        hidden_card_icon = self._box_of(HIDDEN_CARD_ICON_TAG)
+        if hidden_card_icon and hidden_card_icon.bottom > bottom - self.theme.line:
+            right = hidden_card_icon.left
         return right - left - self.theme.px(8)
 
     # Drawing the cursor and the detail line

@@ -10,11 +10,14 @@ from ...picture.style import IVORY, MIST
 from ..widgets.theme import Theme
 
 LEGEND_TAG = "legend"  # on all of the legend's items
-HIDDEN_KEY_TAG = "hidden"  # on the icon that stands for hidden cards
+HIDDEN_CARD_ICON_TAG = "hidden"  # on the icon that stands for hidden cards
 
 
 class Legend:
-    """A `Legend` is the rows of icons and names at the foot of the board. `top` is where they begin."""
+    """A `Legend` is the rows of icons and names at the foot of the board. `top` is where they begin.
+
+    The entry for hidden cards is apart from them, at the top right.
+    """
 
     def __init__(self, canvas: tk.Canvas, theme: Theme) -> None:
         self.top = 0
@@ -32,7 +35,7 @@ class Legend:
             sprite, name = entries.pop()
             left = width - px(15) - self._icon_size() - self._font.measure(name)
             icon_item = self._draw_entry(sprite, name, left, 0, IVORY)
-            self._canvas.addtag_withtag(HIDDEN_KEY_TAG, icon_item)
+            self._canvas.addtag_withtag(HIDDEN_CARD_ICON_TAG, icon_item)
 
         places = self._lay_out([name for _, name in entries], width)
         _, last_row = places[-1]

@@ -4,7 +4,7 @@ import tkinter as tk
 from functools import partial
 
 from ...chain.seat import Decision
-from ...play.rematch import offers, score
+from ...play.rematch import rematch_offers, score_sentence
 from ...play.signing import resign
 from ...play.stored_game import StoredGame, draft_file, load
 from ...rules.values import Side, other
@@ -68,7 +68,7 @@ def _add_result(app: Shell, parent: tk.Misc, stored: StoredGame) -> None:
     is_proven = stored.game.audit or stored.illegal_turn
     if stored.known_winner == "evil" and stored.side != "evil" and not is_proven:
         label(parent, "That is unconfirmed until Evil shows the set-up.")
-    label(parent, score(stored), "Quiet.TLabel")
+    label(parent, score_sentence(stored), "Quiet.TLabel")
 
 
 def _result_title(stored: StoredGame) -> str:
@@ -82,7 +82,7 @@ def add_rematch_button(app: Shell, parent: tk.Misc, stored: StoredGame) -> None:
     """Adds the button that starts a rematch with the sides swapped, or goes to one that has been offered."""
     assert stored.side
     new_side = other(stored.side)
-    if offered := offers(stored, stored.game.id):
+    if offered := rematch_offers(stored, stored.game.id):
         rematch = button(parent, "Go to the rematch", lambda: app.show_game(load(stored.profile, offered[0].game)))
     else:
         rematch = button(parent, f"Rematch, as {new_side.title()}", partial(_start_rematch, app, stored, new_side))

@@ -11,7 +11,7 @@ from ..screen import Shell
 from ..widgets.controls import Command, button, label, link
 
 
-def fault_panel(app: Shell, parent: tk.Misc, illegal: Verdict, save_picture: Command) -> None:
+def add_fault_panel(app: Shell, parent: tk.Misc, illegal: Verdict, save_picture: Command) -> None:
     """Makes and packs a red panel about the illegal turn, with a link to the rule and a button to save a picture."""
     px = app.theme.px
     rule = rule_for(str(illegal.code))

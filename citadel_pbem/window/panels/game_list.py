@@ -18,8 +18,8 @@ _ROWS_IN_A_BATCH = 30  # a screenful
 _NEAR_THE_END = 0.9  # Once this share of the listed rows has been scrolled through, more are listed.
 
 
-class Row(NamedTuple):
-    """A `Row` is one game as the table shows it."""
+class GameRow(NamedTuple):
+    """A `GameRow` is one game as the table shows it."""
 
     summary: Summary
     name: GameName
@@ -63,7 +63,7 @@ class GameList(ttk.Frame):
         self._bold_font = tkfont.Font(self, theme.bold)
         self._whole_cells: dict[str, tuple[str, ...]] = {}  # of the listed games, by id
         self._shown_cells: dict[str, list[str]] = {}  # the same cells, as far as they fit
-        self._unlisted: Sequence[Row] = ()
+        self._unlisted: Sequence[GameRow] = ()
         self.tree = table(self, theme, dict.fromkeys(_HEADINGS, 20), rows=3, style="Roomy.Treeview")
         scrollbar_command = str(self.tree.cget("yscrollcommand"))
         self.tree.configure(yscrollcommand=partial(self._on_scroll, scrollbar_command))
@@ -73,7 +73,7 @@ class GameList(ttk.Frame):
         self.tree.bind("<Configure>", lambda _: self._fit_columns())
         self.tree.bind("<Map>", lambda _: self._scroll_to_selection())
 
-    def show(self, rows: Sequence[Row], chosen_id: str) -> None:
+    def show(self, rows: Sequence[GameRow], chosen_id: str) -> None:
         """Shows these games, and selects the chosen one if it is among them, or else the first."""
         self.tree.delete(*self.tree.get_children())
         self._whole_cells = {}

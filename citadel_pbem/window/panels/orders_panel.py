@@ -10,7 +10,7 @@ from ...play.orders_draft import OrdersDraft
 from ...rules.position import Position
 from ...rules.squares import is_square
 from ...story import hints
-from ...story.names import capital, listed_name, unit_name
+from ...story.names import capital, name_for_list, unit_name
 from ..command_ids import CommandId
 from ..dialogs.signing import sign_and_send, sign_label
 from ..screen import Shell
@@ -213,7 +213,7 @@ class OrdersPanel(ttk.Frame):
         plan = self.draft.plan
         self._reserve_menu.delete(0, "end")
         for hero in plan.may_enter():
-            text = f"{listed_name(plan.after, hero.id)}, strength {hero.strength}"
+            text = f"{name_for_list(plan.after, hero.id)}, strength {hero.strength}"
             send_in = partial(self.draft.send_in, hero.id)
             self._reserve_menu.add_command(label=text, command=partial(self._apply, send_in))
         self._send_in_button.configure(text=f"Send in ({len(plan.after.reserve())})")

@@ -15,7 +15,7 @@ _AIMS = {
 }
 
 
-def two_cards(parent: tk.Misc, theme: Theme) -> list[ttk.Frame]:
+def add_two_boxes(parent: tk.Misc, theme: Theme) -> list[ttk.Frame]:
     """Makes and packs two empty boxes of equal width, side by side, and returns them."""
     pair = row(parent)
     boxes = []

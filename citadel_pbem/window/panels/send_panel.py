@@ -176,7 +176,7 @@ class SendPanel(ttk.Frame):
             if not opened:
                 raise Refusal("nothing-opened", f"No file manager opened. The game is saved as {file}.")
 
-        self.app.jobs.run("Opening the folder…", lambda _: desktop.show_file(file), check_opened, quiet=True)
+        self.app.jobs.run("Opening the folder…", lambda _: desktop.show_file(file), check_opened, in_background=True)
 
 
 def _delivery_text(stored: StoredGame) -> str:

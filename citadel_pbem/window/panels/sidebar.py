@@ -6,8 +6,8 @@ from ...picture.poster import emblem
 from ..screen import Screen
 
 
-class WithSidebar(Screen):
-    """A `WithSidebar` is a screen that can have the dark strip at its left."""
+class ScreenWithSidebar(Screen):
+    """A `ScreenWithSidebar` is a screen that can have the dark strip at its left."""
 
     def sidebar(self) -> ttk.Frame:
         """Makes and packs the strip with the emblem at its top, and returns it for the screen to fill."""

@@ -8,7 +8,7 @@ from ...picture import counters
 from ...rules.position import MOST_INSIDE, Position
 from ...rules.units import Unit, full_wounds
 from ...rules.values import Side
-from ...story.names import listed_name, square_name, unit_label
+from ...story.names import name_for_list, square_name, unit_label
 from ..widgets.controls import cut_to_column, table
 from ..widgets.theme import Theme
 
@@ -44,7 +44,7 @@ class UnitList(ttk.Frame):
 
     def add_unit(self, position: Position, unit: Unit, order: str = "") -> None:
         """Adds a row for the unit at the end. `order` says in words what it has been told to do."""
-        name = listed_name(position, unit.id)
+        name = name_for_list(position, unit.id)
         if unit.id == position.carrier:
             name = f"★ {name}"
         health = f"{unit.wounds_left} of {full_wounds(unit.points)}"

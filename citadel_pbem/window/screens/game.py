@@ -23,7 +23,7 @@ from ..dialogs.exporting import export_board, export_story
 from ..panels.board import Board
 from ..panels.diagram import Diagram
 from ..panels.endings import add_end_panel, add_reply_panel, ask_resign
-from ..panels.fault_panel import fault_panel
+from ..panels.fault_panel import add_fault_panel
 from ..panels.game_words import first_hint, header_titles, verdict_and_warnings
 from ..panels.hero_strip import HeroStrip
 from ..panels.hint_line import HintLine
@@ -90,7 +90,7 @@ class GameScreen(Screen):
         self._add_strips_above_board()
         self._add_board()
         if self.timeline.illegal:
-            fault_panel(self.app, panel, self.timeline.illegal, self._export_board)
+            add_fault_panel(self.app, panel, self.timeline.illegal, self._export_board)
         self._notice_list = NoticeList(panel, self.app, 1)
         self._notice_list.pack(fill="x")
         foot = row(panel, side="bottom")
@@ -98,7 +98,7 @@ class GameScreen(Screen):
         if self.stored:
             self._notice_list.show(notices_of(self.stored))
             self._add_step_panels(foot, self.stored)
-        self._redraw(self.timeline.first_look())
+        self._redraw(self.timeline.first_square_to_show())
 
     def rebuild(self) -> None:
         """Makes the widgets again, and keeps the board's level and the story's page."""
@@ -249,7 +249,7 @@ class GameScreen(Screen):
 
     def _on_playback_done(self) -> None:
         self.app.skip_guard.lift_soon()
-        self._redraw(self.timeline.first_look())
+        self._redraw(self.timeline.first_square_to_show())
 
     # What the player does
 
@@ -275,7 +275,7 @@ class GameScreen(Screen):
         self.timeline.step(turns)
         self.board.focus_set()
         self._match_story_to_timeline()
-        self._redraw(self.timeline.busiest())
+        self._redraw(self.timeline.busiest_square())
 
     def _go_to_moment(self, moment: Moment) -> None:
         """Shows the place and the time of a line of the story."""

@@ -16,9 +16,9 @@ from ...play.stored_game import load
 from ...profile.home import Profile
 from ...rules.words import counted
 from ..command_ids import CommandId
-from ..panels.game_list import GameList, Row
+from ..panels.game_list import GameList, GameRow
 from ..panels.notice_list import NoticeList
-from ..panels.sidebar import WithSidebar
+from ..panels.sidebar import ScreenWithSidebar
 from ..screen import Banner, Shell
 from ..widgets.controls import button, label, row, show_only
 
@@ -48,7 +48,7 @@ class Overview(NamedTuple):
     notices: list[Notice]
 
 
-class HomeScreen(WithSidebar):
+class HomeScreen(ScreenWithSidebar):
     """A `HomeScreen` shows the notices and the games, or the first steps to a player who has no real game yet."""
 
     def __init__(self, app: Shell, overview: Overview, banner: Banner | None) -> None:
@@ -206,6 +206,6 @@ class HomeScreen(WithSidebar):
         self.app.update_title_and_notices()
 
 
-def _rows_by_id(games: list[Summary], is_practice: bool) -> dict[str, Row]:
+def _rows_by_id(games: list[Summary], is_practice: bool) -> dict[str, GameRow]:
     names = game_names(games)
-    return {summary.game: Row(summary, names[summary.game], is_practice) for summary in games}
+    return {summary.game: GameRow(summary, names[summary.game], is_practice) for summary in games}

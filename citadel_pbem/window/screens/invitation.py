@@ -15,7 +15,7 @@ from ...rules.words import quoted
 from ..dialogs.starting import start_practice
 from ..dialogs.terms import add_terms
 from ..panels.notice_list import NoticeList
-from ..panels.roles import Role, two_cards
+from ..panels.roles import Role, add_two_boxes
 from ..panels.story_panel import StoryBox
 from ..screen import Banner, Screen, Shell
 from ..widgets.controls import button, label, row
@@ -85,10 +85,10 @@ class InvitationScreen(Screen):
         box.tell([line._replace(side="good") for line in lines])  # That side speaks from the left.
 
     def _add_roles(self, form: ttk.Frame, side: Side) -> None:
-        """Adds the two cards that say what each side is trying to do."""
-        player_card, opponent_card = two_cards(row(form, pady=(self.px(10), 0)), self.theme)
-        Role(player_card, self.theme, side, f"You play {side.title()}")
-        Role(opponent_card, self.theme, other(side), f"They play {other(side).title()}")
+        """Adds the two boxes that say what each side is trying to do."""
+        player_box, opponent_box = add_two_boxes(row(form, pady=(self.px(10), 0)), self.theme)
+        Role(player_box, self.theme, side, f"You play {side.title()}")
+        Role(opponent_box, self.theme, other(side), f"They play {other(side).title()}")
 
     def refresh(self) -> None:
         self._notice_list.show(notices_of(reloaded(self.stored)))

@@ -14,7 +14,7 @@ from ...rules.values import SIDES, Side
 from ...rules.words import quoted
 from ...story.terms import departures
 from ..dialogs.starting import start_invitation, start_practice
-from ..panels.roles import Role, two_cards
+from ..panels.roles import Role, add_two_boxes
 from ..screen import Screen, Shell
 from ..widgets.controls import button, enable, field, label, row
 from ..widgets.dialog import Dialog
@@ -65,11 +65,11 @@ class NewGameScreen(Screen):
         self._enable_if_preset_chosen()
 
     def _add_presets(self, form: ttk.Frame) -> list[ttk.Radiobutton]:
-        """Adds a card for each preset and the button that changes the terms, and returns the cards' radio buttons."""
+        """Adds a box for each preset and the button that changes the terms, and returns the boxes' radio buttons."""
         px = self.px
         label(form, "The game", "Heading.TLabel", pady=(0, px(4)))
-        cards = two_cards(form, self.theme)
-        preset_buttons = [self._fill_preset_card(card, name) for card, name in zip(cards, OFFERED, strict=True)]
+        boxes = add_two_boxes(form, self.theme)
+        preset_buttons = [self._fill_preset_box(box, name) for box, name in zip(boxes, OFFERED, strict=True)]
         line = row(form, pady=(px(6), 0))
         self._terms_button = button(line, "Change the terms…", self._ask_terms, side="right", anchor="n")
         if self._is_practice:
@@ -79,10 +79,10 @@ class NewGameScreen(Screen):
         label(line, "", "Quiet.TLabel").configure(textvariable=self._departures_text)
         return preset_buttons
 
-    def _fill_preset_card(self, card: ttk.Frame, name: str) -> ttk.Radiobutton:
-        """Describes the preset on the card, and returns its radio button. A click anywhere on the card chooses it."""
+    def _fill_preset_box(self, box: ttk.Frame, name: str) -> ttk.Radiobutton:
+        """Describes the preset on the box, and returns its radio button. A click anywhere on the box chooses it."""
         preset = PRESETS[name]
-        choice = ttk.Radiobutton(card, text=f"{name}: {preset.length}", variable=self._preset_name, value=name)
+        choice = ttk.Radiobutton(box, text=f"{name}: {preset.length}", variable=self._preset_name, value=name)
         choice.configure(style="Heading.TRadiobutton", command=self._use_preset)
         choice.pack(fill="x")
 
@@ -90,9 +90,9 @@ class NewGameScreen(Screen):
             if self._preset_name.get() != name:  # Choosing it again would undo any change of its terms.
                 choice.invoke()
 
-        card.bind("<Button-1>", choose)
+        box.bind("<Button-1>", choose)
         for text in (preset.meaning, f"As Good: {preset.as_good}", f"As Evil: {preset.as_evil}"):
-            label(card, text, pady=(self.px(4), 0)).bind("<Button-1>", choose)
+            label(box, text, pady=(self.px(4), 0)).bind("<Button-1>", choose)
         return choice
 
     def _add_skills(self, form: ttk.Frame) -> None:
@@ -116,13 +116,13 @@ class NewGameScreen(Screen):
         field(right, self.theme, "A word for them (optional)", self._comment)
 
     def _add_sides(self, form: ttk.Frame) -> None:
-        """Adds a card for each side, with the button that starts the game on that side."""
+        """Adds a box for each side, with the button that starts the game on that side."""
         px = self.px
         self._side_heading = label(form, "", "Heading.TLabel", pady=(px(12), px(6)))
         self._play_buttons = []
-        for card, side in zip(two_cards(form, self.theme), SIDES, strict=True):
-            Role(card, self.theme, side)
-            play_button = button(card, f"Play {side.title()}", partial(self._start_as, side), "Main.TButton")
+        for box, side in zip(add_two_boxes(form, self.theme), SIDES, strict=True):
+            Role(box, self.theme, side)
+            play_button = button(box, f"Play {side.title()}", partial(self._start_as, side), "Main.TButton")
             play_button.pack(side="bottom", fill="x", pady=(px(10), 0))
             self._play_buttons.append(play_button)
 

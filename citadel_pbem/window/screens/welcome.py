@@ -2,7 +2,7 @@
 
 from ..command_ids import CommandId
 from ..dialogs.settings import IdentityFields
-from ..panels.sidebar import WithSidebar
+from ..panels.sidebar import ScreenWithSidebar
 from ..screen import Shell
 from ..widgets.controls import Command, button, label
 
@@ -10,7 +10,7 @@ _THE_GAME = "Evil hides a Talisman among minions, traps and doorways. Good sends
 _NO_SERVER = "There is no account and no server. Your games stay on this computer, and travel by your own email."
 
 
-class WelcomeScreen(WithSidebar):
+class WelcomeScreen(ScreenWithSidebar):
     """A `WelcomeScreen` takes the player's name and address, and goes on to Home.
 
     `open_turn` opens a turn that is waiting for the player's name, if there is one.

@@ -89,33 +89,34 @@ class Jobs:
     def __init__(self, app: Host) -> None:
         self._app = app
         self.running = 0
-        self._in_background: set[str] = set()  # the names of the jobs that the player does not wait for
+        self._background_names: set[str] = set()  # of the jobs that the player does not wait for
 
     def run(
-        self, caption: str, work: Callable[[Progress], T], done: Callable[[T], object], quiet: bool = False
+        self, caption: str, work: Callable[[Progress], T], done: Callable[[T], object], in_background: bool = False
     ) -> None:
         """Runs `work` in a thread, and then calls `done` with its result, or raises its error, in the main thread.
 
-        Quick work finishes before this returns. Longer work shows the caption in a dialog. With `quiet`, nothing is
-        waited for: the caption is in a strip at the foot of the window, and the player can carry on meanwhile.
+        Quick work finishes before this returns. Longer work shows the caption in a dialog.
+        `in_background`, the caption is in a strip at the foot of the window, and the player can carry on meanwhile.
+        It does nothing if a job with that caption is still running in the background.
         """
-        self._start(caption, work, done, _Display.STRIP if quiet else _Display.DIALOG)
+        self._start(caption, work, done, _Display.STRIP if in_background else _Display.DIALOG)
 
     def run_hidden(self, name: str, work: Callable[[Progress], T], done: Callable[[T], object]) -> None:
-        """Runs `work` as a quiet `run` does, but shows nothing. While it runs, work of the same name is dropped."""
+        """Runs `work` in the background and shows nothing. It does nothing if a job of that name is still running."""
         self._start(name, work, done, _Display.NOTHING)
 
     def _start(self, name: str, work: Callable[[Progress], T], done: Callable[[T], object], display: _Display) -> None:
         """Starts a job, unless one of that name is running in the background."""
-        if name in self._in_background:  # This is a second click on the same thing.
+        if name in self._background_names:  # This is a second click on the same thing.
             return
         if display is not _Display.DIALOG:
-            self._in_background.add(name)
+            self._background_names.add(name)
         worker = _Worker(work)
 
         def finish() -> None:
             self.running -= 1
-            self._in_background.discard(name)
+            self._background_names.discard(name)
             if not self.running:
                 gc.enable()
             done(worker.result())
