@@ -15,12 +15,15 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "citadel-pbem-wine"
-PREFIX, PYTHON, TOOLS = CACHE / "prefix", CACHE / "python", CACHE / "tools"
+PREFIX = CACHE / "prefix"
+PYTHON = CACHE / "python"
+TOOLS = CACHE / "tools"
 VERSION = "3.12"
 DEBIAN = ["wine", "wine64", "fonts-wine", "xvfb"]
 # Later releases are built with a Rust that needs bcryptprimitives.dll, which Wine 8 lacks.
 OLD_ENOUGH = ["cryptography==42.0.5", "rpds-py==0.18.0", "hypothesis==6.100.0"]
-SET_UP_SECONDS, RUN_SECONDS = 900, 3600
+SET_UP_SECONDS = 900
+RUN_SECONDS = 7200  # The whole suite can take an hour on a slow computer.
 
 
 def call(*command, env=None):
