@@ -70,5 +70,5 @@ def _by_date(file: _ListedFile) -> tuple[int, int, str]:
 
 
 def _by_arrival(file: _ListedFile) -> tuple[int, str]:
-    """Returns the key that sorts files by when they came, which is a time that no program can choose."""
+    """Returns the key that sorts files by when they came, whatever date they bear."""
     return file.status.st_ctime_ns, file.name

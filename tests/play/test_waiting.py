@@ -222,6 +222,8 @@ def test_files_dated_in_the_future_hide_no_new_turn(downloads, age):
         save(f"bill {number}.json", b"{}", age=-(10**7))
     time.sleep(0.05)  # A file's times are no finer than this everywhere.
     save("turn.json", at_turn(4).file(), age)
+    if Path("downloads", "turn.json").stat().st_ctime > time.time() + 60:
+        pytest.skip("Wine gives a file's date as the time of its creation, so nothing says which file came last")
     assert taken(downloads.take_or_offer_new()) == [4]
 
 
