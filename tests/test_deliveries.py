@@ -54,6 +54,7 @@ class Player:
         self.sent = []  # what their own mail keeps
         self.signed = {}  # by number
         self.answered_twice = False
+        self.ignored_a_warning = False  # a true one, on this computer
 
     def start(self):
         self.profile = Profile.open(self.side)
@@ -67,10 +68,13 @@ class Player:
         return all_notices(self.profile, summaries(self.profile))
 
     def note_signed(self, confirmed):
-        """Whatever has happened, a turn has a second version only if the player confirmed a warning."""
+        """Whatever has happened, a turn has a second version only if the player confirmed a warning.
+
+        The warning comes once. If the turn signed in spite of it is the same as before, a later one may differ.
+        """
         last = self.profile.folder(self.world.game_id).last_signed()
         if last and self.signed.setdefault(last.turn.turn.number, last.turn) != last.turn:
-            assert confirmed, "a second version was signed with no warning"
+            assert confirmed or self.ignored_a_warning, "a second version was signed with no warning"
             self.signed[last.turn.turn.number] = last.turn
             self.answered_twice = True
 
@@ -87,9 +91,12 @@ class Player:
         try:
             signing.sign(stored, decision)
         except Caution as caution:
-            confirmed = stored.turns + 1 not in self.signed or (self.world.is_careless and rng.random() < 0.3)
+            has_answered = stored.turns + 1 in self.signed
+            confirmed = not has_answered or (self.world.is_careless and rng.random() < 0.3)
             if confirmed:
                 signing.sign(stored, decision, [caution.code])
+                if has_answered:
+                    self.ignored_a_warning = True
         finally:
             self.note_signed(confirmed)
 
@@ -130,6 +137,7 @@ class Player:
 
     def lose_the_computer(self):
         shutil.rmtree(self.side)
+        self.ignored_a_warning = False
         self.start()
         backing_up.restore(self.profile, self.backup, "words")
 
