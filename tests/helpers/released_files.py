@@ -30,6 +30,14 @@ def unpack_profile(version, name, monkeypatch):
     return Profile.open(f"profiles/{name}")
 
 
+def unpack_release(commit, monkeypatch):
+    """Puts all that was frozen with that build in the current folder, on the computer that stored it."""
+    monkeypatch.setattr("platform.node", lambda: "old-laptop")
+    with tarfile.open(FIXTURES / f"release-{commit}" / "frozen.tar.xz") as archive:
+        archive.extractall(filter="data")
+    return json.loads(Path("expected.json").read_bytes())
+
+
 def assert_replays_unchanged(version, number, cli):
     data = frozen(version)[f"games/{number:02}.json"]
     expected = json.loads(frozen(version)[f"games/{number:02}.expected"])
