@@ -6,7 +6,7 @@ The public Python API is `verify` and `__version__`. Every submodule is internal
 from typing import Any
 
 __all__ = ["__version__", "verify"]
-__version__ = "2.0.0"
+__version__ = "3.0.0"
 
 
 def verify(data: bytes) -> dict[str, Any]:

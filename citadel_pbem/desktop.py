@@ -14,15 +14,13 @@ _dll_directory_lock = threading.Lock()
 
 
 def open_link(link: str) -> bool:
-    """Opens a web link in the browser, or a mailto link in the mail program. Returns whether that worked."""
-    if link.startswith("mailto:"):
-        return open_path(link)
+    """Opens a web link in the browser. Returns whether that worked."""
     with _system_libraries():
         return webbrowser.open(link)
 
 
-def open_path(path: str | Path) -> bool:
-    """Opens a file, folder or link with the program that the system chooses for it.
+def open_path(path: Path) -> bool:
+    """Opens a file or a folder with the program that the system chooses for it.
 
     Returns False if there is no such program. It may wait a second.
     """

@@ -103,14 +103,14 @@ class Player:
     def send_by_hand(self):
         stored = self.game
         if stored and stored.last_is_own:
-            stored = changes.set_sends_whole(stored, self.world.rng.random() < 0.25)
-            handed = hand_over(stored, Way.TEXT)
+            whole = self.world.rng.random() < 0.25
+            handed = hand_over(stored, Way.TEXT, whole)
             letter = Letter(stored.game)
             email = EmailMessage()
             email["From"] = self.address
             email["Subject"] = letter.subject
             email.set_content(handed.to_copy, cte="8bit")
-            self.has_sent(email.as_bytes(), letter.file_name(), letter.turn_file(not stored.sends_whole))
+            self.has_sent(email.as_bytes(), letter.file_name(), letter.turn_file(not whole))
 
     def check_mail(self):
         post = self.world.post

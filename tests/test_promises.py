@@ -21,9 +21,9 @@ from citadel_pbem.play.sending import Way, hand_over
 from citadel_pbem.play.stored_game import Fork, draft_file, load, reloaded
 from citadel_pbem.profile.backup import make_backup
 from citadel_pbem.profile.home import Profile
-from citadel_pbem.rules.terms import DEFAULT_TERMS, terms_with
 from tests.helpers.defective_files import IN
 from tests.helpers.game_table import Table, cheated, seat_profile
+from tests.helpers.other_terms import SLOW_TERMS, terms_with
 from tests.helpers.paths import ROOT, TESTS
 from tests.helpers.plain_citadel import SETUP, played, ready
 
@@ -176,7 +176,7 @@ def test_all_sealed_cards_have_one_length_and_no_two_are_alike():
 
 def test_the_opponents_text_reaches_no_path():
     table = Table().play(setup=SETUP, name="../../marked", comment="/marked", email="marked@example.org")
-    hand_over(seated(played(IN, table=table), "good"), Way.FILE)
+    hand_over(seated(played(IN, table=table), "good"), Way.TEXT)
     assert list(Path("documents").rglob("*.json")) and not list(Path().rglob("*marked*"))
 
 
@@ -195,7 +195,7 @@ def test_after_a_rollback_a_reply_with_a_comment_is_safe_only_once_its_email_is_
 
 def test_the_warning_about_a_layout_starts_at_60_in_100_markers():
     profile = Profile.open("evil")
-    signing.start(profile, "evil", Decision(DEFAULT_TERMS, SETUP))
+    signing.start(profile, "evil", Decision(SLOW_TERMS, SETUP))
     kept = list(SETUP.cards)
     moved = [f"{level}{column}2" for level in "23" for column in "ABCDEFGH"]
     assert not set(moved) & set(kept)
@@ -206,7 +206,7 @@ def test_the_warning_about_a_layout_starts_at_60_in_100_markers():
 
 def test_practice_lives_in_its_own_folder_and_can_be_lost():
     profile = Profile.open("me")
-    Practice(profile).start("good", DEFAULT_TERMS, "easy")
+    Practice(profile).start("good", SLOW_TERMS, "easy")
     assert Path("me/practice/computer/secret.json").exists() and len(practice_games(profile)) == 1
     shutil.rmtree("me/practice")
     assert practice_games(profile) == [] and profile.secret() is None

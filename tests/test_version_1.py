@@ -108,7 +108,7 @@ def test_each_frozen_profile_means_what_it_meant(cli, frozen_profile, name, deli
             forfeit,
             fork,
         )
-        assert bool(stored.outgoing.reason) == (name in ("failed", "bounced")) and stored.sends_whole
+        assert bool(stored.outgoing.reason) == (name in ("failed", "bounced"))
         stored = set_auto_reply(stored, True)
     status = {"": 0, "confirm-newest": 2}.get(refusal, 1)
     assert getattr(cli(profile.home, "play", "--auto", "--out", "t.json", status=status), "code", "") == refusal

@@ -17,7 +17,7 @@ from citadel_pbem.play.setup_draft import SetupDraft
 from citadel_pbem.play.stored_game import Forfeit, Fork, load
 from citadel_pbem.profile.home import Profile
 from citadel_pbem.profile.state import Delivery
-from citadel_pbem.rules.presets import PRESETS
+from tests.helpers.other_terms import AMBUSH_TERMS
 from tests.helpers.plain_citadel import orders
 from tests.helpers.released_files import assert_replays_unchanged, frozen, unpack_profile
 
@@ -33,6 +33,15 @@ def frozen_profile(monkeypatch):
 def only_game(profile):
     (game_id,) = profile.game_ids()
     return load(profile, game_id)
+
+
+def assert_holds(now, stored):
+    """Fields may have been added since, and those that only served older programs have gone."""
+    for key in stored.keys() - {"save_folder", "short_turns", "send_whole"}:
+        if key == "outgoing" and stored[key]:
+            assert_holds(now[key], stored[key])
+        else:
+            assert now[key] == stored[key], key
 
 
 def as_json(value):
@@ -79,30 +88,30 @@ def test_each_frozen_profile_opens_whole(cli, frozen_profile, name):
     profile, expected = frozen_profile(name), PROFILES[name]
     for listed, game in zip(cli(profile.home, "games").games, expected["games"], strict=True):
         assert listed.items() >= game.items()
-    assert as_json(profile.settings()).items() >= expected["settings"].items()
+    assert_holds(as_json(profile.settings()), expected["settings"])
     for game_id, state in expected["states"].items():
-        assert as_json(profile.folder(game_id).state()).items() >= state.items()
+        assert_holds(as_json(profile.folder(game_id).state()), state)
 
 
 @pytest.mark.parametrize(
-    ("name", "delivery", "forfeit", "fork", "whole", "refusal"),
+    ("name", "delivery", "forfeit", "fork", "refusal"),
     [
-        ("unsent", Delivery.UNSENT, Forfeit.NONE, Fork.NONE, False, "not-your-turn"),
-        ("handed-over", Delivery.HANDED_OVER, Forfeit.NONE, Fork.NONE, False, "not-your-turn"),
-        ("sent", Delivery.SENT, Forfeit.NONE, Fork.NONE, False, "not-your-turn"),
-        ("failed", Delivery.FAILED, Forfeit.NONE, Fork.NONE, False, "not-your-turn"),
-        ("bounced", Delivery.BOUNCED, Forfeit.NONE, Fork.NONE, False, "not-your-turn"),
-        ("answered", Delivery.SENT, Forfeit.NONE, Fork.NONE, False, "not-your-turn"),
-        ("offered", Delivery.SENT, Forfeit.LEGAL_TURN_OFFERED, Fork.NONE, False, "forfeited"),
-        ("forked", Delivery.SENT, Forfeit.NONE, Fork.SIGNED_TWICE, False, ""),
-        ("watching", Delivery.SENT, Forfeit.NONE, Fork.NONE, True, ""),
-        ("invited", Delivery.SENT, Forfeit.NONE, Fork.NONE, False, ""),
-        ("invited-to-other-terms", Delivery.SENT, Forfeit.NONE, Fork.NONE, False, ""),
+        ("unsent", Delivery.UNSENT, Forfeit.NONE, Fork.NONE, "not-your-turn"),
+        ("handed-over", Delivery.HANDED_OVER, Forfeit.NONE, Fork.NONE, "not-your-turn"),
+        ("sent", Delivery.SENT, Forfeit.NONE, Fork.NONE, "not-your-turn"),
+        ("failed", Delivery.FAILED, Forfeit.NONE, Fork.NONE, "not-your-turn"),
+        ("bounced", Delivery.BOUNCED, Forfeit.NONE, Fork.NONE, "not-your-turn"),
+        ("answered", Delivery.SENT, Forfeit.NONE, Fork.NONE, "not-your-turn"),
+        ("offered", Delivery.SENT, Forfeit.LEGAL_TURN_OFFERED, Fork.NONE, "forfeited"),
+        ("forked", Delivery.SENT, Forfeit.NONE, Fork.SIGNED_TWICE, ""),
+        ("watching", Delivery.SENT, Forfeit.NONE, Fork.NONE, ""),
+        ("invited", Delivery.SENT, Forfeit.NONE, Fork.NONE, ""),
+        ("invited-to-other-terms", Delivery.SENT, Forfeit.NONE, Fork.NONE, ""),
     ],
 )
-def test_each_frozen_profile_means_what_it_meant(cli, frozen_profile, name, delivery, forfeit, fork, whole, refusal):
+def test_each_frozen_profile_means_what_it_meant(cli, frozen_profile, name, delivery, forfeit, fork, refusal):
     stored = only_game(frozen_profile(name))
-    assert (stored.delivery, stored.forfeit, stored.fork, stored.sends_whole) == (delivery, forfeit, fork, whole)
+    assert (stored.delivery, stored.forfeit, stored.fork) == (delivery, forfeit, fork)
     played = cli(stored.profile.home, "play", "--auto", "--out", "t.json", status=1 if refusal else 0)
     assert getattr(played, "code", "") == refusal
 
@@ -122,7 +131,7 @@ def test_frozen_drafts_go_on(frozen_profile):
     assert walking.goals == {"H1": "1G6"} and walking.plan.orders.actions == orders(act={"1C1": "H2"}).actions
 
     invitation = SetupDraft.open(frozen_profile("unsigned")).sign()
-    assert (invitation.game.terms, invitation.address) == (PRESETS["Ambush"].terms, "good@example.org")
+    assert (invitation.game.terms, invitation.address) == (AMBUSH_TERMS, "good@example.org")
 
 
 def test_a_frozen_practice_game_goes_on(frozen_profile):

@@ -19,7 +19,6 @@ class Arrival(NamedTuple):
 
     verdicts: list[Verdict]  # One, unless it has short turns: two versions of the newest, or news of another game.
     message_id: str  # if it is an email
-    short: bool = False  # The newest turn came as a short turn, so its sender's program knows them.
     warning: str = ""  # if the text announces a later turn than the one that opened
 
 
@@ -61,8 +60,7 @@ def _why_no_turn(search: TurnSearch) -> Damaged:
 
 def _judge_finds(finds: list[Find], message_id: str, copy_of: CopyOf) -> Arrival:
     if any(find.may_be_short for find in finds):
-        thread = Thread(finds, copy_of)
-        return Arrival(thread.verdicts(), message_id, thread.newest_is_short)
+        return Arrival(Thread(finds, copy_of).verdicts(), message_id)
     return Arrival([best_verdict(newest_whole_files(finds))], message_id)
 
 

@@ -49,10 +49,6 @@ class Thread:
         self._replay_count = 0
         self._bytes_replayed = 0
 
-    @property
-    def newest_is_short(self) -> bool:
-        return any(candidate.short for candidate in _newest(self._candidates))
-
     def verdicts(self) -> list[Verdict]:
         """Returns a verdict on each different turn with the highest number, and then on the news of any other game.
 

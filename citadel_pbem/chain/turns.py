@@ -111,7 +111,7 @@ class ShortTurn(Record, frozen=True):
     """A short turn is one turn by itself, for an opponent who has the rest. `game` is not signed."""
 
     format: Literal["citadel-pbem"]
-    version: Literal[2]  # whatever the game's own, so that the first release asks to be updated
+    version: Literal[2]  # whatever the game's own
     game: Hex32
     turn: Turn
     signature: Hex64

@@ -5,7 +5,7 @@ from typing import Any
 
 from ..rules.presets import PRESETS
 
-PRESET_CHOICES = {name.lower().replace(" ", "-"): preset for name, preset in PRESETS.items()}
+PRESET_CHOICES = {name.lower(): preset for name, preset in PRESETS.items()}
 
 
 class Flag:
@@ -42,7 +42,7 @@ FOR_SIGNING = (
     Flag("--comment", default="", metavar="TEXT", help="a word for your opponent"),
 )
 FOR_TERMS = (
-    Flag("--preset", default="standard", choices=PRESET_CHOICES),
+    Flag("--preset", default="classic", choices=PRESET_CHOICES),
     Flag("--terms", nargs="+", action="extend", default=[], metavar="KEY=VALUE", help="such as good_points=350"),
 )
 GAME = Flag("game", nargs="?", metavar="GAME", help="a game id or its start; not needed with one unfinished game")

@@ -42,7 +42,6 @@ _SEARCHED_AGAIN = 20  # A server's index may not have its newest emails yet.
 _LARGE_EMAIL = 1024 * 1024  # bytes
 _MOST_TRIES = 3  # for a search, and for an email that only may be ours
 MOST_PUT_OFF = 200
-_EDITION = 1  # Raise it when the program can use emails that it used to pass over, so that it reads them again.
 
 
 class Bookmark(msgspec.Struct):
@@ -53,9 +52,6 @@ class Bookmark(msgspec.Struct):
     waiting: dict[int, int] = {}  # emails up to there that are not dealt with yet, and how often each was tried
     broken_searches: int = 0  # rounds in a row in which the connection broke during a search
     put_off: dict[int, Wait] = {}  # emails that were read, and whose turn cannot be used yet
-    edition: int = 0
-    read_before: int = 0  # how far an earlier edition had read
-    unfinished_before: list[int] = []  # what it still had waiting
 
     def done(self, uid: int) -> None:
         """Records that an email is dealt with, so that it is not fetched again."""
@@ -69,23 +65,13 @@ class Bookmark(msgspec.Struct):
             forgotten = min(self.put_off, key=lambda other: (self.put_off[other].from_friend, other))
             del self.put_off[forgotten]
 
-    def was_read_before(self, uid: int) -> bool:
-        """Says whether an earlier edition of the program had dealt with this email."""
-        return uid <= self.read_before and uid not in self.unfinished_before
-
     def start_reading(self, mailbox: str) -> None:
-        """Goes back to the first email if this is another mailbox, or if another edition made the bookmark."""
+        """Goes back to the first email if this is another mailbox."""
         if self.mailbox != mailbox:
             self.mailbox = mailbox
             self.uid = 0
-            self.read_before = 0
             self.waiting.clear()
             self.put_off.clear()
-        if self.edition != _EDITION:
-            self.edition = _EDITION
-            self.read_before = self.uid
-            self.unfinished_before = list(self.waiting)
-            self.uid = 0
 
 
 class _Outline(NamedTuple):

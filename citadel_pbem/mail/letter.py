@@ -29,19 +29,6 @@ _HOW_TO_PASTE = "Copy this whole message, letters and all, and paste it into the
 _IF_SHORT_TURN_FAILS = "If it does not open, ask me for the whole game."
 
 
-class _Webmail(NamedTuple):
-    """A `_Webmail` says how to link to a filled-in compose page of one website."""
-
-    link_start: str
-    subject_key: str
-
-
-_WEBMAIL = {
-    "gmail": _Webmail("https://mail.google.com/mail/?view=cm&fs=1&", "su"),
-    "outlook": _Webmail("https://outlook.live.com/mail/0/deeplink/compose?", "subject"),
-}
-
-
 class Compose(NamedTuple):
     """A `Compose` is a link that opens a new email, filled in."""
 
@@ -104,24 +91,20 @@ class Letter(NamedTuple):
         return Chat(full_text, fits=False)
 
     def compose(self, service: str, short: bool = True) -> Compose:
-        """Returns a link to a filled-in page if `service` is "gmail" or "outlook", and else a mailto: link.
+        """Returns a link to a filled-in page of "gmail" or "outlook".
 
         To keep the link short enough, the story is cut first, and only then is the turn left out.
         """
         for text in self._texts_with_turn(short):
-            link = self._link(service, text)
+            link = self.link(service, text)
             if len(link) <= MOST_IN_LINK:
                 return Compose(link, needs_attachment=False)
         for wording in self.wording().shorter_versions():
-            link = self._link(service, wording.text())
+            link = self.link(service, wording.text())
             if len(link) <= MOST_IN_LINK:
                 return Compose(link, needs_attachment=True)
         # Only an address, a link or names of absurd length come to this, and the player can type the address.
         return Compose(self._barest_link(service), needs_attachment=True)
-
-    def empty_page(self, service: str) -> str:
-        """Returns a link with only the address and the subject, for a turn that the player will paste in."""
-        return self._link(service, "")
 
     def email(self, unsent: bool = False) -> EmailMessage:
         """Returns the whole email, with a picture of the board and the whole game attached.
@@ -168,16 +151,15 @@ class Letter(NamedTuple):
             return known_opponent_wording(view, how_to_open, harmless(self.score), self.rematch)
         return invitation_wording(view, how_to_open, plain(self.app_link))
 
-    def _link(self, service: str, body: str) -> str:
+    def link(self, service: str, body: str) -> str:
         """Returns the link that opens a new email with this body, however long the link is."""
         to = usable_address(self.to)
-        if webmail := _WEBMAIL.get(service):
-            start = webmail.link_start
-            fields = {"to": to, webmail.subject_key: self.subject, "body": body}
+        if service == "gmail":
+            start = "https://mail.google.com/mail/?view=cm&fs=1&"
+            fields = {"to": to, "su": self.subject, "body": body}
         else:
-            start = f"mailto:{quote(to, safe='@')}?"
-            # Only mailto: needs two characters for a line break (RFC 6068).
-            fields = {"subject": self.subject, "body": body.replace("\n", "\r\n")}
+            start = "https://outlook.live.com/mail/0/deeplink/compose?"
+            fields = {"to": to, "subject": self.subject, "body": body}
         return start + urlencode(fields, safe="/:,", quote_via=quote)
 
     def _barest_link(self, service: str) -> str:
@@ -186,7 +168,7 @@ class Letter(NamedTuple):
         *_, shortest = bare.wording().shorter_versions()
         if not self._is_invitation:
             shortest = shortest._replace(headline="")
-        return bare._link(service, shortest.text())
+        return bare.link(service, shortest.text())
 
     def _email_with_headers(self) -> EmailMessage:
         """Returns an email that has its addresses, subject, date and thread, but no body yet."""

@@ -143,7 +143,7 @@ PROVIDERS = {
         None,
         None,
         "Outlook and Hotmail allow only OAuth sign-in, which this program does not have. You can still play: "
-        "after signing, choose the Outlook compose page, your mail program, a saved file, or text to paste.",
+        "after signing, choose the Outlook compose page, your mail program, or text to paste.",
     ),
 }
 

@@ -51,17 +51,6 @@ def set_auto_reply(seen: StoredGame, on: bool) -> StoredGame:
         return change_state(stored, auto_reply=on)
 
 
-def set_sends_whole(seen: StoredGame, on: bool) -> StoredGame:
-    """Sets whether links and chat messages carry the whole game.
-
-    If the player left the choice as they saw it, nothing is stored, so that it goes on following the game.
-    """
-    with locked_and_reloaded(seen) as stored:
-        if on == seen.sends_whole:
-            return stored
-        return change_state(stored, send_whole=on)
-
-
 def keep_goals_and_break_off(seen: StoredGame, goals: dict[int, dict[str, str]], break_off: int | None) -> StoredGame:
     """Stores what outlasts the draft of one turn: the units' far goals, and the player's own break-off."""
     with locked_and_reloaded(seen) as stored:

@@ -90,9 +90,8 @@ class _Fetcher:
         if why.code != "too-large":
             self.server_trouble = why
             raise why
-        if not self.bookmark.was_read_before(uid):
-            self._round.problems.append(why)
-            post_if_awaited(self._profile, Label(game=game_named_in(why.message)), NoticeKind.NOT_KEPT, why.message)
+        self._round.problems.append(why)
+        post_if_awaited(self._profile, Label(game=game_named_in(why.message)), NoticeKind.NOT_KEPT, why.message)
         self.bookmark.done(uid)
 
     def _take_in_email(self, uid: int, data: bytes) -> None:
@@ -101,18 +100,20 @@ class _Fetcher:
         The email is then finished with, unless its turn must wait, or it may be a bounce, which is recorded later.
         """
         reading = read_email(data)
-        label = email_label(reading)._replace(read_before=self.bookmark.was_read_before(uid))
+        label = email_label(reading)
         arrival = judge_arrival(self._profile, data)
         named_game = summary_named(self._profile, label.game)
         turns = [verdict for verdict in arrival.verdicts if _is_meant_as_a_turn(verdict, reading, named_game)]
         receipts = self._take_in_turns(arrival._replace(verdicts=turns), label)
-        self._note_receipts(uid, receipts, label)
+        news = [receipt for receipt in receipts if receipt.relation != "known"]
+        self.receipts_by_uid.pop(uid, None)  # Of an email that is read twice, the last try counts, and comes last.
+        self.receipts_by_uid[uid] = news
 
-        brings_no_turn = all(receipt.relation == "known" for receipt in receipts)
-        if named_game and brings_no_turn and self._is_new_from_a_person(reading, label):
+        is_from_someone_else = reading.kind == "personal" and label.sender != self._account.address.lower()
+        if named_game and is_from_someone_else and not news:
             _post_if_turn_forgotten(self._profile, named_game, arrival.verdicts[0], label)
 
-        if reading.kind in ("bounce", "unclear") and not label.read_before:
+        if reading.kind in ("bounce", "unclear"):
             self._returned_by_uid[uid] = read_returned_email(data, reading, label, arrival.verdicts[0])
         elif wait := first_wait(receipts):
             self.bookmark.put_off_until(uid, wait)
@@ -125,19 +126,6 @@ class _Fetcher:
             return take_in(self._profile, arrival, Source.MAIL, label)
         except Refusal as refusal:
             raise Refusal(refusal.code, f"A turn came, and will be fetched again. {refusal.message}") from None
-
-    def _note_receipts(self, uid: int, receipts: list[Receipt], label: Label) -> None:
-        """Notes those of an email's receipts that the round should report."""
-        to_report = [receipt for receipt in receipts if receipt.relation != "known"]
-        if label.read_before:
-            to_report = [receipt for receipt in to_report if receipt.is_news]
-        self.receipts_by_uid.pop(uid, None)  # Of an email that is read twice, the last try counts, and comes last.
-        self.receipts_by_uid[uid] = to_report
-
-    def _is_new_from_a_person(self, reading: Reading, label: Label) -> bool:
-        """Returns whether a person other than the player wrote the email, and no earlier release has read it."""
-        is_from_the_player = label.sender == self._account.address.lower()
-        return reading.kind == "personal" and not is_from_the_player and not label.read_before
 
 
 def _is_meant_as_a_turn(verdict: Verdict, reading: Reading, named_game: Summary | None) -> bool:

@@ -45,7 +45,6 @@ def _state_changes(after: StoredGame, source: Source, arrival: Arrival | None) -
     if after.last_own or source is Source.PLAYER:  # A stranger cannot bring back a game that was put away.
         changes["put_away"] = False
     if arrival and not after.last_is_own:
-        changes["short_turns"] = after.state.short_turns or arrival.short
         changes["reply_to"] = arrival.message_id[:_LONGEST_MESSAGE_ID] or after.state.reply_to
     return changes
 

@@ -23,7 +23,6 @@ class Label(NamedTuple):
     turn: int = 0
     written: datetime | None = None
     sender: str = ""  # an address, in small letters
-    read_before: bool = False  # by an earlier release, which told of any trouble then
 
     def is_older_than(self, time: str) -> bool:
         """Returns whether the email is dated before that time, by more than two clocks may differ."""

@@ -25,7 +25,6 @@ from .stored_game import StoredGame, check_not_moved_on, reloaded
 _LONGEST_LINK = 300
 _WEB_LINK = re.compile(r"https?://[\w-]+(\.[\w-]+)+(:\d+)?([/?#]\S*)?")
 _PASTE_SOON = "before you close this program"  # On Linux the clipboard empties then.
-_NOTHING_OPENED = "No mail program or browser opened, so the turn is not sent. Try another way."
 
 
 class Way(StrEnum):
@@ -33,9 +32,7 @@ class Way(StrEnum):
 
     GMAIL = "gmail"
     OUTLOOK = "outlook"
-    MAIL_LINK = "mailto"  # whatever the system opens for an address
     MAIL_PROGRAM = "eml"
-    FILE = "file"
     TEXT = "text"
     ACCOUNT = "account"
 
@@ -49,10 +46,10 @@ class HandedOver(NamedTuple):
 
 def usual_way(profile: Profile) -> Way | None:
     """Returns the way of sending that the player has chosen, or None if the settings name none that is known."""
-    try:
-        return Way(profile.settings().send_by)
-    except ValueError:
-        return None
+    stored = profile.settings().send_by
+    if stored in ("mailto", "file"):  # Older releases had these.
+        return Way.TEXT
+    return Way(stored) if stored in list(Way) else None
 
 
 def checked_link(typed: str) -> str:
@@ -80,11 +77,7 @@ def lacks_app_link(stored: StoredGame) -> bool:
     return not (letter.app_link or letter.rematch or letter.has_played)
 
 
-def save_folder(profile: Profile) -> Path:
-    """Returns the folder in which a copy of each game is saved: the player's choice, or else Documents/Citadel."""
-    chosen = profile.settings().save_folder
-    if chosen:
-        return Path(chosen)
+def save_folder() -> Path:
     return platformdirs.user_documents_path() / "Citadel"
 
 
@@ -119,7 +112,7 @@ def save_copy(seen: StoredGame, suffix: str = ".json") -> Path:
     """Writes the whole game to the save folder, removes the copy that was written last time, and returns the path."""
     stored = reloaded(seen)
     earlier_copy = stored.state.saved_as
-    folder = save_folder(stored.profile)
+    folder = save_folder()
     file = (folder / letter_for(stored).file_name()).with_suffix(suffix)
     replaces_players_file = os.path.lexists(file) and str(file) != earlier_copy
     make_folder(file.parent)
@@ -146,7 +139,7 @@ def save_as(seen: StoredGame, file: Path) -> HandedOver:
         if file.samefile(stored.state.saved_as):
             note_saved_copy(stored, "")
     mark_handed_over(stored)
-    return _hand_over_saved_file(file)
+    return HandedOver(f"Saved as {file.name} in {file.parent}. Attach it to an email.")
 
 
 def hand_over(seen: StoredGame, way: Way, whole: bool = False) -> HandedOver:
@@ -159,85 +152,48 @@ def hand_over(seen: StoredGame, way: Way, whole: bool = False) -> HandedOver:
     letter = letter_for(stored)
     if not whole:  # The first page may have been closed unsent, so this is no reminder.
         letter = letter._replace(reminder=0)
-    short = not (whole or stored.sends_whole)
-    suffix = ".eml" if way is Way.MAIL_PROGRAM else ".json"
     try:
-        file = save_copy(stored, suffix)
+        file = save_copy(stored, ".eml" if way is Way.MAIL_PROGRAM else ".json")
+        not_saved = ""
     except Refusal as refusal:
-        handed_over = _hand_over_without_file(letter, way, short)
-        handed_over = handed_over._replace(note=f"{handed_over.note} No copy of the game was saved. {refusal.message}")
+        file = None
+        not_saved = f" No copy of the game was saved. {refusal.message}"
+
+    if way in (Way.GMAIL, Way.OUTLOOK):
+        note, to_copy = _open_compose_page(letter, way, not whole, file)
+    elif way is Way.MAIL_PROGRAM and file:
+        _check_opened(desktop.open_path(file))
+        note = "Send it from your mail program. If it opens read-only, choose Message, Send Again."
+        to_copy = ""
     else:
-        handed_over = _hand_over_with_file(letter, way, short, file)
+        to_copy, fits_a_chat = letter.chat_text(not whole)
+        any_email = f"any email to {letter.to}" if letter.to else "any email"
+        if fits_a_chat:
+            note = f"It is copied. Paste it into {any_email}, or a chat, and send that {_PASTE_SOON}."
+        else:
+            note = f"It is copied. Paste it into {any_email}, and send that {_PASTE_SOON}. It is too long for a chat."
     mark_handed_over(stored)  # This comes last, so that a turn that met any trouble is still unsent.
-    return handed_over
+    return HandedOver(note + not_saved, to_copy)
 
 
-def _hand_over_with_file(letter: Letter, way: Way, short: bool, file: Path) -> HandedOver:
-    """Hands over a turn whose game has been saved to `file`, which is there to attach if need be."""
-    if way is Way.FILE:
-        return _hand_over_saved_file(file)
-    if way is Way.TEXT:
-        return _hand_over_as_text(letter, short)
-    if way is Way.MAIL_PROGRAM:
-        _open_email_file(file)
-        return HandedOver("Send it from your mail program. If it opens read-only, choose Message, Send Again.")
+def _open_compose_page(letter: Letter, way: Way, short: bool, file: Path | None) -> HandedOver:
+    """A turn that is too long for the link is to be attached as `file`, or to be pasted if that could not be saved."""
     link, needs_attachment = letter.compose(way, short)
     if not needs_attachment:
-        return _hand_over_in_body(letter, way, short, link)
-    _open_compose_page(link)
+        _check_opened(desktop.open_link(link))
+        return HandedOver("The email is opening, with the turn in it. Just press Send.")
+    if file is None:
+        _check_opened(desktop.open_link(letter.link(way, "")))
+        note = f"It is copied. Paste it into the email that is opening, and press Send, {_PASTE_SOON}."
+        return HandedOver(note, letter.chat_text(short).text)
+    _check_opened(desktop.open_link(link))
     desktop.show_file(file)
     return HandedOver(f"It is too long for the email itself. Attach {file.name}, from {file.parent}, and press Send.")
 
 
-def _hand_over_without_file(letter: Letter, way: Way, short: bool) -> HandedOver:
-    """Hands over a turn whose game could not be saved. What would have been attached goes by the clipboard."""
-    if way in (Way.FILE, Way.TEXT):
-        return _hand_over_as_text(letter, short)
-    if way is Way.MAIL_PROGRAM:
-        way = Way.MAIL_LINK
-    link, needs_attachment = letter.compose(way, short)
-    if not needs_attachment:
-        return _hand_over_in_body(letter, way, short, link)
-    _open_compose_page(letter.empty_page(way))
-    note = f"It is copied. Paste it into the email that is opening, and press Send, {_PASTE_SOON}."
-    return HandedOver(note, to_copy=letter.chat_text(short).text)
-
-
-def _hand_over_saved_file(file: Path) -> HandedOver:
-    """Returns the note that says where the file is, for the player to attach."""
-    return HandedOver(f"Saved as {file.name} in {file.parent}. Attach it to an email.")
-
-
-def _hand_over_as_text(letter: Letter, short: bool) -> HandedOver:
-    """Returns the turn as text for the clipboard, with a note that says where to paste it."""
-    text, fits_a_chat = letter.chat_text(short)
-    any_email = f"any email to {letter.to}" if letter.to else "any email"
-    if fits_a_chat:
-        note = f"It is copied. Paste it into {any_email}, or a chat, and send that {_PASTE_SOON}."
-    else:
-        note = f"It is copied. Paste it into {any_email}, and send that {_PASTE_SOON}. It is too long for a chat."
-    return HandedOver(note, to_copy=text)
-
-
-def _hand_over_in_body(letter: Letter, way: Way, short: bool, link: str) -> HandedOver:
-    """Opens a compose link that has the turn in the email's body."""
-    _open_compose_page(link)
-    note = "The email is opening, with the turn in it. Just press Send."
-    if way is Way.MAIL_LINK:  # It may open a mail program that was never set up.
-        return HandedOver(f"{note} It is copied too, to paste into webmail.", to_copy=letter.chat_text(short).text)
-    return HandedOver(note)
-
-
-def _open_compose_page(link: str) -> None:
-    """Opens the link in the browser or the mail program, or raises a Refusal if nothing opens."""
-    if not desktop.open_link(link):
-        raise Refusal("nothing-opened", _NOTHING_OPENED)
-
-
-def _open_email_file(file: Path) -> None:
-    """Opens a saved email in the mail program, or raises a Refusal if nothing opens."""
-    if not desktop.open_path(file):
-        raise Refusal("nothing-opened", _NOTHING_OPENED)
+def _check_opened(has_opened: bool) -> None:
+    if not has_opened:
+        raise Refusal("nothing-opened", "No mail program or browser opened, so the turn is not sent. Try another way.")
 
 
 def export(stored: StoredGame, path: Path, to: str = "", short: bool = False) -> None:

@@ -19,7 +19,6 @@ from ..profile.drafts import DraftFile
 from ..profile.folder import DAMAGED_COPY, HOW_TO_MEND, Evidence, EvidenceKind, GameFolder, Signed
 from ..profile.home import Profile
 from ..profile.state import Delivery, GameState, Outgoing
-from ..rules.presets import RELEASE_1_TERMS
 from ..rules.values import SIDES, Side, other
 from ..rules.view import View
 from ..rules.words import quoted
@@ -220,17 +219,6 @@ class StoredGame:
         It does not matter on which computer it was signed, since sending a turn twice does no harm.
         """
         return self.delivery in (Delivery.UNSENT, Delivery.FAILED) and not self.behind
-
-    @property
-    def sends_whole(self) -> bool:
-        """Returns whether a link or a chat message must carry the whole game, as release 1 reads no short turn."""
-        state = self.state
-        if state.send_whole is not None:
-            return state.send_whole
-        if state.short_turns or self.game.terms.wakes:
-            return False
-        stored_by_release_1 = not state.arrived_at
-        return stored_by_release_1 or self.game.terms in RELEASE_1_TERMS
 
     # Forfeits, and who won
 

@@ -73,8 +73,6 @@ def post_if_awaited(profile: Profile, label: Label, kind: NoticeKind, text: str)
     """Posts a notice about the labelled turn, unless its game has no need of that turn. Returns whether it did."""
     copy = _game_for_label(profile, label)
     if copy is None:
-        if label.read_before and kind is NoticeKind.DAMAGED_TURN:
-            return False
         post_stranger_notice(profile, label.game, kind, text, until=label.turn or 1)
         return True
     if not _awaits_turn(copy, label):
@@ -117,8 +115,6 @@ def report_unjoined(profile: Profile, verdict: Verdict, short_turn: Unjoined, so
                 profile, game_id, NoticeKind.EARLIER_TURNS_MISSING, verdict.message, until=short_turn.number
             )
         return Receipt(verdict, verdict.message, wait=Wait(Cause.EARLIER_TURNS, game_id, needs=short_turn.needs))
-    if label.read_before and short_turn.number <= copy.turns:
-        return Receipt(verdict, verdict.message, is_news=False)
     if short_turn.code == "other-version":
         return _report_other_version(profile, verdict, short_turn, copy, source)
     return _report_missing_turns(profile, verdict, short_turn, copy, source)
@@ -164,9 +160,9 @@ def _report_missing_turns(
 def refuse_without_a_game(profile: Profile, verdict: Verdict, why: str, source: Source, label: Label) -> Receipt:
     """Returns the receipt for an illegal turn that belongs to none of the profile's games."""
     message = f"{verdict.message} {why}"
-    if source is not Source.PLAYER and not label.read_before:
+    if source is not Source.PLAYER:
         post_stranger_notice(profile, "", NoticeKind.ILLEGAL_TURN, f"{label.name} was refused. {message}", until=1)
-    return Receipt(verdict, message, is_news=not label.read_before)
+    return Receipt(verdict, message)
 
 
 def wait_for_mending(verdict: Verdict) -> Receipt:

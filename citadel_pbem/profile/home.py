@@ -46,7 +46,6 @@ class Settings(msgspec.Struct, frozen=True):
     name: str = ""
     email: str = ""
     send_by: str = ""
-    save_folder: str = ""
     app_link: str = ""  # where an invited friend can get the program
     backup_offered: bool = False
     restored_at: str = ""

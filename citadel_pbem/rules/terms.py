@@ -1,4 +1,4 @@
-"""The terms are what the players agree on before they start. This module holds their defaults and ranges."""
+"""The terms are what the players agree on before they start. Their defaults are those of Classic."""
 
 from typing import Any, Literal, NamedTuple
 
@@ -25,7 +25,7 @@ class Terms(Record, frozen=True):
 
     @property
     def version(self) -> Literal[1, 2]:
-        """Returns the game's version of the format. Without waking it is 1, so that the first release can play it."""
+        """Returns the game's version of the format. It is the lowest that will do."""
         return 1 if self.wakes is UNSET else 2
 
 
@@ -40,14 +40,14 @@ class Term(NamedTuple):
 
 
 TERMS = {
-    "good_points": Term(400, 25, 1000, "Good's points", "What Good may spend on heroes."),
-    "evil_points": Term(400, 0, 1000, "Evil's points", "What Evil may spend on minions and traps."),
-    "hero_move": Term(10, 1, 30, "Hero's steps", "How far a hero may walk in one turn."),
-    "minion_move": Term(10, 0, 30, "Minion's steps", "How far a found minion may walk. With 0 it stays put."),
-    "fight_rounds": Term(10, 1, 20, "Rounds in a fight", "How long one order to fight may last."),
-    "pitfall_wounds": Term(1, 1, 8, "Pitfall wounds", "What a pitfall costs the hero who finds it."),
-    "sinkhole_wounds": Term(3, 1, 8, "Sinkhole wounds", "The same for a sinkhole. 8 always kills."),
-    "max_doorways": Term(18, 12, 36, "Most doorways", "Doorways are free, so their number is capped."),
+    "good_points": Term(350, 25, 1000, "Good's points", "What Good may spend on heroes."),
+    "evil_points": Term(450, 0, 1000, "Evil's points", "What Evil may spend on minions and traps."),
+    "hero_move": Term(15, 1, 30, "Hero's steps", "How far a hero may walk in one turn."),
+    "minion_move": Term(15, 0, 30, "Minion's steps", "How far a found minion may walk. With 0 it stays put."),
+    "fight_rounds": Term(20, 1, 20, "Rounds in a fight", "How long one order to fight may last."),
+    "pitfall_wounds": Term(3, 1, 8, "Pitfall wounds", "What a pitfall costs the hero who finds it."),
+    "sinkhole_wounds": Term(5, 1, 8, "Sinkhole wounds", "The same for a sinkhole. 8 always kills."),
+    "max_doorways": Term(13, 12, 36, "Most doorways", "Doorways are free, so their number is capped."),
     "turn_limit": Term(100, 1, 2000, "Good's turns", "Evil wins when Good has had this many."),
     "wakes": Term(0, 0, 3, "Minions woken", "A house variant: how many minions Evil may turn up in one turn."),
 }
@@ -65,11 +65,6 @@ def changed_terms(terms: Terms, **changes: int) -> Terms:
     if changes.get("wakes") == 0:
         fields["wakes"] = UNSET
     return msgspec.structs.replace(terms, **fields)
-
-
-def terms_with(**changes: int) -> Terms:
-    """Returns the default terms with these changes."""
-    return changed_terms(DEFAULT_TERMS, **changes)
 
 
 def check_terms(terms: Terms) -> None:

@@ -30,10 +30,10 @@ def kind_of_game(terms: Terms) -> str:
 
 
 def part_to_play(terms: Terms, side: Side) -> str:
-    """Returns what the game is like for that side, or "" unless these are the terms of a preset that says so."""
+    """Returns what the game is like for that side, or "" unless these are the terms of a preset."""
     preset = PRESETS[nearest_preset(terms)]
     part = preset.as_good if side == "good" else preset.as_evil
-    return f"As {side.title()}: {part}" if part and preset.terms == terms else ""
+    return f"As {side.title()}: {part}" if preset.terms == terms else ""
 
 
 def waking_rule(terms: Terms) -> str:

@@ -16,9 +16,9 @@ from citadel_pbem.chain.form import read_turns
 from citadel_pbem.chain.paste import write_paste
 from citadel_pbem.chain.verdict import check
 from citadel_pbem.chain.writing import write_short_turn, write_turns
-from citadel_pbem.rules.terms import terms_with
 from tests.helpers.arrival_forms import CHATS, as_html, in_chat, mail, quoted, zipped
 from tests.helpers.game_table import Table, cheated, seat_profile
+from tests.helpers.other_terms import terms_with
 from tests.helpers.outlook_files import msg
 
 
@@ -124,12 +124,6 @@ def test_a_compose_page_may_mix_up_pluses_and_spaces():
         spaced = text.replace("+", " ")
         for changed in (text.replace(" ", "+"), quoted(spaced), re.sub(r" *\n *", "\r\n", spaced)):
             assert results(changed, 5) == [write_turns([*GAME.turns[:5], signed])]
-
-
-def test_an_arrival_says_whether_its_newest_turn_was_short():
-    assert read_arrival(mail(pasted(6), whole(5))).short
-    assert not read_arrival(mail(pasted(6), whole(7))).short
-    assert not read_arrival(whole(7)).short
 
 
 def test_whole_files_are_links_and_may_be_the_newest():

@@ -16,11 +16,9 @@ from citadel_pbem.rules.layout import empty_pieces
 from citadel_pbem.rules.levels import Level, floor_of, floor_of_all
 from citadel_pbem.rules.presets import PRESETS
 from citadel_pbem.rules.setup import Setup, round_trip, setup_faults
-from citadel_pbem.rules.terms import DEFAULT_TERMS, terms_with
 from tests.helpers import talisman_guesser
+from tests.helpers.other_terms import QUICK_TERMS, SLOW_TERMS, terms_with
 from tests.helpers.plain_citadel import ROOM, SETUP
-
-QUICK = PRESETS["Quick"].terms
 
 
 @pytest.mark.parametrize("skill", ["easy", "strong"])
@@ -59,8 +57,8 @@ def test_filling_in_keeps_what_is_there_and_fills_a_guarded_alcove():
     start = Setup(
         (ROOM,) * 6, "1A1", {"2G1": cards.MONSTER, "2H2": cards.HUMAN, "2A1": cards.HUMAN, "3A1": cards.Card("exit")}
     )
-    setup = fill_in(start, DEFAULT_TERMS, Random(0))
-    assert setup_faults(setup, DEFAULT_TERMS) == []
+    setup = fill_in(start, SLOW_TERMS, Random(0))
+    assert setup_faults(setup, SLOW_TERMS) == []
     assert setup.cards["2H1"] == cards.TALISMAN and setup.cards["3A1"].kind == "exit"
     assert setup.main_entrance == "1A1" and setup.cards["2G1"] == cards.MONSTER
 
@@ -68,7 +66,7 @@ def test_filling_in_keeps_what_is_there_and_fills_a_guarded_alcove():
 def test_filling_in_says_when_it_cannot():
     cramped = Level("Cell", ("####", "#..#", "####", "####"))
     with pytest.raises(Illegal, match="no room"):
-        fill_in(Setup((cramped,) * 6, None, {}), DEFAULT_TERMS, Random(0))
+        fill_in(Setup((cramped,) * 6, None, {}), SLOW_TERMS, Random(0))
     with pytest.raises(Illegal, match="cost 90 points"):
         fill_in(SETUP, terms_with(evil_points=50), Random(0))
 
@@ -76,14 +74,16 @@ def test_filling_in_says_when_it_cannot():
 @pytest.mark.slow
 @pytest.mark.parametrize(("way", "first", "three"), [("built", 0.17, 0.4), ("filled-in", 0.25, 0.55)])
 def test_the_layout_keeps_the_secret(way, first, three):
-    found = talisman_guesser.rates((talisman_guesser.WAYS[way](QUICK, Random(seed)) for seed in range(250)), learn=150)
+    found = talisman_guesser.rates(
+        (talisman_guesser.WAYS[way](QUICK_TERMS, Random(seed)) for seed in range(250)), learn=150
+    )
     assert found[0] <= first and found[1] <= three
 
 
 @pytest.mark.slow
 def test_the_guesser_finds_a_talisman_that_has_no_look_alikes():
     def bare(seed):
-        setup = talisman_guesser.built(QUICK, Random(seed))
+        setup = talisman_guesser.built(QUICK_TERMS, Random(seed))
         floor = floor_of_all(setup.levels)
         decoys = [
             at for at, card in setup.cards.items() if card != cards.TALISMAN and is_shut_in(floor, setup.cards, at)
@@ -112,7 +112,7 @@ def test_a_lone_guarded_talisman_stands_out_until_the_rest_is_filled_in():
     start = Setup((ROOM,) * 6, None, CORNER)
     assert "shut in behind other markers, and no other marker does" in bots.talisman_stands_out(start)
     for seed in range(5):
-        setup = fill_in(start, DEFAULT_TERMS, Random(seed))
+        setup = fill_in(start, SLOW_TERMS, Random(seed))
         assert setup.cards.items() >= CORNER.items() and bots.talisman_stands_out(setup) == ""
 
 
@@ -127,9 +127,8 @@ def test_an_alcove_or_a_crowd_stands_out_too():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", ["Quick", "Standard"])
-def test_any_part_of_a_citadel_can_be_filled_in_again(name):
-    terms = PRESETS[name].terms
+@pytest.mark.parametrize("terms", [QUICK_TERMS, SLOW_TERMS])
+def test_any_part_of_a_citadel_can_be_filled_in_again(terms):
     for seed in range(30):
         rng = Random(seed)
         start = bots.make_setup(rng.choice(["easy", "strong"]), terms, rng)

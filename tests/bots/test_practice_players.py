@@ -10,15 +10,13 @@ from citadel_pbem.bots.squad import Squad
 from citadel_pbem.rules import cards
 from citadel_pbem.rules.events import Woke
 from citadel_pbem.rules.position import Found, Position
-from citadel_pbem.rules.presets import PRESETS
-from citadel_pbem.rules.terms import DEFAULT_TERMS, TERMS, changed_terms, terms_with
+from citadel_pbem.rules.terms import TERMS, changed_terms
 from citadel_pbem.rules.turn import give_orders
 from citadel_pbem.rules.units import Hero, Unit
 from tests.helpers.defective_files import IN
 from tests.helpers.game_table import Table
+from tests.helpers.other_terms import AMBUSH_TERMS, QUICK_TERMS, SLOW_TERMS, terms_with
 from tests.helpers.plain_citadel import SETUP, played
-
-AMBUSH = PRESETS["Ambush"].terms
 
 
 def test_strong_good_resigns_when_it_cannot_hurt_the_guard():
@@ -42,8 +40,8 @@ def test_strong_good_pulls_the_wounded_out_of_the_way():
 @pytest.mark.slow
 @pytest.mark.parametrize("side", ["good", "evil"])
 def test_the_strong_players_beat_the_easy_ones_where_those_are_even(side):
-    even = {"Standard": 185, "Quick": 250, "Ambush": 310}
-    terms = [changed_terms(PRESETS[name].terms, good_points=points) for name, points in even.items()]
+    even = {SLOW_TERMS: 185, QUICK_TERMS: 250, AMBUSH_TERMS: 310}
+    terms = [changed_terms(base, good_points=points) for base, points in even.items()]
     winners = [Table(seed, terms[seed % 3], **{side: "strong"}).auto().game.ending.winner for seed in range(45)]
     assert winners.count(side) >= 30
 
@@ -51,7 +49,7 @@ def test_the_strong_players_beat_the_easy_ones_where_those_are_even(side):
 def ambush(hero, hidden):
     """One hero in the plain citadel, in which the only minions are these."""
     setup = SETUP._replace(cards={at: card for at, card in SETUP.cards.items() if not card.cost} | hidden)
-    position = Position.start(AMBUSH, setup.layout())
+    position = Position.start(AMBUSH_TERMS, setup.layout())
     position.heroes, position.good_turns = {"H1": hero}, 1
     return position, setup.cards
 
@@ -83,7 +81,7 @@ def test_easy_evil_wakes_only_where_the_heroes_are():
 def test_a_minion_that_strong_evil_wakes_has_something_to_do(wakes):
     woken = busy = 0
     for seed in range(4):
-        game = Table(seed, changed_terms(AMBUSH, wakes=wakes), good="strong", evil="strong").auto().game
+        game = Table(seed, changed_terms(AMBUSH_TERMS, wakes=wakes), good="strong", evil="strong").auto().game
         for signed, chapter in zip(game.turns, game.chapters, strict=True):
             if orders := signed.turn.wake and signed.turn.orders:
                 ids = [event.minion for event in chapter.events if isinstance(event, Woke)]
@@ -94,12 +92,12 @@ def test_a_minion_that_strong_evil_wakes_has_something_to_do(wakes):
 
 @pytest.mark.parametrize("skill", ["easy", "strong"])
 def test_goods_orders_do_not_depend_on_unopened_cards(skill):
-    setup = bots.make_setup("strong", AMBUSH, Random(1))
+    setup = bots.make_setup("strong", AMBUSH_TERMS, Random(1))
     dangers = [at for at, card in setup.cards.items() if card.points or card == cards.PITFALL]
     turned = dict(zip(dangers, [setup.cards[at] for at in dangers[::-1]], strict=True))
     other = setup._replace(cards=setup.cards | turned)
     assert other.cards != setup.cards
-    first = [Table(1, AMBUSH, good=skill).play(setup=own).choice() for own in (setup, other)]
+    first = [Table(1, AMBUSH_TERMS, good=skill).play(setup=own).choice() for own in (setup, other)]
     assert first[0] == first[1] and first[0]["orders"].moves
 
 
@@ -108,7 +106,7 @@ def test_strong_good_reads_the_layout():
     setup = SETUP._replace(
         cards=SETUP.cards | {"1C3": cards.HUMAN, "1H1": cards.TALISMAN, "1G1": cards.MONSTER, "1H2": cards.MONSTER}
     )
-    position = Position.start(DEFAULT_TERMS, setup.layout()).with_roster([Hero(40)] * 3)
+    position = Position.start(SLOW_TERMS, setup.layout()).with_roster([Hero(40)] * 3)
     guesses = hunches(position)
     assert guesses["1H1"].minion_chance == 0 < guesses["1C3"].minion_chance < guesses["1G1"].minion_chance
     assert guesses["1H1"].promise > guesses["1C3"].promise
@@ -119,7 +117,7 @@ def test_the_carrier_allows_for_an_ambush():
     position.carrier = "H1"
 
     def open_sides(wakes):
-        position.terms = changed_terms(AMBUSH, hero_move=9, wakes=wakes)
+        position.terms = changed_terms(AMBUSH_TERMS, hero_move=9, wakes=wakes)
         rest = bots.strong_good.good_orders(position, Random(0)).moves[0].path[-1]
         return len(set(position.layout.floor[rest]) - position.found.blocked)
 
@@ -135,13 +133,13 @@ def test_a_suggestion_is_legal_and_never_resigns():
     decision = bots.suggest(position, "good", {}, Random(0))
     assert not decision.resign and give_orders(position, "good", decision.orders)[1]
 
-    chosen = Position.start(AMBUSH, SETUP.layout()).with_roster([Hero(25), Hero(31)])
+    chosen = Position.start(AMBUSH_TERMS, SETUP.layout()).with_roster([Hero(25), Hero(31)])
     decision = bots.suggest(chosen, "good", {}, Random(0))
     assert decision.heroes is None and sorted(decision.orders.enter) == ["H1", "H2"]
 
 
 def test_the_squad_finds_the_same_paths_as_the_rules():
-    table = Table(3, AMBUSH, good="strong", evil="strong").auto()
+    table = Table(3, AMBUSH_TERMS, good="strong", evil="strong").auto()
     for chapter in table.game.chapters[1:]:
         for side in ("good", "evil"):
             squad = Squad(chapter.position, side)

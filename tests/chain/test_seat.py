@@ -9,10 +9,10 @@ from citadel_pbem.chain.seat import Decision
 from citadel_pbem.chain.turns import now
 from citadel_pbem.chain.verdict import check, replay
 from citadel_pbem.errors import Refusal
-from citadel_pbem.rules.terms import terms_with
 from citadel_pbem.rules.units import Hero, Unit
 from tests.helpers.defective_files import CHEATS, FIND_GREAT, HOME, IN, TAKE, WAIT
 from tests.helpers.game_table import NAMES, TIME, Table
+from tests.helpers.other_terms import terms_with
 from tests.helpers.plain_citadel import CARDS, PARTY, SETUP, orders, played, ready
 
 

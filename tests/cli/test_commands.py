@@ -39,7 +39,20 @@ def file(name, data):
 @pytest.mark.parametrize("first", ["good", "evil"])
 def test_two_profiles_play_from_invitation_to_audit(cli, first):
     homes = {"good": "ein Ordner.mit Punkten", "evil": "зло 悪"}
-    last = cli(homes[first], "new", "--side", first, "--name", "Zoë", "--preset", "race", "--out", "t1.json")
+    last = cli(
+        homes[first],
+        "new",
+        "--side",
+        first,
+        "--name",
+        "Zoë",
+        "--terms",
+        "evil_points=105",
+        "hero_move=30",
+        "turn_limit=12",
+        "--out",
+        "t1.json",
+    )
     while last.to_move:
         opened = cli(homes[last.to_move], "open", last.file)
         assert (opened.relation, opened.turns) == ("new", last.turns)

@@ -13,9 +13,10 @@ from citadel_pbem.rules.cards import Card, doorway
 from citadel_pbem.rules.levels import Level
 from citadel_pbem.rules.movement import Ground
 from citadel_pbem.rules.orders import Move, Orders
-from citadel_pbem.rules.terms import TERMS, terms_with
+from citadel_pbem.rules.terms import TERMS
 from citadel_pbem.rules.units import Hero
 from tests.helpers.game_table import Table
+from tests.helpers.other_terms import terms_with
 from tests.helpers.plain_citadel import PARTY, ROOM, SETUP, orders, played, ready, setup_with
 
 CHEATS = {}  # name: (code, turn, side, a function that makes the file)

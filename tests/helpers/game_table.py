@@ -11,14 +11,14 @@ from citadel_pbem.chain.seat import Decision, Seat
 from citadel_pbem.chain.writing import write_turns
 from citadel_pbem.profile.home import Profile
 from citadel_pbem.rules.orders import Move, Orders
-from citadel_pbem.rules.terms import DEFAULT_TERMS
+from tests.helpers.other_terms import SLOW_TERMS
 
 NAMES = {"good": "Dawn Company", "evil": "The Warlock"}
 TIME = "2026-12-25T09:30:00Z"
 
 
 class Table:
-    def __init__(self, seed=0, terms=DEFAULT_TERMS, first="evil", good="easy", evil="easy"):
+    def __init__(self, seed=0, terms=SLOW_TERMS, first="evil", good="easy", evil="easy"):
         self.rng = Random(seed)
         self.secrets = {side: PlayerSecret(self.rng.randbytes(32)) for side in NAMES}
         self.salts = {side: self.rng.randbytes(32) for side in NAMES}

@@ -13,9 +13,9 @@ from citadel_pbem.rules import cards
 from citadel_pbem.rules.levels import Level
 from citadel_pbem.rules.orders import Action, Move, Orders
 from citadel_pbem.rules.setup import Setup
-from citadel_pbem.rules.terms import terms_with
 from citadel_pbem.rules.units import Hero
 from tests.helpers.game_table import Table
+from tests.helpers.other_terms import terms_with
 
 ROOM = Level("Room", ("........", "........", ".......#", "........", "........", "........"))
 CARDS = {

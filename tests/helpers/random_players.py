@@ -15,10 +15,11 @@ from citadel_pbem.errors import Illegal, Refusal
 from citadel_pbem.rules.orders import NO_ORDERS
 from citadel_pbem.rules.plan import Plan
 from citadel_pbem.rules.squares import in_order
-from citadel_pbem.rules.terms import TERMS, terms_with
+from citadel_pbem.rules.terms import TERMS
 from citadel_pbem.rules.turn import wake
 from citadel_pbem.story.narration import tell
 from tests.helpers.game_table import Table
+from tests.helpers.other_terms import terms_with
 
 
 def random_table(rng):

@@ -24,11 +24,12 @@ from citadel_pbem.story.narration import as_text, tell
 from tests.helpers.defective_files import FIND_HUMAN, IN, WAIT
 from tests.helpers.game_table import Table
 from tests.helpers.named_games import FAKE, nasty_table
+from tests.helpers.other_terms import RACE_TERMS
 from tests.helpers.plain_citadel import ROOM, SETUP, orders, played, ready
 
 OUR_TAGS = {"html", "head", "meta", "body", "div", "b", "br", "img", "table", "tr", "td"}
 ADDRESS = "a.long.enough.name@example.org"
-SERVICES = {"gmail": "su", "outlook": "subject", "mailto": "subject"}
+SERVICES = {"gmail": "su", "outlook": "subject"}
 
 
 def body_of(link):
@@ -82,11 +83,11 @@ def test_a_long_message_id_stays_whole():
 @pytest.mark.parametrize("service", SERVICES)
 @pytest.mark.parametrize("link", ["", "https://files.example.org/" + "a1/" * 60])
 def test_an_invitation_has_the_game_then_one_step_then_a_short_warning(first, service, link):
-    table = Table(first=first, terms=changed_terms(PRESETS["Race"].terms, wakes=2))
+    table = Table(first=first, terms=changed_terms(RACE_TERMS, wakes=2))
     letter = Letter(table.play(**table.choice(), comment="Come and play! " * 100).game, ADDRESS, app_link=link)
     compose = letter.compose(service)
     assert len(compose.link) <= 1900 and (letter.paste() in body_of(compose.link)) != compose.needs_attachment
-    in_order = ["board game", "26 emails", "wake 2", "a computer", link or "I will send you a link", "Run anyway"]
+    in_order = ["board game", "40 emails", "wake 2", "a computer", link or "I will send you a link", "Run anyway"]
     for text in (
         body_of(compose.link),
         *(parts(letter)[1][f"text/{kind}"].get_content() for kind in ("plain", "html")),
@@ -137,7 +138,7 @@ def test_a_compose_link_holds_the_turn(service):
     fields = parse_qs(urlsplit(link).query)
     assert len(link) <= 1900 and "cc" not in fields and not needs_attachment
     assert fields[SERVICES[service]] == [letter.subject]
-    assert fields["to"] == [letter.to] if service != "mailto" else link.startswith("mailto:a%2Bb%26cc%3Dc@example.org?")
+    assert fields["to"] == [letter.to]
     assert all(words in body_of(link) for words in ("turn 3", "ask me for the whole game", "| &cc=a@b ü"))
     assert opened(body_of(link), table).data == table.file()
     assert judge(body_of(link).encode()).code == "earlier-turns-missing"

@@ -12,6 +12,8 @@ from random import Random
 
 import atheris
 
+from tests.helpers.other_terms import SLOW_TERMS
+
 with atheris.instrument_imports(include=["citadel_pbem", "olefile"]):
     from citadel_pbem.arrival.intake import read_arrival
     from citadel_pbem.bots.builder import fill_in
@@ -24,7 +26,7 @@ with atheris.instrument_imports(include=["citadel_pbem", "olefile"]):
     from citadel_pbem.mail.address import checked_address, usable_address
     from citadel_pbem.mail.letter import Letter
     from citadel_pbem.rules.setup import setup_faults
-    from citadel_pbem.rules.terms import DEFAULT_TERMS
+    from citadel_pbem.rules.terms import SLOW_TERMS
     from tests.helpers import arrival_forms, defective_files, outlook_files
     from tests.helpers.game_table import Table
     from tests.helpers.plain_citadel import SETUP
@@ -77,10 +79,10 @@ def typed(data):
         read_map_file(data, "Own").name.encode()
     with suppress(Refusal):
         setup = read_setup(data)
-        setup_faults(setup, DEFAULT_TERMS)
+        setup_faults(setup, SLOW_TERMS)
         assert read_setup(write_setup(setup)) == setup
         if len(data) % 16 == 0:
-            assert not setup_faults(fill_in(setup, DEFAULT_TERMS, Random(0)), DEFAULT_TERMS)
+            assert not setup_faults(fill_in(setup, SLOW_TERMS, Random(0)), SLOW_TERMS)
 
 
 def signed(data):

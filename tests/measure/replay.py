@@ -17,10 +17,10 @@ from citadel_pbem import verify
 from citadel_pbem.bots.squad import Squad
 from citadel_pbem.rules.levels import floor_of
 from citadel_pbem.rules.squares import in_order
-from citadel_pbem.rules.terms import terms_with
 from citadel_pbem.rules.turn import wake
 from citadel_pbem.rules.units import Hero
 from tests.helpers.game_table import Table
+from tests.helpers.other_terms import terms_with
 
 
 def long_game(turns, wakes=0):

@@ -8,8 +8,8 @@ from msgspec.structs import replace
 from citadel_pbem.chain.game import Game
 from citadel_pbem.mail.letter import MOST_IN_LINK, Letter
 from citadel_pbem.rules.presets import PRESETS
-from citadel_pbem.rules.terms import terms_with
 from tests.helpers.game_table import Table
+from tests.helpers.other_terms import terms_with
 
 TERMS = {name: preset.terms for name, preset in PRESETS.items()}
 TERMS["30 steps, 1,000 points each"] = terms_with(hero_move=30, minion_move=30, good_points=1000, evil_points=1000)
@@ -30,7 +30,7 @@ def sizes(seed, terms):
         game = table.play(**choice).game
         if len(game.turns) >= 3:
             letter = Letter(game, ADDRESS, score="I lead by 2 games to 1.")
-            links = [letter.compose(service) for service in ("gmail", "outlook", "mailto")]
+            links = [letter.compose(service) for service in ("gmail", "outlook")]
             longest, held = max(len(link.link) for link in links), not any(link.needs_attachment for link in links)
             yield len(letter.paste(short=True)), len(letter.chat_text().text), longest, held
 

@@ -18,10 +18,10 @@ from citadel_pbem.profile.home import Profile
 from citadel_pbem.rules.levels import Level
 from citadel_pbem.rules.presets import PRESETS
 from citadel_pbem.rules.setup import Setup
-from citadel_pbem.rules.terms import DEFAULT_TERMS, terms_with
 from citadel_pbem.window.command_ids import CommandId
 from citadel_pbem.window.dialogs.signing import sign_and_send
 from tests.helpers.game_table import Table, seat_profile, table_where
+from tests.helpers.other_terms import SLOW_TERMS, terms_with
 from tests.helpers.window_driver import Player, virtual_screen
 
 HUNT = PRESETS["Hunt"].terms
@@ -95,7 +95,7 @@ def main(scratch):
         profile = Profile.open(scratch / f"home {count} {days}")
         profile.change_settings(name="Kim")
         for _ in range(count):
-            signing.start(profile, "good", Decision(DEFAULT_TERMS))
+            signing.start(profile, "good", Decision(SLOW_TERMS))
         for game_id in profile.game_ids():  # A game that has only just changed is never taken from the cache.
             os.utime(profile.folder(game_id).path, (time.time() + days * 86400,) * 2)
         summaries(profile)

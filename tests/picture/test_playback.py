@@ -12,17 +12,17 @@ from citadel_pbem.picture.scene import Face, scene_of_view
 from citadel_pbem.rules import cards
 from citadel_pbem.rules.events import Blow, Hurt, Moved, Woke
 from citadel_pbem.rules.orders import NO_ORDERS
-from citadel_pbem.rules.presets import PRESETS
 from citadel_pbem.rules.squares import column_and_row
 from citadel_pbem.story.moments import events_of
 from tests.helpers.defective_files import FIND_HUMAN, ONE_WAY, TAKE
 from tests.helpers.game_table import Table
+from tests.helpers.other_terms import AMBUSH_TERMS
 from tests.helpers.plain_citadel import SETUP, orders, played, ready, setup_with
 
 
 @cache
 def whole_game(seed):
-    return Table(seed, PRESETS["Ambush"].terms, good="strong", evil="strong").auto().game.public_view()
+    return Table(seed, AMBUSH_TERMS, good="strong", evil="strong").auto().game.public_view()
 
 
 def square_of(frame, id):

@@ -22,10 +22,10 @@ from citadel_pbem.play.timeline import Timeline
 from citadel_pbem.profile.home import Profile
 from citadel_pbem.rules import cards
 from citadel_pbem.rules.levels import floor_of_all
-from citadel_pbem.rules.terms import DEFAULT_TERMS, terms_with
 from citadel_pbem.story import hints
 from tests.helpers.defective_files import FIND_GREAT, HOME, IN, ONE_WAY, TAKE, WAIT
 from tests.helpers.game_table import seat_profile
+from tests.helpers.other_terms import SLOW_TERMS, terms_with
 from tests.helpers.paths import ROOT
 from tests.helpers.plain_citadel import SETUP, orders, played, ready
 
@@ -192,9 +192,9 @@ def test_the_score_and_two_offers_of_one_rematch():
     table = played(TAKE, None, HOME, None)
     good, evil = stored_for("good", table), stored_for("evil", table)
     assert score_sentence(good).endswith("1 win, 0 losses.") and "you 1, me 0" in letter_for(evil).wording().text()
-    by_evil = invite(evil.profile, "good", DEFAULT_TERMS, "", rematch_of=evil.game.id)
+    by_evil = invite(evil.profile, "good", SLOW_TERMS, "", rematch_of=evil.game.id)
     by_good = signing.start(
-        good.profile, "evil", Decision(DEFAULT_TERMS, SETUP, comment=rematch_comment(good.game.id, ""))
+        good.profile, "evil", Decision(SLOW_TERMS, SETUP, comment=rematch_comment(good.game.id, ""))
     )
     assert "Run anyway" not in letter_for(by_evil).wording().text()
     assert [offer.game for offer in rematch_offers(good, good.game.id)] == [by_good.game.id]

@@ -32,12 +32,12 @@ from citadel_pbem.profile.drafts import DraftFile
 from citadel_pbem.profile.folder import GameFolder
 from citadel_pbem.profile.home import Profile
 from citadel_pbem.profile.state import Delivery
-from citadel_pbem.rules.terms import DEFAULT_TERMS
 from tests.helpers.bad_disks import FULL, Killed, failing_after
 from tests.helpers.defective_files import HOME, IN, TAKE, WAIT
 from tests.helpers.game_table import cheated, seat_profile
 from tests.helpers.mail_games import GOOD, arrive, kinds, signed_turn_3, status
 from tests.helpers.mail_servers import HOST, PASSWORD
+from tests.helpers.other_terms import SLOW_TERMS
 from tests.helpers.plain_citadel import SETUP, orders, played, ready
 
 evil = pytest.fixture(signed_turn_3, name="evil")
@@ -89,7 +89,7 @@ def test_a_window_left_on_an_old_turn_marks_and_sends_nothing():
     changes.mark_failed(old, "Too late")
     assert reloaded(old).delivery is Delivery.HANDED_OVER
     with pytest.raises(Refusal, match="changed meanwhile"):
-        hand_over(old, Way.FILE)
+        hand_over(old, Way.TEXT)
 
 
 def test_a_window_left_on_an_old_turn_erases_no_later_draft():
@@ -174,7 +174,7 @@ def test_an_invitation_that_stops_at_any_write_has_its_address_or_is_not_signed(
     for writes in itertools.count():
         profile = Profile.open(f"good {writes}")
         with failing_after(writes, Killed()), suppress(Killed):
-            signing.start(profile, "good", Decision(DEFAULT_TERMS), GOOD)
+            signing.start(profile, "good", Decision(SLOW_TERMS), GOOD)
             break
         assert [game.address for game in summaries(profile)] in ([], [GOOD])
     assert writes >= 4
@@ -355,23 +355,23 @@ def test_another_programs_profile_json_makes_no_folder_ours(cli):
 
 def test_evils_rematch_stays_one_whatever_its_comment():
     profile = Profile.open("evil")
-    invite(profile, "evil", DEFAULT_TERMS, GOOD, rematch_of=GAME)
+    invite(profile, "evil", SLOW_TERMS, GOOD, rematch_of=GAME)
     draft = SetupDraft.open(profile)
     draft.replace(SETUP)
     draft.file.change(comment="This time I win")
-    invite(profile, "evil", DEFAULT_TERMS, GOOD, rematch_of=GAME)  # Offering it again only goes back to it.
+    invite(profile, "evil", SLOW_TERMS, GOOD, rematch_of=GAME)  # Offering it again only goes back to it.
     game = SetupDraft.open(profile).sign().game
     assert rematch_of(game) == GAME[:8] and game.turns[0].turn.comment.endswith("\nThis time I win")
 
 
 def test_a_second_unsigned_invitation_asks_before_it_replaces_the_first():
     profile = Profile.open("evil")
-    invite(profile, "evil", DEFAULT_TERMS, GOOD, "For you", rematch_of=GAME)
+    invite(profile, "evil", SLOW_TERMS, GOOD, "For you", rematch_of=GAME)
     before = DraftFile(profile).draft
     with pytest.raises(Caution, match=GOOD):
-        invite(profile, "evil", DEFAULT_TERMS, "kim@example.org")
+        invite(profile, "evil", SLOW_TERMS, "kim@example.org")
     assert DraftFile(profile).draft == before
-    invite(profile, "evil", DEFAULT_TERMS, "kim@example.org", confirmed=[UNSIGNED_INVITATION])
+    invite(profile, "evil", SLOW_TERMS, "kim@example.org", confirmed=[UNSIGNED_INVITATION])
     assert (DraftFile(profile).draft.address, DraftFile(profile).draft.rematch_of) == ("kim@example.org", "")
 
 

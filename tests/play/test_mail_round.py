@@ -21,7 +21,7 @@ evil = pytest.fixture(signed_turn_3, name="evil")
 def test_two_profiles_finish_a_game_through_real_servers(cli, post):
     cli("good", "account", *post.account_flags("good", "starttls"), "--test")
     cli("evil", "account", *post.account_flags("evil"), "--test")
-    terms = ["--preset", "race", "--terms", "turn_limit=4"]
+    terms = ["--terms", "turn_limit=4"]
     last = cli("evil", "new", "--side", "evil", "--name", "É", "--email", EVIL, "--to", GOOD, *terms, "--out", "t.json")
     assert cli("evil", "mail").sent == [last.game]
     while last.to_move:

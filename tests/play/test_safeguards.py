@@ -32,11 +32,10 @@ from citadel_pbem.play.stored_game import Forfeit, Fork, load, reloaded
 from citadel_pbem.play.unusable import MOST_STRANGER_BYTES, MOST_STRANGERS
 from citadel_pbem.profile.backup import make_backup, restore_backup
 from citadel_pbem.profile.home import Profile
-from citadel_pbem.rules.presets import PRESETS
-from citadel_pbem.rules.terms import DEFAULT_TERMS
 from tests.helpers.arrival_forms import mail, zipped
 from tests.helpers.defective_files import DAMAGE, FIND_GREAT, FIND_HUMAN, HOME, IN, TAKE, WAIT
 from tests.helpers.game_table import Table, cheated, seat_profile
+from tests.helpers.other_terms import QUICK_TERMS, SLOW_TERMS
 from tests.helpers.plain_citadel import SETUP, orders, played, ready
 
 GOOD, EVIL = "good@example.org", "evil@example.org"
@@ -189,10 +188,10 @@ def test_what_was_answered_or_refused_unseen_is_still_told():
 
 def test_a_near_copy_of_a_layout_is_caught_before_signing(cli, capsys):
     profile = Profile.open("evil")
-    signing.start(profile, "evil", Decision(DEFAULT_TERMS, SETUP, name="E"))
+    signing.start(profile, "evil", Decision(SLOW_TERMS, SETUP, name="E"))
     near = setup_edits.swap_levels(setup_edits.move(setup_edits.remove(SETUP, "1E1"), "1C1", "1D4"), 1, 4)
     with pytest.raises(Caution, match="much like it"):
-        signing.start(profile, "evil", Decision(DEFAULT_TERMS, near))
+        signing.start(profile, "evil", Decision(SLOW_TERMS, near))
     Path("s.json").write_bytes(write_setup(near))
     assert "much like it" in cli("evil", "check-setup", "s.json").warnings[0]
     assert cli("evil", "check-setup", "s.json", "--terms", "evil_points=10", status=1).code == "over-budget"
@@ -203,7 +202,7 @@ def test_a_near_copy_of_a_layout_is_caught_before_signing(cli, capsys):
 
 @pytest.mark.slow
 def test_fresh_citadels_are_not_taken_for_copies():
-    profile, terms = Profile.open("evil"), PRESETS["Quick"].terms
+    profile, terms = Profile.open("evil"), QUICK_TERMS
     for seed in range(8):
         setup = bots.make_setup("strong", terms, Random(seed))
         assert layout_used_before(profile, setup) == ""

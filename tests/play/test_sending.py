@@ -11,11 +11,11 @@ from citadel_pbem import verify
 from citadel_pbem.arrival.intake import judge
 from citadel_pbem.errors import Refusal
 from citadel_pbem.mail.letter import Letter
-from citadel_pbem.play.changes import set_address, set_auto_reply, set_sends_whole
+from citadel_pbem.play.changes import set_address, set_auto_reply
 from citadel_pbem.play.downloads import Downloads
 from citadel_pbem.play.listing import summaries
 from citadel_pbem.play.receiving import take_in
-from citadel_pbem.play.sending import Way, checked_link, hand_over, save_as
+from citadel_pbem.play.sending import Way, checked_link, hand_over, save_as, usual_way
 from citadel_pbem.play.signing import answer_automatically
 from citadel_pbem.play.stored_game import load, reloaded
 from citadel_pbem.profile.home import Profile
@@ -23,6 +23,7 @@ from citadel_pbem.profile.state import Delivery
 from citadel_pbem.rules.presets import PRESETS
 from tests.helpers.defective_files import IN, WAIT
 from tests.helpers.game_table import Table, cheated, seat_profile
+from tests.helpers.other_terms import RACE_TERMS, SLOW_TERMS
 from tests.helpers.plain_citadel import orders, played, ready
 from tests.helpers.window_driver import newest_saved
 
@@ -45,13 +46,11 @@ def evil_has_signed(table):
 def test_a_turn_goes_short_by_link_whole_on_request_and_attached_if_it_does_not_fit(bodies):
     table = played(IN, None)
     stored = evil_has_signed(table)
-    assert stored.sends_whole and "Attach" in hand_over(stored, Way.GMAIL).note  # Nothing says which program they have.
-    set_sends_whole(stored, False)
     for _ in range(2):
         hand_over(stored, Way.GMAIL)
         assert verify(newest_saved().read_bytes())["turns"] == 3
     hand_over(stored, Way.GMAIL, whole=True)
-    assert ["BEGIN CITADEL TURN 3" in body for body in bodies] == [False, True, True, False]
+    assert ["BEGIN CITADEL TURN 3" in body for body in bodies] == [True, True, False]
     assert verify(hand_over(stored, Way.TEXT, whole=True).to_copy.encode())["turns"] == 3
     wordy = evil_has_signed(table.play(orders=WAIT).play(comment=table.rng.randbytes(1000).hex()))
     assert "too long" in hand_over(wordy, Way.GMAIL).note and "too long" in hand_over(wordy, Way.TEXT).note
@@ -64,12 +63,12 @@ def saved_names():
 def test_each_game_keeps_one_whole_file_and_no_other_file_is_touched(bodies, monkeypatch):
     monkeypatch.setattr("citadel_pbem.desktop.open_path", lambda _: True)
     table, other = played(IN, None), ready(turn_limit=7)
-    hand_over(evil_has_signed(other), Way.FILE)
-    hand_over(evil_has_signed(table), Way.FILE)
+    hand_over(evil_has_signed(other), Way.TEXT)
+    hand_over(evil_has_signed(table), Way.TEXT)
     save_as(evil_has_signed(table), Path("documents/Citadel", Letter(table.game).file_name()))  # as it is offered
-    hand_over(evil_has_signed(table), Way.FILE)
+    hand_over(evil_has_signed(table), Way.TEXT)
     theirs = saved_names()
-    for way in (Way.GMAIL, Way.MAIL_PROGRAM, Way.TEXT, Way.FILE):
+    for way in (Way.GMAIL, Way.MAIL_PROGRAM, Way.TEXT):
         hand_over(evil_has_signed(table.play(orders=WAIT).play()), way)
         (own,) = set(saved_names()) - set(theirs)
         assert verify(Path("documents/Citadel", own).read_bytes())["turns"] == len(table.game.turns)
@@ -81,18 +80,13 @@ def test_each_game_keeps_one_whole_file_and_no_other_file_is_touched(bodies, mon
 def test_a_turn_goes_whichever_way_although_documents_cannot_be_written(monkeypatch, way, table):
     links = []
     monkeypatch.setattr("citadel_pbem.desktop.open_link", lambda link: links.append(link) or True)
-    stored = set_sends_whole(evil_has_signed(table), False)
+    stored = evil_has_signed(table)
     Path("documents").write_text("A file in the folder's place")
     done = hand_over(stored, way)
     text = done.to_copy or parse_qs(urlsplit(links[0]).query)["body"][0]
     assert judge(text.encode(), lambda _: table.game.turns[:-1]).data == table.file()
     assert "No copy of the game was saved" in done.note and reloaded(stored).delivery is Delivery.HANDED_OVER
-    assert len(links) == (way not in (Way.TEXT, Way.FILE))
-
-
-def test_a_mail_link_that_may_open_nothing_useful_copies_the_turn_too(bodies):
-    stored = set_sends_whole(evil_has_signed(played(IN, None)), False)
-    assert "BEGIN CITADEL TURN 3" in hand_over(stored, Way.MAIL_LINK).to_copy and "BEGIN CITADEL TURN 3" in bodies[0]
+    assert len(links) == (way in (Way.GMAIL, Way.OUTLOOK))
 
 
 @pytest.mark.parametrize(
@@ -113,40 +107,35 @@ def test_the_link_to_the_program_is_a_web_link(typed, link):
         assert checked_link(typed) == link
 
 
-def test_a_game_goes_short_once_the_opponents_program_is_known_to_read_it():
-    def arrives(table, short=False):
-        return take_in(Profile.open("good"), Letter(table.game).turn_file(short))[0].stored
-
-    assert not arrives(Table(1, PRESETS["Quick"].terms).auto(1)).sends_whole
-    seat_profile("good", played(IN), "good")
-    assert arrives(played(IN, None)).sends_whole
-    seat_profile("good", played(IN, None, WAIT), "good")
-    assert not arrives(played(IN, None, WAIT, None), short=True).sends_whole
+@pytest.mark.parametrize("terms", [SLOW_TERMS, RACE_TERMS, PRESETS["Classic"].terms])
+def test_a_turn_goes_short_on_any_terms(terms):
+    table = Table(1, terms).auto(3)
+    text = hand_over(evil_has_signed(table), Way.TEXT).to_copy
+    assert len(text) < 2000 and verify(text.encode())["code"] == "earlier-turns-missing"
 
 
-@pytest.mark.parametrize(
-    ("terms", "whole"),
-    [
-        *((f"--preset {name}", False) for name in ("classic", "hunt", "quick", "ambush")),
-        *((f"--preset {name}", True) for name in ("standard", "blow-by-blow", "race")),
-        ("--preset classic --terms good_points=400", False),
-        ("--preset standard --terms hero_move=11", False),
-    ],
-)
-def test_both_sides_go_short_unless_release_1_offered_those_terms(cli, terms, whole):
-    game = cli("good", "new", "--side", "good", "--name", "G", *terms.split(), "--out", "t.json").game
-    cli("evil", "open", "t.json")
-    assert [load(Profile.open(side), game).sends_whole for side in ("good", "evil")] == [whole, whole]
+@pytest.mark.parametrize("stored_way", ["mailto", "file"])
+def test_a_way_of_sending_that_has_gone_reads_as_copying(stored_way):
+    profile = Profile.open("me")
+    profile.change_settings(send_by=stored_way)
+    assert usual_way(profile) is Way.TEXT
+
+
+def test_a_new_game_is_classic_unless_it_is_hunt(cli):
+    game = cli("good", "new", "--side", "good", "--name", "G", "--out", "t.json").game
+    assert load(Profile.open("good"), game).game.terms == PRESETS["Classic"].terms
+    refusal = cli("good", "new", "--side", "good", "--preset", "standard", "--out", "t.json", status=2)
+    assert "classic" in refusal.message and "hunt" in refusal.message
 
 
 def test_the_reply_proves_the_sending_and_a_week_brings_a_reminder(monkeypatch):
     table = played(IN, None)
     stored = evil_has_signed(table)
-    hand_over(stored, Way.FILE)
+    hand_over(stored, Way.TEXT)
     assert reloaded(stored).delivery is Delivery.HANDED_OVER and not summaries(stored.profile)[0].wants_reminder
     with monkeypatch.context() as patch:
         patch.setattr("citadel_pbem.profile.state.now", lambda: "2001-01-01T00:00:00Z")
-        hand_over(stored, Way.FILE)
+        hand_over(stored, Way.TEXT)
     assert "reminder" in summaries(stored.profile)[0].words()
     assert take_in(stored.profile, table.play(orders=WAIT).file())[0].stored.delivery is Delivery.SENT
 
@@ -172,7 +161,7 @@ def test_waking_by_typed_orders(cli):
         cli("evil", "play", "--orders", "o.json", "--out", "t.json", status=status)
     for shown in (cli(None, "show", "t.json"), cli("evil", "board")):
         assert shown.minions[0]["square"] == "1C1" and "1C1" not in shown.unopened
-    cli("good", "new", "--side", "good", "--name", "G", "--preset", "ambush", "--terms", "wakes=0", "--out", "t.json")
+    cli("good", "new", "--side", "good", "--name", "G", "--preset", "hunt", "--terms", "wakes=0", "--out", "t.json")
     assert json.loads(Path("t.json").read_bytes())["version"] == 1
 
 

@@ -12,9 +12,9 @@ from citadel_pbem.play.receiving import take_in
 from citadel_pbem.play.stored_game import load
 from citadel_pbem.profile.folder import GameFolder
 from citadel_pbem.profile.home import Profile
-from citadel_pbem.rules.terms import DEFAULT_TERMS, terms_with
 from tests.helpers.defective_files import CHEATS, FIND_GREAT, FIND_HUMAN, IN, WAIT
 from tests.helpers.game_table import Table, seat_profile
+from tests.helpers.other_terms import SLOW_TERMS, terms_with
 from tests.helpers.plain_citadel import SETUP, played, ready
 
 GAME = ready().game.id
@@ -34,7 +34,7 @@ def refusal(code, words, action, *arguments):
 
 
 def invite(profile, **parts):
-    return signing.start(profile, "good", Decision(DEFAULT_TERMS, **parts)).game.turns[0].turn
+    return signing.start(profile, "good", Decision(SLOW_TERMS, **parts)).game.turns[0].turn
 
 
 def test_a_watcher_signs_nothing():
@@ -79,23 +79,23 @@ def test_a_game_from_another_computer_is_signed_only_once_that_is_confirmed():
 
 def test_a_layout_used_before_is_signed_only_once_that_is_confirmed():
     profile, invitation = Profile.open("evil"), Table(1, terms_with(evil_points=90), "good").play()
-    signing.start(profile, "evil", Decision(DEFAULT_TERMS, SETUP))
+    signing.start(profile, "evil", Decision(SLOW_TERMS, SETUP))
     take_in(profile, invitation.file())
     stored = load(profile, invitation.game.id)
     refusal("layout-used", "much like it", signing.sign, stored, Decision(setup=SETUP))
     assert signing.sign(stored, Decision(setup=SETUP), [signing.LAYOUT_USED]).turns == 2
-    assert signing.start(profile, "evil", Decision(DEFAULT_TERMS, SETUP), "", [signing.LAYOUT_USED]).turns == 1
+    assert signing.start(profile, "evil", Decision(SLOW_TERMS, SETUP), "", [signing.LAYOUT_USED]).turns == 1
     # A broken rule comes first, since confirming would not help.
     refusal("over-budget", "is 89", signing.start, profile, "evil", Decision(terms_with(evil_points=89), SETUP))
 
 
 def test_an_invitation_keeps_its_address_and_has_a_fresh_salt():
     profile = Profile.open("good")
-    first, second = (signing.start(profile, "good", Decision(DEFAULT_TERMS), to) for to in ("evil@example.org", ""))
+    first, second = (signing.start(profile, "good", Decision(SLOW_TERMS), to) for to in ("evil@example.org", ""))
     assert (first.state.address, first.state.seen) == ("evil@example.org", 1) and first.state.arrived_at
     assert second.state.address == ""
     assert first.game.players["good"].salt != second.game.players["good"].salt
-    refusal("bad-address", "address", signing.start, profile, "good", Decision(DEFAULT_TERMS), "nobody")
+    refusal("bad-address", "address", signing.start, profile, "good", Decision(SLOW_TERMS), "nobody")
 
 
 def test_the_first_name_and_address_given_are_remembered():

@@ -22,9 +22,9 @@ from citadel_pbem.profile.home import Profile
 from tests.helpers.bad_disks import unwritable
 from tests.helpers.defective_files import IN, NEWER, WAIT
 from tests.helpers.game_table import Table, cheated, seat_profile
-from tests.helpers.mail_games import EVIL, GOOD, arrive, attached, kinds, pasted, signed_turn_3, status, turns
+from tests.helpers.mail_games import EVIL, arrive, attached, kinds, pasted, signed_turn_3, status, turns
 from tests.helpers.mail_servers import DOWNLOAD
-from tests.helpers.plain_citadel import orders, played
+from tests.helpers.plain_citadel import played
 
 evil = pytest.fixture(signed_turn_3, name="evil")
 MAILBOX = Path("evil/mailbox.json")
@@ -46,21 +46,6 @@ def fill_with_strangers(profile):
 
 
 # By mail
-
-
-def test_mail_that_an_older_release_passed_over_is_read_once_more_and_old_trouble_is_not_told_again(cli, evil, post):
-    post.deliver(EVIL, attached(at_turn(2), at_turn(2).file()[:900]), pasted(at_turn(3)))
-    post.deliver(EVIL, pasted(played(orders("H1"), None)), attached(stranger(1), b'{"format": "citadel-pbem", "t'))
-    post.deliver(EVIL, f"From: mailer-daemon@example.org\n\nNo room for {GOOD}".encode())
-    arrive(post, played(orders("H1")))
-    cli("evil", "mail")
-    cli("evil", "games", "--dismiss")
-    uid = post.deliver(EVIL, pasted(at_turn(4)))
-    MAILBOX.write_text(json.dumps({"mailbox": json.loads(MAILBOX.read_bytes())["mailbox"], "uid": uid}))
-    result = cli("evil", "mail")
-    assert turns(result) == [4] and result.notices == []
-    post.commands.clear()
-    assert cli("evil", "mail").received == [] and post.count(DOWNLOAD) == 0
 
 
 def test_a_newer_turn_is_fetched_again_after_an_update_and_not_before(cli, evil, post, monkeypatch):

@@ -220,7 +220,20 @@ def test_evil_loses_its_profile_in_mid_game_and_plays_on_to_a_clean_audit(cli, m
     monkeypatch.setenv("CITADEL_PBEM_PASSPHRASE", "crème brûlée at noon")
     cli("evil", "backup", "--out", "backup.json")  # before the game exists
     assert Profile.open("evil").secret().raw.hex() not in Path("backup.json").read_text()
-    last = cli("evil", "new", "--side", "evil", "--name", "E", "--preset", "race", "--out", "t.eml")
+    last = cli(
+        "evil",
+        "new",
+        "--side",
+        "evil",
+        "--name",
+        "E",
+        "--terms",
+        "evil_points=105",
+        "hero_move=30",
+        "turn_limit=12",
+        "--out",
+        "t.eml",
+    )
     while last.to_move:
         side, flags = last.to_move, []
         if last.turns == 6:

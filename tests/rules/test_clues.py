@@ -13,10 +13,10 @@ from citadel_pbem.rules.clues import face_down_on, fewest_doorways, possible_car
 from citadel_pbem.rules.position import Position
 from citadel_pbem.rules.presets import PRESETS
 from citadel_pbem.rules.squares import LEVELS
-from citadel_pbem.rules.terms import terms_with
 from citadel_pbem.rules.units import Unit
 from citadel_pbem.story.scoreboard import level_clue, scoreboard
 from tests.helpers.defective_files import FIND_GREAT, FIND_SINKHOLE, WAIT
+from tests.helpers.other_terms import RACE_TERMS, SLOW_TERMS, terms_with
 from tests.helpers.plain_citadel import SETUP, orders, played, setup_with
 
 FIND_PITFALL = orders("H1", {"1E1": "H1"}, H1="1A2 1B2 1C2 1D2 1E2")
@@ -68,7 +68,7 @@ def test_what_a_marker_could_be():
 @pytest.mark.parametrize("seed", range(12))
 def test_no_clue_is_ever_wrong(seed):
     rng = Random(seed)
-    terms = PRESETS[rng.choice(["Classic", "Standard", "Race"])].terms
+    terms = rng.choice([PRESETS["Classic"].terms, SLOW_TERMS, RACE_TERMS])
     setup = bots.make_setup(rng.choice(["easy", "strong"]), terms, rng)
     position = Position.start(terms, setup.layout())
     for square in rng.sample(sorted(setup.cards), len(setup.cards)):

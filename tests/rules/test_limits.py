@@ -8,9 +8,10 @@ from citadel_pbem.rules.layout import checked_layout
 from citadel_pbem.rules.levels import Level, floor_of, map_fault
 from citadel_pbem.rules.setup import setup_faults
 from citadel_pbem.rules.squares import column_and_row, in_order, square_at
-from citadel_pbem.rules.terms import TERMS, check_terms, terms_with
+from citadel_pbem.rules.terms import TERMS, check_terms
 from citadel_pbem.rules.units import Hero, check_roster
 from tests.helpers.defective_files import IN
+from tests.helpers.other_terms import terms_with
 from tests.helpers.plain_citadel import orders, played, setup_with
 
 

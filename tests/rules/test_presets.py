@@ -5,23 +5,19 @@ from statistics import median
 import msgspec
 import pytest
 
-from citadel_pbem.rules.presets import OFFERED, PRESETS, nearest_preset
-from citadel_pbem.rules.terms import changed_terms, terms_with
+from citadel_pbem.rules.presets import PRESETS, nearest_preset
+from citadel_pbem.rules.terms import changed_terms
 from citadel_pbem.rules.units import HERO_COSTS, full_wounds
 from citadel_pbem.story.terms import kind_of_game
 from tests.helpers.defective_files import HOME, TAKE, WAIT
 from tests.helpers.game_statistics import columns, play, result_of
+from tests.helpers.other_terms import QUICK_TERMS, terms_with
 from tests.helpers.plain_citadel import orders, played
 
-# In the order of `Terms`. A preset keeps them in every release.
+# In the order of `Terms`.
 RELEASED = {
     "Classic": [350, 450, 15, 15, 20, 3, 5, 13, 100],
     "Hunt": [370, 450, 15, 15, 20, 3, 5, 13, 100, 1],
-    "Quick": [280, 450, 30, 30, 20, 6, 8, 12, 100],
-    "Ambush": [380, 390, 30, 30, 20, 6, 8, 12, 17, 1],
-    "Standard": [400, 400, 10, 10, 10, 1, 3, 18, 100],
-    "Blow by blow": [400, 400, 10, 10, 1, 1, 3, 18, 100],
-    "Race": [400, 105, 30, 10, 10, 1, 3, 18, 12],
 }
 
 
@@ -41,30 +37,27 @@ def test_each_preset_keeps_its_terms():
     assert {name: list(msgspec.to_builtins(preset.terms).values()) for name, preset in PRESETS.items()} == RELEASED
 
 
-@pytest.mark.parametrize("name", OFFERED)
-def test_offered_presets_have_the_published_points_and_traps_that_spare_a_fresh_hero(name):
+@pytest.mark.parametrize("name", PRESETS)
+def test_the_presets_have_the_published_points_and_traps_that_spare_a_fresh_hero(name):
     terms = PRESETS[name].terms
     assert 350 <= terms.good_points <= 450 and 350 <= terms.evil_points <= 450
     for wounds in (terms.pitfall_wounds, terms.sinkhole_wounds):
         assert 2 <= wounds < min(map(full_wounds, HERO_COSTS))
 
 
-def test_quick_is_not_called_the_published_game():
+def test_other_terms_are_not_called_the_published_game():
     assert "published" in kind_of_game(PRESETS["Classic"].terms)
-    assert "published" not in kind_of_game(PRESETS["Quick"].terms)
+    assert "published" not in kind_of_game(QUICK_TERMS)
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(
-    ("name", "most_emails", "evil_is_busy"),
-    [("Classic", 43, False), ("Hunt", 43, True), ("Quick", 28, False), ("Ambush", 28, True)],
-)
-def test_a_preset_lasts_as_long_as_it_says_and_either_side_can_win(name, most_emails, evil_is_busy):
+@pytest.mark.parametrize(("name", "evil_is_busy"), [("Classic", False), ("Hunt", True)])
+def test_a_preset_lasts_as_long_as_it_says_and_either_side_can_win(name, evil_is_busy):
     games = thirty_games(name)
-    assert median(game.emails for game in games) <= most_emails and 8 <= goods_wins(games) <= 22
+    assert median(game.emails for game in games) <= 43 and 8 <= goods_wins(games) <= 22
     assert (total(games, "evil_acts") > total(games, "evil_attacks")) == evil_is_busy
     assert (total(games, "evil_acts") > 0.5 * total(games, "evil_turns")) == evil_is_busy
-    assert (total(games, "trap_deaths") < 0.3 * total(games, "deaths")) == (name in OFFERED)
+    assert total(games, "trap_deaths") < 0.3 * total(games, "deaths")
 
 
 @pytest.mark.slow
@@ -85,6 +78,6 @@ def test_the_nearest_preset():
     for name, preset in PRESETS.items():
         assert nearest_preset(preset.terms) == name
         assert nearest_preset(changed_terms(preset.terms, good_points=777)) == name
-    assert nearest_preset(terms_with(fight_rounds=5)) == "Standard"
+    assert nearest_preset(terms_with(fight_rounds=5)) == "Classic"
     assert nearest_preset(changed_terms(PRESETS["Classic"].terms, wakes=1)) == "Hunt"
     assert nearest_preset(changed_terms(PRESETS["Hunt"].terms, wakes=0)) == "Classic"

@@ -10,15 +10,15 @@ from citadel_pbem.rules.cards import Card, doorway
 from citadel_pbem.rules.layout import markers_in_the_way
 from citadel_pbem.rules.levels import Level, floor_of
 from citadel_pbem.rules.setup import Setup, lacking, round_trip, setup_faults
-from citadel_pbem.rules.terms import DEFAULT_TERMS
 from tests.helpers.defective_files import BEHIND_SINKHOLES
+from tests.helpers.other_terms import SLOW_TERMS
 from tests.helpers.plain_citadel import ROOM, SETUP, setup_with
 
 CELLARS = next(level for level in standard_maps() if level.name == "Cellars")
 
 
 def rule_3(level, placed):
-    faults = setup_faults(Setup((level,) * 6, None, placed), DEFAULT_TERMS)
+    faults = setup_faults(Setup((level,) * 6, None, placed), SLOW_TERMS)
     return [(fault.message.split(". Rule 3")[0], fault.squares) for fault in faults if fault.code == "out-of-reach"]
 
 
@@ -117,13 +117,13 @@ def test_there_is_no_way_without_a_main_entrance():
     ],
 )
 def test_a_fault_marks_its_squares_and_says_if_something_is_only_missing(changes, code, squares, unfinished, words):
-    (fault,) = setup_faults(setup_with(changes), DEFAULT_TERMS)
+    (fault,) = setup_faults(setup_with(changes), SLOW_TERMS)
     assert (fault.code, list(fault.squares), fault.unfinished) == (code, squares.split(), unfinished)
     assert words in fault.message
 
 
 def test_a_set_up_just_begun_is_only_unfinished():
-    faults = setup_faults(Setup(SETUP.levels, None, dict.fromkeys(["1A1", "1B1"], Card("exit"))), DEFAULT_TERMS)
+    faults = setup_faults(Setup(SETUP.levels, None, dict.fromkeys(["1A1", "1B1"], Card("exit"))), SLOW_TERMS)
     assert [(fault.code, fault.unfinished) for fault in faults] == [
         (code, True)
         for code in ["broken-doorway"] * 2 + ["no-main-entrance", "no-talisman", "too-few-exits", "too-few-entrances"]
@@ -134,7 +134,7 @@ def test_a_set_up_just_begun_is_only_unfinished():
 def test_rule_3_is_judged_on_each_levels_own_map():
     cell = Level("Cell", (".###", "####", "####", "####"))
     placed = {"1A1": cards.HUMAN, "3B5": cards.MONSTER, "3I1": cards.PITFALL}
-    faults = setup_faults(Setup((cell, ROOM, CELLARS, ROOM, ROOM, ROOM), None, placed), DEFAULT_TERMS)
+    faults = setup_faults(Setup((cell, ROOM, CELLARS, ROOM, ROOM, ROOM), None, placed), SLOW_TERMS)
     assert [fault.squares for fault in faults if fault.code == "out-of-reach"] == [["1A1"], ["3B5", "3I1"]]
 
 

@@ -24,10 +24,10 @@ from citadel_pbem.rules.odds import chance_to_wound, fight_odds
 from citadel_pbem.rules.outcome import resolve
 from citadel_pbem.rules.position import Found, Position
 from citadel_pbem.rules.setup import setup_faults
-from citadel_pbem.rules.terms import DEFAULT_TERMS, terms_with
 from citadel_pbem.rules.turn import give_orders
 from citadel_pbem.rules.units import Hero, Unit
 from tests.helpers.defective_files import FIND_GREAT, FIND_SINKHOLE, HOME, IN, ONE_WAY, TAKE, WAIT
+from tests.helpers.other_terms import SLOW_TERMS, terms_with
 from tests.helpers.plain_citadel import CARDS, SETUP, orders, played, ready, setup_with
 
 BESIDE_2D3 = ("2C3", "2E3", "2D2", "2D4")
@@ -226,8 +226,8 @@ def test_resigning():
 
 def test_a_minion_may_guard_the_talisman_in_an_alcove():
     guarded = setup_with({"1C3": None, "2H1": cards.TALISMAN, "2G1": cards.MONSTER, "2H2": cards.HUMAN})
-    assert setup_faults(guarded, DEFAULT_TERMS) == []
-    (fault,) = setup_faults(setup_with({"2G1": cards.MONSTER, "2H2": cards.HUMAN, "2A1": cards.HUMAN}), DEFAULT_TERMS)
+    assert setup_faults(guarded, SLOW_TERMS) == []
+    (fault,) = setup_faults(setup_with({"2G1": cards.MONSTER, "2H2": cards.HUMAN, "2A1": cards.HUMAN}), SLOW_TERMS)
     assert (fault.code, fault.squares) == ("out-of-reach", ["2G1", "2H2", "2H1"])
 
 

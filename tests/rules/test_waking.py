@@ -9,10 +9,12 @@ from citadel_pbem.chain.game import Game
 from citadel_pbem.errors import Damaged, Illegal
 from citadel_pbem.rules import cards
 from citadel_pbem.rules.events import Moved, Searched, Woke
-from citadel_pbem.rules.terms import DEFAULT_TERMS, TERMS, changed_terms, term_value, terms_with
+from citadel_pbem.rules.presets import PRESETS
+from citadel_pbem.rules.terms import TERMS, changed_terms, term_value
 from citadel_pbem.rules.turn import wake
 from citadel_pbem.rules.units import Unit
 from tests.helpers.defective_files import FIND_GREAT, FIND_HUMAN, HOME, IN, KEYS, TAKE, WAIT, ambush
+from tests.helpers.other_terms import SLOW_TERMS, terms_with
 from tests.helpers.plain_citadel import orders, played, ready, setup_with
 
 
@@ -20,9 +22,9 @@ def test_no_wakes_means_version_1_with_nine_terms():
     waking = terms_with(wakes=2)
     assert (waking.version, term_value(waking, "wakes")) == (2, 2)
     assert changed_terms(waking, hero_move=3).wakes == 2
-    assert changed_terms(waking, wakes=0) == DEFAULT_TERMS
-    assert terms_with(**{name: term.default for name, term in TERMS.items()}) == DEFAULT_TERMS
-    assert (DEFAULT_TERMS.version, DEFAULT_TERMS.wakes, term_value(DEFAULT_TERMS, "wakes")) == (1, UNSET, 0)
+    assert changed_terms(waking, wakes=0) == SLOW_TERMS
+    assert terms_with(**{name: term.default for name, term in TERMS.items()}) == PRESETS["Classic"].terms
+    assert (SLOW_TERMS.version, SLOW_TERMS.wakes, term_value(SLOW_TERMS, "wakes")) == (1, UNSET, 0)
     for wakes, version, keys in ((0, 1, 9), (1, 2, 10), (3, 2, 10)):
         file = json.loads(ready(wakes=wakes).file())
         assert (file["version"], len(file["turns"][0]["turn"]["terms"])) == (version, keys)

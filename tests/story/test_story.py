@@ -11,7 +11,6 @@ from citadel_pbem.mail.letter import Letter
 from citadel_pbem.maps import standard_maps
 from citadel_pbem.rules import cards
 from citadel_pbem.rules.events import Blow, Hurt, Searched
-from citadel_pbem.rules.terms import terms_with
 from citadel_pbem.rules.turn import give_orders
 from citadel_pbem.rules.units import Hero
 from citadel_pbem.story.ending import recap, talisman_hiding_place
@@ -22,6 +21,7 @@ from citadel_pbem.story.scoreboard import scoreboard
 from tests.helpers.defective_files import FIND_GREAT, FIND_HUMAN, FIND_SINKHOLE, HOME, IN, ONE_WAY, TAKE, WAIT
 from tests.helpers.game_table import Table
 from tests.helpers.named_games import LEVELS, PARTY, named_game
+from tests.helpers.other_terms import terms_with
 from tests.helpers.plain_citadel import SETUP, orders, played, setup_with
 
 

@@ -9,7 +9,7 @@ import pytest
 
 from citadel_pbem.mail.account import stored_account
 from citadel_pbem.mail.letter import Letter
-from citadel_pbem.play.changes import mark_sent, set_sends_whole
+from citadel_pbem.play.changes import mark_sent
 from citadel_pbem.play.stored_game import load, reloaded
 from citadel_pbem.profile.home import Profile
 from tests.helpers.defective_files import FIND_GREAT, IN, WAIT
@@ -144,7 +144,7 @@ def test_a_line_of_the_story_shows_its_moment(seated):
 
 def test_five_heroes_get_five_targets_and_the_turn_is_signed_in_seven_clicks(seated):
     player = seated(played(IN, None), "good")
-    player.app.profile.change_settings(send_by="file")
+    player.app.profile.change_settings(send_by="text")
     for square in ("1C1", "1E1", "1G1", "1C3", "1E3"):
         player.click_square(square)
     player.click("Review and sign", "Sign")
@@ -170,7 +170,7 @@ def test_the_board_keeps_its_size_the_keys_survive_details_and_long_names_are_cu
     player = seated(played(IN, None, table=table), "good")
     player.root.geometry("980x600")
     player.settle()
-    assert re.search("Standard with “W{,30}…", player.text())
+    assert re.search("Classic with “W{,30}…", player.text())
     player.click("Details")
     assert "This is your first game with this key" in player.text()
     player.press("Escape", "comma")
@@ -211,7 +211,6 @@ def test_a_waiting_game_shows_the_reply_by_itself_and_offers_a_reminder_after_a_
     monkeypatch.setattr("citadel_pbem.profile.state.now", lambda: "2001-01-01T00:00:00Z")
     table = played(IN, None)
     player = seated(table, "evil")
-    set_sends_whole(player.screen.stored, False)
     player.click("Send it")
     player.send("Yahoo")
     player.clear_news()

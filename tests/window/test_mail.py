@@ -109,35 +109,22 @@ def test_the_way_of_sending_is_asked_once_and_then_it_is_one_button(seated, choo
     assert controls(player) == ["More", "Send it with Gmail"]
     player.click("Send it with Gmail")
     assert opened[1].startswith("https://mail.google.com/") and "good%40example.org" in opened[1]
-    assert verify(opened[2].read_bytes())["turns"] == 3 and "is sent" not in player.text()
+    assert "BEGIN%20CITADEL%20TURN%203" in opened[1] and "is sent" not in player.text()
     assert controls(player) == ["More", "Paste reply", "From Downloads"]
     assert len([it for it in widgets_in(player.screen.send_panel) if isinstance(it, ttk.Label)]) == 1
 
     player.menu("Send it again")
     player.menu("Copy it as text")
-    assert opened[3] == opened[1] and player.app.profile.settings().send_by == "gmail"
-    assert verify(player.root.clipboard_get().encode())["turns"] == 3 and "It is copied" in player.text()
+    assert opened[2] == opened[1] and player.app.profile.settings().send_by == "gmail"
+    assert "BEGIN CITADEL TURN 3" in player.root.clipboard_get() and "It is copied" in player.text()
     player.menu("Send it another way")
     player.send("A mail program")
-    assert b"X-Unsent: 1" in opened[5].read_bytes()
+    assert b"X-Unsent: 1" in opened[3].read_bytes()
 
     table.game = player.screen.stored.game.copy()
     player.paste(Letter(table.play(orders=WAIT).game).paste())
     player.click("Sign and email the reply")
-    assert not player.app.dialogs and verify(opened[6].read_bytes())["turns"] == 5
-
-
-@pytest.mark.parametrize(("way", "words"), [("mailto", "Whatever opens"), ("file", "I attach")])
-def test_a_way_that_is_no_longer_offered_still_works_for_those_who_chose_it(seated, monkeypatch, way, words):
-    for name in ("open_link", "show_file"):
-        monkeypatch.setattr(f"citadel_pbem.desktop.{name}", lambda _: True)
-    player = seated(played(IN, None), "evil")
-    player.app.profile.change_settings(send_by=way)
-    player.click("‹ Home", "Open game")
-    player.click("Save it" if way == "file" else "Send it")
-    assert "Attach" in player.text()
-    player.menu("Send it another way")
-    assert player.button(words).instate(["selected"])
+    assert not player.app.dialogs and verify(opened[4].read_bytes())["turns"] == 5
 
 
 def test_the_backup_is_offered_once(seated):
@@ -227,13 +214,13 @@ def test_the_opponents_text_runs_no_tcl(seated):
 
 def test_a_double_click_presses_only_what_was_aimed_at(windows):
     player = windows("me", "Kim")
-    player.app.profile.change_settings(send_by="file", backup_offered=True, app_link="https://example.org")
+    player.app.profile.change_settings(send_by="text", backup_offered=True, app_link="https://example.org")
     player.click("New game", "Classic")
     player.double_click("Play Evil")
     assert not player.screen.draft.setup.taken and "is a wall" not in player.text()
     player.click("Fill in the rest")
-    player.double_click("Sign and save")
-    assert "Saved as" in player.text() and not player.app.dialogs
+    player.double_click("Sign and copy")
+    assert "It is copied" in player.text() and not player.app.dialogs
     # What lies under the pointer depends on the screen and its fonts, so here the second half is aimed.
     first, second = player.button("Paste reply"), player.button("From Downloads")
     for pace, widget in ((1000, first), (50, second)):

@@ -222,7 +222,7 @@ def test_resigning_asks_first_and_the_closing_turn_is_one_click(seated):
     player.click("Resign", "Not now")
     assert "You lose" in player.text() and "unconfirmed" in player.text()
     evil = seated(played(TAKE, None, HOME), "evil")
-    evil.app.profile.change_settings(send_by="file")
+    evil.app.profile.change_settings(send_by="text")
     evil.click("Sign the closing turn")
     assert evil.clicks == 1 and verify(newest_saved().read_bytes())["audited"]
 

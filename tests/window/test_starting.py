@@ -13,9 +13,10 @@ from citadel_pbem.play.stored_game import load
 from citadel_pbem.profile.home import Profile
 from citadel_pbem.rules import cards
 from citadel_pbem.rules.presets import PRESETS
-from citadel_pbem.rules.terms import changed_terms, terms_with
+from citadel_pbem.rules.terms import changed_terms
 from tests.helpers.defective_files import HOME, IN, TAKE
 from tests.helpers.game_table import Table, seat_profile
+from tests.helpers.other_terms import terms_with
 from tests.helpers.plain_citadel import SETUP, played, ready
 from tests.helpers.window_driver import newest_saved
 
@@ -155,7 +156,7 @@ def test_choosing_the_other_face_of_a_sheet(windows):
 
 def test_the_roster(windows):
     player = windows("me", "Kim", ready(good_points=60).file())
-    assert "Good's points: 60 (Blow by blow has 400)" in player.text() and "not the six standard" in player.text()
+    assert "Good's points: 60 (Classic has 350)" in player.text() and "not the six standard" in player.text()
     player.click("Accept", "✕")
     assert player.button("Take this party").instate(["disabled"])
     player.click("Squire", "Scout")
@@ -253,7 +254,7 @@ def test_new_game_offers_past_opponents_and_two_games_against_one_differ_by_name
     choice.current(0)
     player.click("Play Good")
     assert player.screen.stored.address == "evil@example.org" and "Run anyway" not in player.root.clipboard_get()
-    assert "Standard with “The Warlock” (" in first and "Hunt with “The Warlock” (" in player.text()
+    assert "Classic with “The Warlock” (" in first and "Hunt with “The Warlock” (" in player.text()
     player.click("‹ Home")
     assert "Standard, " in player.text() and "Hunt, " in player.text()
     assert not any(game_id[:8] in first + player.text() for game_id in player.app.profile.game_ids())

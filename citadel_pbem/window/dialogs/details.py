@@ -6,7 +6,7 @@ from tkinter import ttk
 from ...chain.keys import fingerprint
 from ...mail.address import full_address
 from ...play.cautions import acquaintance
-from ...play.changes import set_address, set_auto_reply, set_sends_whole
+from ...play.changes import set_address, set_auto_reply
 from ...play.game_names import name_of
 from ...play.sending import letter_for
 from ...play.stored_game import StoredGame
@@ -42,20 +42,14 @@ def _add_players(app: Shell, dialog: Dialog, stored: StoredGame) -> None:
 
 
 def _add_mail_settings(app: Shell, dialog: Dialog, stored: StoredGame) -> None:
-    """Adds the opponent's address and the game's two switches, with the buttons that save or cancel."""
     address = field(dialog.body, app.theme, "Your opponent's email address", stored.address)
-    sends_whole = tk.BooleanVar(dialog, stored.sends_whole)
     auto_reply = tk.BooleanVar(dialog, stored.state.auto_reply)
-    for variable, text in (
-        (sends_whole, "Always send the whole game, and not just the newest turn"),
-        (auto_reply, "When checking mail, answer by itself if I have nothing to decide (needs a mail account)"),
-    ):
-        ttk.Checkbutton(dialog.body, text=text, variable=variable).pack(anchor="w", pady=(app.theme.px(8), 0))
+    text = "When checking mail, answer by itself if I have nothing to decide (needs a mail account)"
+    ttk.Checkbutton(dialog.body, text=text, variable=auto_reply).pack(anchor="w", pady=(app.theme.px(8), 0))
 
     def save() -> None:
         if address.get() != stored.address:
             set_address(stored, full_address(address.get()))
-        set_sends_whole(stored, sends_whole.get())
         set_auto_reply(stored, auto_reply.get())
         dialog.close()
         app.refresh()

@@ -12,14 +12,14 @@ from ..widgets.file_dialogs import ask_where
 
 def export_board(app: Shell, public_view: View, illegal: Verdict | None) -> None:
     """Saves a picture of the board, or of the illegal turn if there is one."""
-    path = ask_where("Export the board, as both players may see it", "citadel-board.png", save_folder(app.profile))
+    path = ask_where("Export the board, as both players may see it", "citadel-board.png", save_folder())
     if path:
         app.jobs.run("Drawing…", lambda _: write_outside(path, poster_png(public_view, illegal)), lambda _: None)
 
 
 def export_story(app: Shell, public_view: View) -> None:
     """Saves the whole story, with every roll."""
-    path = ask_where("Export the story", "citadel-story.txt", save_folder(app.profile))
+    path = ask_where("Export the story", "citadel-story.txt", save_folder())
     if path:
         story = as_text(tell(public_view, rolls=True))
         write_outside(path, f"{story}\n".encode())

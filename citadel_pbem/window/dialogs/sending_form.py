@@ -21,13 +21,6 @@ _WAYS = {
     Way.MAIL_PROGRAM: "A mail program on this computer, such as Apple Mail or Thunderbird",
     Way.ACCOUNT: "Let this program send it for me (it needs an app password)",
 }
-# A player who has one of these may keep it.
-_OLDER_WAYS = {
-    Way.MAIL_LINK: "Whatever opens when I click an email address",
-    Way.FILE: "I attach the saved file myself",
-}
-# A turn that is only copied or saved must not seem to be sent.
-_BUTTONS_THAT_DO_NOT_SEND: dict[str, str] = {Way.TEXT: "Copy it", Way.FILE: "Save it"}
 _WHY_A_LINK = (
     "If you were sent a link to it, paste that one. Or put the file that you start it from, such as "
     "Citadel-Windows.exe, in your Google Drive or Dropbox, and paste its sharing link. "
@@ -43,7 +36,7 @@ def has_questions(stored: StoredGame) -> bool:
     if way is Way.ACCOUNT and not stored.address:
         return True
     is_first_email = stored.turns <= 2 and not stored.outgoing.emails
-    lacks_address = not stored.address and way not in (Way.TEXT, Way.FILE)
+    lacks_address = not stored.address and way is not Way.TEXT
     return is_first_email and (lacks_address or lacks_app_link(stored))
 
 
@@ -66,7 +59,7 @@ class SendingForm(Dialog):
         self._way = tk.StringVar(self, usual or "")
         shows_ways = ask_way or usual is None
         if shows_ways:
-            self._add_ways(usual)
+            self._add_ways()
         self._address = field(self.body, app.theme, "Your opponent's email address", stored.address)
         self._link = self._add_link_field() if ask_link else None
         self._send_button = self.add("Send", self._store_and_send, main=True, stay=True)
@@ -76,13 +69,10 @@ class SendingForm(Dialog):
         if not shows_ways:
             self._focus_first_empty_field()
 
-    def _add_ways(self, usual: Way | None) -> None:
+    def _add_ways(self) -> None:
         px = self.app.theme.px
         label(self.body, "How do you send email? The program remembers it.", "Bold.TLabel", pady=(px(4), px(2)))
-        offered = dict(_WAYS)
-        if usual in _OLDER_WAYS:
-            offered[usual] = _OLDER_WAYS[usual]
-        for way, text in offered.items():
+        for way, text in _WAYS.items():
             ttk.Radiobutton(self.body, text=text, value=way, variable=self._way).pack(anchor="w", pady=px(3))
 
     def _add_link_field(self) -> ttk.Entry:
@@ -93,7 +83,8 @@ class SendingForm(Dialog):
         return field(self.body, self.app.theme, "The link")
 
     def _label_send_button(self) -> None:
-        self._send_button.configure(text=_BUTTONS_THAT_DO_NOT_SEND.get(self._way.get(), "Send"))
+        # A turn that is only copied must not seem to be sent.
+        self._send_button.configure(text="Copy it" if self._way.get() == Way.TEXT else "Send")
 
     def _focus_first_empty_field(self) -> None:
         if self._link and self._stored.address:

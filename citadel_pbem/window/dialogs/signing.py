@@ -26,7 +26,7 @@ _QUESTIONS = {
     signing.LAYOUT_USED: _Question("Use this layout again?", "Use it anyway"),
     UNSIGNED_INVITATION: _Question("Replace your unsigned invitation?", "Replace it"),
 }
-_SENDING_VERBS = {Way.FILE: "save", Way.TEXT: "copy", Way.ACCOUNT: "send"}
+_SENDING_VERBS = {Way.TEXT: "copy", Way.ACCOUNT: "send"}
 
 
 def sign_and_send(app: Shell, stored: StoredGame, decision: Decision) -> None:

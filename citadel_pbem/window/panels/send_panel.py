@@ -27,9 +27,8 @@ _SEND_LABELS = {
     Way.GMAIL: "Send it with Gmail",
     Way.OUTLOOK: "Send it with Outlook",
     Way.TEXT: "Copy it",
-    Way.FILE: "Save it",
 }
-_WAYS_THAT_SEND_WHOLE = (Way.FILE, Way.MAIL_PROGRAM, Way.ACCOUNT)
+_WAYS_THAT_SEND_WHOLE = (Way.MAIL_PROGRAM, Way.ACCOUNT)
 
 
 class SendPanel(ttk.Frame):
@@ -144,7 +143,7 @@ class SendPanel(ttk.Frame):
             self.app.jobs.run("Getting it ready…", lambda _: hand_over(stored, way, whole), self._finish_handing_over)
 
     def _save_as_file(self) -> None:
-        if file := ask_where("Save the turn", letter_for(self.stored).file_name(), save_folder(self.app.profile)):
+        if file := ask_where("Save the turn", letter_for(self.stored).file_name(), save_folder()):
             self.app.jobs.run("Saving…", lambda _: save_as(self.stored, file), self._finish_handing_over)
 
     def _finish_handing_over(self, handed_over: HandedOver) -> None:

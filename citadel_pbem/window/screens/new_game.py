@@ -8,7 +8,7 @@ from typing import Self
 from ...mail.address import full_address
 from ...play.inviting import typed_terms
 from ...play.opponents import Opponent, past_opponents
-from ...rules.presets import OFFERED, PRESETS
+from ...rules.presets import PRESETS
 from ...rules.terms import TERMS, Terms, term_value
 from ...rules.values import SIDES, Side
 from ...rules.words import quoted
@@ -69,7 +69,7 @@ class NewGameScreen(Screen):
         px = self.px
         label(form, "The game", "Heading.TLabel", pady=(0, px(4)))
         boxes = add_two_boxes(form, self.theme)
-        preset_buttons = [self._fill_preset_box(box, name) for box, name in zip(boxes, OFFERED, strict=True)]
+        preset_buttons = [self._fill_preset_box(box, name) for box, name in zip(boxes, PRESETS, strict=True)]
         line = row(form, pady=(px(6), 0))
         self._terms_button = button(line, "Change the terms…", self._ask_terms, side="right", anchor="n")
         if self._is_practice:
