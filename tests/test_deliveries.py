@@ -27,7 +27,7 @@ from citadel_pbem.play.noticeboard import all_notices, dismiss
 from citadel_pbem.play.notices import NoticeKind
 from citadel_pbem.play.receiving import take_in
 from citadel_pbem.play.sending import Way, hand_over
-from citadel_pbem.play.stored_game import Fork, load_if_sound
+from citadel_pbem.play.stored_game import load_if_sound
 from citadel_pbem.profile.backup import make_backup
 from citadel_pbem.profile.home import Profile
 from citadel_pbem.rules.presets import PRESETS
@@ -50,7 +50,7 @@ class Player:
         self.folder = Path(f"{side} downloads")
         self.folder.mkdir()
         self.start()
-        self.backup = make_backup(self.profile, "words")
+        self.backup = make_backup(self.profile, "three plain words")
         self.sent = []  # what their own mail keeps
         self.signed = {}  # by number
         self.answered_twice = False
@@ -139,7 +139,7 @@ class Player:
         shutil.rmtree(self.side)
         self.ignored_a_warning = False
         self.start()
-        backing_up.restore(self.profile, self.backup, "words")
+        backing_up.restore(self.profile, self.backup, "three plain words")
 
     def do_as_the_notices_say(self):
         for notice in self.notices():
@@ -255,5 +255,5 @@ def test_in_the_end_both_hold_the_same_game_or_one_is_told_what_to_do(post, monk
             world.calm_down()
     assert world.in_step(), "the advice did not work"
     for player in world.players:
-        assert player.game.fork is Fork.NONE and not player.game.folder.evidence()
+        assert not player.game.folder.evidence()
     print(f"seed {seed}: {player.game.turns} turns, in step at once: {was_in_step}; {dict(world.counts)}")

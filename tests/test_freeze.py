@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from citadel_pbem import freeze
-from citadel_pbem.profile import disk
+from citadel_pbem.profile import records
 from tests.helpers.other_systems import not_on_windows, pretend
 from tests.helpers.paths import ROOT, TESTS
 
@@ -18,7 +18,7 @@ from tests.helpers.paths import ROOT, TESTS
 @pytest.mark.parametrize(("chip", "name"), [("arm64", "Citadel-Mac.tar.gz"), ("x86_64", "Citadel-Mac-Intel.tar.gz")])
 def test_the_mac_download_keeps_its_links_and_can_run(monkeypatch, chip, name):
     contents = Path("built/Citadel.app/Contents")
-    disk.write_record(contents / "MacOS" / "Citadel", "program")
+    records.write_record(contents / "MacOS" / "Citadel", "program")
     (contents / "MacOS" / "Citadel").chmod(0o755)
     (contents / "Frameworks").symlink_to("MacOS")
     pretend(monkeypatch, freeze, "darwin")

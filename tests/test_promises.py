@@ -18,7 +18,7 @@ from citadel_pbem.play.practice import Practice, practice_games
 from citadel_pbem.play.receipt import Source
 from citadel_pbem.play.receiving import take_in
 from citadel_pbem.play.sending import Way, hand_over
-from citadel_pbem.play.stored_game import Fork, draft_file, load, reloaded
+from citadel_pbem.play.stored_game import draft_file, load, reloaded
 from citadel_pbem.profile.backup import make_backup
 from citadel_pbem.profile.home import Profile
 from tests.helpers.defective_files import IN
@@ -51,7 +51,7 @@ PROTECTION = {
     "how fast Evil answers": ["with_waking_only_the_closing_turn_is_answered_automatically"],
     "false blame": [
         "damage_on_the_way_is_never_cheating",
-        "two_answers_to_an_invitation_blame_only_a_key_that_signed_both",
+        "two_answers_to_an_invitation_are_told_apart_from_one_player_answering_twice",
     ],
     "the opponent's text": [
         "any_other_name_is_quoted_and_has_its_id",
@@ -190,7 +190,7 @@ def test_after_a_rollback_a_reply_with_a_comment_is_safe_only_once_its_email_is_
         take_in(old, sent)
     take_in(old, played(IN).file(), Source.MAIL)
     signing.answer_automatically(old, GAME)
-    assert take_in(old, sent)[0].stored.fork is (Fork.NONE if opens_the_email else Fork.SIGNED_TWICE)
+    assert take_in(old, sent)[0].stored.forked_turns == (set() if opens_the_email else {3})
 
 
 def test_the_warning_about_a_layout_starts_at_60_in_100_markers():
@@ -250,15 +250,15 @@ def test_a_backup_opens_by_its_description_alone_and_holds_no_more():
 
 @pytest.mark.slow
 def test_a_secret_is_set_aside_only_if_confirmed_and_unused():
-    backup = make_backup(Profile.open("old"), "words")
+    backup = make_backup(Profile.open("old"), "three plain words")
     unused = Profile.open("new")
     secret = unused.secret_to_sign()
     used = seated(played(IN)).profile
     assert backing_up.what_a_restore_sets_aside(unused) and not backing_up.what_a_restore_sets_aside(used)
     for profile, confirmed in ((unused, []), (used, [backing_up.SET_SECRET_ASIDE])):
         with pytest.raises(Refusal, match="already has another secret"):
-            backing_up.restore(profile, backup, "words", confirmed)
-    backing_up.restore(unused, backup, "words", [backing_up.SET_SECRET_ASIDE])
+            backing_up.restore(profile, backup, "three plain words", confirmed)
+    backing_up.restore(unused, backup, "three plain words", [backing_up.SET_SECRET_ASIDE])
     (aside,) = Path("new").glob("secret-old-*")
     assert secret.raw.hex() in aside.read_text() and unused.secret().key == Profile.open("old").secret().key
 

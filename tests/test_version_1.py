@@ -13,7 +13,7 @@ from citadel_pbem.play import signing
 from citadel_pbem.play.changes import set_auto_reply
 from citadel_pbem.play.orders_draft import OrdersDraft
 from citadel_pbem.play.practice import Practice, chosen_by, practice_games
-from citadel_pbem.play.stored_game import Forfeit, Fork, load
+from citadel_pbem.play.stored_game import Forfeit, load
 from citadel_pbem.profile.drafts import DraftFile
 from citadel_pbem.profile.home import Profile
 from citadel_pbem.profile.state import Delivery
@@ -84,17 +84,17 @@ def frozen_profile(monkeypatch):
 @pytest.mark.parametrize(
     ("name", "delivery", "emails", "forfeit", "fork", "refusal"),
     [
-        ("unsent", Delivery.UNSENT, 0, Forfeit.NONE, Fork.NONE, "not-your-turn"),
-        ("handed-over", Delivery.HANDED_OVER, 1, Forfeit.NONE, Fork.NONE, "not-your-turn"),
-        ("sent", Delivery.SENT, 3, Forfeit.NONE, Fork.NONE, "not-your-turn"),
-        ("failed", Delivery.FAILED, 0, Forfeit.NONE, Fork.NONE, "not-your-turn"),
-        ("bounced", Delivery.BOUNCED, 1, Forfeit.NONE, Fork.NONE, "not-your-turn"),
-        ("forfeited", Delivery.SENT, 1, Forfeit.STANDS, Fork.NONE, "forfeited"),
-        ("played-on", Delivery.SENT, 0, Forfeit.WAIVED, Fork.NONE, ""),
-        ("forfeit-lifted", Delivery.SENT, 1, Forfeit.NONE, Fork.NONE, ""),
-        ("forked", Delivery.SENT, 1, Forfeit.NONE, Fork.SIGNED_TWICE, ""),
-        ("restored", Delivery.SENT, 0, Forfeit.NONE, Fork.NONE, "confirm-newest"),
-        ("invited", Delivery.SENT, 0, Forfeit.NONE, Fork.NONE, ""),
+        ("unsent", Delivery.UNSENT, 0, Forfeit.NONE, False, "not-your-turn"),
+        ("handed-over", Delivery.HANDED_OVER, 1, Forfeit.NONE, False, "not-your-turn"),
+        ("sent", Delivery.SENT, 3, Forfeit.NONE, False, "not-your-turn"),
+        ("failed", Delivery.FAILED, 0, Forfeit.NONE, False, "not-your-turn"),
+        ("bounced", Delivery.BOUNCED, 1, Forfeit.NONE, False, "not-your-turn"),
+        ("forfeited", Delivery.SENT, 1, Forfeit.STANDS, False, "forfeited"),
+        ("played-on", Delivery.SENT, 0, Forfeit.WAIVED, False, ""),
+        ("forfeit-lifted", Delivery.SENT, 1, Forfeit.NONE, False, ""),
+        ("forked", Delivery.SENT, 1, Forfeit.NONE, True, ""),
+        ("restored", Delivery.SENT, 0, Forfeit.NONE, False, "confirm-newest"),
+        ("invited", Delivery.SENT, 0, Forfeit.NONE, False, ""),
     ],
 )
 def test_each_frozen_profile_means_what_it_meant(cli, frozen_profile, name, delivery, emails, forfeit, fork, refusal):
@@ -102,7 +102,7 @@ def test_each_frozen_profile_means_what_it_meant(cli, frozen_profile, name, deli
     stored = load(profile, expected[0]["game"])
     for _ in range(2):  # and again once this build has written its state
         assert cli(profile.home, "games").games == expected
-        assert (stored.delivery, stored.outgoing.emails, stored.forfeit, stored.fork) == (
+        assert (stored.delivery, stored.outgoing.emails, stored.forfeit, bool(stored.forked_turns)) == (
             delivery,
             emails,
             forfeit,

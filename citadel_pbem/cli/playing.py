@@ -14,6 +14,7 @@ from ..input_files.files import read_decision, read_setup
 from ..mail.address import checked_address
 from ..play import sending, signing
 from ..play.cautions import layout_used_before
+from ..play.file_kinds import TURN
 from ..play.inviting import typed_terms
 from ..play.practice import chosen_by
 from ..play.stored_game import StoredGame
@@ -41,7 +42,7 @@ def start_game(args: Namespace) -> Iterator[Result]:
     profile = Profile.open(args.home)
     if not args.name and not profile.settings().name:
         raise Refusal("wrong-use", "Your opponent needs to know who you are. Add --name NAME.")
-    check_outside(Path(args.out))  # before signing, so that a slip in the name costs nothing
+    check_outside(Path(args.out), TURN)  # before signing, so that a slip in the name costs nothing
     setup = None
     if args.setup:
         setup = read_setup(read_input(args.setup))
@@ -82,7 +83,7 @@ def play_turn(args: Namespace) -> Iterator[Result]:
     stored = load_game(Profile.open(args.home), args.game)
     confirmed_by_flag = [signing.CONFIRM_NEWEST] if args.newest else []
     signing.check_may_sign(stored, confirmed_by_flag)
-    check_outside(Path(args.out))
+    check_outside(Path(args.out), TURN)
     decision = _chosen_decision(args, stored)._replace(comment=args.comment, name=args.name, email=args.email)
 
     def sign(confirmed: list[str]) -> StoredGame:

@@ -11,6 +11,7 @@ from ..errors import Refusal
 from ..maps import maps_notice
 from ..picture.scene import scene_of_view
 from ..picture.text import board_text
+from ..play.file_kinds import PICTURE
 from ..profile.saving import write_outside
 from ..rules.view import View
 from ..story.narration import as_text, tell
@@ -55,7 +56,7 @@ def _up_to_turn(game: Game, turn: int) -> Game:
 def _write_poster(path: Path, view: View, illegal: Verdict | None) -> None:
     from ..picture.poster import poster_png  # Only this needs Pillow.
 
-    write_outside(path, poster_png(view, illegal))
+    write_outside(path, poster_png(view, illegal), PICTURE)
 
 
 def _board_and_story(view: View, with_rolls: bool) -> str:

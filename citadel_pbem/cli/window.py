@@ -8,7 +8,9 @@ from ..chain.verdict import Verdict
 from ..errors import Refusal
 from ..picture.poster import poster_png
 from ..play.demo import play_demo
-from ..profile.disk import make_folder, write_file
+from ..play.file_kinds import PICTURE
+from ..profile.disk import make_folder
+from ..profile.saving import write_outside
 from ..story.narration import as_text, tell
 from .output import Result, read_input
 
@@ -39,7 +41,7 @@ def demo(args: Namespace) -> Iterator[Result]:
     picture_file = folder / "demo-board.png"
     verdict = play_demo(game_file)
     view = verdict.game.public_view()
-    write_file(picture_file, poster_png(view), private=False)
+    write_outside(picture_file, poster_png(view), PICTURE)
     yield Result(
         f"{as_text(tell(view))}\n\n{verdict.message}\nThe game is in {game_file}, and its picture in {picture_file}.",
         verdict.report() | {"file": str(game_file), "picture": str(picture_file)},

@@ -59,6 +59,16 @@ def poster_png(view: View, illegal: Verdict | None = None) -> bytes:
     return file.getvalue()
 
 
+def is_poster(data: bytes) -> bool:
+    """Says whether a file is a PNG whose top edge is all in a colour that a poster has there."""
+    try:
+        with Image.open(io.BytesIO(data), formats=["PNG"]) as image:
+            top_edge = image.crop((0, 0, image.width, 1))
+    except (OSError, ValueError, SyntaxError, Image.DecompressionBombError):
+        return False
+    return any(top_edge.tobytes() == bytes.fromhex(colour[1:]) * image.width for colour in (NIGHT, _BANNER_COLOUR))
+
+
 def poster(view: View, cell: int = 36, illegal: Verdict | None = None) -> Image.Image:
     """Returns a picture of all six levels as they stand, with a title and a legend.
 

@@ -7,7 +7,7 @@ from ..story.narration import Line, as_text, tell_news
 from ..story.terms import terms_text
 from .cautions import acquaintance, answered_before, dated_ahead
 from .rematch import crossed_offers
-from .stored_game import Forfeit, Fork, StoredGame
+from .stored_game import Forfeit, StoredGame
 
 LEGAL_TURN_OFFER = "A legal turn has come in its place, and is kept. You may play on from it, but that waives your win."
 
@@ -64,9 +64,5 @@ def _game_warnings(stored: StoredGame) -> list[str]:
     warnings = [perhaps_answered or dated_ahead(stored), crossed_offers(stored)]
     if stored.forfeit is Forfeit.LEGAL_TURN_OFFERED:
         warnings.append(LEGAL_TURN_OFFER)
-    if stored.fork is Fork.TWO_ACCEPTED and stored.turns == 2:
-        warnings.append("Two people have accepted this invitation, and only one can play.")
-    elif stored.fork is Fork.SIGNED_TWICE:
-        warnings.append(f"Two versions of a turn were signed. The evidence is in {stored.folder.evidence_path}")
     warnings += stored.state.unread_warnings
     return [warning for warning in warnings if warning]

@@ -65,7 +65,9 @@ def _why_accepted_before(stored: StoredGame) -> str:
         return "This invitation is older than your restore."
     if invited_at <= settings.moved_at:
         return "This invitation is older than your move to this computer."
-    if settings.restored_at or settings.moved_at:
+    if invited_at <= settings.damaged_at:
+        return "Your settings were damaged, so the program cannot tell whether it was restored since this invitation."
+    if settings.restored_at or settings.moved_at or settings.damaged_at:
         arrived_at = stored.state.arrived_at or now()
         if invited_at > arrived_at:
             return "This invitation is dated in the future, so it may be an old one."

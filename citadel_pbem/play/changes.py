@@ -83,13 +83,9 @@ def mark_handed_over(seen: StoredGame) -> StoredGame:
     return _change_outgoing(seen, Outgoing.handed_over)
 
 
-def note_saved_copy(seen: StoredGame, path: str) -> StoredGame:
-    """Records the path at which the program saved the game, so that the next turn's file may replace it.
-
-    The path is empty if there is no such file.
-    """
-    with locked_and_reloaded(seen) as stored:
-        return change_state(stored, saved_as=path)
+def note_saved_copy(seen: StoredGame, path: str, digest: str) -> None:
+    """Records the file that the next turn's may replace, as long as it still has that digest."""
+    seen.folder.change_state(saved_as=path, saved_digest=digest)
 
 
 def mark_sending(seen: StoredGame) -> StoredGame:

@@ -225,7 +225,7 @@ class Downloads:
         return (self._finished | self._stored_finished()) & files.keys()
 
     def _stored_finished(self) -> set[str]:
-        return self.profile.read(File.DOWNLOADS, set[str]) or set()
+        return self.profile.read_cache(File.DOWNLOADS, set[str]) or set()
 
     def _stored_waits(self) -> dict[str, Wait]:
-        return self.profile.read(File.DOWNLOAD_WAITS, dict[str, Wait]) or {}
+        return self.profile.read_cache(File.DOWNLOAD_WAITS, dict[str, Wait]) or {}

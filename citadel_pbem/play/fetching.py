@@ -47,7 +47,7 @@ def fetch_turns(
 
 
 def _stored_bookmark(profile: Profile) -> Bookmark:
-    return profile.read(File.MAILBOX, Bookmark) or Bookmark()
+    return profile.read_cache(File.MAILBOX, Bookmark) or Bookmark()
 
 
 class _Fetcher:

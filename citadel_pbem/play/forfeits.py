@@ -5,7 +5,7 @@ from contextlib import suppress
 from ..chain.form import read_turns
 from ..chain.game import Game
 from ..chain.keys import fingerprint
-from ..chain.verdict import Verdict, check
+from ..chain.verdict import Verdict
 from ..errors import Refusal
 from ..profile.folder import EvidenceKind, unpadded_turn_file
 from ..profile.home import Profile
@@ -15,7 +15,7 @@ from .keeping import keep_new_turns, keep_turns
 from .noticeboard import post_notice
 from .notices import NoticeKind
 from .receipt import Receipt, Source
-from .stored_game import StoredGame, check_not_moved_on, locked_and_reloaded, reloaded
+from .stored_game import StoredGame, check_not_moved_on, illegal_turns_after, locked_and_reloaded, reloaded
 
 
 def keep_illegal_turn(profile: Profile, verdict: Verdict, stored: StoredGame | None, source: Source) -> Receipt:
@@ -120,10 +120,9 @@ def cut_at_forfeit(arrived: StoredGame, turns_held: int) -> Game | None:
     settled_up_to = max(turns_held, last_signed_number, state.seen, state.played_on + 1)
     for evidence in sorted(arrived.folder.evidence(), key=lambda evidence: evidence.number):
         if evidence.kind == EvidenceKind.ILLEGAL and settled_up_to < evidence.number <= arrived.turns:
-            verdict = check(evidence.read())
-            hashes_before = arrived.game.hashes[: evidence.number - 1]
-            if verdict.kind == "illegal" and verdict.game.hashes == hashes_before:
-                return verdict.game
+            game_before = Game(arrived.game.turns[: evidence.number - 1])
+            if illegal_turns_after(game_before, [evidence]):
+                return game_before
     return None
 
 

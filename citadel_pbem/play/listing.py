@@ -14,7 +14,7 @@ from ..errors import Refusal
 from ..profile.files import File
 from ..profile.folder import DAMAGED_COPY, HOW_TO_MEND
 from ..profile.home import Profile
-from ..profile.state import Delivery
+from ..profile.state import Delivery, GameState
 from ..rules.presets import nearest_preset
 from ..rules.values import Side
 from ..rules.words import counted
@@ -43,7 +43,7 @@ _STATUS_WORDS: dict[Status, str] = {
 _MINUTES_IN = {"day": 24 * 60, "hour": 60, "minute": 1}
 _WAIT_BEFORE_A_NOTICE = timedelta(days=3)
 _WAIT_BEFORE_A_REMINDER = timedelta(days=7)
-_EDITION = 3  # Raise it with any change to what a summary holds, so that older ones are made again.
+_EDITION = 4  # Raise it with any change to what a summary holds, so that older ones are made again.
 
 
 class Summary(msgspec.Struct, frozen=True):
@@ -75,6 +75,7 @@ class Summary(msgspec.Struct, frozen=True):
     auto_reply: bool = False
     rematch_of: str = ""  # the start of the earlier game's id
     secret_lost: bool = False
+    unreadable: bool = False  # just now, though it may be sound
     silence_dismissed: bool = False  # the notice that no reply has come
     lasting_notices: tuple[Notice, ...] = ()  # those that do not depend on the clock
 
@@ -109,6 +110,8 @@ class Summary(msgspec.Struct, frozen=True):
             return "Secret lost: restore your backup"
         if self.over and self.status in ("finished", "handed-over"):
             return self._result_words()
+        if self.over and self.status == "damaged":
+            return "Stopped by an illegal turn"
         if self.status in _STATUS_WORDS:
             return _STATUS_WORDS[self.status]
         if self.status == "watching":
@@ -156,7 +159,7 @@ def summaries_without_writing(profile: Profile) -> list[Summary]:
 
 
 def _read_cache(profile: Profile) -> dict[str, Summary]:
-    cached = profile.read(File.INDEX, list[Summary]) or []
+    cached = profile.read_cache(File.INDEX, list[Summary]) or []
     return {summary.game: summary for summary in cached}
 
 
@@ -171,9 +174,13 @@ def _current_summaries(profile: Profile, cache: dict[str, Summary], progress: Ca
         cached = cache.get(game_id)
         if stamp and cached and cached.stamp == stamp:
             games.append(cached)
-        elif profile.folder(game_id).exists():
-            progress(f"Checking game {count} of {len(game_ids)}…")
-            games.append(_load_summary(profile, game_id, stamp, cached))
+            continue
+        progress(f"Checking game {count} of {len(game_ids)}…")
+        try:
+            if profile.folder(game_id).exists():
+                games.append(summary_of(load(profile, game_id), stamp))
+        except Refusal as refusal:  # One game's trouble hides no other.
+            games.append(_damaged_summary(profile, game_id, refusal, stamp, cached))
     return games
 
 
@@ -201,25 +208,22 @@ def _rank(summary: Summary) -> int:
 
 def summary_named(profile: Profile, id_start: str) -> Summary | None:
     """Returns a fresh summary of the game whose id starts so, or None if the profile holds no such game."""
-    if not id_start:
-        return None
     for game_id in profile.game_ids():
-        if game_id.startswith(id_start) and profile.folder(game_id).exists():
-            return _load_summary(profile, game_id)
+        if id_start and game_id.startswith(id_start) and profile.folder(game_id).exists():
+            try:
+                return summary_of(load(profile, game_id))
+            except Refusal as refusal:
+                if refusal.code == "cannot-read":  # The caller would act as if the game had no turns.
+                    raise
+                return _damaged_summary(profile, game_id, refusal, "", None)
     return None
-
-
-def _load_summary(profile: Profile, game_id: str, stamp: str = "", outdated: Summary | None = None) -> Summary:
-    """Loads a game, and returns its summary even if it cannot be read. `outdated` is the cache's, if it has one."""
-    try:
-        return summary_of(load(profile, game_id), stamp)
-    except Refusal as refusal:
-        return _damaged_summary(profile, game_id, refusal, stamp, outdated)
 
 
 def _damaged_summary(profile: Profile, game_id: str, why: Refusal, stamp: str, outdated: Summary | None) -> Summary:
     """Returns the summary of a game that cannot be loaded, from its state and from what the cache remembers."""
-    state = profile.folder(game_id).state()
+    state = GameState()
+    with suppress(Refusal):
+        state = profile.folder(game_id).state()
     remembered = outdated or Summary(game_id, "damaged", title=state.address or "unknown")
     if why.code == DAMAGED_COPY:
         text = f"Your copy of this game is damaged. {HOW_TO_MEND}"
@@ -237,6 +241,7 @@ def _damaged_summary(profile: Profile, game_id: str, why: Refusal, stamp: str, o
         address=state.address,
         put_away=state.put_away,
         auto_reply=state.auto_reply,
+        unreadable=why.code == "cannot-read",
         lasting_notices=(notice,),
     )
 
@@ -277,7 +282,7 @@ def summary_of(stored: StoredGame, stamp: str = "") -> Summary:
 
 
 def _status_of(stored: StoredGame) -> Status:
-    if stored.behind or stored.secret_lost:
+    if stored.needs_mending or stored.secret_lost:
         return "damaged"
     if stored.delivery is Delivery.HANDED_OVER:
         return "handed-over"

@@ -6,13 +6,15 @@ A stranger's notice is about a game that the player has not joined. All of those
 from msgspec.structs import replace
 
 from ..errors import Refusal
-from ..mail.account import refuses_password
+from ..mail.account import refuses_password, stored_account
+from ..profile.drafts import DraftFile
 from ..profile.files import File
 from ..profile.home import Profile
 from ..profile.notices import ProfileNotices, StoredNotice, Stranger
+from ..profile.records import dismiss_set_aside, newly_set_aside
 from ..rules.words import counted
 from .listing import Summary, summaries
-from .notices import Notice, NoticeKind, dismissed
+from .notices import Notice, NoticeKind, dismissed, set_aside_text
 from .stored_game import SECRET_LOST, load
 
 MOST_STRANGERS_COUNTED = 50  # Anyone can write to an inbox.
@@ -22,7 +24,7 @@ AFTER_A_RESTORE = (
 )
 
 # Putting a game away deals with these, though their cause remains.
-_HIDDEN_WHEN_PUT_AWAY = (NoticeKind.BOUNCED, NoticeKind.NOT_SENT, NoticeKind.DAMAGED_COPY)
+_HIDDEN_WHEN_PUT_AWAY = (NoticeKind.BOUNCED, NoticeKind.NOT_SENT, NoticeKind.DAMAGED_COPY, NoticeKind.SET_ASIDE)
 
 
 # Listing
@@ -30,51 +32,34 @@ _HIDDEN_WHEN_PUT_AWAY = (NoticeKind.BOUNCED, NoticeKind.NOT_SENT, NoticeKind.DAM
 
 def all_notices(profile: Profile, games: list[Summary]) -> list[Notice]:
     """Returns every notice to show: the profile's own, then those of the player's games, and then the strangers'."""
-    profile_notices = _read_profile_notices(profile)
-    notices = _notices_about_profile(profile_notices, games) + _notices_about_joined_games(games)
-    if messages := _messages_about_strangers(profile_notices, games):
-        notices.append(Notice(NoticeKind.STRANGERS, _sum_up_strangers(messages)))
-    return notices
-
-
-def _notices_about_profile(profile_notices: ProfileNotices, games: list[Summary]) -> list[Notice]:
+    posted = _read_profile_notices(profile)
+    profile.settings()  # Reading these three sets them aside if they are damaged.
+    stored_account(profile)
+    DraftFile(profile)
     notices = []
-    if any(summary.secret_lost for summary in games):
+    if not profile.secret() and profile.has_had_a_secret():
         notices.append(Notice(NoticeKind.SECRET_LOST, SECRET_LOST, may_dismiss=False))
-    if profile_notices.restored:
+    if names := newly_set_aside(profile.home):
+        notices.append(Notice(NoticeKind.SET_ASIDE, set_aside_text(profile.home, names)))
+    if posted.restored:
         notices.append(Notice(NoticeKind.RESTORED, f"A backup does not hold your games. {AFTER_A_RESTORE}"))
-    if profile_notices.mail_account:
-        text = f"There is trouble with your mail account. {profile_notices.mail_account}"
-        notices.append(Notice(NoticeKind.MAIL_ACCOUNT, text, may_dismiss=not profile_notices.password_refused))
-    return notices
+    if posted.mail_account:
+        text = f"There is trouble with your mail account. {posted.mail_account}"
+        notices.append(Notice(NoticeKind.MAIL_ACCOUNT, text, may_dismiss=not posted.password_refused))
 
-
-def _notices_about_joined_games(games: list[Summary]) -> list[Notice]:
-    """Returns the notices of the games that the player has joined. Those that only say that no reply came are last."""
-    notices = []
+    about_strangers = []
     for summary in games:
-        if summary.joined:
-            notices += _notices_to_show(summary)
-    no_replies = [notice for notice in notices if notice.kind == NoticeKind.NO_REPLY]
-    others = [notice for notice in notices if notice.kind != NoticeKind.NO_REPLY]
-    return others + no_replies
-
-
-def _messages_about_strangers(profile_notices: ProfileNotices, games: list[Summary]) -> list[str]:
-    """Returns the messages about games that the player has not joined, whether the profile holds them or not."""
-    messages = []
-    for summary in games:
-        if not summary.joined:
-            messages += [notice.message for notice in _notices_to_show(summary)]
-    messages += [stranger.notice.text for stranger in _strangers_not_held(profile_notices.strangers, games)]
-    return messages
-
-
-def _notices_to_show(summary: Summary) -> list[Notice]:
-    """Returns a game's notices, less those that putting it away has dealt with."""
-    notices = summary.notices()
-    if summary.put_away:
-        return [notice for notice in notices if notice.kind not in _HIDDEN_WHEN_PUT_AWAY]
+        for notice in summary.notices():
+            if summary.put_away and notice.kind in _HIDDEN_WHEN_PUT_AWAY:
+                continue
+            if summary.joined or notice.kind == NoticeKind.SET_ASIDE:
+                notices.append(notice)
+            else:
+                about_strangers.append(notice.message)
+    notices.sort(key=lambda notice: notice.kind == NoticeKind.NO_REPLY)
+    about_strangers += [stranger.notice.text for stranger in _strangers_not_held(posted.strangers, games)]
+    if about_strangers:
+        notices.append(Notice(NoticeKind.STRANGERS, _sum_up_strangers(about_strangers)))
     return notices
 
 
@@ -164,7 +149,12 @@ def dismiss(profile: Profile, notice: Notice) -> None:
         elif notice.kind == NoticeKind.RESTORED:
             _change_profile_notices(profile, restored=False)
         elif notice.kind == NoticeKind.STRANGERS:
-            _dismiss_strangers(profile)
+            _change_profile_notices(profile, strangers=())
+            for summary in summaries(profile):
+                if not summary.joined:
+                    _dismiss_in_game(profile, summary.game)
+        elif notice.kind == NoticeKind.SET_ASIDE:
+            dismiss_set_aside(profile.folder(notice.game).path if notice.game else profile.home)
         elif notice.kind == NoticeKind.NO_REPLY:
             waiting_since = load(profile, notice.game).waiting_since
             profile.folder(notice.game).change_state(silence_dismissed=waiting_since)
@@ -177,13 +167,6 @@ def dismiss_all(profile: Profile) -> None:
     for _ in range(2):  # A game says that no reply has come only once its other notices are gone.
         for notice in all_notices(profile, summaries(profile)):
             dismiss(profile, notice)
-
-
-def _dismiss_strangers(profile: Profile) -> None:
-    _change_profile_notices(profile, strangers=())
-    for summary in summaries(profile):
-        if not summary.joined:
-            _dismiss_in_game(profile, summary.game)
 
 
 def _dismiss_in_game(profile: Profile, game_id: str, only: str = "") -> None:

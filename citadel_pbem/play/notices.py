@@ -5,13 +5,16 @@ A notice stays until its cause goes, or the player dismisses it.
 
 from collections.abc import Mapping
 from enum import StrEnum
+from pathlib import Path
 from typing import Any
 
 import msgspec
 from msgspec.structs import replace
 
 from ..profile.notices import StoredNotice
+from ..profile.records import SET_ASIDE
 from ..profile.state import Delivery
+from ..rules.words import listed
 from .stored_game import StoredGame
 
 
@@ -33,6 +36,7 @@ class NoticeKind(StrEnum):
     NOT_SENT = "not-sent"
     NO_REPLY = "no-reply"
     DAMAGED_COPY = "damaged-copy"
+    SET_ASIDE = "set-aside"  # or from the profile's
     # The profile's own
     SECRET_LOST = "secret-lost"
     RESTORED = "restored"
@@ -68,13 +72,15 @@ class Notice(msgspec.Struct, frozen=True):
 def lasting_notices_of(stored: StoredGame) -> list[Notice]:
     """Returns those of a game's notices that do not depend on the clock, and have not been dismissed."""
     notices = []
-    if stored.behind:
+    if stored.needs_mending:
         notices.append(_game_notice(stored, NoticeKind.DAMAGED_COPY, stored.standing(), may_dismiss=False))
     elif stored.delivery is Delivery.BOUNCED:
         notices.append(_game_notice(stored, NoticeKind.BOUNCED, stored.outgoing.reason, may_dismiss=False))
     elif stored.delivery is Delivery.FAILED:
         text = f"Your turn is not sent. {stored.outgoing.reason}"
         notices.append(_game_notice(stored, NoticeKind.NOT_SENT, text, may_dismiss=False))
+    if stored.set_aside:
+        notices.append(_game_notice(stored, NoticeKind.SET_ASIDE, set_aside_text(stored.folder.path, stored.set_aside)))
     for kind, posted in still_true(stored.state.notices, stored.turns).items():
         if posted.dismissed:
             continue
@@ -87,6 +93,13 @@ def lasting_notices_of(stored: StoredGame) -> list[Notice]:
 
 def _game_notice(stored: StoredGame, kind: str, text: str, may_dismiss: bool = True) -> Notice:
     return Notice(kind, text, stored.game.id, stored.title(), may_dismiss)
+
+
+def set_aside_text(folder: Path, names: list[str]) -> str:
+    return (
+        f"The program found damage in {listed(names)}, and goes on without what it could not read. Look over your "
+        f"settings, drafts and notes. What was damaged is kept in {folder / SET_ASIDE}"
+    )
 
 
 def _missing_turns_text(arrived_number: int, turns_held: int) -> str:

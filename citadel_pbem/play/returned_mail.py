@@ -10,7 +10,7 @@ from ..mail.bounces import Reading
 from ..profile.home import Profile
 from .changes import change_state
 from .labels import Label
-from .listing import Summary, summaries
+from .listing import Summary, summaries, summary_of
 from .noticeboard import post_notice
 from .notices import NoticeKind
 from .round import MailRound, about_game
@@ -52,7 +52,8 @@ def read_returned_email(data: bytes, reading: Reading, label: Label, enclosed_tu
 def record_returned_email(profile: Profile, returned: ReturnedEmail, this_round: MailRound) -> None:
     """Records the returned email in every game that it may be about."""
     for summary in summaries(profile):
-        if summary.status != "damaged" and _may_be_about(returned, summary):
+        # If a game is still unreadable, loading it refuses, and the email is read again in the next round.
+        if summary.unreadable or (summary.status != "damaged" and _may_be_about(returned, summary)):
             with profile.locked():
                 _record_in_game(load(profile, summary.game), returned, this_round)
 
@@ -75,9 +76,7 @@ def _record_in_game(stored: StoredGame, returned: ReturnedEmail, this_round: Mai
     """
     game_id = stored.game.id
     newest_turn = stored.game.newest
-    if not stored.last_is_own or stored.illegal_turn:
-        return
-    if returned.quoted_turns and newest_turn not in returned.quoted_turns:
+    if not stored.last_is_own or stored.illegal_turn or not _may_be_about(returned, summary_of(stored)):
         return
     email_number = returned.quoted_turns.get(newest_turn)
     has_surely_bounced = returned.is_bounce and newest_turn in returned.quoted_turns

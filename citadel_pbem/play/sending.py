@@ -10,13 +10,16 @@ from typing import NamedTuple
 import platformdirs
 
 from .. import desktop
+from ..chain.keys import sha256
+from ..chain.turns import MAX_ARRIVAL
 from ..errors import Refusal
 from ..mail.letter import Letter
-from ..profile.disk import make_folder
+from ..profile.disk import make_folder, read_file
 from ..profile.home import Profile
 from ..profile.saving import write_outside
 from ..rules.words import plain
 from .changes import mark_handed_over, note_saved_copy
+from .file_kinds import TURN
 from .listing import rematch_of
 from .opponents import name_at
 from .rematch import score_sentence
@@ -109,22 +112,32 @@ def _recipient_has_played(stored: StoredGame, address: str) -> bool:
 
 
 def save_copy(seen: StoredGame, suffix: str = ".json") -> Path:
-    """Writes the whole game to the save folder, removes the copy that was written last time, and returns the path."""
+    """Writes the whole game to the save folder, in place of the copy that was written last time, and returns the path.
+
+    A file that the player has saved there, or has changed, is left alone.
+    """
     stored = reloaded(seen)
-    earlier_copy = stored.state.saved_as
-    folder = save_folder()
-    file = (folder / letter_for(stored).file_name()).with_suffix(suffix)
-    replaces_players_file = os.path.lexists(file) and str(file) != earlier_copy
+    earlier = Path(stored.state.saved_as)
+    is_unchanged = bool(stored.state.saved_digest) and _digest_of(earlier) == stored.state.saved_digest
+    usual = (save_folder() / letter_for(stored).file_name()).with_suffix(suffix)
+    file = usual
+    number = 1
+    while os.path.lexists(file) and not (is_unchanged and file == earlier):
+        number += 1
+        file = usual.with_stem(f"{usual.stem} ({number})")
     make_folder(file.parent)
     export(stored, file)
-    if replaces_players_file:  # The player saved it under this name, so no later turn may remove it.
-        note_saved_copy(stored, "")
-    else:
-        note_saved_copy(stored, str(file))
-    if earlier_copy and earlier_copy != str(file):
+    note_saved_copy(stored, str(file), _digest_of(file))
+    if is_unchanged and file != earlier:
         with suppress(OSError):
-            os.unlink(earlier_copy)
+            earlier.unlink()
     return file
+
+
+def _digest_of(file: Path) -> str:
+    with suppress(Refusal):
+        return sha256(read_file(file, MAX_ARRIVAL)).hex()
+    return ""
 
 
 def save_as(seen: StoredGame, file: Path) -> HandedOver:
@@ -137,7 +150,7 @@ def save_as(seen: StoredGame, file: Path) -> HandedOver:
     export(stored, file)
     with suppress(OSError):
         if file.samefile(stored.state.saved_as):
-            note_saved_copy(stored, "")
+            note_saved_copy(stored, "", "")
     mark_handed_over(stored)
     return HandedOver(f"Saved as {file.name} in {file.parent}. Attach it to an email.")
 
@@ -206,4 +219,4 @@ def export(stored: StoredGame, path: Path, to: str = "", short: bool = False) ->
             data = letter.paste(short).encode()
         case _:
             data = letter.turn_file(short)
-    write_outside(path, data)
+    write_outside(path, data, TURN)

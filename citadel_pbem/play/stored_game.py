@@ -1,12 +1,11 @@
 """This module loads a game as a profile holds it at one moment: the replayed chain, and this player's part in it."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
 
-from ..chain.form import read_turns
 from ..chain.game import Game
 from ..chain.keys import fingerprint, turn_hash
 from ..chain.seat import Due, Seat
@@ -18,6 +17,7 @@ from ..profile.computer import is_this_computer
 from ..profile.drafts import DraftFile
 from ..profile.folder import DAMAGED_COPY, HOW_TO_MEND, Evidence, EvidenceKind, GameFolder, Signed
 from ..profile.home import Profile
+from ..profile.records import newly_set_aside
 from ..profile.state import Delivery, GameState, Outgoing
 from ..rules.values import SIDES, Side, other
 from ..rules.view import View
@@ -35,14 +35,6 @@ class Forfeit(Enum):
     WAIVED = auto()
 
 
-class Fork(Enum):
-    """A `Fork` says whether a turn of the game exists in two versions, and why."""
-
-    NONE = auto()
-    TWO_ACCEPTED = auto()  # two answers to one invitation, which blames nobody
-    SIGNED_TWICE = auto()  # one key signed both versions
-
-
 @dataclass(frozen=True, eq=False)
 class StoredGame:
     """A `StoredGame` is a game as a profile held it at one moment, with all that follows for its player.
@@ -54,13 +46,13 @@ class StoredGame:
     game: Game
     state: GameState
     seat: Seat | None  # if this profile's key has signed a turn of it
-    secret_lost: bool  # this profile has signed a turn of it, and has no secret now
+    secret_lost: bool  # this profile has signed a turn of it or was restored, and has no secret now
     last_signed: Signed | None
     last_signed_corrupt: bool  # the record is there, and cannot be read
     illegal_turns: tuple[Verdict, ...]  # those that came in place of the next turn
     legal_turns: tuple[Verdict, ...]  # those that came after an illegal one, in its place
-    fork: Fork
     forked_turns: frozenset[int]  # the numbers of the turns that exist in two versions
+    set_aside: list[str]  # the game's files that were found damaged, until that notice is dismissed
 
     @property
     def folder(self) -> GameFolder:
@@ -231,6 +223,11 @@ class StoredGame:
         return None
 
     @property
+    def needs_mending(self) -> bool:
+        """Returns whether an email must be opened again, for a signed turn or an illegal one that the profile lacks."""
+        return bool(self.behind or (self.illegal_turn and not self.illegal_turn.blame))
+
+    @property
     def offered_turn(self) -> Verdict | None:
         """Returns the legal turn offered in place of the illegal one, or None. Of several, the longest game wins."""
         if not self.illegal_turn:
@@ -268,7 +265,11 @@ class StoredGame:
         if self.behind:
             return f"You have already signed turn {self.behind} of this game, and your copy lacks it. {HOW_TO_MEND}"
         if illegal := self.illegal_turn:
-            return f"{str(illegal.blame).title()} has forfeited the game with an illegal turn."
+            return (
+                f"{illegal.blame.title()} has forfeited the game with an illegal turn."
+                if illegal.blame
+                else illegal.message
+            )
         if self.invited:
             return f"It invites you to play {str(self.side).title()}."
         if self.due == "closing":
@@ -336,61 +337,53 @@ def draft_file(stored: StoredGame) -> DraftFile:
 
 
 def _assemble(profile: Profile, game: Game, signed: Signed | None) -> StoredGame:
-    """Reads the secret, the state and the evidence, and returns them with the turns as a `StoredGame`."""
     folder = profile.folder(game.id)
     secret = profile.secret()
     side = game.side_of(secret.key) if secret else None
-    has_signed = bool(signed) or folder.has_signed()
+    has_signed = folder.has_signed()
     evidence = folder.evidence()
-    forks = [piece for piece in evidence if piece.kind == EvidenceKind.FORK]
+    folder.notes()  # Reading these two sets them aside if they are damaged, before signing can delete the draft.
+    DraftFile(profile, game.id)
+    offers = _verdicts_on_next_turn(game, evidence, EvidenceKind.OFFERED)
     return StoredGame(
         profile=profile,
         game=game,
         state=folder.state(),
         seat=Seat(game, side, secret) if side and secret else None,
-        secret_lost=has_signed and not secret,
+        secret_lost=not secret and (has_signed or bool(profile.settings().restored_at)),
         last_signed=signed,
         last_signed_corrupt=has_signed and not signed,
-        illegal_turns=_illegal_turns(game, evidence),
-        legal_turns=_offered_turns(game, evidence),
-        fork=_kind_of_fork(game, forks),
-        forked_turns=frozenset(fork.number for fork in forks),
+        illegal_turns=illegal_turns_after(game, evidence),
+        legal_turns=tuple(verdict for verdict in offers if verdict.kind == "valid"),
+        forked_turns=frozenset(piece.number for piece in evidence if piece.kind == EvidenceKind.FORK),
+        set_aside=newly_set_aside(folder.path),
     )
 
 
-def _illegal_turns(game: Game, evidence: list[Evidence]) -> tuple[Verdict, ...]:
+def illegal_turns_after(game: Game, evidence: list[Evidence]) -> tuple[Verdict, ...]:
+    """Returns the illegal turns that came in place of the game's next.
+
+    If their evidence is damaged, a "damaged" verdict stands for them. It stops the game, but proves no winner.
+    """
     verdicts = _verdicts_on_next_turn(game, evidence, EvidenceKind.ILLEGAL)
-    return tuple(verdict for verdict in verdicts if verdict.kind == "illegal")
-
-
-def _offered_turns(game: Game, evidence: list[Evidence]) -> tuple[Verdict, ...]:
-    verdicts = _verdicts_on_next_turn(game, evidence, EvidenceKind.OFFERED)
-    return tuple(verdict for verdict in verdicts if verdict.kind == "valid")
+    proven = tuple(verdict for verdict in verdicts if verdict.kind == "illegal")
+    if proven or not verdicts:
+        return proven
+    message = (
+        f"An illegal turn {len(game.turns) + 1} has stopped this game, and your copy of that turn is damaged. "
+        "Open its email again."
+    )
+    return (Verdict("damaged", message, game),)
 
 
 def _verdicts_on_next_turn(game: Game, evidence: list[Evidence], kind: EvidenceKind) -> list[Verdict]:
-    """Checks the evidence of that kind about the next turn, and returns the verdicts that follow on from this copy."""
+    """Checks the evidence of that kind about the next turn, and leaves out what follows another version."""
     turns = len(game.turns)
-    verdicts = [check(piece.read()) for piece in evidence if piece.kind == kind and piece.number == turns + 1]
     if game.audit:  # No turn follows the audit.
         return []
-    return [verdict for verdict in verdicts if verdict.game.hashes[:turns] == game.hashes]
-
-
-def _kind_of_fork(game: Game, forks: list[Evidence]) -> Fork:
-    if not forks:
-        return Fork.NONE
-    if any(_is_by_a_player(game, fork) for fork in forks):
-        return Fork.SIGNED_TWICE
-    return Fork.TWO_ACCEPTED
-
-
-def _is_by_a_player(game: Game, fork: Evidence) -> bool:
-    """Returns whether that version differs from the copy in a turn under one of the copy's own keys."""
-    if fork.number != 2:  # Only the answer to an invitation can come under a new key.
-        return True
-    with suppress(Refusal, IndexError):
-        other_answer = read_turns(fork.read())[1]
-        signer = other_answer.turn.player
-        return bool(other_answer != game.turns[1] and signer and game.side_of(signer.key))
-    return False
+    verdicts = [check(piece.read()) for piece in evidence if piece.kind == kind and piece.number == turns + 1]
+    return [
+        verdict
+        for verdict in verdicts
+        if verdict.kind in ("damaged", "newer") or verdict.game.hashes[:turns] == game.hashes
+    ]

@@ -18,6 +18,7 @@ from ..rules.values import whole
 from .home import Profile
 
 _VERSION = 1
+_SHORTEST_PASSPHRASE = 10
 _NONCE = bytes(12)  # Each backup has a fresh salt, and so a fresh key.
 
 
@@ -51,10 +52,25 @@ def _cipher(passphrase: str, salt: bytes) -> ChaCha20Poly1305:
     return ChaCha20Poly1305(key)
 
 
+def check_passphrase(passphrase: str) -> None:
+    if len(unicodedata.normalize("NFKC", passphrase).strip()) < _SHORTEST_PASSPHRASE:
+        raise Refusal(
+            "no-passphrase",
+            f"A backup needs a passphrase of at least {_SHORTEST_PASSPHRASE} characters, since whoever finds the file "
+            "can try any number of guesses. Several unrelated words make a good one.",
+        )
+
+
+def is_backup_of(secret: PlayerSecret | None, passphrase: str, data: bytes) -> bool:
+    try:
+        return secret is not None and _decrypt(_read_backup(data), passphrase).secret == secret.raw.hex()
+    except Refusal:
+        return False
+
+
 def make_backup(profile: Profile, passphrase: str) -> bytes:
     """Returns a backup file of the profile's secret, name and address. It makes the secret if there is none yet."""
-    if not passphrase.strip():
-        raise Refusal("no-passphrase", "A backup needs a passphrase. Several unrelated words make a good one.")
+    check_passphrase(passphrase)
     settings = profile.settings()
     salt = os.urandom(32)
     # `secret` needs no lock, and so works on a read-only profile.

@@ -9,8 +9,6 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Literal, TypeVar
 
-import msgspec
-
 from ..errors import Refusal
 from ..rules.words import plain
 
@@ -76,6 +74,26 @@ def read_file(path: str | Path, most: int) -> bytes:
         raise disk_refusal("read", path, error) from None
 
 
+def read_if_there(path: Path) -> bytes | None:
+    """Returns None only if there is no such file. One that cannot be read is a Refusal."""
+    try:
+        return _retry_while_in_use(path, path.read_bytes)
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    except OSError as error:
+        raise disk_refusal("read", path, error) from None
+
+
+def names_in(folder: Path) -> list[str]:
+    """Unlike `exists` and `glob`, this raises a Refusal for a folder that cannot be read. A missing one is empty."""
+    try:
+        return sorted(os.listdir(folder))
+    except (FileNotFoundError, NotADirectoryError):
+        return []
+    except OSError as error:
+        raise disk_refusal("read", folder, error) from None
+
+
 def write_file(path: Path, data: bytes, private: bool = True) -> None:
     """Writes a file whole or not at all. On return it is on the disk, under its name.
 
@@ -134,20 +152,3 @@ def _flush_folder(path: Path) -> None:
             raise
     finally:
         os.close(folder)
-
-
-def read_record(path: Path, shape: type[T]) -> T | None:
-    """Returns what a JSON file holds, or None if it is missing, unreadable or not of that shape.
-
-    The caller must be able to do without the record, since the cause is not told.
-    """
-    try:
-        return msgspec.json.decode(_retry_while_in_use(path, path.read_bytes), type=shape)
-    except (OSError, ValueError, msgspec.DecodeError, RecursionError):
-        return None
-
-
-def write_record(path: Path, record: object) -> None:
-    """Writes the record to a private JSON file, and makes its folder if need be."""
-    make_folder(path.parent)
-    write_file(path, msgspec.json.encode(record) + b"\n")

@@ -5,13 +5,13 @@ from contextlib import suppress
 import msgspec
 
 from ..errors import Refusal
-from ..input_files.files import SetupFile
+from ..input_files.files import SetupFile, setup_from
 from ..rules.orders import Orders
 from ..rules.terms import Terms
 from ..rules.units import Hero
-from .disk import read_record, write_record
 from .files import File
 from .home import Profile
+from .records import read_record, write_record
 
 
 class Draft(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -31,6 +31,13 @@ class Draft(msgspec.Struct, frozen=True, omit_defaults=True):
     orders: Orders | None = None
     wake: tuple[str, ...] = ()  # the squares of the minions to wake
     comment: str = ""
+
+    def __post_init__(self) -> None:
+        try:
+            if self.setup:
+                setup_from(self.setup)
+        except Refusal as refusal:  # So a citadel that the editor could not open counts as a damaged file.
+            raise ValueError(refusal.code) from None
 
 
 class DraftFile:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import msgspec
 
-from .disk import read_record
+from .records import SET_ASIDE, read_cache
 
 PROFILE_FORMAT = "citadel-pbem-profile"
 GAMES = "games"
@@ -43,7 +43,8 @@ def is_part_of_a_profile(path: Path) -> bool:
     # Some systems take a name in capitals for the same file.
     if path.name.lower() in list(File) and _is_profile(path.parent):
         return True
-    return any(folder.name.lower() in (GAMES, PRACTICE) and _is_profile(folder.parent) for folder in path.parents)
+    own_folders = (GAMES, PRACTICE, SET_ASIDE)
+    return any(folder.name.lower() in own_folders and _is_profile(folder.parent) for folder in path.parents)
 
 
 def _is_profile(folder: Path) -> bool:
@@ -51,6 +52,6 @@ def _is_profile(folder: Path) -> bool:
 
     Other programs have a profile.json too. Ours names our format, or has a secret beside it.
     """
-    if read_record(folder / File.FORMAT, _FormatName) == _FormatName(PROFILE_FORMAT):
+    if read_cache(folder / File.FORMAT, _FormatName) == _FormatName(PROFILE_FORMAT):
         return True
     return os.path.exists(folder / File.FORMAT) and os.path.exists(folder / File.SECRET)

@@ -1,5 +1,6 @@
 """This module reads and writes the files that a profile keeps for one game."""
 
+import fnmatch
 import os
 import time
 from collections.abc import Callable, Sequence
@@ -18,7 +19,8 @@ from ..chain.turns import MAX_BYTES, SignedTurn
 from ..chain.writing import write_turns
 from ..errors import Newer, Refusal
 from .computer import this_computer
-from .disk import make_folder, read_file, read_record, write_file, write_record
+from .disk import make_folder, names_in, read_file, read_if_there, write_file
+from .records import read_cache, read_record, set_aside, write_record
 from .state import GameState, Version1Counters
 
 DAMAGED_COPY = "stored-game-damaged"  # a refusal's code
@@ -65,7 +67,10 @@ class Evidence(NamedTuple):
     path: Path
 
     def read(self) -> bytes:
-        return read_file(self.path, MAX_BYTES)
+        data = read_file(self.path, MAX_BYTES)
+        if not self.path.stem.endswith(_evidence_digest(data)):
+            set_aside(self.path.parents[1], self.path.name, data)
+        return data
 
 
 def unpadded_turn_file(turns: Sequence[SignedTurn]) -> bytes:
@@ -86,28 +91,24 @@ def _replayed(data: bytes) -> Game:
 
 
 def stamp_of(folder: str) -> int:
-    """Returns a number that changes whenever the game in that folder does, or 0 if that is not sure yet.
-
-    Each write renames a file into the folder, which changes the folder's time. Damage from outside may not,
-    so the copy and the state are looked at too.
-    """
+    """Returns a number that changes whenever a file in that folder does, or 0 if that is not sure yet."""
     try:
         changed = os.stat(folder).st_mtime_ns
+        files = _file_stamps(folder)
     except OSError:
         return 0
     # Clocks tick coarsely, so a folder that has only just changed could change again unseen.
     if abs(time.time_ns() - changed) < _COARSEST_CLOCK_TICK:
         return 0
-    return hash((changed, _file_stamp(f"{folder}/{_COPY}"), _file_stamp(f"{folder}/{_STATE}")))
+    return hash((changed, files))
 
 
-def _file_stamp(path: str) -> tuple[int, ...]:
-    """Returns the file's time, size and inode, or an empty tuple if it is missing."""
-    try:
-        status = os.stat(path)
-    except OSError:
-        return ()
-    return status.st_mtime_ns, status.st_size, status.st_ino
+def _file_stamps(folder: str) -> tuple[object, ...]:
+    with os.scandir(folder) as entries:
+        return tuple(
+            _file_stamps(entry.path) if entry.is_dir() else (entry.stat().st_mtime_ns, entry.stat().st_size)
+            for entry in entries
+        )
 
 
 class GameFolder:
@@ -121,7 +122,7 @@ class GameFolder:
 
     def exists(self) -> bool:
         """Returns whether the profile holds this game, even if its copy is damaged."""
-        return os.path.exists(self.path / _COPY) or self.has_signed()
+        return not {_COPY, _SIGNED}.isdisjoint(names_in(self.path))
 
     # The turns
 
@@ -132,9 +133,12 @@ class GameFolder:
         """
         return self.game_with(self.last_signed())
 
+    def game_without_writing(self) -> Game:
+        return self.game_with(read_cache(self.path / _SIGNED, Signed))
+
     def game_with(self, signed: Signed | None) -> Game:
         """Returns the stored game as `game` does, for a caller that has already read `last_signed`."""
-        data = self._read_copy()
+        data = read_if_there(self.path / _COPY)
         try:
             game = Game() if data is None else _replayed(data).copy()
         except Newer:
@@ -148,10 +152,6 @@ class GameFolder:
             raise self._damaged_copy_refusal()
         return game
 
-    def _read_copy(self) -> bytes | None:
-        path = self.path / _COPY
-        return read_file(path, MAX_BYTES) if os.path.exists(path) else None
-
     def _damaged_copy_refusal(self) -> Refusal:
         return Refusal(DAMAGED_COPY, f"The stored copy of game {self.path.name[:8]} is damaged. {HOW_TO_MEND}")
 
@@ -162,7 +162,7 @@ class GameFolder:
 
     def has_signed(self) -> bool:
         """Returns whether this profile has signed a turn of the game, even if the record of it is corrupt."""
-        return os.path.exists(self.path / _SIGNED)
+        return _SIGNED in names_in(self.path)
 
     def last_signed(self) -> Signed | None:
         """Returns the record of the newest turn that this profile signed, or None if it is missing or corrupt."""
@@ -186,7 +186,9 @@ class GameFolder:
 
     def evidence(self) -> list[Evidence]:
         """Returns all the evidence that is kept for this game, in the order of the files' names."""
-        return [_evidence_at(path) for path in sorted(self.evidence_path.glob("*-*.json"))]
+        return [
+            _evidence_at(self.evidence_path / name) for name in fnmatch.filter(names_in(self.evidence_path), "*-*.json")
+        ]
 
     def holds_evidence(self, data: bytes) -> bool:
         """Returns whether these very bytes are kept as evidence of any kind."""
@@ -195,18 +197,18 @@ class GameFolder:
 
     def keep_evidence(self, kind: EvidenceKind, number: int, data: bytes) -> None:
         """Stores evidence about the turn with that number, or 0 for none, unless there is enough of its kind."""
-        alike = [evidence for evidence in self.evidence() if evidence.kind == kind and evidence.number == number]
-        if len(alike) >= _MOST_OF_A_KIND:
-            return
         name = f"{kind}-{number}" if number else kind
-        make_folder(self.evidence_path)
-        write_file(self.evidence_path / f"{name}-{_evidence_digest(data)}.json", data)
-        with suppress(OSError):
-            os.utime(self.path)  # The game's stamp goes by this folder, and not by the one inside it.
+        path = self.evidence_path / f"{name}-{_evidence_digest(data)}.json"
+        alike = [evidence for evidence in self.evidence() if evidence.kind == kind and evidence.number == number]
+        if any(evidence.path == path and evidence.read() == data for evidence in alike):
+            return
+        if sum(evidence.path != path for evidence in alike) < _MOST_OF_A_KIND or kind is EvidenceKind.DAMAGED_COPY:
+            make_folder(self.evidence_path)
+            write_file(path, data)
 
     def keep_damaged_copy(self) -> None:
         """Stores the damaged copy of the game as evidence, before a sound one takes its place."""
-        data = self._read_copy()
+        data = read_if_there(self.path / _COPY)
         if data is not None:
             self.keep_evidence(EvidenceKind.DAMAGED_COPY, 0, data)
 
@@ -238,6 +240,7 @@ class GameFolder:
         return read_record(self.path / _NOTES, str) or ""
 
     def keep_notes(self, notes: str) -> None:
+        self.notes()  # They may have been damaged since they were shown.
         write_record(self.path / _NOTES, notes)
 
 

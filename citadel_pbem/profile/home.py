@@ -15,10 +15,11 @@ from ..chain.keys import PlayerSecret
 from ..chain.turns import Hex32, SignedTurn, now
 from ..errors import Newer, Refusal
 from .computer import is_this_computer, this_computer
-from .disk import disk_refusal, make_folder, read_record, write_record
+from .disk import disk_refusal, make_folder, names_in, read_if_there
 from .files import GAMES, PRACTICE, PROFILE_FORMAT, File
-from .folder import GameFolder, stamp_of
+from .folder import DAMAGED_COPY, GameFolder, stamp_of
 from .places import default_home
+from .records import decoded, read_cache, read_record, set_aside, write_record
 
 T = TypeVar("T")
 
@@ -49,6 +50,7 @@ class Settings(msgspec.Struct, frozen=True):
     app_link: str = ""  # where an invited friend can get the program
     backup_offered: bool = False
     restored_at: str = ""
+    damaged_at: str = ""  # when the settings were found damaged, and any restore or move was forgotten with them
     computer: str = ""  # the one on which this profile last signed, or made its secret
     moved_at: str = ""  # when it first signed there, if it had been on another
     playback: bool = True  # play each new turn on the board
@@ -64,12 +66,14 @@ def _absolute(folder: str | Path) -> Path:
 def stored_turns_of(home: str | Path | None, game_id: str) -> Sequence[SignedTurn]:
     """Returns the turns of a profile's copy of a game, or none if it is missing or damaged.
 
-    Unlike `Profile.open`, it makes no profile where there is none.
+    It writes nothing, and makes no profile where there is none.
     """
     path = _absolute(home or default_home()) / GAMES / game_id
     try:
-        return GameFolder(path, nullcontext).game().turns
-    except Refusal:
+        return GameFolder(path, nullcontext).game_without_writing().turns
+    except Refusal as refusal:
+        if refusal.code != DAMAGED_COPY:
+            raise
         return ()
 
 
@@ -90,12 +94,11 @@ class Profile:
         Raises Newer if a later release made it.
         """
         profile = cls(home or default_home())
-        if profile.has(File.FORMAT):
-            format_file = profile.read(File.FORMAT, _FormatFile)
-            if format_file and format_file.version > _VERSION:
-                raise Newer("This profile")
-        else:
+        format_file = read_record(profile.home / File.FORMAT, _FormatFile, careful=_FormatFile())
+        if format_file is None:
             profile._create()
+        elif format_file.version > _VERSION:
+            raise Newer("This profile")
         return profile
 
     def _create(self) -> None:
@@ -125,12 +128,11 @@ class Profile:
             finally:
                 file_lock.release()
 
-    def has(self, file: File) -> bool:
-        return os.path.exists(self.home / file)
-
     def read(self, file: File, shape: type[T]) -> T | None:
-        """Returns what the file holds, or None if it is missing or corrupt."""
         return read_record(self.home / file, shape)
+
+    def read_cache(self, file: File, shape: type[T]) -> T | None:
+        return read_cache(self.home / file, shape)
 
     def write(self, file: File, record: object) -> None:
         write_record(self.home / file, record)
@@ -138,7 +140,7 @@ class Profile:
     # Settings
 
     def settings(self) -> Settings:
-        return self.read(File.SETTINGS, Settings) or Settings()
+        return read_record(self.home / File.SETTINGS, Settings, careful=Settings(damaged_at=now())) or Settings()
 
     def change_settings(self, **changes: Any) -> None:
         """Changes just those fields of the settings as they are on the disk."""
@@ -170,13 +172,27 @@ class Profile:
 
         A secret is not made until it is needed, so that a new profile can take a restored one.
         """
-        if not self.has(File.SECRET):
+        data = read_if_there(self.home / File.SECRET)
+        if data is None:
             return None
-        if stored := self.read(File.SECRET, _SecretFile):
-            secret = PlayerSecret(bytes.fromhex(stored.secret))
-            if secret.key == stored.key:
+        if digits := re.search(rb"[0-9a-f]{64}", data):  # The secret comes first, and may have outlasted the rest.
+            secret = PlayerSecret(bytes.fromhex(digits[0].decode()))
+            whole = _SecretFile(secret.raw.hex(), secret.key)
+            if decoded(data, _SecretFile) == whole:
+                return secret
+            if secret.key.encode() in data or self._has_played_under(secret.key):
+                with suppress(Refusal):  # A profile that cannot be mended can still be backed up.
+                    set_aside(self.home, File.SECRET, data)
+                    self.write(File.SECRET, whole)
                 return secret
         raise Refusal("secret-damaged", f"Your secret in {self.home} cannot be read. Restore your backup.")
+
+    def _has_played_under(self, key: str) -> bool:
+        for game_id in self.game_ids():
+            with suppress(Refusal):
+                if self.folder(game_id).game().side_of(key):
+                    return True
+        return False
 
     def secret_to_sign(self) -> PlayerSecret:
         """Returns the player's secret, and makes it if there has never been one. Raises Refusal if it is lost."""
@@ -184,7 +200,7 @@ class Profile:
             secret = self.secret()
             if secret is not None:
                 return secret
-            if self.has_signed():
+            if self.has_had_a_secret():
                 raise Refusal(
                     "secret-missing",
                     f"Your secret is missing from {self.home}. Restore your backup, or use a new profile.",
@@ -197,6 +213,10 @@ class Profile:
         """Returns whether this profile has signed a turn of any game."""
         return any(self.folder(game_id).has_signed() for game_id in self.game_ids())
 
+    def has_had_a_secret(self) -> bool:
+        """Returns whether games may depend on a secret that this profile has had, so that no other will do."""
+        return bool(self.settings().restored_at) or self.has_signed()
+
     def adopt(self, secret: PlayerSecret, set_unused_aside: bool = False, restored_at: str = "") -> None:
         """Makes this the profile's secret, and never overwrites another.
 
@@ -206,7 +226,9 @@ class Profile:
         with self.locked():
             try:
                 current = self.secret()
-            except Refusal:
+            except Refusal as refusal:
+                if refusal.code != "secret-damaged":
+                    raise
                 current = None
             if current and current.key == secret.key:
                 return
@@ -238,12 +260,7 @@ class Profile:
         return GameFolder(self.home / GAMES / game_id, self.locked)
 
     def game_ids(self) -> list[str]:
-        try:
-            return sorted(filter(_GAME_ID.fullmatch, os.listdir(self.home / GAMES)))
-        except FileNotFoundError:
-            return []
-        except OSError as error:
-            raise disk_refusal("read", self.home / GAMES, error) from None
+        return list(filter(_GAME_ID.fullmatch, names_in(self.home / GAMES)))
 
     def stamp(self, game_id: str) -> int:
         """Returns a number that changes whenever that game does, or 0 if that is not sure yet."""

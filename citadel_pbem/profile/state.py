@@ -99,6 +99,7 @@ class GameState(msgspec.Struct, frozen=True):
     address: str = ""
     invited_friend: str = ""  # the name of the past opponent whom this player's invitation is for
     saved_as: str = ""  # the copy of the game that was last written outside the profile
+    saved_digest: str = ""  # of that file as it was written
     put_away: bool = False
     auto_reply: bool = False
     signed_here: str = ""  # hash of the newest turn that this profile set out to sign

@@ -266,7 +266,7 @@ def test_playing_on_after_a_turn_out_of_turn(cli):
 
 @pytest.mark.slow
 def test_no_output_replaces_a_secret_or_a_backup(cli, monkeypatch):
-    monkeypatch.setenv("CITADEL_PBEM_PASSPHRASE", "words")
+    monkeypatch.setenv("CITADEL_PBEM_PASSPHRASE", "three plain words")
     cli("me", "new", "--side", "evil", "--name", "Kim", "--out", "t.json")
     cli("me", "backup", "--out", "backup.json")
     for precious in ("backup.json", "me/secret.json", file("s.json", write_setup(SETUP))):
@@ -279,7 +279,7 @@ def test_no_output_replaces_a_secret_or_a_backup(cli, monkeypatch):
 
 @pytest.mark.slow
 def test_an_invitation_from_before_a_restore_gets_a_warning(cli, monkeypatch, capsys):
-    monkeypatch.setenv("CITADEL_PBEM_PASSPHRASE", "words")
+    monkeypatch.setenv("CITADEL_PBEM_PASSPHRASE", "three plain words")
     cli("old", "backup", "--out", "backup.json")
     cli("new", "restore", "backup.json")
     main(["open", file("t.json", Table().forged(time="2001-01-01T00:00:00Z")), "--home", "new"])

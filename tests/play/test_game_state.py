@@ -138,7 +138,7 @@ def test_an_unsent_turn_stays_unsent_with_only_a_corrupt_record_of_its_signing(c
 @pytest.mark.slow
 @pytest.mark.parametrize("table", [ready(), played(IN)], ids=["an invitation", "a game"])
 def test_a_lost_secret_is_named_and_the_backup_brings_it_back(cli, monkeypatch, table):
-    monkeypatch.setenv("CITADEL_PBEM_PASSPHRASE", "words")
+    monkeypatch.setenv("CITADEL_PBEM_PASSPHRASE", "three plain words")
     seated(table)
     before = cli("evil", "games")
     cli("evil", "backup", "--out", "backup.json")
@@ -248,8 +248,9 @@ def test_the_list_is_cached_whatever_the_dates_and_still_follows_each_file(monke
         assert listed() == before and before.winner == "evil"
     file("state.json").write_bytes(b'{"played_on": 3}')
     assert listed().winner is None
+    stamp = listed().stamp
     take_in(profile, played(orders("H1")).file())
-    assert file("").stat().st_mtime != date
+    assert listed().stamp != stamp
 
 
 # Signing twice

@@ -241,7 +241,7 @@ def test_a_damaged_download_is_forgotten_once_the_sound_file_has_come(cli, name,
 
 @pytest.mark.slow
 def test_a_restore_leaves_a_notice_only_where_the_games_are_still_to_come(cli, monkeypatch):
-    monkeypatch.setenv("CITADEL_PBEM_PASSPHRASE", "words")
+    monkeypatch.setenv("CITADEL_PBEM_PASSPHRASE", "three plain words")
     seat_profile("old", TURN_4, "evil")
     cli("old", "backup", "--out", "backup.json")
     for home in ("old", "new"):

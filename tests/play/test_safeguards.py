@@ -28,7 +28,7 @@ from citadel_pbem.play.listing import notices_of, summaries
 from citadel_pbem.play.orders_draft import OrdersDraft
 from citadel_pbem.play.receipt import Source
 from citadel_pbem.play.receiving import take_in
-from citadel_pbem.play.stored_game import Forfeit, Fork, load, reloaded
+from citadel_pbem.play.stored_game import Forfeit, load, reloaded
 from citadel_pbem.play.unusable import MOST_STRANGER_BYTES, MOST_STRANGERS
 from citadel_pbem.profile.backup import make_backup, restore_backup
 from citadel_pbem.profile.home import Profile
@@ -44,7 +44,7 @@ LONG_AGO, FAR_AHEAD = "2001-01-01T00:00:00Z", "2999-01-01T00:00:00Z"
 
 @pytest.fixture
 def restored(cli, monkeypatch):
-    monkeypatch.setenv("CITADEL_PBEM_PASSPHRASE", "words")
+    monkeypatch.setenv("CITADEL_PBEM_PASSPHRASE", "three plain words")
     cli("old", "backup", "--out", "backup.json")
     cli("good", "restore", "backup.json")
     return Profile.open("good")
@@ -271,7 +271,7 @@ def test_the_exit_status_survives_a_closed_pipe():
 def test_a_read_only_profile_can_be_backed_up(cli, monkeypatch):
     import ctypes
 
-    monkeypatch.setenv("CITADEL_PBEM_PASSPHRASE", "words")
+    monkeypatch.setenv("CITADEL_PBEM_PASSPHRASE", "three plain words")
     seat_profile("evil", ready(), "evil")
     for path in [*Path("evil").rglob("*"), Path("evil")]:
         path.chmod(0o500)
@@ -302,17 +302,17 @@ def test_a_cheat_that_follows_a_legal_turn_is_a_second_version_and_stops_the_aut
     profile, cheat = evil_who_answers(table), cheated(table)
     for data in (table.play(orders=WAIT).file(), cheat):
         take_in(profile, data, Source.MAIL)
-    assert load(profile, table.game.id).fork is Fork.SIGNED_TWICE
+    assert load(profile, table.game.id).forked_turns == {4}
     assert signing.answer_automatically(profile, table.game.id) is None
 
 
 @pytest.mark.parametrize("same_key", [True, False])
-def test_two_answers_to_an_invitation_blame_only_a_key_that_signed_both(same_key):
+def test_two_answers_to_an_invitation_are_told_apart_from_one_player_answering_twice(same_key):
     profile, second = seat_profile("evil", ready(), "evil"), ready()
     second.secrets["good"] = Table(0 if same_key else 1).secrets["good"]
     take_in(profile, played(IN).file())
     (receipt,) = take_in(profile, played(TAKE, table=second).file())
-    assert receipt.stored.fork is (Fork.SIGNED_TWICE if same_key else Fork.TWO_ACCEPTED)
+    assert receipt.stored.forked_turns == {2} and ("Two people" in receipt.message) != same_key
 
 
 def test_a_waiver_holds_for_one_cheat_and_a_failed_one_loses_nothing(monkeypatch):
@@ -344,8 +344,8 @@ def test_a_change_that_cannot_be_saved_is_not_made(monkeypatch):
 
 @pytest.mark.slow
 def test_a_restore_that_is_cut_short_is_still_known_as_one(monkeypatch):
-    backup, profile = make_backup(Profile.open("old"), "words"), Profile.open("new")
+    backup, profile = make_backup(Profile.open("old"), "three plain words"), Profile.open("new")
     monkeypatch.setattr(Profile, "adopt", lambda *args, adopt=Profile.adopt: (adopt(*args), full_disk()))
     with pytest.raises(Refusal):
-        restore_backup(profile, backup, "words")
+        restore_backup(profile, backup, "three plain words")
     assert profile.secret() and profile.settings().restored_at

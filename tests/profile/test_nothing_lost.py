@@ -252,7 +252,7 @@ def test_evil_loses_its_profile_in_mid_game_and_plays_on_to_a_clean_audit(cli, m
 
 @pytest.mark.slow
 def test_restoring_never_overwrites_another_secret(cli, evil_to_move, monkeypatch):
-    monkeypatch.setenv("CITADEL_PBEM_PASSPHRASE", "words")
+    monkeypatch.setenv("CITADEL_PBEM_PASSPHRASE", "three plain words")
     cli("other", "backup", "--out", "other.json")
     cli("evil", "backup", "--out", "own.json")
     secret = Path("evil/secret.json").read_bytes()

@@ -18,7 +18,7 @@ from types import SimpleNamespace
 import pytest
 
 from citadel_pbem.errors import Refusal
-from citadel_pbem.profile import computer, disk, places
+from citadel_pbem.profile import computer, disk, places, records
 from tests.helpers.other_systems import not_on_windows, pretend, windows_only
 from tests.helpers.paths import FIXTURES
 
@@ -56,16 +56,18 @@ def test_a_read_only_file_and_a_folder_are_not_blamed_on_another_program(monkeyp
         disk.read_file(".", 10)
 
 
-@pytest.mark.parametrize(("system", "read"), [("win32", 5), ("linux", None)])
-def test_only_windows_tries_a_denied_record_again(monkeypatch, system, read):
-    answers = [b"5", None, None]
+def test_only_windows_tries_a_denied_record_again(monkeypatch):
+    answers = [b"5", None, None, None]
 
     def read_bytes(_):
         return answers.pop() or denied()
 
-    pretend(monkeypatch, disk, system)
     monkeypatch.setattr(Path, "read_bytes", read_bytes)
-    assert disk.read_record(Path("record"), int) == read
+    pretend(monkeypatch, disk, "linux")
+    with pytest.raises(Refusal, match="Cannot read"):
+        records.read_record(Path("record"), int)
+    pretend(monkeypatch, disk, "win32")
+    assert records.read_record(Path("record"), int) == 5
 
 
 @windows_only
@@ -93,7 +95,7 @@ def test_a_mac_empties_the_drives_cache_before_and_after_the_rename(monkeypatch,
     monkeypatch.setattr(fcntl, "fcntl", full_flush)
     monkeypatch.setattr(os, "fsync", lambda _: steps.append("plain"))
     monkeypatch.setattr(os, "replace", lambda *names: (replace(*names), steps.append("rename")))
-    disk.write_record(Path("signed.json"), 1)
+    records.write_record(Path("signed.json"), 1)
     flush = "full" if supported else "plain"
     assert steps == [flush, "rename", flush]
 
@@ -178,17 +180,17 @@ def test_a_new_profile_avoids_appdata_only_under_store_python(user):
 
 @pytest.mark.parametrize("python", [STORE, INSTALLED], ids=["store", "installed"])
 def test_a_profile_inside_store_python_is_moved_out_and_found_by_any_python(user, python):
-    disk.write_record(user.private / "secret.json", "mine")
+    records.write_record(user.private / "secret.json", "mine")
     assert user.home_under(python) == user.safe and not user.private.exists()
-    assert disk.read_record(user.safe / "secret.json", str) == "mine"
+    assert records.read_record(user.safe / "secret.json", str) == "mine"
     assert user.home_under(STORE) == user.home_under(INSTALLED) == user.safe
 
 
 def test_with_two_profiles_each_python_keeps_its_own(user):
-    disk.write_record(user.private / "secret.json", "store")
-    disk.write_record(user.usual / "secret.json", "installed")
+    records.write_record(user.private / "secret.json", "store")
+    records.write_record(user.usual / "secret.json", "installed")
     for python, owner in [(INSTALLED, "installed"), (STORE, "store"), (INSTALLED, "installed"), (STORE, "store")]:
-        assert disk.read_record(user.home_under(python) / "secret.json", str) == owner
+        assert records.read_record(user.home_under(python) / "secret.json", str) == owner
 
 
 def test_a_profile_that_cannot_be_moved_yet_is_used_where_it_is(user, monkeypatch):

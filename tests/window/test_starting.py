@@ -256,7 +256,7 @@ def test_new_game_offers_past_opponents_and_two_games_against_one_differ_by_name
     assert player.screen.stored.address == "evil@example.org" and "Run anyway" not in player.root.clipboard_get()
     assert "Classic with “The Warlock” (" in first and "Hunt with “The Warlock” (" in player.text()
     player.click("‹ Home")
-    assert "Standard, " in player.text() and "Hunt, " in player.text()
+    assert "Classic, " in player.text() and "Hunt, " in player.text()
     assert not any(game_id[:8] in first + player.text() for game_id in player.app.profile.game_ids())
 
 

@@ -3,6 +3,7 @@
 from ...chain.turns import MAX_ARRIVAL
 from ...errors import Refusal
 from ...play.backing_up import SET_SECRET_ASIDE, WHAT_A_BACKUP_DOES, back_up, restore, what_a_restore_sets_aside
+from ...profile.backup import check_passphrase
 from ...profile.disk import read_file
 from ..screen import Banner, Shell
 from ..widgets.controls import field
@@ -26,8 +27,9 @@ def ask_backup(app: Shell) -> None:
 
     def save() -> None:
         passphrase = first_entry.get()
-        if passphrase != second_entry.get() or not passphrase.strip():
+        if passphrase != second_entry.get():
             raise Refusal("passphrases-differ", "Type the same passphrase in both boxes.")
+        check_passphrase(passphrase)  # before the player has chosen a file
         path = ask_where("Save the backup", "SECRET-citadel-backup.json", secrets_folder())
         if path is None:
             return

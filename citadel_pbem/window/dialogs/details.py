@@ -22,8 +22,9 @@ def show_details(app: Shell, stored: StoredGame) -> None:
     dialog = Dialog(app, name_of(stored), width=800)
     if not stored.is_practice:  # Practice has keys of its own, whose fingerprints would only mislead.
         _add_players(app, dialog, stored)
-    if stored.illegal_turns:
-        evidence = f"The signed evidence of the illegal turn is in {stored.folder.evidence_path}"
+    if stored.illegal_turns or stored.forked_turns:
+        what = "the illegal turn" if stored.illegal_turns else "a turn that exists in two versions"
+        evidence = f"The signed evidence of {what} is in {stored.folder.evidence_path}"
         label(dialog.body, evidence, pady=(0, app.theme.px(8)))
     add_terms(dialog.body, app.theme, stored)
     if stored.is_practice or not stored.side:

@@ -2,6 +2,7 @@
 
 from ...chain.verdict import Verdict
 from ...picture.poster import poster_png
+from ...play.file_kinds import PICTURE, STORY
 from ...play.sending import save_folder
 from ...profile.saving import write_outside
 from ...rules.view import View
@@ -14,7 +15,9 @@ def export_board(app: Shell, public_view: View, illegal: Verdict | None) -> None
     """Saves a picture of the board, or of the illegal turn if there is one."""
     path = ask_where("Export the board, as both players may see it", "citadel-board.png", save_folder())
     if path:
-        app.jobs.run("Drawing…", lambda _: write_outside(path, poster_png(public_view, illegal)), lambda _: None)
+        app.jobs.run(
+            "Drawing…", lambda _: write_outside(path, poster_png(public_view, illegal), PICTURE), lambda _: None
+        )
 
 
 def export_story(app: Shell, public_view: View) -> None:
@@ -22,4 +25,4 @@ def export_story(app: Shell, public_view: View) -> None:
     path = ask_where("Export the story", "citadel-story.txt", save_folder())
     if path:
         story = as_text(tell(public_view, rolls=True))
-        write_outside(path, f"{story}\n".encode())
+        write_outside(path, f"{story}\n".encode(), STORY)

@@ -48,7 +48,8 @@ def add_end_panel(app: Shell, parent: tk.Misc, stored: StoredGame, still_to_send
 
     With `still_to_send`, the last turn is the player's own, and the buttons are left to the panel that sends it.
     """
-    _add_result(app, parent, stored)
+    if stored.winner:
+        _add_result(app, parent, stored)
     if not stored.side or still_to_send:
         return
     buttons = row(parent, pady=(app.theme.px(6), 0))

@@ -54,7 +54,7 @@ class GameScreen(Screen):
             self.view = game.view
             self.step = step_for(game)
             draft = OrdersDraft(game) if self.step is Step.ORDERS else None
-            self.timeline = Timeline(game.view, draft, game.illegal_turn)
+            self.timeline = Timeline(game.view, draft, None if game.needs_mending else game.illegal_turn)
             self._news_since = game.news_since
         else:
             self.stored = None
@@ -186,7 +186,7 @@ class GameScreen(Screen):
             self.commands |= self.orders.commands
         elif self.step in (Step.REPLY, Step.CLOSING):
             self.commands[CommandId.SIGN] = add_reply_panel(self.app, foot, stored)
-        elif stored.winner:
+        elif stored.winner or stored.illegal_turn:
             add_end_panel(self.app, foot, stored, still_to_send=self.step is Step.SEND)
         if stored.may_resign:
             self.commands[CommandId.RESIGN] = partial(ask_resign, self.app, stored)

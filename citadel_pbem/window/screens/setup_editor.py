@@ -10,6 +10,7 @@ from ...errors import Illegal
 from ...input_files.files import read_setup, write_setup
 from ...input_files.text import MAX_TYPED
 from ...picture import counters
+from ...play.file_kinds import SETUP
 from ...play.game_names import name_of
 from ...play.opponents import wants_hints
 from ...play.setup_draft import TOOLS, SetupDraft, Tool
@@ -218,7 +219,7 @@ class SetupScreen(Screen):
 
         def choose_file_and_save() -> None:
             if path := ask_where("Save the set-up, and keep it secret", "SECRET-citadel-setup.json", secrets_folder()):
-                write_outside(path, write_setup(self.draft.setup), private=True)
+                write_outside(path, write_setup(self.draft.setup), SETUP)
 
         warning = "A set-up file shows every card to anyone who opens it. Never send it to your opponent."
         confirm(self.app, "This file is secret", warning, "Choose where…", choose_file_and_save)
