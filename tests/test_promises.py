@@ -13,7 +13,7 @@ from cryptography.hazmat.primitives.kdf.scrypt import Scrypt
 from citadel_pbem.chain.seat import Decision
 from citadel_pbem.errors import Refusal
 from citadel_pbem.play import backing_up, changes, signing
-from citadel_pbem.play.cautions import layout_used_before
+from citadel_pbem.play.cautions import what_good_could_learn
 from citadel_pbem.play.practice import Practice, practice_games
 from citadel_pbem.play.receipt import Source
 from citadel_pbem.play.receiving import take_in
@@ -201,7 +201,7 @@ def test_the_warning_about_a_layout_starts_at_60_in_100_markers():
     assert not set(moved) & set(kept)
     for same, warns in ((6, True), (5, False)):
         cards = dict.fromkeys(kept[:same] + moved[: 10 - same], SETUP.cards[kept[0]])
-        assert bool(layout_used_before(profile, SETUP._replace(cards=cards))) == warns
+        assert bool(what_good_could_learn(profile, SETUP._replace(cards=cards))) == warns
 
 
 def test_practice_lives_in_its_own_folder_and_can_be_lost():
@@ -214,12 +214,12 @@ def test_practice_lives_in_its_own_folder_and_can_be_lost():
 
 def test_the_state_the_draft_and_the_notes_fall_back_to_nothing():
     stored = changes.mark_sent(changes.set_address(seated(played(IN, None)), "kim@example.org"))
-    changes.keep_notes(stored, "Guard the east")
+    stored.folder.keep_notes("Guard the east")
     draft_file(stored).change(comment="Hm")
     for name in ("state.json", "draft.json", "notes.json"):
         (stored.folder.path / name).write_bytes(b"\xff[")
     stored = reloaded(stored)
-    assert (stored.address, changes.notes_on(stored), draft_file(stored).draft.comment) == ("", "", "")
+    assert (stored.address, stored.folder.notes(), draft_file(stored).draft.comment) == ("", "", "")
     assert stored.in_outbox
 
 

@@ -13,13 +13,13 @@ from citadel_pbem.play import signing
 from citadel_pbem.play.changes import set_auto_reply
 from citadel_pbem.play.orders_draft import OrdersDraft
 from citadel_pbem.play.practice import Practice, chosen_by, practice_games
-from citadel_pbem.play.stored_game import Forfeit, load
+from citadel_pbem.play.stored_game import load
 from citadel_pbem.profile.drafts import DraftFile
 from citadel_pbem.profile.home import Profile
 from citadel_pbem.profile.state import Delivery
 from tests.helpers.defective_files import FIND_HUMAN
 from tests.helpers.plain_citadel import PARTY
-from tests.helpers.released_files import assert_replays_unchanged, frozen, unpack_profile
+from tests.helpers.released_files import assert_replays_unchanged, forfeit_of, frozen, unpack_profile
 
 FIXTURES = Path(__file__).parent / "fixtures" / "version-1"
 EXPECTED = json.loads((FIXTURES / "expected.json").read_bytes())
@@ -84,17 +84,17 @@ def frozen_profile(monkeypatch):
 @pytest.mark.parametrize(
     ("name", "delivery", "emails", "forfeit", "fork", "refusal"),
     [
-        ("unsent", Delivery.UNSENT, 0, Forfeit.NONE, False, "not-your-turn"),
-        ("handed-over", Delivery.HANDED_OVER, 1, Forfeit.NONE, False, "not-your-turn"),
-        ("sent", Delivery.SENT, 3, Forfeit.NONE, False, "not-your-turn"),
-        ("failed", Delivery.FAILED, 0, Forfeit.NONE, False, "not-your-turn"),
-        ("bounced", Delivery.BOUNCED, 1, Forfeit.NONE, False, "not-your-turn"),
-        ("forfeited", Delivery.SENT, 1, Forfeit.STANDS, False, "forfeited"),
-        ("played-on", Delivery.SENT, 0, Forfeit.WAIVED, False, ""),
-        ("forfeit-lifted", Delivery.SENT, 1, Forfeit.NONE, False, ""),
-        ("forked", Delivery.SENT, 1, Forfeit.NONE, True, ""),
-        ("restored", Delivery.SENT, 0, Forfeit.NONE, False, "confirm-newest"),
-        ("invited", Delivery.SENT, 0, Forfeit.NONE, False, ""),
+        ("unsent", Delivery.UNSENT, 0, "", False, "not-your-turn"),
+        ("handed-over", Delivery.HANDED_OVER, 1, "", False, "not-your-turn"),
+        ("sent", Delivery.SENT, 3, "", False, "not-your-turn"),
+        ("failed", Delivery.FAILED, 0, "", False, "not-your-turn"),
+        ("bounced", Delivery.BOUNCED, 1, "", False, "not-your-turn"),
+        ("forfeited", Delivery.SENT, 1, "stands", False, "forfeited"),
+        ("played-on", Delivery.SENT, 0, "waived", False, ""),
+        ("forfeit-lifted", Delivery.SENT, 1, "", False, ""),
+        ("forked", Delivery.SENT, 1, "", True, ""),
+        ("restored", Delivery.SENT, 0, "", False, "confirm-newest"),
+        ("invited", Delivery.SENT, 0, "", False, ""),
     ],
 )
 def test_each_frozen_profile_means_what_it_meant(cli, frozen_profile, name, delivery, emails, forfeit, fork, refusal):
@@ -102,13 +102,14 @@ def test_each_frozen_profile_means_what_it_meant(cli, frozen_profile, name, deli
     stored = load(profile, expected[0]["game"])
     for _ in range(2):  # and again once this build has written its state
         assert cli(profile.home, "games").games == expected
-        assert (stored.delivery, stored.outgoing.emails, stored.forfeit, bool(stored.forked_turns)) == (
+        assert (stored.delivery, stored.outgoing.emails, forfeit_of(stored), bool(stored.forked_turns)) == (
             delivery,
             emails,
             forfeit,
             fork,
         )
         assert bool(stored.outgoing.reason) == (name in ("failed", "bounced"))
+        assert stored.set_aside == []
         stored = set_auto_reply(stored, True)
     status = {"": 0, "confirm-newest": 2}.get(refusal, 1)
     assert getattr(cli(profile.home, "play", "--auto", "--out", "t.json", status=status), "code", "") == refusal

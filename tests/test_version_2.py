@@ -14,12 +14,12 @@ from citadel_pbem.play.orders_draft import OrdersDraft
 from citadel_pbem.play.practice import Practice, chosen_by, practice_games
 from citadel_pbem.play.receiving import take_in
 from citadel_pbem.play.setup_draft import SetupDraft
-from citadel_pbem.play.stored_game import Forfeit, load
+from citadel_pbem.play.stored_game import load
 from citadel_pbem.profile.home import Profile
 from citadel_pbem.profile.state import Delivery
 from tests.helpers.other_terms import AMBUSH_TERMS
 from tests.helpers.plain_citadel import orders
-from tests.helpers.released_files import assert_replays_unchanged, frozen, unpack_profile
+from tests.helpers.released_files import assert_replays_unchanged, forfeit_of, frozen, unpack_profile
 
 GAMES = range(1, 9)
 PROFILES = json.loads(frozen(2)["profiles/expected.json"])
@@ -96,22 +96,22 @@ def test_each_frozen_profile_opens_whole(cli, frozen_profile, name):
 @pytest.mark.parametrize(
     ("name", "delivery", "forfeit", "fork", "refusal"),
     [
-        ("unsent", Delivery.UNSENT, Forfeit.NONE, False, "not-your-turn"),
-        ("handed-over", Delivery.HANDED_OVER, Forfeit.NONE, False, "not-your-turn"),
-        ("sent", Delivery.SENT, Forfeit.NONE, False, "not-your-turn"),
-        ("failed", Delivery.FAILED, Forfeit.NONE, False, "not-your-turn"),
-        ("bounced", Delivery.BOUNCED, Forfeit.NONE, False, "not-your-turn"),
-        ("answered", Delivery.SENT, Forfeit.NONE, False, "not-your-turn"),
-        ("offered", Delivery.SENT, Forfeit.LEGAL_TURN_OFFERED, False, "forfeited"),
-        ("forked", Delivery.SENT, Forfeit.NONE, True, ""),
-        ("watching", Delivery.SENT, Forfeit.NONE, False, ""),
-        ("invited", Delivery.SENT, Forfeit.NONE, False, ""),
-        ("invited-to-other-terms", Delivery.SENT, Forfeit.NONE, False, ""),
+        ("unsent", Delivery.UNSENT, "", False, "not-your-turn"),
+        ("handed-over", Delivery.HANDED_OVER, "", False, "not-your-turn"),
+        ("sent", Delivery.SENT, "", False, "not-your-turn"),
+        ("failed", Delivery.FAILED, "", False, "not-your-turn"),
+        ("bounced", Delivery.BOUNCED, "", False, "not-your-turn"),
+        ("answered", Delivery.SENT, "", False, "not-your-turn"),
+        ("offered", Delivery.SENT, "offered", False, "forfeited"),
+        ("forked", Delivery.SENT, "", True, ""),
+        ("watching", Delivery.SENT, "", False, ""),
+        ("invited", Delivery.SENT, "", False, ""),
+        ("invited-to-other-terms", Delivery.SENT, "", False, ""),
     ],
 )
 def test_each_frozen_profile_means_what_it_meant(cli, frozen_profile, name, delivery, forfeit, fork, refusal):
     stored = only_game(frozen_profile(name))
-    assert (stored.delivery, stored.forfeit, bool(stored.forked_turns)) == (delivery, forfeit, fork)
+    assert (stored.delivery, forfeit_of(stored), bool(stored.forked_turns)) == (delivery, forfeit, fork)
     played = cli(stored.profile.home, "play", "--auto", "--out", "t.json", status=1 if refusal else 0)
     assert getattr(played, "code", "") == refusal
 

@@ -46,10 +46,15 @@ def fill_in(
     if beyond_mending:
         raise _cannot_fill_in(beyond_mending)
     more_doorways = bool(faults or talisman_stands_out(start))
+    first_legal = None
     for attempt in _attempts(start, terms, rng, planned, more_doorways):
         setup = _with_directions(attempt, two_way_at)
         if not setup_faults(setup, terms):
-            return setup
+            if not talisman_stands_out(setup):
+                return setup
+            first_legal = first_legal or setup
+    if first_legal:  # The player's own markers make the Talisman stand out.
+        return first_legal
     raise _cannot_fill_in(broken_rules)
 
 

@@ -113,7 +113,7 @@ def _unjoined(short: ShortTurn, needed: int, copy: Sequence[SignedTurn]) -> Unjo
         code = "other-version"
         message = (
             f"{opening}, but it follows a different turn {needed} from the one that you have. "
-            "Ask for the whole game, which will show why."
+            "That turn was signed twice. The whole game will put it right, so ask for it, or send your own turn again."
         )
     else:
         if copy:
@@ -124,10 +124,6 @@ def _unjoined(short: ShortTurn, needed: int, copy: Sequence[SignedTurn]) -> Unjo
         message = (
             f"{opening}, and it needs turn {needed}, which is missing or damaged. {advice}, or ask for the whole game."
         )
-    return Unjoined(code, message, short.game, short.turn.number, needed, _is_forged(short, copy))
-
-
-def _is_forged(short: ShortTurn, copy: Sequence[SignedTurn]) -> bool:
-    """Says whether the copy has a key for the short turn's side, and that key has not signed the turn."""
     key = _keys_of(copy).get(short.turn.side)
-    return key is not None and not key.signed(signed_bytes(short.turn), short.signature)
+    is_forged = key is not None and not key.signed(signed_bytes(short.turn), short.signature)
+    return Unjoined(code, message, short.game, short.turn.number, needed, is_forged, turn_hash(short.turn))

@@ -13,8 +13,10 @@ from .parsing import parse
 # Refusals are worded for the window too, so the flags that help are named here.
 _ADVICE = {
     "confirm-newest": "To confirm, add --newest.",
-    "forfeited": "To waive the win and play on, use game --play-on, or open a legal turn in its place.",
+    "forfeited": "To waive the win and play on, use game --play-on.",
     "game-decided": "For that, play --out FILE is all it takes.",
+    "gives-citadel-away": "Nothing was signed. To sign it all the same, add --sign-anyway.",
+    "address-is-signed": "Leave out --email, and add --comment TEXT. They can use game --to ADDRESS.",
     "not-your-turn": "The export command writes it again.",
     "other-secret": "Name one with --home FOLDER.",
     "orders-file": "Give them to play --orders FILE.",

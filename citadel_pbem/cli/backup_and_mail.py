@@ -63,30 +63,18 @@ def manage_account(args: Namespace) -> Iterator[Result]:
     keeps_password = old_account is not None and account.shares_password_with(old_account)
     new_password = "" if keeps_password else _ask_for("mail password", _PASSWORD_VARIABLE)
 
-    sentences = _describe_account(account)
+    sentences = [f"The mail account is {account.address}, with SMTP at {account.smtp} and IMAP at {account.imap}."]
+    if account.user:
+        sentences.append(f"It signs in as {account.user}.")
     if args.test:
         try_account(account, new_password or _password_of(account))
         sentences.append("Both servers accept it.")
     if account != old_account:
-        sentences += _save_account_and_password(profile, account, new_password)
+        if not save_account(profile, account, new_password):
+            sentences.append(f"No key store is open, so `mail` asks for the password, or reads {_PASSWORD_VARIABLE}.")
+        elif new_password:
+            sentences.append("The password is in the system's key store.")
     yield Result(" ".join(sentences), {"address": account.address})
-
-
-def _describe_account(account: Account) -> list[str]:
-    sentences = [f"The mail account is {account.address}, with SMTP at {account.smtp} and IMAP at {account.imap}."]
-    if account.user:
-        sentences.append(f"It signs in as {account.user}.")
-    return sentences
-
-
-def _save_account_and_password(profile: Profile, account: Account, new_password: str) -> list[str]:
-    """Saves the account, and returns a sentence on what became of the password, if there is a new one."""
-    password_is_kept = save_account(profile, account, new_password)
-    if not password_is_kept:
-        return [f"There is no key store here, so `mail` will ask for the password, or read {_PASSWORD_VARIABLE}."]
-    if new_password:
-        return ["The password is in the system's key store."]
-    return []
 
 
 def fetch_and_send(args: Namespace) -> Iterator[Result]:
@@ -119,7 +107,12 @@ def _required_account(profile: Profile) -> Account:
 
 def _password_of(account: Account) -> str:
     """Returns the account's password from the environment, or else from the key store, or else from a prompt."""
-    known_password = os.environ.get(_PASSWORD_VARIABLE) or stored_password(account)
+    try:
+        known_password = os.environ.get(_PASSWORD_VARIABLE) or stored_password(account)
+    except Refusal:
+        if not (sys.stdin and sys.stdin.isatty()):
+            raise
+        known_password = None
     return known_password or _ask_for("mail password", _PASSWORD_VARIABLE)
 
 

@@ -39,6 +39,7 @@ FOR_SIGNING = (
     Flag("--name", default="", help="your name, for your first turn"),
     Flag("--email", default="", metavar="ADDRESS", help="your address, for your first turn"),
     Flag("--setup", metavar="FILE", help="Evil's set-up"),
+    Flag("--sign-anyway", action="store_true", help="sign the set-up even if its layout would give it away"),
     Flag("--comment", default="", metavar="TEXT", help="a word for your opponent"),
 )
 FOR_TERMS = (

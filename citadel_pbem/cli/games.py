@@ -2,34 +2,38 @@
 
 from argparse import Namespace
 from collections.abc import Iterator
-from typing import Any
 
 from ..picture.scene import scene_of_view
 from ..picture.text import board_text
 from ..play import changes
 from ..play.briefing import briefing
 from ..play.forfeits import play_on
+from ..play.forks import switch_version
 from ..play.listing import Summary, notices_of, summaries, summary_named
 from ..play.noticeboard import all_notices, dismiss_all
 from ..play.receipt import most_important
-from ..play.receiving import take_in_and_play_on
-from ..play.stored_game import StoredGame, load
+from ..play.receiving import take_in
+from ..play.stored_game import load
 from ..profile.home import Profile
 from .exit_status import STATUS_BY_VERDICT, ExitStatus
 from .output import Result, board_keys, paragraphs, read_input
 from .reports import news_and_next_step, next_step, notices_keys, notices_text
 from .which_game import find_game_id, load_game
 
+_KEYS_OF_A_GAME = ("game", "side", "opponent", "turns", "to_move", "winner", "status", "put_away")
+
 
 def open_turn(args: Namespace) -> Iterator[Result]:
     """Takes in a file that has arrived, and tells its news. The news counts as seen once it is printed."""
     data = read_input(args.file)
     profile = Profile.open(args.home)
-    receipts = take_in_and_play_on(profile, data, switch_at_a_fork=args.switch)
+    receipts = take_in(profile, data)
+    if args.switch:
+        receipts = [switch_version(receipt) if receipt.may_switch else receipt for receipt in receipts]
     texts = []
     for receipt in receipts:
         texts.append(receipt.message)
-        if receipt.may_switch:
+        if receipt.offers_switch:
             texts.append("To switch, open it again with --switch.")
         texts.append(news_and_next_step(receipt))
     main_receipt = most_important(receipts)
@@ -65,7 +69,7 @@ def list_games(args: Namespace) -> Iterator[Result]:
         listing = "There are no games yet. Open a turn, or start one with the new command."
     keys = {
         "message": f"Games in this profile: {len(games)}.",
-        "games": [_summary_keys(summary) for summary in games],
+        "games": [{key: getattr(summary, key) for key in _KEYS_OF_A_GAME} for summary in games],
         **notices_keys(notices),
     }
     yield Result(paragraphs(listing, notices_text(notices)), keys)
@@ -77,19 +81,6 @@ def _summary_line(summary: Summary) -> str:
     if summary.put_away:
         status += " (put away)"
     return f"{summary.game[:8]}  turn {summary.turns:<4} {side:<5}{status:<34}{summary.title}"
-
-
-def _summary_keys(summary: Summary) -> dict[str, Any]:
-    return {
-        "game": summary.game,
-        "side": summary.side,
-        "opponent": summary.opponent,
-        "turns": summary.turns,
-        "to_move": summary.to_move,
-        "winner": summary.winner,
-        "status": summary.status,
-        "put_away": summary.put_away,
-    }
 
 
 def change_game(args: Namespace) -> Iterator[Result]:
@@ -105,20 +96,10 @@ def change_game(args: Namespace) -> Iterator[Result]:
         if args.auto_reply:
             changes.set_auto_reply(stored, args.auto_reply == "on")
         if args.play_on and stored.illegal_turn:
-            waiver = _waive_forfeit(stored)
+            receipt = play_on(stored)
+            waiver = paragraphs(receipt.message, news_and_next_step(receipt))
     if args.put_away:
         changes.put_away(profile, game_id, args.put_away == "on")
-    yield _settings_result(profile, game_id, waiver)
-
-
-def _waive_forfeit(stored: StoredGame) -> str:
-    """Waives the win by forfeit, and returns what the player must be told of it."""
-    receipt = play_on(stored)
-    return paragraphs(receipt.message, news_and_next_step(receipt))
-
-
-def _settings_result(profile: Profile, game_id: str, preface: str) -> Result:
-    """Returns a result that tells the game's settings, after any `preface`."""
     summary = summary_named(profile, game_id)
     assert summary
     settings = (
@@ -126,4 +107,4 @@ def _settings_result(profile: Profile, game_id: str, preface: str) -> Result:
         f"and answering by itself is {'on' if summary.auto_reply else 'off'}."
     )
     keys = {"game": game_id, "address": summary.address, "auto_reply": summary.auto_reply, "put_away": summary.put_away}
-    return Result(paragraphs(preface, settings), keys)
+    yield Result(paragraphs(waiver, settings), keys)

@@ -1,19 +1,20 @@
 """This module runs the commands that prepare, sign and write turns: `new`, `check-setup`, `play` and `export`."""
 
-import sys
 from argparse import Namespace
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from random import SystemRandom
 
 from .. import bots
 from ..chain.seat import Decision
 from ..chain.verdict import progress, standing
-from ..errors import Caution, Illegal, Refusal
+from ..errors import Illegal, Refusal
 from ..input_files.files import read_decision, read_setup
 from ..mail.address import checked_address
 from ..play import sending, signing
-from ..play.cautions import layout_used_before
+from ..play.cautions import what_good_could_learn
+from ..play.changes import mark_caught_up
 from ..play.file_kinds import TURN
 from ..play.inviting import typed_terms
 from ..play.practice import chosen_by
@@ -29,9 +30,6 @@ from .reports import next_step
 from .which_game import load_game
 
 _MOST_DIGITS_IN_A_TERM = 6
-
-# It signs a turn, given the codes of the cautions that are confirmed.
-_Signer = Callable[[list[str]], StoredGame]
 
 
 def start_game(args: Namespace) -> Iterator[Result]:
@@ -49,11 +47,8 @@ def start_game(args: Namespace) -> Iterator[Result]:
     elif args.side == "evil":
         setup = bots.make_setup("strong", terms, SystemRandom())
     decision = Decision(terms, setup, comment=args.comment, name=args.name, email=args.email)
-
-    def sign(confirmed: list[str]) -> StoredGame:
-        return signing.start(profile, args.side, decision, args.to or "", confirmed)
-
-    yield _sign_and_write(sign, args.out)
+    stored = signing.start(profile, args.side, decision, args.to or "", _confirmed_about_setup(args))
+    yield _write_signed_turn(stored, args.out)
 
 
 def _chosen_terms(args: Namespace) -> Terms:
@@ -73,8 +68,7 @@ def check_setup_file(args: Namespace) -> Iterator[Result]:
     profile = Profile.open(args.home)
     terms = load_game(profile, args.game).game.terms if args.game else _chosen_terms(args)
     check_setup(setup, terms)
-    possible_warnings = [layout_used_before(profile, setup), bots.talisman_stands_out(setup)]
-    warnings = [warning for warning in possible_warnings if warning]
+    warnings = what_good_could_learn(profile, setup)
     yield Result(" ".join(["This set-up keeps every rule. Nothing was signed.", *warnings]), {"warnings": warnings})
 
 
@@ -85,14 +79,11 @@ def play_turn(args: Namespace) -> Iterator[Result]:
     signing.check_may_sign(stored, confirmed_by_flag)
     check_outside(Path(args.out), TURN)
     decision = _chosen_decision(args, stored)._replace(comment=args.comment, name=args.name, email=args.email)
-
-    def sign(confirmed: list[str]) -> StoredGame:
-        return signing.sign(stored, decision, confirmed_by_flag + confirmed)
-
     try:
-        yield _sign_and_write(sign, args.out, args.short)
+        stored = signing.sign(stored, decision, confirmed_by_flag + _confirmed_about_setup(args))
     except Illegal as illegal:
         raise Illegal(illegal.code, f"{illegal.message} Nothing was signed.") from None
+    yield _write_signed_turn(stored, args.out, args.short)
 
 
 def _chosen_decision(args: Namespace, stored: StoredGame) -> Decision:
@@ -112,51 +103,36 @@ def _chosen_decision(args: Namespace, stored: StoredGame) -> Decision:
     return Decision()
 
 
-def _sign_and_write(sign: _Signer, file_name: str, short: bool = False) -> Result:
-    """Signs a turn, writes it to the file, and returns the result that says so."""
-    stored, warning = _sign_despite_a_used_layout(sign)
-    _write_signed_turn(stored, Path(file_name), short)
-    sentences = [
-        f"Turn {stored.turns} of game {stored.game.id[:8]} is signed, and saved as {file_name}.",
-        "Send it to your opponent.",
-    ]
-    is_players_first_turn = stored.turns <= 2
-    if is_players_first_turn and not stored.profile.settings().backup_offered:
-        sentences.append("One backup protects all your games: citadel-pbem backup --out FILE")
-    if warning:
-        sentences.append(warning)
-    return Result(" ".join(sentences), progress(stored.game) | {"file": file_name})
+def _confirmed_about_setup(args: Namespace) -> list[str]:
+    """Without `--setup` the builder makes a fresh citadel, which gives nothing away."""
+    return [signing.GIVES_CITADEL_AWAY] if args.sign_anyway or not args.setup else []
 
 
-def _sign_despite_a_used_layout(sign: _Signer) -> tuple[StoredGame, str]:
-    """Signs a turn, and returns the game and any warning that its layout was used before.
-
-    A script that reuses a set-up must still be able to sign, so that caution is printed and then confirmed.
-    """
+def _write_signed_turn(stored: StoredGame, file_name: str, short: bool = False) -> Result:
     try:
-        return sign([]), ""
-    except Caution as caution:
-        if caution.code != signing.LAYOUT_USED:
-            raise
-        print(f"{caution.message} To hear this without signing, use check-setup.", file=sys.stderr, flush=True)
-        return sign([caution.code]), caution.message
-
-
-def _write_signed_turn(stored: StoredGame, path: Path, short: bool) -> None:
-    """Writes the turn that was just signed. If that fails, the refusal says that the turn is safe."""
-    try:
-        sending.export(stored, path, short=short)
+        sending.export(stored, Path(file_name), short=short)
     except Refusal as refusal:
         raise Refusal(
             refusal.code,
             f"{refusal.message} Turn {stored.turns} is signed, and safe in your profile. "
             f"Write it with: citadel-pbem export {stored.game.id[:8]} --out FILE",
         ) from None
+    message = (
+        f"Turn {stored.turns} of game {stored.game.id[:8]} is signed, and saved as {file_name}. "
+        "Send it to your opponent."
+    )
+    with suppress(Refusal):  # The turn is signed and written, whatever happens here.
+        mark_caught_up(stored)
+        if stored.turns <= 2 and not stored.profile.settings().backup_offered:
+            message += " One backup protects all your games: citadel-pbem backup --out FILE"
+    return Result(message, progress(stored.game) | {"file": file_name})
 
 
 def export_game(args: Namespace) -> Iterator[Result]:
     """Writes a game to a file again. It signs nothing."""
     stored = load_game(Profile.open(args.home), args.game)
     sending.export(stored, Path(args.out), checked_address(args.to or ""), args.short)
+    with suppress(Refusal):  # A read-only profile can still export.
+        mark_caught_up(stored)
     message = f"Game {stored.game.id[:8]}, up to turn {stored.turns}, is saved as {args.out}. {standing(stored.game)}"
     yield Result(message, progress(stored.game) | {"file": args.out})

@@ -6,7 +6,7 @@ from typing import Any
 from ..chain.seat import Due
 from ..play.notices import Notice
 from ..play.receipt import Receipt
-from ..play.stored_game import Forfeit, StoredGame, reloaded
+from ..play.stored_game import StoredGame, reloaded
 from .output import paragraphs
 
 _NOTHING_TO_DECIDE = "There is nothing to decide, so play --out FILE is all it takes."
@@ -22,7 +22,9 @@ _NEXT_STEP: dict[Due, str] = {
 def next_step(stored: StoredGame) -> str:
     """Returns a sentence on which command to run next in this game, or "" if there is nothing to do."""
     if stored.illegal_turn:
-        return "To play on, use game --play-on." if stored.forfeit is Forfeit.LEGAL_TURN_OFFERED else ""
+        return "To play on, use game --play-on." if stored.offered_turn else ""
+    if stored.must_send_again:
+        return f"Turn {stored.turns} needs sending again. The export command writes it."
     if stored.in_outbox:
         return f"Turn {stored.turns} is not known to be sent. The export command writes it again."
     if not stored.due:

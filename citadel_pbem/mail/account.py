@@ -94,13 +94,14 @@ def store_account(profile: Profile, account: Account | None) -> None:
         _delete_password(old)
 
 
-# Key stores fail in their own ways: locked, cancelled, or with no session bus. Each means "ask the player".
 def stored_password(account: Account) -> str | None:
-    """Returns the account's password from the key store, or None if it cannot be had."""
-    with suppress(Exception):
-        if store := _key_store():
-            return store.get_password(_KEY_STORE_SERVICE, _key_store_entry(account))
-    return None
+    """Returns None if there is no key store, or it has no such password. Raises Refusal if it stays locked."""
+    store = _key_store()
+    try:
+        return store.get_password(_KEY_STORE_SERVICE, _key_store_entry(account)) if store else None
+    except Exception:  # Each key store has its own errors for a prompt that is cancelled or cannot be shown.
+        message = "Your mail password is in the system's key store, which is locked. Unlock it, and check mail."
+        raise Refusal("key-store-locked", message) from None
 
 
 def store_password(account: Account, password: str) -> bool:

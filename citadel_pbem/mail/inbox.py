@@ -18,7 +18,7 @@ from ..profile.waits import Wait
 from ..rules.words import quoted
 from .account import Account
 from .bounces import MAIL_SYSTEM, header_text
-from .servers import lost_connection, open_inbox
+from .servers import lost_connection, open_inbox, search
 
 # An email that matches any one of these IMAP search keys is downloaded.
 _SURELY_OURS = [
@@ -145,7 +145,7 @@ class _InboxReader:
 
     def fetch_put_off(self, uid: int) -> Iterator[tuple[int, bytes | Refusal]]:
         """Yields an email that was put off, unless it has left the inbox."""
-        is_in_inbox = uid in self._imap.search(["UID", str(uid)])
+        is_in_inbox = uid in search(self._imap, f"UID {uid}")
         del self._bookmark.put_off[uid]
         if is_in_inbox:
             self._bookmark.waiting[uid] = 0
@@ -220,7 +220,7 @@ class _InboxReader:
         for start in range(first, end, step):
             # A range that ends in * always takes in the newest email, however old (RFC 3501, 6.4.8).
             stop = start + step if start + step < end else "*"
-            uids.update(self._imap.search(["UID", f"{start}:{stop}"]))
+            uids |= search(self._imap, f"UID {start}:{stop}")
         return uids
 
     def _search_or_take_all(self, uids: list[int]) -> set[int]:
@@ -248,8 +248,9 @@ class _InboxReader:
 
     def _matching_any(self, keys: list[tuple[str, str]], uids: list[int]) -> set[int]:
         """Returns the emails, from the first of `uids` to the last, that match any of the search keys."""
-        ors = ["OR"] * (len(keys) - 1)  # IMAP's OR joins two keys, and comes before them.
-        return set(self._imap.search(["UID", f"{uids[0]}:{uids[-1]}", *ors, *chain(*keys)]))
+        ors = "OR " * (len(keys) - 1)  # IMAP's OR joins two keys, and comes before them.
+        terms = " ".join(f'{field} "{words}"' for field, words in keys)
+        return search(self._imap, f"UID {uids[0]}:{uids[-1]} {ors}{terms}")
 
     def _fetch_items(self, uids: list[int], items: list[str]) -> dict[int, dict[bytes, Any]]:
         """Returns the server's answer for each email, or none if it refuses or if its answer makes no sense."""

@@ -14,6 +14,7 @@ import msgspec
 
 from ..chain.game import Game
 from ..chain.paste import write_paste
+from ..chain.turns import SignedTurn
 from ..chain.writing import write_short_turn, write_turns
 from ..rules.words import plain
 from ..story.names import harmless
@@ -23,6 +24,7 @@ from .wording import Wording, invitation_wording, known_opponent_wording, turn_w
 
 MOST_IN_LINK = 1900  # Windows opens no link of over 2,081 characters, and Outlook on the web takes about 2,048.
 MOST_IN_CHAT = 1999  # Discord takes the least.
+_MOST_SHORT_TURNS = 4  # More would fit no link or chat, and pack worse than the whole game.
 
 _MESSAGE_ID = re.compile(r"<[\w.$%+=/-]{1,150}@[\w.-]{1,100}>", re.ASCII)
 _HOW_TO_PASTE = "Copy this whole message, letters and all, and paste it into the Citadel program."
@@ -52,6 +54,8 @@ class Letter(NamedTuple):
     sender_name: str = ""
     reply_to: str = ""  # the Message-ID of the opponent's email, which their webmail may have chosen
     reminder: int = 0  # which reminder this is, or 0 for the turn's first email
+    since: int = 0  # the first turn that its short form carries, if the opponent lacks more than the newest
+    new_address: str = ""  # the sender's, if it has changed since they signed it
     app_link: str = ""  # where a newcomer can get the program
     rematch: bool = False
     has_played: bool = False  # the opponent, who therefore has the program
@@ -65,17 +69,26 @@ class Letter(NamedTuple):
         return f"citadel-{self.game.id[:8]}-turn-{len(self.game.turns):03}.json"
 
     def turn_file(self, short: bool = False) -> bytes:
-        """Returns the whole game as a file, or with `short` only its newest turn. Turn 1 is always whole."""
-        if short and not self._is_invitation:
+        """Returns the whole game as a file, or with `short` only its newest turn, if that is all that must go."""
+        if short and len(self._short_turns) == 1:
             return write_short_turn(self.game.id, self.game.turns[-1])
         return write_turns(self.game.turns)
 
     def paste(self, short: bool = False) -> str:
-        """Returns the turn file as a block of text for pasting."""
-        data = self.turn_file(short)
-        if short and not self._is_invitation:  # Its layout would cost room in a link, and nobody reads it.
-            data = msgspec.json.format(data, indent=-1)
-        return write_paste(data, len(self.game.turns))
+        """Returns text for pasting: the whole game, or with `short` a block for each turn that must go."""
+        if not short or not 1 <= len(self._short_turns) <= _MOST_SHORT_TURNS:
+            return write_paste(self.turn_file(), len(self.game.turns))
+        blocks = []
+        for signed in self._short_turns:
+            # Its layout would cost room in a link, and nobody reads it.
+            data = msgspec.json.format(write_short_turn(self.game.id, signed), indent=-1)
+            blocks.append(write_paste(data, signed.turn.number))
+        return "".join(blocks)
+
+    @property
+    def _short_turns(self) -> list[SignedTurn]:
+        """Returns none for an invitation, which is always whole."""
+        return [] if self._is_invitation else self.game.turns[(self.since or len(self.game.turns)) - 1 :]
 
     def wording(self) -> Wording:
         """Returns the full words of an email that has the turn attached."""
@@ -146,6 +159,8 @@ class Letter(NamedTuple):
         """Returns the words for a turn, or for an invitation to a known opponent or to a newcomer."""
         view = self.game.public_view()
         if not self._is_invitation:
+            if new_address := usable_address(self.new_address):
+                how_to_open = f"My address is now {new_address}, so change it in the game's Details. {how_to_open}"
             return turn_wording(view, how_to_open, harmless(self.score), is_reminder=bool(self.reminder))
         if self.rematch or self.has_played:
             return known_opponent_wording(view, how_to_open, harmless(self.score), self.rematch)
@@ -159,7 +174,8 @@ class Letter(NamedTuple):
             fields = {"to": to, "su": self.subject, "body": body}
         else:
             start = "https://outlook.live.com/mail/0/deeplink/compose?"
-            fields = {"to": to, "subject": self.subject, "body": body}
+            # Outlook decodes the address twice, and the second time would read a + as a space.
+            fields = {"to": to.replace("+", "%2B"), "subject": self.subject, "body": body}
         return start + urlencode(fields, safe="/:,", quote_via=quote)
 
     def _barest_link(self, service: str) -> str:

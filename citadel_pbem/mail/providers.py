@@ -86,11 +86,12 @@ PROVIDERS = {
         "imap.aol.com",
         "Make an app password on AOL's account security page.",
     ),
-    "Fastmail": _provider(
+    "Fastmail": _restricting_provider(
         _domains("fastmail", "com cn de es fm fr im in jp mx net nl org se to tw uk us co.uk com.au"),
         "smtp.fastmail.com",
         "imap.fastmail.com",
-        "Make an app password with mail access in Fastmail's settings, under Privacy & Security.",
+        "Make an app password with mail access in Fastmail's settings, under Privacy & Security. "
+        "Its Basic plan has no IMAP, so with that, send turns with your webmail.",
     ),
     "GMX": _restricting_provider(
         _domains("gmx", "net de at ch eu biz org info"), "mail.gmx.net", "imap.gmx.net", _ALLOW_IMAP

@@ -13,12 +13,15 @@ import unicodedata
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from email.message import EmailMessage
+from email.utils import quote
 from typing import Any, NamedTuple
 
 import certifi
-from imapclient import IMAPClient
+from imapclient import SEEN, IMAPClient
 from imapclient.exceptions import CapabilityError, LoginError
+from imapclient.imapclient import SENT
 
+from .. import __version__
 from ..errors import Refusal
 from ..rules.words import plain, quoted
 from .account import Account
@@ -69,6 +72,7 @@ class Sender:
         self._password = password
         self._exit_stack = ExitStack()
         self._smtp: smtplib.SMTP | None = None
+        self._sent: list[EmailMessage] = []
 
     def close(self) -> None:
         self._exit_stack.close()
@@ -94,6 +98,24 @@ class Sender:
             smtp.close()
             raise _perhaps_not_sent(error) from None
         self.stopped = False
+        self._sent.append(message)
+
+    def keep_copies(self, imap_has_failed: bool = False) -> str:
+        """Puts each sent email in Sent, unless the provider has. Returns a note for the player if that fails."""
+        if not self._sent:
+            return ""
+        if not imap_has_failed:
+            with suppress(Refusal, OSError, imaplib.IMAP4.error), open_inbox(self.account, self._password) as (imap, _):
+                folder = imap.find_special_folder(SENT)
+                if folder is None:
+                    folder = "Sent"
+                    imap.create_folder(folder)
+                imap.select_folder(folder, readonly=True)
+                for message in self._sent:
+                    if not search(imap, f'HEADER Message-ID "{message["Message-ID"]}"'):
+                        imap.append(folder, message.as_bytes(), [SEEN])
+                return ""
+        return "The email has gone, but no copy could be put in your Sent folder."
 
 
 def _has_hung_up(smtp: smtplib.SMTP) -> bool:
@@ -199,6 +221,9 @@ def open_inbox(account: Account, password: str) -> Iterator[tuple[Any, dict[byte
             if server.security == "starttls":
                 imap.starttls(context)
             _sign_in_to_imap(imap, account, password)
+            if imap.has_capability("ID"):  # 163.com and 126.com open no folder without it.
+                with suppress(imaplib.IMAP4.error):
+                    imap.id_({"name": "citadel-pbem", "version": __version__})
             inbox_status = imap.select_folder("INBOX", readonly=True)
         yield imap, inbox_status
         with suppress(OSError, imaplib.IMAP4.error):
@@ -208,6 +233,18 @@ def open_inbox(account: Account, password: str) -> Iterator[tuple[Any, dict[byte
             imap.shutdown()
 
 
+def search(imap: Any, criteria: str) -> set[int]:
+    """Returns the UIDs that the server finds. Raises `IMAP4.error` if it refuses.
+
+    IMAPClient's own `search` throws away an answer that comes in several lines, so this asks the connection inside it.
+    """
+    status, lines = imap._imap.uid("SEARCH", criteria)
+    words = b" ".join(filter(None, lines)).decode(errors="replace")
+    if status != "OK":
+        raise imaplib.IMAP4.error(words)
+    return {int(word) for word in words.split() if word.isdecimal()}
+
+
 def _sign_in_to_imap(imap: Any, account: Account, password: str) -> None:
     """Signs in with one try of the password, or raises `Refusal`."""
     server = account.imap
@@ -215,7 +252,7 @@ def _sign_in_to_imap(imap: Any, account: Account, password: str) -> None:
     capabilities = [name.decode(errors="replace") for name in imap.capabilities()]
     try:
         if (user + password).isascii() and "LOGINDISABLED" not in capabilities:
-            imap.login(user, password)
+            imap.login(f'"{quote(user)}"', password)  # Older Pythons quote only the password.
         elif "AUTH=PLAIN" in capabilities:
             imap.plain_login(user, password)
         elif "LOGINDISABLED" in capabilities:

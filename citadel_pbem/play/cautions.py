@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 
+from ..bots import talisman_stands_out
 from ..chain.turns import now
 from ..errors import Refusal
 from ..profile.home import Profile
@@ -12,12 +13,12 @@ from ..rules.levels import Level
 from ..rules.setup import Setup
 from ..rules.squares import column_and_row, level_of
 from ..rules.words import listed, plain, quoted
-from .listing import Summary, summaries
-from .notices import later_turn
+from .listing import summaries
+from .notices import NoticeKind, later_turn, still_true
 from .stored_game import StoredGame
 
 _NEAR_COPY_SHARE = 0.6  # the share of markers on the same squares of the same maps
-_NEVER_TWICE = "Answering a turn twice counts as cheating."
+_IF_TWICE = "Of two answers to one turn, your opponent keeps the first."
 
 
 class Acquaintance(NamedTuple):
@@ -32,7 +33,12 @@ def why_not_to_answer(stored: StoredGame) -> str:
     if later := later_turn(stored):
         return (
             f"Turn {later} of this game has come, and your copy stops at turn {stored.turns}. So you have probably "
-            f"answered this turn already. Open the last email that you sent, or ask for the whole game. {_NEVER_TWICE}"
+            f"answered this turn already. Open the last email that you sent, or ask for the whole game. {_IF_TWICE}"
+        )
+    if NoticeKind.OTHER_VERSION in still_true(stored.state.notices, stored.turns):
+        return (
+            "A turn has come that follows another version of this game, so you may have answered that version already. "
+            f"Open the last email that you sent, or ask for the whole game. {_IF_TWICE}"
         )
     return answered_before(stored)
 
@@ -44,13 +50,13 @@ def answered_before(stored: StoredGame) -> str:
     if stored.from_elsewhere:
         return (
             "Your last turn in this game was signed on another computer, or before a restore. Check the turn number "
-            f"in the last email that you sent. Go on only if turn {stored.last_own} is the newest that you sent, and "
-            f"the old computer is out of the game. {_NEVER_TWICE}"
+            f"in the last email that you sent. Go on only if turn {stored.last_own} is the newest that you sent. "
+            f"{_IF_TWICE}"
         )
     if stored.invited and (why := _why_accepted_before(stored)):
         return (
             f"{why} If you accepted it on your old computer, do not accept it again: open that game's newest email "
-            f"instead. Go on only if the old computer is out of the game. {_NEVER_TWICE}"
+            f"instead. {_IF_TWICE}"
         )
     return ""
 
@@ -82,32 +88,42 @@ def dated_ahead(stored: StoredGame) -> str:
     return ""
 
 
-def layout_used_before(profile: Profile, setup: Setup) -> str:
-    """Returns a warning that names the games in which the player used a layout much like this one, or "" if none."""
+def what_good_could_learn(profile: Profile, setup: Setup) -> list[str]:
+    """Returns a warning for each way in which the set-up's public layout would give the citadel away."""
     places = _marker_places(setup.levels, setup.cards)
-    similar_games = [
-        f"game {summary.game[:8]}"
-        for summary in summaries(profile)
-        if summary.side == "evil" and _has_similar_layout(profile, summary.game, places)
-    ]
-    if not similar_games:
-        return ""
-    return (
-        f"You used this layout, or one much like it, in {listed(similar_games)}. "
-        "Anyone who saw that game may know where everything is."
-    )
+    similar = []
+    unreadable = []
+    for summary in summaries(profile):
+        folder = profile.folder(summary.game)
+        if summary.side != "evil" and summary.status != "damaged":
+            continue
+        signed = folder.last_signed()
+        if signed and signed.turn.turn.side == "good":
+            continue
+        try:
+            position = folder.game().position
+        except Refusal:
+            unreadable.append(f"game {summary.game[:8]}")
+            continue
+        if position:
+            old_places = _marker_places(position.layout.levels, position.layout.markers)
+            if len(places & old_places) >= _NEAR_COPY_SHARE * min(len(places), len(old_places)):
+                similar.append(f"game {summary.game[:8]}")
 
-
-def _has_similar_layout(profile: Profile, game_id: str, places: set[object]) -> bool:
-    """Returns whether that game has most of its markers in these places. A game that cannot be read has not."""
-    try:
-        position = profile.folder(game_id).game().position
-    except Refusal:
-        return False
-    if not position:
-        return False
-    old_places = _marker_places(position.layout.levels, position.layout.markers)
-    return len(places & old_places) >= _NEAR_COPY_SHARE * min(len(places), len(old_places))
+    warnings = []
+    if similar:
+        warnings.append(
+            f"You used this layout, or one much like it, in {listed(similar)}. "
+            "Anyone who saw that game may know where everything is."
+        )
+    if unreadable:
+        warnings.append(
+            f"This layout could not be compared with {listed(unreadable)}, whose copy cannot be read. "
+            "If you used it there, anyone who saw that game may know where everything is."
+        )
+    if stands_out := talisman_stands_out(setup):
+        warnings.append(stands_out)
+    return warnings
 
 
 def _marker_places(levels: Sequence[Level], markers: Iterable[str]) -> set[object]:
@@ -120,41 +136,24 @@ def acquaintance(stored: StoredGame) -> Acquaintance:
     opponent = stored.opponent
     if opponent is None:
         return Acquaintance("", is_warning=False)
-    other_games = _other_played_games(stored)
+    played = [summary for summary in summaries(stored.profile) if summary.opponent_key and summary.played]
+    other_games = [summary for summary in played if summary.game != stored.game.id]
     for summary in other_games:
         if summary.opponent_key == opponent.key:
             text = f"You have played this key before, as {quoted(summary.opponent or '')}."
             return Acquaintance(text, is_warning=False)
     for summary in other_games:
-        if _reads_the_same(summary.opponent or "", opponent.name):
-            return _known_with_another_key("name")
-        if opponent.email and _reads_the_same(summary.opponent_email, opponent.email):
-            return _known_with_another_key("address")
+        has_same_name = _as_read(summary.opponent or "") == _as_read(opponent.name)
+        if has_same_name or (opponent.email and _as_read(summary.opponent_email) == _as_read(opponent.email)):
+            text = (
+                f"Take care: you know this {'name' if has_same_name else 'address'}, but with a different key. "
+                "They may have a new computer, or this may be someone else. Compare fingerprints by phone."
+            )
+            return Acquaintance(text, is_warning=True)
     text = "This is your first game with this key. To be sure who it is, compare fingerprints by phone."
     return Acquaintance(text, is_warning=False)
 
 
-def _other_played_games(stored: StoredGame) -> list[Summary]:
-    """Returns the profile's other games in which both the player and an opponent have signed."""
-    return [
-        summary
-        for summary in summaries(stored.profile)
-        if summary.game != stored.game.id and summary.opponent_key and summary.played
-    ]
-
-
-def _known_with_another_key(detail: str) -> Acquaintance:
-    text = (
-        f"Take care: you know this {detail}, but with a different key. "
-        "They may have a new computer, or this may be someone else. Compare fingerprints by phone."
-    )
-    return Acquaintance(text, is_warning=True)
-
-
-def _reads_the_same(first: str, second: str) -> bool:
-    """Returns whether two texts differ only in case, in invisible characters, or in the form of their letters."""
-    return _folded(first) == _folded(second)
-
-
-def _folded(text: str) -> str:
+def _as_read(text: str) -> str:
+    """Drops what a reader would not notice: case, invisible characters, and the form of letters."""
     return unicodedata.normalize("NFKC", plain(text)).casefold()

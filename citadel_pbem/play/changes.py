@@ -11,7 +11,7 @@ from dataclasses import replace
 from ..errors import Refusal
 from ..mail.address import checked_address
 from ..profile.home import Profile
-from ..profile.state import Outgoing
+from ..profile.state import CatchUp, Outgoing
 from .notices import NoticeKind, dismissed, without
 from .stored_game import StoredGame, check_not_moved_on, locked_and_reloaded
 
@@ -43,7 +43,9 @@ def put_away(profile: Profile, game_id: str, away: bool = True) -> None:
 def set_address(seen: StoredGame, typed: str) -> StoredGame:
     """Sets the opponent's address, and puts a turn that has bounced back in the outbox."""
     with locked_and_reloaded(seen) as stored:
-        return change_state(stored, address=checked_address(typed), outgoing=stored.outgoing.readdressed())
+        notices = without(stored.state.notices, NoticeKind.NEW_ADDRESS)
+        outgoing = stored.outgoing.readdressed()
+        return change_state(stored, address=checked_address(typed), outgoing=outgoing, notices=notices)
 
 
 def set_auto_reply(seen: StoredGame, on: bool) -> StoredGame:
@@ -58,16 +60,6 @@ def keep_goals_and_break_off(seen: StoredGame, goals: dict[int, dict[str, str]],
         return change_state(stored, goals=goals, break_off=break_off)
 
 
-def notes_on(stored: StoredGame) -> str:
-    """Returns the player's private notes on the game."""
-    return stored.folder.notes()
-
-
-def keep_notes(stored: StoredGame, notes: str) -> None:
-    """Stores the player's private notes on the game."""
-    stored.folder.keep_notes(notes)
-
-
 def mark_seen(seen: StoredGame) -> None:
     """Records that the player has looked at the game, unless a turn has come since, which is still news."""
     with suppress(Refusal), locked_and_reloaded(seen) as stored:  # A read-only profile can still be looked at.
@@ -78,9 +70,29 @@ def mark_seen(seen: StoredGame) -> None:
 # Where the player's turn stands
 
 
-def mark_handed_over(seen: StoredGame) -> StoredGame:
+def catch_up_other_copy(stored: StoredGame, since: int, cause: str) -> None:
+    """Has the next email carry the turns from `since` on, unless the turn with the hash `cause` has asked before."""
+    earlier = stored.state.catch_up
+    if earlier and earlier.cause == cause:
+        return
+    if earlier and not earlier.carried_in:
+        since = min(since, earlier.since)
+    stored.folder.change_state(catch_up=CatchUp(since, cause))
+
+
+def mark_caught_up(seen: StoredGame) -> None:
+    """Records that the game has left as it was seen, with all that the opponent's other copy lacks."""
+    catch_up = seen.state.catch_up
+    if catch_up and seen.must_send_again:
+        with seen.profile.locked():
+            if seen.folder.state().catch_up == catch_up:
+                seen.folder.change_state(catch_up=CatchUp(catch_up.since, catch_up.cause, seen.turns))
+
+
+def mark_handed_over(seen: StoredGame, copied: bool = False) -> StoredGame:
     """Records that the player's newest turn was saved, copied or put in a compose page, for them to send."""
-    return _change_outgoing(seen, Outgoing.handed_over)
+    mark_caught_up(seen)
+    return _change_outgoing(seen, lambda outgoing: outgoing.handed_over(copied))
 
 
 def note_saved_copy(seen: StoredGame, path: str, digest: str) -> None:
@@ -97,6 +109,7 @@ def mark_sending(seen: StoredGame) -> StoredGame:
 
 def mark_sent(seen: StoredGame) -> StoredGame:
     """Records that the mail server has taken the player's turn."""
+    mark_caught_up(seen)
     return _change_outgoing(seen, Outgoing.sent)
 
 

@@ -17,7 +17,6 @@ from ..profile.home import Profile
 from ..profile.waits import Cause, Wait
 from ..rules.words import plain
 from .download_folder import likely_files
-from .forks import first_difference
 from .labels import file_label
 from .notices import Notice, NoticeKind
 from .receipt import Receipt, Source, first_wait
@@ -162,7 +161,7 @@ class Downloads:
         return [receipt for receipt in receipts if receipt.is_news]
 
     def _wait_if_player_must_decide(self, verdict: Verdict) -> Wait | None:
-        """Returns the wait for a new game, a fork, a cheat or a mending, and None for a turn that needs no asking.
+        """Returns the wait for a new game, a cheat or a mending, and None for a turn that needs no asking.
 
         Such a file is read again when the copy changes, since the player may have opened it in another way.
         """
@@ -174,7 +173,7 @@ class Downloads:
         stored = load_if_sound(self.profile, game_id)
         if stored is None:
             return Wait(Cause.OTHER_COPY, game_id)
-        if verdict.kind == "illegal" or first_difference(stored.game, verdict.game):
+        if verdict.kind == "illegal":
             return Wait(Cause.OTHER_COPY, game_id, seen=stored.game.newest)
         return None
 

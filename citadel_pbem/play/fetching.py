@@ -7,6 +7,7 @@ from ..arrival.not_a_turn import NOT_A_TURN
 from ..chain.verdict import Verdict
 from ..errors import Refusal
 from ..mail.account import Account
+from ..mail.address import usable_address
 from ..mail.bounces import Reading, read_email
 from ..mail.inbox import Bookmark, fetch
 from ..profile.files import File
@@ -104,12 +105,13 @@ class _Fetcher:
         arrival = judge_arrival(self._profile, data)
         named_game = summary_named(self._profile, label.game)
         turns = [verdict for verdict in arrival.verdicts if _is_meant_as_a_turn(verdict, reading, named_game)]
-        receipts = self._take_in_turns(arrival._replace(verdicts=turns), label)
+        is_from_someone_else = reading.kind == "personal" and label.sender != self._account.address.lower()
+        sender = usable_address(label.sender) if is_from_someone_else else ""
+        receipts = self._take_in_turns(arrival._replace(verdicts=turns, sender=sender), label)
         news = [receipt for receipt in receipts if receipt.relation != "known"]
         self.receipts_by_uid.pop(uid, None)  # Of an email that is read twice, the last try counts, and comes last.
         self.receipts_by_uid[uid] = news
 
-        is_from_someone_else = reading.kind == "personal" and label.sender != self._account.address.lower()
         if named_game and is_from_someone_else and not news:
             _post_if_turn_forgotten(self._profile, named_game, arrival.verdicts[0], label)
 

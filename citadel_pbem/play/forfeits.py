@@ -23,90 +23,64 @@ def keep_illegal_turn(profile: Profile, verdict: Verdict, stored: StoredGame | N
 
     `stored` is the profile's copy, or None if that is damaged. The caller holds the lock.
     """
+    assert verdict.blame
     legal_part = verdict.game
+    number = len(legal_part.turns) + 1
     folder = profile.folder(legal_part.id)
     if stored is None:  # The turns before it are sound, and damage to the copy must not excuse a cheat.
         stored = keep_turns(profile, legal_part, None, source)
-    evidence = _evidence_of(verdict)
+    evidence = unpadded_turn_file(read_turns(verdict.data)[:number])
     is_news = not folder.holds_evidence(evidence)
     accusation = f"{verdict.message} {signed_by(verdict)}"
-    outcome = _why_no_forfeit(legal_part, stored)
-    if outcome is None:
-        stored = _keep_forfeit(verdict, stored, evidence, is_news)
-        outcome = _forfeit_message(verdict, stored)
-    elif is_news:
-        if source is not Source.PLAYER:
+
+    if outcome := _why_no_forfeit(legal_part, stored):
+        if is_news and source is not Source.PLAYER:
             post_notice(profile, legal_part.id, NoticeKind.ILLEGAL_TURN, f"{accusation} {outcome}")
-        _keep_without_forfeit(verdict, stored, evidence)
+        if is_news and _is_second_version(verdict, stored):
+            folder.keep_evidence(EvidenceKind.FORK, number, evidence)
+        elif is_news:
+            folder.keep_evidence(EvidenceKind.STRAY, 0, evidence)
+    else:
+        if is_news:  # A waiver holds for one cheat, and not the next.
+            stored = change_state(stored, played_on=0)
+        folder.keep_evidence(EvidenceKind.ILLEGAL, number, evidence)
+        folder.keep(legal_part.turns)
+        if stored.state.played_on == number - 1:
+            outcome = "You have waived that forfeit, so the game goes on."
+        else:
+            outcome = (
+                f"{verdict.blame.title()} forfeits, and {other(verdict.blame).title()} wins. Do not answer it. "
+                "If you would rather play on, ask for a legal turn in its place."
+            )
     message = f"{accusation} {outcome} The evidence is in {folder.evidence_path}."
     return Receipt(verdict, message, stored=reloaded(stored), is_news=is_news)
 
 
-def signed_by(illegal: Verdict) -> str:
-    """Returns the sentence that names the side and the key that signed an illegal turn."""
-    return f"It is signed by {str(illegal.blame).title()}'s key, {illegal.fingerprint}."
-
-
-def _illegal_turn_number(illegal: Verdict) -> int:
-    """Returns the illegal turn's place in its file. The verdict's game stops just before it."""
-    return len(illegal.game.turns) + 1
-
-
-def _evidence_of(illegal: Verdict) -> bytes:
-    """Returns a turn file that ends with the illegal turn, whatever came after it."""
-    turns = read_turns(illegal.data)
-    return unpadded_turn_file(turns[: _illegal_turn_number(illegal)])
-
-
-def _why_no_forfeit(legal_part: Game, stored: StoredGame) -> str | None:
-    """Returns why an illegal turn that follows `legal_part` does not forfeit the stored game, or None if it does."""
+def _why_no_forfeit(legal_part: Game, stored: StoredGame) -> str:
     if legal_part.audit:
         return "The game was already over, so the result stands."
     if len(stored.game.players) < 2:
         return "Nobody had joined the game yet, so nobody forfeits. The invitation is still open."
     if legal_part.hashes[: stored.turns] != stored.game.hashes:
         return "It does not follow on from your copy under the same two keys, so your game has not changed."
-    return None
+    return ""
 
 
-def _keep_forfeit(illegal: Verdict, stored: StoredGame, evidence: bytes, is_news: bool) -> StoredGame:
-    """Stores the evidence of a forfeit and the legal turns before it. Returns `stored`, with its state up to date."""
-    if is_news:  # A waiver holds for one cheat, and not the next.
-        stored = change_state(stored, played_on=0)
-    stored.folder.keep_evidence(EvidenceKind.ILLEGAL, _illegal_turn_number(illegal), evidence)
-    stored.folder.keep(illegal.game.turns)
-    return stored
-
-
-def _forfeit_message(illegal: Verdict, stored: StoredGame) -> str:
-    """Returns the sentences that say who wins by the forfeit, or that the player has waived it."""
-    assert illegal.blame
-    if stored.state.played_on == len(illegal.game.turns):
-        return "You have waived that forfeit, so the game goes on."
-    return (
-        f"{illegal.blame.title()} forfeits, and {other(illegal.blame).title()} wins. Do not answer it. "
-        "If you would rather play on, ask for a legal turn in its place."
-    )
-
-
-def _keep_without_forfeit(illegal: Verdict, stored: StoredGame, evidence: bytes) -> None:
-    """Stores an illegal turn that decides nothing: as a fork if its signer has signed twice, and else as a stray."""
-    number = _illegal_turn_number(illegal)
-    was_waived = any(kept.kind == EvidenceKind.ILLEGAL and kept.number == number for kept in stored.folder.evidence())
-    if not was_waived and _is_second_version(illegal, stored.game):
-        stored.folder.keep_evidence(EvidenceKind.FORK, number, evidence)
-    else:
-        stored.folder.keep_evidence(EvidenceKind.STRAY, 0, evidence)
-
-
-def _is_second_version(illegal: Verdict, copy: Game) -> bool:
-    """Returns whether one key has signed both the illegal turn and the legal turn that the copy has in its place."""
-    turns_before = len(illegal.game.turns)
-    if len(copy.turns) <= turns_before or copy.hashes[:turns_before] != illegal.game.hashes:
+def _is_second_version(illegal: Verdict, stored: StoredGame) -> bool:
+    """Says whether one key signed both the illegal turn and the copy's, other than to replace a waived one."""
+    copy = stored.game
+    before = len(illegal.game.turns)
+    if len(copy.turns) <= before or copy.hashes[:before] != illegal.game.hashes:
         return False
-    legal_turn = copy.turns[turns_before].turn
-    signer = copy.players[legal_turn.side]
+    if any(kept.kind == EvidenceKind.ILLEGAL and kept.number == before + 1 for kept in stored.folder.evidence()):
+        return False
+    signer = copy.players[copy.turns[before].turn.side]
     return fingerprint(signer.key) == illegal.fingerprint
+
+
+def signed_by(illegal: Verdict) -> str:
+    """Returns the sentence that names the side and the key that signed an illegal turn."""
+    return f"It is signed by {str(illegal.blame).title()}'s key, {illegal.fingerprint}."
 
 
 def cut_at_forfeit(arrived: StoredGame, turns_held: int) -> Game | None:
@@ -131,10 +105,16 @@ def keep_offered_turn(verdict: Verdict, stored: StoredGame) -> Receipt:
     offer = unpadded_turn_file(verdict.game.turns)
     is_news = not stored.folder.holds_evidence(offer)
     stored.folder.keep_evidence(EvidenceKind.OFFERED, stored.turns + 1, offer)
-    return Receipt(verdict, stored.standing(), "new", reloaded(stored), is_news=is_news)
+    return Receipt(
+        verdict,
+        f"{stored.standing()} A legal turn in its place is kept as an offer.",
+        "new",
+        reloaded(stored),
+        is_news=is_news,
+    )
 
 
-def play_on(seen: StoredGame, legal_turn: Verdict | None = None) -> Receipt:
+def play_on(seen: StoredGame) -> Receipt:
     """Waives a forfeit, and takes the legal turn that has come in place of the illegal one, if any has.
 
     Only the player's own choice leads here. `seen` is the game as they saw it when they chose.
@@ -148,7 +128,7 @@ def play_on(seen: StoredGame, legal_turn: Verdict | None = None) -> Receipt:
             message = "The forfeit is set aside, and the game goes on."
         else:
             message = "You have waived your win by forfeit, and the game goes on."
-        legal_turn = legal_turn or stored.offered_turn
+        legal_turn = stored.offered_turn
         if not legal_turn:
             stored = change_state(stored, played_on=stored.turns)
             return Receipt(illegal, f"{message} {stored.standing()}", stored=stored)

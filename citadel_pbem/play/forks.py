@@ -1,10 +1,16 @@
-"""A fork is two versions of one turn. Both are kept as evidence, and the player may switch to the other."""
+"""A fork is two versions of one turn, as when it is answered on two computers. It blames nobody.
+
+The copy keeps the version that came first, unless the other has gone further. That one then holds the player's own
+signature on a turn that the copy has yet to answer or to see answered, so the opponent cannot make it alone, and
+taking it never leads to answering two versions. Both are kept as evidence.
+"""
 
 from ..chain.game import Game
 from ..chain.keys import fingerprint
 from ..chain.verdict import Verdict
 from ..errors import Refusal
 from ..profile.folder import EvidenceKind, unpadded_turn_file
+from .changes import catch_up_other_copy
 from .noticeboard import post_notice
 from .notices import NoticeKind, without
 from .receipt import Receipt, Source
@@ -20,48 +26,67 @@ def first_difference(copy: Game, game: Game) -> int:
     return 0
 
 
+def _has_same_players(copy: Game, game: Game) -> bool:
+    return all(game.side_of(player.key) == side for side, player in copy.players.items())
+
+
+def is_overtaken(stored: StoredGame, game: Game, turns: int) -> bool:
+    """Says whether the game, which goes on to so many turns, is another version that the copy must take."""
+    is_other_version = first_difference(stored.game, game) > 0 and _has_same_players(stored.game, game)
+    return is_other_version and turns > stored.turns and not stored.illegal_turn
+
+
+def give_up_version(stored: StoredGame, game: Game, source: Source) -> str:
+    """Prepares for the other version to replace the copy, and returns what to tell. The caller holds the lock."""
+    number = first_difference(stored.game, game)
+    stored.folder.keep_evidence(EvidenceKind.FORK, number, unpadded_turn_file(stored.game.turns))
+    stored.folder.keep_evidence(EvidenceKind.FORK, number, unpadded_turn_file(game.turns[:number]))
+    notices = without(stored.state.notices, NoticeKind.FORK)
+    stored.folder.change_state(notices=notices, catch_up=None, news_since=min(stored.news_since, number - 1))
+    explanation = (
+        f"Turn {number} was signed in two versions, and the game has gone on from the other one. "
+        "So this copy has taken that version."
+    )
+    if source is not Source.PLAYER:
+        post_notice(stored.profile, game.id, NoticeKind.FORK, explanation)
+    return explanation
+
+
 def keep_fork(verdict: Verdict, stored: StoredGame, source: Source) -> Receipt:
     """Keeps both versions of a turn as evidence, and leaves the profile's copy as it is. The caller holds the lock."""
-    number = first_difference(stored.game, verdict.game)
-    may_switch = number == stored.turns
-    if may_switch:
-        choice = "You may switch to the other version."
+    game = verdict.game
+    number = first_difference(stored.game, game)
+    side = game.turns[number - 1].turn.side
+    may_switch = number == stored.turns and not stored.illegal_turn
+    two_accepted = not _has_same_players(stored.game, game)
+    if two_accepted:
+        message = (
+            f"Two people have accepted this invitation, with the keys {fingerprint(stored.game.players[side].key)} "
+            f"(in your copy) and {fingerprint(game.players[side].key)}. Nobody is to blame, but only one can play: "
+            "the other needs a new invitation. Your copy stays."
+        )
     else:
-        choice = "Your copy has gone past that turn, so you cannot switch. You can play on from it, or stop."
-    explanation = _explain_fork(verdict.game, stored, number)
-    message = f"{explanation} Your copy stays, and both are kept as evidence. {choice}"
-    other_version = unpadded_turn_file(verdict.game.turns[:number])
+        message = (
+            f"{'You' if side == stored.side else side.title()} signed two versions of turn {number}, as can happen "
+            "with two computers or a restore. No harm is done: your copy stays, and the game goes on from the version "
+            "that is answered."
+        )
+    is_from_opponent = stored.seat and not two_accepted and game.turns[-1].turn.side != stored.side
+    if is_from_opponent:
+        catch_up_other_copy(stored, number, game.hashes[-1])
+        next_email = "Your next email" if stored.due else "Your turn needs sending again, and that email"
+        message += f" {next_email} carries what their other copy lacks."
+
+    other_version = unpadded_turn_file(game.turns[:number])
     # One who plays on along the other version is news each time, since both players would wait for ever.
-    is_news = not stored.folder.holds_evidence(other_version) or len(verdict.game.turns) > stored.turns
+    is_news = not stored.folder.holds_evidence(other_version) or len(game.turns) > stored.turns
+    offers_switch = may_switch and two_accepted
     if is_news and source is not Source.PLAYER:
-        notice_text = message
-        if may_switch:
-            notice_text += " To do so, save that turn from its email, and open it."
-        post_notice(stored.profile, stored.game.id, NoticeKind.FORK, notice_text)
+        how = " To play the other, save that turn from its email, and open it." if offers_switch else ""
+        post_notice(stored.profile, game.id, NoticeKind.FORK, message + how)
     stored.folder.keep_evidence(EvidenceKind.FORK, number, unpadded_turn_file(stored.game.turns[:number]))
     stored.folder.keep_evidence(EvidenceKind.FORK, number, other_version)
-    return Receipt(verdict, message, "fork", reloaded(stored), may_switch=may_switch, is_news=is_news)
-
-
-def _explain_fork(other_game: Game, stored: StoredGame, number: int) -> str:
-    """Returns the sentences that say who signed the two versions of that turn, and what to make of it."""
-    side = other_game.turns[number - 1].turn.side
-    stored_key = stored.game.players[side].key
-    other_key = other_game.players[side].key
-    if stored_key != other_key:
-        return (
-            f"Two people have accepted this invitation, with the keys {fingerprint(stored_key)} (in your copy) and "
-            f"{fingerprint(other_key)}. Nobody is to blame, but only one can play: the other needs a new invitation."
-        )
-    if side == stored.side:
-        return (
-            f"Your own key signed two versions of turn {number}, probably on two computers. "
-            "Play from one only, and agree with your opponent which version stands."
-        )
-    return (
-        f"{side.title()} (key {fingerprint(stored_key)}) signed two versions of turn {number}, which is not allowed. "
-        "It can happen after a restore, so ask why."
-    )
+    return Receipt(verdict, message, "fork", reloaded(stored), may_switch, offers_switch, is_news=is_news)
 
 
 def switch_version(receipt: Receipt) -> Receipt:
@@ -69,7 +94,7 @@ def switch_version(receipt: Receipt) -> Receipt:
     assert receipt.stored
     verdict = receipt.verdict
     with locked_and_reloaded(receipt.stored) as stored:
-        if verdict.kind != "valid" or first_difference(stored.game, verdict.game) != stored.turns:
+        if stored.illegal_turn or first_difference(stored.game, verdict.game) != stored.turns:
             raise Refusal("cannot-switch", "You can switch only when the turn that differs is your copy's last.")
         stored.folder.change_state(seen=0, reply_to="", auto_reply=False)
         stored.folder.keep(verdict.game.turns)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from ..errors import Refusal
 from ..profile.home import Profile
-from .listing import Summary, summaries, summaries_without_writing
+from .listing import Summary, summaries
 from .stored_game import StoredGame
 
 _LONGEST_OPPONENT = 30  # characters
@@ -73,7 +73,7 @@ def with_game_names(profile: Profile, text: str) -> str:
     if not mentioned_ids:
         return text
     try:
-        games = summaries_without_writing(profile)
+        games = summaries(profile, update_cache=False)
     except Refusal:  # The message may be about this very trouble.
         return text
     names = {game_id[:8]: name for game_id, name in game_names(games).items()}

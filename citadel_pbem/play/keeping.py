@@ -5,8 +5,10 @@ from ..chain.game import Game
 from ..chain.turns import now
 from ..chain.verdict import Verdict
 from ..profile.home import Profile
+from ..profile.notices import StoredNotice
+from ..rules.words import quoted
 from .noticeboard import stranger_notices_for
-from .notices import still_true
+from .notices import NoticeKind, still_true, without
 from .receipt import Receipt, Source
 from .stored_game import StoredGame, as_if_stored, load
 
@@ -22,8 +24,14 @@ def keep_turns(
     """
     folder = profile.folder(game.id)
     after = as_if_stored(profile, game)
-    changes = _state_changes(after, source, arrival)
+    changes: dict[str, object] = {"changed_at": now(), "fetched": game.hashes[-1] if source is Source.MAIL else ""}
+    if after.last_own or source is Source.PLAYER:  # A stranger cannot bring back a game that was put away.
+        changes["put_away"] = False
     notices = after.state.notices
+    if arrival and not after.last_is_own:
+        changes["reply_to"] = arrival.message_id[:_LONGEST_MESSAGE_ID] or after.state.reply_to
+        if arrival.sender and after.seat and after.address:
+            notices = _with_address_offered(after, arrival.sender)
     if not folder.exists():
         changes["arrived_at"] = now()
         notices = stranger_notices_for(profile, game.id)
@@ -38,15 +46,18 @@ def keep_turns(
     return load(profile, game.id)
 
 
-def _state_changes(after: StoredGame, source: Source, arrival: Arrival | None) -> dict[str, object]:
-    """Returns the fields of the game's state that follow from how its turns came, with their new values."""
-    changes: dict[str, object] = {}
-    changes["fetched"] = after.game.hashes[-1] if source is Source.MAIL else ""
-    if after.last_own or source is Source.PLAYER:  # A stranger cannot bring back a game that was put away.
-        changes["put_away"] = False
-    if arrival and not after.last_is_own:
-        changes["reply_to"] = arrival.message_id[:_LONGEST_MESSAGE_ID] or after.state.reply_to
-    return changes
+def _with_address_offered(stored: StoredGame, sender: str) -> dict[str, StoredNotice]:
+    """Returns the game's notices, with an offer of the sender's address unless that is the one on record."""
+    notices = stored.state.notices
+    if sender == stored.address.lower():
+        return without(notices, NoticeKind.NEW_ADDRESS)
+    if any(notice.address == sender for notice in notices.values()):  # It may have been dismissed.
+        return notices
+    text = (
+        f"Their turn came from {quoted(sender)}, but yours go to {quoted(stored.address)}. "
+        "If they have moved, make that the game's address."
+    )
+    return notices | {NoticeKind.NEW_ADDRESS: StoredNotice(text, address=sender)}
 
 
 def keep_new_turns(

@@ -74,6 +74,8 @@ class Summary(msgspec.Struct, frozen=True):
     put_away: bool = False
     auto_reply: bool = False
     rematch_of: str = ""  # the start of the earlier game's id
+    must_send_again: bool = False
+    copied: bool = False  # The turn went to the clipboard, and nothing shows that it got further.
     secret_lost: bool = False
     unreadable: bool = False  # just now, though it may be sound
     silence_dismissed: bool = False  # the notice that no reply has come
@@ -112,13 +114,15 @@ class Summary(msgspec.Struct, frozen=True):
             return self._result_words()
         if self.over and self.status == "damaged":
             return "Stopped by an illegal turn"
+        if self.status == "unsent" and self.must_send_again:
+            return "Needs sending again"
         if self.status in _STATUS_WORDS:
             return _STATUS_WORDS[self.status]
         if self.status == "watching":
             return f"Watching: {str(self.to_move).title()}'s move"
         if self.wants_reminder:
             return "Their move: time for a reminder?"
-        return "Their move"
+        return "Copied for you to send" if self.copied else "Their move"
 
     def waited(self) -> str:
         """Returns how long the game has waited, such as "3 days". It is empty if the game is over or unreadable."""
@@ -143,29 +147,14 @@ class Summary(msgspec.Struct, frozen=True):
         return datetime.now(UTC) - datetime.fromisoformat(self.time)
 
 
-def summaries(profile: Profile, progress: Callable[[str], None] = lambda _: None) -> list[Summary]:
-    """Returns a summary of each of the profile's games, in the list's order, and brings the cache up to date."""
-    cache = _read_cache(profile)
-    games = _current_summaries(profile, cache, progress)
-    if games != list(cache.values()):
-        with suppress(Refusal):
-            profile.write(File.INDEX, games)
-    return _in_list_order(games)
-
-
-def summaries_without_writing(profile: Profile) -> list[Summary]:
-    """Returns the same as `summaries`, and leaves the cache as it is."""
-    return _in_list_order(_current_summaries(profile, _read_cache(profile), lambda _: None))
-
-
-def _read_cache(profile: Profile) -> dict[str, Summary]:
-    cached = profile.read_cache(File.INDEX, list[Summary]) or []
-    return {summary.game: summary for summary in cached}
-
-
-def _current_summaries(profile: Profile, cache: dict[str, Summary], progress: Callable[[str], None]) -> list[Summary]:
-    """Returns a summary of each game: the cache's if the game has not changed since, and else a fresh one."""
-    stamp_prefix = _stamp_prefix(profile)
+def summaries(
+    profile: Profile, progress: Callable[[str], None] = lambda _: None, update_cache: bool = True
+) -> list[Summary]:
+    """Returns the games by rank. Of those that wait for the player the longest wait is first, and else the newest."""
+    cache = {summary.game: summary for summary in profile.read_cache(File.INDEX, list[Summary]) or []}
+    secret = profile.secret()
+    # Besides its game, a summary depends on the player's key and on the program that made it.
+    stamp_prefix = f"{secret.key[:16] if secret else ''} {__version__} {_EDITION}"
     game_ids = profile.game_ids()
     games = []
     for count, game_id in enumerate(game_ids, 1):
@@ -181,29 +170,15 @@ def _current_summaries(profile: Profile, cache: dict[str, Summary], progress: Ca
                 games.append(summary_of(load(profile, game_id), stamp))
         except Refusal as refusal:  # One game's trouble hides no other.
             games.append(_damaged_summary(profile, game_id, refusal, stamp, cached))
-    return games
+    if update_cache and games != list(cache.values()):
+        with suppress(Refusal):
+            profile.write(File.INDEX, games)
 
-
-def _stamp_prefix(profile: Profile) -> str:
-    """Returns what every summary depends on besides its game: the player's key, and the program that made it."""
-    secret = profile.secret()
-    key_start = secret.key[:16] if secret else ""
-    return f"{key_start} {__version__} {_EDITION}"
-
-
-def _in_list_order(games: list[Summary]) -> list[Summary]:
-    """Returns the games by rank. Of those that wait for the player the longest wait is first, and else the newest."""
-    urgent = [summary for summary in games if summary.needs_me]
-    others = [summary for summary in games if not summary.needs_me]
-    urgent.sort(key=lambda summary: summary.time)
-    others.sort(key=lambda summary: summary.time, reverse=True)
-    return sorted(urgent + others, key=_rank)
-
-
-def _rank(summary: Summary) -> int:
-    if summary.over and not summary.needs_me:
-        return _RANK["finished"]
-    return _RANK[summary.status]
+    urgent = sorted((game for game in games if game.needs_me), key=lambda game: game.time)
+    others = sorted((game for game in games if not game.needs_me), key=lambda game: game.time, reverse=True)
+    return sorted(
+        urgent + others, key=lambda game: _RANK["finished" if game.over and not game.needs_me else game.status]
+    )
 
 
 def summary_named(profile: Profile, id_start: str) -> Summary | None:
@@ -268,13 +243,15 @@ def summary_of(stored: StoredGame, stamp: str = "") -> Summary:
         newest=game.newest,
         to_move=game.to_move,
         winner=stored.winner,
-        over=_is_over(stored),
+        over=stored.is_over,
         joined=stored.last_own > 0 or stored.secret_lost,
         played=stored.turns > 1,
         time=stored.waiting_since,
         put_away=state.put_away,
         auto_reply=state.auto_reply,
         rematch_of=rematch_of(game),
+        must_send_again=stored.must_send_again,
+        copied=stored.delivery is Delivery.HANDED_OVER and stored.outgoing.copied,
         secret_lost=stored.secret_lost,
         silence_dismissed=state.silence_dismissed == stored.waiting_since,
         lasting_notices=tuple(lasting_notices_of(stored)),
@@ -288,7 +265,7 @@ def _status_of(stored: StoredGame) -> Status:
         return "handed-over"
     if stored.delivery is not Delivery.SENT:
         return "unsent"
-    if _is_over(stored):
+    if stored.is_over:
         return "finished"
     if stored.side is None:
         return "watching"
@@ -297,10 +274,6 @@ def _status_of(stored: StoredGame) -> Status:
     if stored.invited and not stored.is_practice:
         return "invited"
     return "your-move"
-
-
-def _is_over(stored: StoredGame) -> bool:
-    return bool(stored.game.audit or stored.illegal_turn)
 
 
 def notices_of(stored: StoredGame) -> list[Notice]:

@@ -1,6 +1,7 @@
 """This module uses the mail account for an open window. It knows which password to try, and when not to try again."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
+from contextlib import suppress
 from typing import NamedTuple
 
 from ..errors import Refusal
@@ -32,6 +33,7 @@ class MailSession:
         self.notice: Notice | None = None  # what stopped the last round, and could not be stored
         self._typed: _SignIn | None = None  # It lasts only until the program closes.
         self._refused: _SignIn | None = None
+        self._key_store_is_locked = False  # Each try would put the system's prompt in front of the player.
 
     def save_account(self, account: Account | None, password: str) -> bool:
         """Stores the mail account and its password, or removes the account if it is None.
@@ -40,6 +42,7 @@ class MailSession:
         """
         is_kept = save_account(self.profile, account, password)
         self.notice = None
+        self._key_store_is_locked = False
         self._refused = None  # Whatever the player has corrected, here or at the provider, deserves a try.
         if account and password:
             self._typed = None if is_kept else _SignIn(account, password)
@@ -55,15 +58,20 @@ class MailSession:
         A typed password that was refused is not offered again, since the player is there to type another.
         """
         typed = self._typed_password(account)
-        if typed and not self._was_refused(account, typed):
+        if typed and self._refused != _SignIn(account, typed):
             return typed
-        return stored_password(account)
+        with suppress(Refusal):
+            password = stored_password(account)
+            self._key_store_is_locked = False
+            return password
+        return None
 
     def check(self, account: Account, password: str, progress: Callable[[str], None]) -> MailRound:
         """Does a round of mail, and remembers whether the password was refused or the disk gave trouble."""
         this_round = mail_round(self.profile, account, password, progress)
         self._refused = _SignIn(account, password) if this_round.password_refusal() else None
-        self.notice = _disk_notice(this_round.problems)
+        with_disk = [problem for problem in this_round.problems if problem.code in ("cannot-read", "cannot-write")]
+        self.notice = Notice(NoticeKind.DISK, with_disk[0].message, may_dismiss=False) if with_disk else None
         return this_round
 
     def check_unattended(self, progress: Callable[[str], None]) -> MailRound:
@@ -75,11 +83,20 @@ class MailSession:
         if account is None:
             self.notice = None
             return MailRound()
-        password = self._typed_password(account) or stored_password(account)
+        password = self._typed_password(account)
+        if not password and self._key_store_is_locked:
+            return MailRound()
+        try:
+            password = password or stored_password(account)
+        except Refusal as locked:
+            self._key_store_is_locked = True
+            text = f"Your mail is not being watched. {locked.message}"
+            self.notice = Notice(NoticeKind.MAIL_ACCOUNT, text, may_dismiss=False)
+            return MailRound()
         if not password:
             self.notice = Notice(NoticeKind.MAIL_ACCOUNT, _NO_PASSWORD, may_dismiss=False)
             return MailRound()
-        if self._was_refused(account, password):
+        if self._refused == _SignIn(account, password):
             return MailRound()
         try:
             return self.check(account, password, progress)
@@ -89,10 +106,10 @@ class MailSession:
                 self.notice = Notice(NoticeKind.DISK, text, may_dismiss=False)
             return MailRound()
 
-    def send(self, stored: StoredGame, account: Account, password: str) -> None:
-        """Sends one game's turn, and remembers whether the password was refused. Any Refusal is raised again."""
+    def send(self, stored: StoredGame, account: Account, password: str) -> str:
+        """Does as `send_turn` does, and remembers whether the password was refused."""
         try:
-            send_turn(stored, account, password)
+            note = send_turn(stored, account, password)
         except Refusal as refusal:
             if refuses_password(refusal):  # This stops the watching too, so it must be told as a round would.
                 self._refused = _SignIn(account, password)
@@ -101,6 +118,7 @@ class MailSession:
         if self._refused:
             self._refused = None
             clear_mail_trouble(self.profile)
+        return note
 
     def _typed_password(self, account: Account) -> str | None:
         """Returns the password that the player has typed, if it may be used for this account."""
@@ -108,14 +126,3 @@ class MailSession:
         if typed and account.shares_password_with(typed.account):
             return typed.password
         return None
-
-    def _was_refused(self, account: Account, password: str) -> bool:
-        return self._refused == _SignIn(account, password)
-
-
-def _disk_notice(problems: Iterable[Refusal]) -> Notice | None:
-    """Returns a notice for the first problem with reading or writing the disk, or None if there is none."""
-    for problem in problems:
-        if problem.code in ("cannot-read", "cannot-write"):
-            return Notice(NoticeKind.DISK, problem.message, may_dismiss=False)
-    return None

@@ -20,7 +20,8 @@ def mail_round(profile: Profile, account: Account, password: str, progress: Call
     with profile.locked(File.MAIL_LOCK, wait=0):
         server_trouble = fetch_turns(profile, account, password, progress, this_round)
         if not this_round.password_refusal():
-            empty_outbox(profile, account, password, progress, this_round)
+            imap_has_failed = server_trouble is not None and server_trouble.code != "email-unreadable"
+            empty_outbox(profile, account, password, progress, this_round, imap_has_failed)
         trouble = server_trouble or this_round.password_refusal()
         with this_round.reporting_refusals():
             if trouble:

@@ -31,6 +31,7 @@ class NoticeKind(StrEnum):
     NOT_KEPT = "not-kept"
     NO_TURN = "no-turn"
     PERHAPS_BOUNCED = "perhaps-bounced"
+    NEW_ADDRESS = "new-address"
     # Following from a game's state
     BOUNCED = "bounced"
     NOT_SENT = "not-sent"
@@ -53,6 +54,7 @@ class Notice(msgspec.Struct, frozen=True):
     game: str = ""
     opponent: str = ""  # as the list of games names them
     may_dismiss: bool = True
+    address: str = ""  # that it offers in place of the one on record
 
     @property
     def message(self) -> str:
@@ -87,7 +89,7 @@ def lasting_notices_of(stored: StoredGame) -> list[Notice]:
         if kind == NoticeKind.EARLIER_TURNS_MISSING:
             notices.append(_game_notice(stored, kind, _missing_turns_text(posted.until, stored.turns)))
         else:
-            notices.append(_game_notice(stored, kind, posted.text))
+            notices.append(Notice(kind, posted.text, stored.game.id, stored.title(), address=posted.address))
     return notices
 
 

@@ -17,20 +17,25 @@ from .signing import answer_automatically
 from .stored_game import StoredGame, load, reloaded
 
 
-def send_turn(seen: StoredGame, account: Account, password: str) -> None:
-    """Sends one game as it stands. After an email that went well, it goes as a reminder."""
+def send_turn(seen: StoredGame, account: Account, password: str) -> str:
+    """Sends one game as it stands, as a reminder if an email has gone before. Returns any note for the player."""
     with suppress(Refusal):  # The email holds the whole game too.
         save_copy(seen)
     with seen.profile.locked(File.MAIL_LOCK):
         if seen.in_outbox and not reloaded(seen).in_outbox:  # A round has sent it while this waited for the lock.
-            return
+            return ""
         with closing(Sender(account, password)) as sender:
-            _try_sending(seen, sender)
-            mark_sent(seen)
+            mark_sent(_try_sending(seen, sender))
+    return sender.keep_copies()
 
 
 def empty_outbox(
-    profile: Profile, account: Account, password: str, progress: Callable[[str], None], this_round: MailRound
+    profile: Profile,
+    account: Account,
+    password: str,
+    progress: Callable[[str], None],
+    this_round: MailRound,
+    imap_has_failed: bool,
 ) -> None:
     """Signs the automatic replies, sends every turn in the outbox, and adds what happened to `this_round`.
 
@@ -41,13 +46,15 @@ def empty_outbox(
         for count, stored in enumerate(outbox, 1):
             progress(f"Sending game {stored.game.id[:8]}…")
             with this_round.reporting_refusals(stored.game.id):
-                _try_sending(stored, sender)
+                sent = _try_sending(stored, sender)
                 this_round.sent.append(stored.game.id)
-                mark_sent(stored)
+                mark_sent(sent)
             turns_left = len(outbox) - count
             if sender.stopped and turns_left > 0:
                 this_round.notes.append(f"The outbox also keeps {counted(turns_left, 'other turn')} for next time.")
-                return
+                break
+    if note := sender.keep_copies(imap_has_failed):
+        this_round.notes.append(note)
 
 
 def _answer_and_list_outbox(profile: Profile, this_round: MailRound) -> list[StoredGame]:
@@ -68,8 +75,8 @@ def _answer_and_list_outbox(profile: Profile, this_round: MailRound) -> list[Sto
     return sorted(outbox, key=lambda stored: stored.outgoing.tries)
 
 
-def _try_sending(seen: StoredGame, sender: Sender) -> None:
-    """Notes the try on the disk, and sends the game's email. A failure is noted too, and raised as a Refusal."""
+def _try_sending(seen: StoredGame, sender: Sender) -> StoredGame:
+    """Notes the try on the disk, sends the email, and returns the game as it went. A failure is noted too."""
     try:
         # Where nothing can be written, nothing is sent. Or the turn would go again in every round.
         stored = mark_sending(seen)
@@ -84,3 +91,4 @@ def _try_sending(seen: StoredGame, sender: Sender) -> None:
         with suppress(Refusal):
             mark_failed(stored, refusal.message)
         raise
+    return stored

@@ -15,7 +15,7 @@ from .receiving import take_in
 from .roster_draft import with_hero_names
 from .stored_game import StoredGame
 
-_ALL_CAUTIONS = (signing.CONFIRM_NEWEST, signing.LAYOUT_USED)
+_ALL_CAUTIONS = (signing.CONFIRM_NEWEST, signing.GIVES_CITADEL_AWAY)
 
 
 def chosen_by(skill: bots.Skill, stored: StoredGame) -> Decision:

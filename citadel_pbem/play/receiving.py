@@ -6,8 +6,8 @@ from ..arrival.intake import Arrival, read_arrival
 from ..arrival.not_a_turn import NOT_A_TURN
 from ..chain.verdict import Verdict
 from ..profile.home import Profile, stored_turns_of
-from .forfeits import cut_at_forfeit, keep_illegal_turn, keep_offered_turn, play_on, signed_by
-from .forks import first_difference, keep_fork, switch_version
+from .forfeits import cut_at_forfeit, keep_illegal_turn, keep_offered_turn, signed_by
+from .forks import first_difference, give_up_version, is_overtaken, keep_fork
 from .keeping import keep_new_turns, keep_turns
 from .labels import Label
 from .receipt import Receipt, Source
@@ -52,23 +52,6 @@ def take_in(
     return receipts
 
 
-def take_in_and_play_on(profile: Profile, data: bytes, switch_at_a_fork: bool) -> list[Receipt]:
-    """Takes in an arrival for a player who cannot be asked whether to switch at a fork, or to waive a forfeit.
-
-    Opening a legal turn in place of an illegal one is their choice to play on, unless the two came together.
-    """
-    receipts = take_in(profile, data)
-    has_illegal_turn = any(receipt.verdict.kind == "illegal" for receipt in receipts)
-    results = []
-    for receipt in receipts:
-        if receipt.may_switch and switch_at_a_fork:
-            receipt = switch_version(receipt)
-        if receipt.relation == "new" and receipt.stored and receipt.stored.illegal_turn and not has_illegal_turn:
-            receipt = play_on(receipt.stored, receipt.verdict)
-        results.append(receipt)
-    return results
-
-
 def _receive(profile: Profile, verdict: Verdict, arrival: Arrival, source: Source, label: Label) -> Receipt:
     """Deals with one verdict of an arrival, and returns its receipt."""
     if verdict.unjoined:
@@ -80,19 +63,14 @@ def _receive(profile: Profile, verdict: Verdict, arrival: Arrival, source: Sourc
     with profile.locked():
         arrived = as_if_stored(profile, verdict.game)
         stored = load_if_sound(profile, verdict.game.id)
-        if source is not Source.PLAYER and not _has_joined(arrived, stored):
+        has_joined = (stored or arrived).last_own or arrived.secret_lost
+        if source is not Source.PLAYER and not has_joined:
             turned_away = turn_away_if_no_room(arrived, verdict, label)
             if turned_away:
                 return turned_away
         if verdict.kind == "illegal":
             return _receive_illegal(verdict, arrived, stored, source, label)
         return _receive_valid(verdict, arrived, stored, source, arrival)
-
-
-def _has_joined(arrived: StoredGame, stored: StoredGame | None) -> bool:
-    """Returns whether the player has signed a turn of the game, going by the profile's copy if there is one."""
-    game = stored or arrived
-    return game.last_own > 0 or arrived.secret_lost
 
 
 def _receive_illegal(
@@ -109,6 +87,9 @@ def _receive_illegal(
         return refuse_without_a_game(profile, verdict, why, source, label)
     if not stored and not arrived.has_last_signed:
         return wait_for_mending(verdict)
+    if stored and is_overtaken(stored, verdict.game, arrived.turns + 1):
+        give_up_version(stored, verdict.game, source)
+        stored = keep_turns(profile, verdict.game, stored, source)
     return keep_illegal_turn(profile, verdict, stored, source)
 
 
@@ -122,6 +103,10 @@ def _receive_valid(
     """
     profile = arrived.profile
     if stored:
+        if is_overtaken(stored, verdict.game, arrived.turns):
+            explanation = give_up_version(stored, verdict.game, source)
+            receipt = keep_new_turns(profile, verdict, stored, source, arrival)
+            return receipt._replace(message=f"{explanation} {receipt.message}")
         if first_difference(stored.game, verdict.game):
             return keep_fork(verdict, stored, source)
         if arrived.turns <= stored.turns:

@@ -1,6 +1,6 @@
 """This module holds the record of what one round of mail has done, and puts that into words."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
@@ -23,16 +23,19 @@ class MailRound:
     def lines(self, notices: Sequence[Notice]) -> list[str]:
         """Returns lines that say what the round did, and then the notices. What a notice says is not said twice."""
         notice_lines = [notice.message for notice in notices]
-        if self._is_empty():
+        if not (self.received or self.answered or self.sent or self.problems or self.notes):
             return ["There is no new turn, and nothing to send.", *notice_lines]
-        lines = [_receipt_line(receipt) for receipt in self.received if not _has_a_notice(receipt, notices)]
+        lines = []
+        for receipt in self.received:
+            if not _has_a_notice(receipt, notices):
+                lines.append(about_game(receipt.stored.game.id if receipt.stored else "", receipt.message))
         for game_id in self.answered:
             lines.append(about_game(game_id, "there was nothing to decide, so your reply is signed."))
         for game_id in self.sent:
             lines.append(about_game(game_id, "your turn is sent."))
-        problems = _without_repeats(problem.message for problem in self.problems)
+        problems = dict.fromkeys(problem.message for problem in self.problems)
         lines += [problem for problem in problems if not _is_said_by_a_notice(problem, notices)]
-        lines += _without_repeats(self.notes)
+        lines += dict.fromkeys(self.notes)
         return lines + notice_lines
 
     def password_refusal(self) -> Refusal | None:
@@ -50,23 +53,10 @@ class MailRound:
         except Refusal as refusal:
             self.problems.append(Refusal(refusal.code, about_game(game_id, refusal.message)))
 
-    def _is_empty(self) -> bool:
-        return not (self.received or self.answered or self.sent or self.problems or self.notes)
-
 
 def about_game(game_id: str, text: str) -> str:
     """Returns the text with the game's short id in front, or as it is if no game is given."""
     return f"Game {game_id[:8]}: {text}" if game_id else text
-
-
-def _receipt_line(receipt: Receipt) -> str:
-    if receipt.stored:
-        return about_game(receipt.stored.game.id, receipt.message)
-    return receipt.message
-
-
-def _without_repeats(texts: Iterable[str]) -> list[str]:
-    return list(dict.fromkeys(texts))
 
 
 def _has_a_notice(receipt: Receipt, notices: Sequence[Notice]) -> bool:

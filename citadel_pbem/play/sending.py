@@ -89,26 +89,22 @@ def letter_for(stored: StoredGame, to: str = "") -> Letter:
     settings = stored.profile.settings()
     player = stored.game.players.get(stored.side) if stored.side else None
     signed_email = player.email if player else None
+    has_new_address = signed_email in settings.old_emails and settings.email not in ("", signed_email)
     address = to or stored.address
     return Letter(
         stored.game,
         to=address,
-        sender=signed_email or settings.email,
+        sender=signed_email if signed_email and not has_new_address else settings.email,
         sender_name=player.name if player else settings.name,
         reply_to=stored.state.reply_to,
-        reminder=stored.outgoing.emails if stored.last_is_own else 0,
+        reminder=stored.outgoing.emails if stored.last_is_own or stored.must_send_again else 0,
+        since=stored.first_turn_to_send,
+        new_address=settings.email if has_new_address else "",
         app_link=settings.app_link,
         rematch=bool(rematch_of(stored.game)),
-        has_played=_recipient_has_played(stored, address),
+        has_played=stored.turns > 1 or bool(stored.state.invited_friend or name_at(stored.profile, address)),
         score=score_sentence(stored, to_opponent=True) if stored.game.ending else "",
     )
-
-
-def _recipient_has_played(stored: StoredGame, address: str) -> bool:
-    """Returns whether the recipient has played this player, in this game or another, and so has the program."""
-    if stored.turns > 1 or stored.state.invited_friend:
-        return True
-    return bool(name_at(stored.profile, address))
 
 
 def save_copy(seen: StoredGame, suffix: str = ".json") -> Path:
@@ -185,7 +181,9 @@ def hand_over(seen: StoredGame, way: Way, whole: bool = False) -> HandedOver:
             note = f"It is copied. Paste it into {any_email}, or a chat, and send that {_PASTE_SOON}."
         else:
             note = f"It is copied. Paste it into {any_email}, and send that {_PASTE_SOON}. It is too long for a chat."
-    mark_handed_over(stored)  # This comes last, so that a turn that met any trouble is still unsent.
+    mark_handed_over(
+        stored, copied=bool(to_copy)
+    )  # This comes last, so that a turn that met any trouble is still unsent.
     return HandedOver(note + not_saved, to_copy)
 
 

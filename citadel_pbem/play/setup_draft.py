@@ -95,6 +95,7 @@ class SetupDraft(Undoable[Setup]):
         self.tool = Tool.MAIN_ENTRANCE  # the one in hand
         self.selected = ""  # the square of the selected marker
         self.faults: list[Fault] = []  # The broken rules come before what is only unfinished.
+        self._built: Setup | None = None  # the citadel that the builder made from nothing, if it has made one
         saved = self.file.draft.setup
         setup = setup_from(saved) if saved else Setup(bots.random_levels(SystemRandom()), None, {})
         super().__init__(setup)
@@ -230,7 +231,10 @@ class SetupDraft(Undoable[Setup]):
             for square, card in self.setup.cards.items()
             if card.is_doorway and not cards.far_end(self.setup.cards, square)
         }
+        was_empty = not self.setup.taken
         self.replace(bots.fill_in(self.setup, self.terms, SystemRandom(), two_way_at=is_two_way_at))
+        if was_empty:
+            self._built = self.setup
 
     def replace(self, setup: Setup, select: str = "") -> None:
         """Puts another set-up in place of this one, as a step that can be undone, and selects the square `select`."""
@@ -240,6 +244,8 @@ class SetupDraft(Undoable[Setup]):
     def sign(self, confirmed: Collection[str] = ()) -> StoredGame:
         """Signs the citadel, as the answer to Good's invitation or as a new invitation, and returns the game."""
         check_setup(self.setup, self.terms)
+        if self.setup == self._built and not bots.talisman_stands_out(self.setup):  # No other game can have had it.
+            confirmed = [*confirmed, signing.GIVES_CITADEL_AWAY]
         draft = self.file.draft
         decision = Decision(setup=self.setup, comment=rematch_comment(draft.rematch_of, draft.comment))
         if self.stored:

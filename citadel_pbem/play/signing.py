@@ -18,13 +18,14 @@ from ..rules.orders import NO_ORDERS
 from ..rules.setup import check_setup
 from ..rules.values import Side
 from ..rules.words import plain
-from .cautions import layout_used_before, why_not_to_answer
+from .cautions import what_good_could_learn, why_not_to_answer
 from .changes import change_state
+from .notices import NoticeKind
 from .stored_game import SECRET_LOST, StoredGame, as_if_stored, check_not_moved_on, load, locked_and_reloaded
 
 # The codes of the cautions that signing can raise.
 CONFIRM_NEWEST = "confirm-newest"
-LAYOUT_USED = "layout-used"
+GIVES_CITADEL_AWAY = "gives-citadel-away"
 
 _LONGEST_NAME = 60  # characters
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
@@ -58,15 +59,19 @@ def sign(seen: StoredGame, decision: Decision, confirmed: Collection[str] = ()) 
     with locked_and_reloaded(seen) as stored:
         side = check_may_sign(stored, confirmed)
         check_not_moved_on(seen, stored)
-        _check_decision(stored, decision)
-        if stored.is_practice:  # The computer remembers no layout.
-            confirmed = [*confirmed, LAYOUT_USED]
+        if stored.due == "closing" and (decision.resign or decision.orders):
+            raise Illegal("game-decided", "The game is decided already, so the closing turn is all that is left.")
+        if decision.resign and not stored.may_resign:
+            raise Illegal("unexpected-resign", "Nobody can resign before Good's first move. To decline, do not answer.")
+        if stored.is_practice:  # Nothing is at stake.
+            confirmed = [*confirmed, GIVES_CITADEL_AWAY]
         time = _time_to_sign(stored, decision)
         game = _with_next_turn(stored.profile, stored.game, side, decision, time, confirmed)
         signed = _store_signed_turn(stored.profile, game)
-        if stored.state.notices:  # The player has played on in spite of them.
-            with suppress(Refusal):
-                signed = change_state(signed, notices={})
+        # The player has played on in spite of the notices. But this turn has yet to go to the right address.
+        notices = {kind: notice for kind, notice in stored.state.notices.items() if kind == NoticeKind.NEW_ADDRESS}
+        with suppress(Refusal):
+            signed = change_state(signed, notices=notices)
         return signed
 
 
@@ -79,26 +84,16 @@ def answer_automatically(profile: Profile, game_id: str) -> StoredGame | None:
     """Signs an empty reply and returns the game, or returns None if the turn needs the player."""
     with profile.locked():
         stored = load(profile, game_id)
-        if not _may_answer_automatically(stored):
+        is_wanted = stored.state.auto_reply and stored.due in ("reply", "closing")
+        was_fetched = stored.state.fetched == stored.game.hashes[-1]
+        is_in_doubt = stored.illegal_turn or stored.turns in stored.forked_turns or why_not_to_answer(stored)
+        if not (is_wanted and was_fetched and stored.address) or is_in_doubt:
             return None
         side = check_may_sign(stored)
         empty_reply = Decision()
         game = _with_next_turn(profile, stored.game, side, empty_reply, _time_to_sign(stored, empty_reply))
         # The player has yet to read what is answered.
         return _store_signed_turn(profile, game, news_since=stored.news_since)
-
-
-def _may_answer_automatically(stored: StoredGame) -> bool:
-    """Returns whether the player has turned automatic replies on, and there is nothing to decide or to doubt."""
-    return (
-        stored.state.auto_reply
-        and stored.due in ("reply", "closing")
-        and stored.state.fetched == stored.game.hashes[-1]
-        and bool(stored.address)
-        and not why_not_to_answer(stored)
-        and not stored.illegal_turn
-        and stored.turns not in stored.forked_turns
-    )
 
 
 def check_may_sign(stored: StoredGame, confirmed: Collection[str] = ()) -> Side:
@@ -120,14 +115,6 @@ def check_may_sign(stored: StoredGame, confirmed: Collection[str] = ()) -> Side:
     if CONFIRM_NEWEST not in confirmed and (doubt := why_not_to_answer(stored)):
         raise Caution(CONFIRM_NEWEST, doubt)
     return stored.side
-
-
-def _check_decision(stored: StoredGame, decision: Decision) -> None:
-    """Raises Illegal if the decision resigns or gives orders at a point of the game where it cannot."""
-    if stored.due == "closing" and (decision.resign or decision.orders):
-        raise Illegal("game-decided", "The game is decided already, so the closing turn is all that is left.")
-    if decision.resign and not stored.may_resign:
-        raise Illegal("unexpected-resign", "Nobody can resign before Good's first move. To decline, do not answer.")
 
 
 def _time_to_sign(stored: StoredGame, decision: Decision) -> str:
@@ -173,10 +160,13 @@ def _with_next_turn(
             name=checked_name(decision.name or settings.name or side.title()),
             email=checked_address(decision.email or settings.email),
         )
-    if decision.setup and LAYOUT_USED not in confirmed:
+    elif decision.email and checked_address(decision.email).lower() != (game.players[side].email or "").lower():
+        message = "Only your first turn can give your address, so nothing was signed. Tell your opponent the new one."
+        raise Refusal("address-is-signed", message)
+    if decision.setup and GIVES_CITADEL_AWAY not in confirmed:
         check_setup(decision.setup, decision.terms or game.terms)
-        if warning := layout_used_before(profile, decision.setup):
-            raise Caution(LAYOUT_USED, warning)
+        if warnings := what_good_could_learn(profile, decision.setup):
+            raise Caution(GIVES_CITADEL_AWAY, " ".join(warnings))
     game = game.copy()
     seat = Seat(game, side, profile.secret_to_sign())
     fresh_salt = os.urandom(32)
@@ -191,16 +181,11 @@ def _store_signed_turn(profile: Profile, game: Game, **state: object) -> StoredG
     """
     folder = profile.folder(game.id)
     profile.note_computer()
-    folder.change_state(signed_here=game.hashes[-1], **state)
+    folder.change_state(signed_here=game.hashes[-1], changed_at=now(), **state)
     folder.keep_signed(game)
     with suppress(Refusal):  # The turn is signed, whatever happens here.
-        _remember_name(profile, game)
+        turn = game.turns[-1].turn
+        settings = profile.settings()
+        if turn.player and not settings.name and turn.player.name != turn.side.title():  # The next game need not ask.
+            profile.change_settings(name=turn.player.name, email=settings.email or turn.player.email or "")
     return as_if_stored(profile, game)
-
-
-def _remember_name(profile: Profile, game: Game) -> None:
-    """Keeps the name and address just signed, if the settings have no name, so that the next game need not ask."""
-    turn = game.turns[-1].turn
-    settings = profile.settings()
-    if turn.player and not settings.name and turn.player.name != turn.side.title():
-        profile.change_settings(name=turn.player.name, email=settings.email or turn.player.email or "")

@@ -23,7 +23,7 @@ def step_for(stored: StoredGame, just_arrived: bool = False) -> Step:
     """Returns the step that the game needs now. An invitation that has `just_arrived` is shown even if it is begun."""
     if stored.illegal_turn or stored.behind or stored.secret_lost:
         return Step.LOOK
-    if stored.last_is_own:
+    if stored.last_is_own or stored.in_outbox:
         return _step_after_own_turn(stored)
     match stored.due:
         case "setup" | "roster":

@@ -3,11 +3,10 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from enum import Enum, auto
 from functools import cached_property
 
 from ..chain.game import Game
-from ..chain.keys import fingerprint, turn_hash
+from ..chain.keys import fingerprint
 from ..chain.seat import Due, Seat
 from ..chain.turns import Player
 from ..chain.verdict import Verdict, check, standing
@@ -24,15 +23,6 @@ from ..rules.view import View
 from ..rules.words import quoted
 
 SECRET_LOST = "Your secret is lost from this profile, so you cannot play. Restore your backup."
-
-
-class Forfeit(Enum):
-    """A `Forfeit` says whether an illegal turn has ended the game, and what has become of that."""
-
-    NONE = auto()
-    STANDS = auto()  # an illegal turn has ended the game
-    LEGAL_TURN_OFFERED = auto()  # it still stands, and a legal turn has come in its place
-    WAIVED = auto()
 
 
 @dataclass(frozen=True, eq=False)
@@ -125,11 +115,6 @@ class StoredGame:
     def may_resign(self) -> bool:
         return self.due in ("orders", "reply") and not self.illegal_turn
 
-    @property
-    def has_a_turn_to_play_on_with(self) -> bool:
-        """Returns whether waiving the forfeit would let the game go on at once."""
-        return bool(self.illegal_turn and (self.offered_turn or self.due))
-
     # This player's newest turn
 
     @property
@@ -160,16 +145,14 @@ class StoredGame:
         """Returns whether the copy holds the turn that this profile signed last, and so is the version it played."""
         return self.last_signed is not None and self.last_signed.turn in self.game.turns
 
-    @cached_property
+    @property
     def signing_computer(self) -> str:
-        """Returns the computer on which this profile signed the player's newest turn.
+        """Returns the computer on which this profile signed the player's newest turn, or another version of it.
 
-        It is "" if the profile has no record of signing that turn, as when the turn came back in an email.
+        It is "" if the profile has no record of that, as when the turn came back in an email.
         """
         signed = self.last_signed
-        if signed and self.last_own and turn_hash(signed.turn.turn) == self.game.hashes[self.last_own - 1]:
-            return signed.computer
-        return ""
+        return signed.computer if signed and signed.turn.turn.number == self.last_own else ""
 
     @property
     def from_elsewhere(self) -> bool:
@@ -183,11 +166,25 @@ class StoredGame:
         return outgoing if outgoing and outgoing.turn == self.last_own else Outgoing(self.last_own)
 
     @property
+    def must_send_again(self) -> bool:
+        """Says whether a copy of the opponent's needs catching up, and no new turn is due that could do it."""
+        catch_up = self.state.catch_up
+        return bool(catch_up and not catch_up.carried_in and not self.due and not self.illegal_turn)
+
+    @property
+    def first_turn_to_send(self) -> int:
+        """Returns the number of the first turn that a short email must carry, which is usually the newest."""
+        catch_up = self.state.catch_up
+        return catch_up.since if catch_up and catch_up.carried_in in (0, self.turns) else self.turns
+
+    @property
     def delivery(self) -> Delivery:
         """Returns how far the player's newest turn has got on its way to the opponent.
 
         The opponent's reply proves that it was sent, and so does its coming back in an email.
         """
+        if self.must_send_again and self.outgoing.delivery is not Delivery.BOUNCED:
+            return Delivery.UNSENT
         if not self.last_is_own or self.illegal_turn or self.is_practice:
             return Delivery.SENT
         signed_by_this_profile = (
@@ -199,10 +196,11 @@ class StoredGame:
 
     @property
     def waiting_since(self) -> str:
-        """Returns when the wait for the next turn began: when the player's last left, or else the newest's time."""
+        """Returns when the wait for the next turn began, by this computer's clock, since a signed time may be wrong."""
         if self.last_is_own and self.outgoing.left_at:
             return self.outgoing.left_at
-        return self.game.turns[-1].turn.time
+        # Older releases noted only when the game came.
+        return self.state.changed_at or max(self.state.arrived_at, self.game.turns[-1].turn.time)
 
     @property
     def in_outbox(self) -> bool:
@@ -223,6 +221,10 @@ class StoredGame:
         return None
 
     @property
+    def is_over(self) -> bool:
+        return bool(self.game.audit or self.illegal_turn)
+
+    @property
     def needs_mending(self) -> bool:
         """Returns whether an email must be opened again, for a signed turn or an illegal one that the profile lacks."""
         return bool(self.behind or (self.illegal_turn and not self.illegal_turn.blame))
@@ -233,12 +235,6 @@ class StoredGame:
         if not self.illegal_turn:
             return None
         return max(self.legal_turns, key=lambda verdict: len(verdict.game.turns), default=None)
-
-    @property
-    def forfeit(self) -> Forfeit:
-        if self.illegal_turn:
-            return Forfeit.LEGAL_TURN_OFFERED if self.offered_turn else Forfeit.STANDS
-        return Forfeit.WAIVED if self.illegal_turns else Forfeit.NONE
 
     @property
     def winner(self) -> Side | None:

@@ -12,12 +12,13 @@ from ..profile.folder import HOW_TO_MEND, unpadded_turn_file
 from ..profile.home import Profile
 from ..profile.waits import Cause, Wait
 from ..rules.words import quoted
+from .changes import catch_up_other_copy
 from .labels import Label
 from .listing import Summary, count_not_joined, summaries, summary_named
 from .noticeboard import post_notice, post_stranger_notice
 from .notices import NoticeKind
 from .receipt import Receipt, Source
-from .stored_game import StoredGame, load_if_sound
+from .stored_game import StoredGame, load, load_if_sound
 from .waiting import THIS_PROGRAM
 
 # Anyone can write to an inbox, so there is a limit to what is kept of games that the player has not joined.
@@ -115,43 +116,32 @@ def report_unjoined(profile: Profile, verdict: Verdict, short_turn: Unjoined, so
                 profile, game_id, NoticeKind.EARLIER_TURNS_MISSING, verdict.message, until=short_turn.number
             )
         return Receipt(verdict, verdict.message, wait=Wait(Cause.EARLIER_TURNS, game_id, needs=short_turn.needs))
-    if short_turn.code == "other-version":
-        return _report_other_version(profile, verdict, short_turn, copy, source)
-    return _report_missing_turns(profile, verdict, short_turn, copy, source)
-
-
-def _report_other_version(
-    profile: Profile, verdict: Verdict, short_turn: Unjoined, copy: Summary, source: Source
-) -> Receipt:
-    """Returns the receipt for a short turn that follows another version of a turn that the copy has."""
-    if source is not Source.PLAYER:
-        post_notice(profile, short_turn.game_id, NoticeKind.OTHER_VERSION, verdict.message, until=copy.turns + 1)
-    if short_turn.number <= copy.turns:
-        return Receipt(verdict, verdict.message)
-    # After a switch to the other version, it may be the next turn.
-    wait = Wait(Cause.OTHER_COPY, short_turn.game_id, seen=copy.newest, from_friend=copy.joined)
-    return Receipt(verdict, verdict.message, wait=wait)
-
-
-def _report_missing_turns(
-    profile: Profile, verdict: Verdict, short_turn: Unjoined, copy: Summary, source: Source
-) -> Receipt:
-    """Returns the receipt for a short turn that waits for turns which the copy lacks, and posts a notice.
-
-    It posts even if the player is looking, since that notice is what stops them from answering a turn twice.
-    """
-    game_id = short_turn.game_id
-    until = short_turn.number
-    earlier_notice = profile.folder(game_id).state().notices.get(NoticeKind.EARLIER_TURNS_MISSING)
-    if earlier_notice:
-        until = max(until, earlier_notice.until)
     try:
-        post_notice(profile, game_id, NoticeKind.EARLIER_TURNS_MISSING, verdict.message, until)
+        _note_unjoined(profile, short_turn, copy)
     except Refusal:
         if source is not Source.PLAYER:  # The player gets the verdict even from a read-only profile.
             raise
-    wait = Wait(Cause.EARLIER_TURNS, game_id, needs=short_turn.needs, from_friend=copy.joined)
+    wait = None
+    if short_turn.code == "earlier-turns-missing":
+        wait = Wait(Cause.EARLIER_TURNS, game_id, needs=short_turn.needs, from_friend=copy.joined)
+    elif short_turn.number > copy.turns:  # Once the copy has taken the other version, it may be the next turn.
+        wait = Wait(Cause.OTHER_COPY, game_id, seen=copy.newest, from_friend=copy.joined)
     return Receipt(verdict, verdict.message, wait=wait)
+
+
+def _note_unjoined(profile: Profile, short_turn: Unjoined, copy: Summary) -> None:
+    """Posts a notice even if the player is looking, since it is what stops them from answering a turn twice."""
+    with profile.locked():
+        if short_turn.code == "earlier-turns-missing":
+            earlier = profile.folder(copy.game).state().notices.get(NoticeKind.EARLIER_TURNS_MISSING)
+            until = max(short_turn.number, earlier.until if earlier else 0)
+            post_notice(profile, copy.game, NoticeKind.EARLIER_TURNS_MISSING, short_turn.message, until)
+            return
+        post_notice(profile, copy.game, NoticeKind.OTHER_VERSION, short_turn.message, until=copy.turns + 1)
+        stored = load(profile, copy.game)
+        is_opponents = (short_turn.number - stored.last_own) % 2 == 1
+        if stored.seat and is_opponents:  # The two versions may have parted at any turn after the first.
+            catch_up_other_copy(stored, 2, short_turn.turn_hash)
 
 
 # Illegal turns with no copy to compare them with
@@ -189,7 +179,8 @@ def turn_away_if_no_room(arrived: StoredGame, verdict: Verdict, label: Label) ->
     from_friend = any(summary.played and summary.opponent_key == signer.key for summary in games)
     most_not_joined = 2 * MOST_STRANGERS if from_friend else MOST_STRANGERS
     not_joined = count_not_joined(games)
-    if _bytes_if_kept(arrived, verdict) > MOST_STRANGER_BYTES:
+    evidence_bytes = sum(evidence.path.stat().st_size for evidence in arrived.folder.evidence())
+    if len(unpadded_turn_file(read_turns(verdict.data))) + evidence_bytes > MOST_STRANGER_BYTES:
         why = "it is large, and you do not play in it. If you want it, open it yourself."
         wait = None
     elif not_joined >= most_not_joined and not arrived.folder.exists():
@@ -205,10 +196,3 @@ def turn_away_if_no_room(arrived: StoredGame, verdict: Verdict, label: Label) ->
         return Receipt(verdict, message, is_news=was_posted)
     post_stranger_notice(profile, label.game, NoticeKind.NOT_KEPT, message, until=label.turn, from_friend=from_friend)
     return Receipt(verdict, message, wait=wait)
-
-
-def _bytes_if_kept(arrived: StoredGame, verdict: Verdict) -> int:
-    """Returns the size that the arrived turns would have on the disk, with the evidence that their game has already."""
-    evidence_bytes = sum(evidence.path.stat().st_size for evidence in arrived.folder.evidence())
-    turn_file = unpadded_turn_file(read_turns(verdict.data))
-    return len(turn_file) + evidence_bytes

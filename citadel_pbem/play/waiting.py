@@ -34,7 +34,7 @@ def no_longer_waiting(profile: Profile, waits: Mapping[Key, Wait]) -> Iterator[K
 
 def _is_over(wait: Wait, games: list[Summary]) -> bool:
     """Returns whether what the wait names has come about, going by the profile's games."""
-    copy = _find_game(games, wait.game)
+    copy = next((summary for summary in games if summary.game == wait.game), None)
     match wait.cause:
         case Cause.UPDATE:
             return wait.seen != THIS_PROGRAM
@@ -44,10 +44,3 @@ def _is_over(wait: Wait, games: list[Summary]) -> bool:
             return copy is not None and copy.newest not in ("", wait.seen)
         case Cause.ROOM:
             return copy is not None or count_not_joined(games) < wait.needs
-
-
-def _find_game(games: list[Summary], game_id: str) -> Summary | None:
-    for summary in games:
-        if summary.game == game_id:
-            return summary
-    return None

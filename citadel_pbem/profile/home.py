@@ -15,7 +15,7 @@ from ..chain.keys import PlayerSecret
 from ..chain.turns import Hex32, SignedTurn, now
 from ..errors import Newer, Refusal
 from .computer import is_this_computer, this_computer
-from .disk import disk_refusal, make_folder, names_in, read_if_there
+from .disk import disk_refusal, make_folder, names_in, read_if_there, write_file
 from .files import GAMES, PRACTICE, PROFILE_FORMAT, File
 from .folder import DAMAGED_COPY, GameFolder, stamp_of
 from .places import default_home
@@ -46,6 +46,7 @@ class Settings(msgspec.Struct, frozen=True):
 
     name: str = ""
     email: str = ""
+    old_emails: tuple[str, ...] = ()  # A game in which one of these was signed tells the opponent the new one.
     send_by: str = ""
     app_link: str = ""  # where an invited friend can get the program
     backup_offered: bool = False
@@ -96,18 +97,14 @@ class Profile:
         profile = cls(home or default_home())
         format_file = read_record(profile.home / File.FORMAT, _FormatFile, careful=_FormatFile())
         if format_file is None:
-            profile._create()
+            make_folder(profile.home)
+            with suppress(OSError):
+                if not os.listdir(profile.home):  # A folder that already holds other files keeps its permissions.
+                    profile.home.chmod(0o700)
+            profile.write(File.FORMAT, _FormatFile())
         elif format_file.version > _VERSION:
             raise Newer("This profile")
         return profile
-
-    def _create(self) -> None:
-        """Makes the folder a profile. A folder that already holds other files keeps its permissions."""
-        make_folder(self.home)
-        with suppress(OSError):
-            if not os.listdir(self.home):
-                self.home.chmod(0o700)
-        self.write(File.FORMAT, _FormatFile())
 
     @contextmanager
     def locked(self, name: File = File.LOCK, wait: float = 30) -> Iterator[None]:
@@ -145,7 +142,10 @@ class Profile:
     def change_settings(self, **changes: Any) -> None:
         """Changes just those fields of the settings as they are on the disk."""
         with self.locked():
-            self.write(File.SETTINGS, msgspec.structs.replace(self.settings(), **changes))
+            before = self.settings()
+            if before.email not in ("", changes.get("email", before.email)):
+                changes["old_emails"] = (*before.old_emails, before.email)
+            self.write(File.SETTINGS, msgspec.structs.replace(before, **changes))
 
     def has_moved(self) -> bool:
         """Returns whether this profile came from another computer, and has signed nothing on this one."""
@@ -240,18 +240,9 @@ class Profile:
             if restored_at:  # This is written first, since it guards what the secret may sign.
                 self.change_settings(restored_at=restored_at)
             self.note_computer()
-            self._set_secret_aside()
+            if old := read_if_there(self.home / File.SECRET):
+                write_file(self.home / f"secret-old-{os.urandom(4).hex()}.json", old)
             self.write(File.SECRET, _SecretFile(secret.raw.hex(), secret.key))
-
-    def _set_secret_aside(self) -> None:
-        """Gives the secret's file another name, if there is such a file."""
-        path = self.home / File.SECRET
-        try:
-            path.rename(path.with_name(f"secret-old-{os.urandom(4).hex()}.json"))
-        except FileNotFoundError:
-            pass
-        except OSError as error:
-            raise disk_refusal("write", path, error) from None
 
     # The games
 

@@ -9,6 +9,7 @@ class StoredNotice(msgspec.Struct, frozen=True):
     text: str
     until: int = 0  # It goes once the game has this many turns. With 0, no turn ends it.
     dismissed: bool = False  # It is no longer shown, but may still guard a signing.
+    address: str = ""  # that it offers in place of the one on record
 
 
 class Stranger(msgspec.Struct, frozen=True):

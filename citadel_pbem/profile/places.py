@@ -2,9 +2,12 @@
 
 import os
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 import platformdirs
+
+from .files import File
 
 _STORE_PYTHON = "PythonSoftwareFoundation.Python."
 
@@ -14,7 +17,26 @@ def default_home() -> Path:
     if chosen := os.environ.get("CITADEL_PBEM_HOME"):
         return Path(chosen)
     usual = platformdirs.user_data_path("citadel-pbem", appauthor=False)
+    if sys.platform == "darwin":
+        return _home_on_a_mac(usual)
     return _home_on_windows(usual) if sys.platform == "win32" else usual
+
+
+def _home_on_a_mac(by_environment: Path) -> Path:
+    """Terminal may set XDG_DATA_HOME, which platformdirs follows and Finder never sees. So the Library's folder counts.
+
+    It is linked to a profile that was made in the other place. Where both hold a secret, each keeps its own.
+    """
+    library = Path.home() / "Library" / "Application Support" / by_environment.name
+    if not by_environment.is_dir():
+        return library
+    if not os.path.lexists(library):
+        with suppress(OSError):
+            library.parent.mkdir(parents=True, exist_ok=True)
+            library.symlink_to(by_environment)
+    is_one_folder = library.resolve() == by_environment.resolve()
+    is_unused = (library / File.SECRET).exists() and not (by_environment / File.SECRET).exists()
+    return library if is_one_folder or is_unused else by_environment
 
 
 def _home_on_windows(usual: Path) -> Path:

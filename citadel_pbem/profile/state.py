@@ -29,6 +29,7 @@ class Outgoing(msgspec.Struct, frozen=True):
     reason: str = ""  # why it failed or bounced
     emails: int = 0  # how many have left with it. Each needs a Message-ID of its own
     left_at: str = ""  # when the last of them did
+    copied: bool = False  # the last of them went to the clipboard, which may have been emptied since
     tries: int = 0  # how often the mail account has set out to send it
     tried_to: str = ""  # the address of its last try
     superseded: int = 0  # how many of the emails have bounced or been sent again, so that their fate no longer matters
@@ -39,9 +40,10 @@ class Outgoing(msgspec.Struct, frozen=True):
         """Returns whether the turn has been sent, or handed to the player to send."""
         return self.delivery in (Delivery.HANDED_OVER, Delivery.SENT)
 
-    def handed_over(self) -> "Outgoing":
+    def handed_over(self, copied: bool) -> "Outgoing":
         """Returns the record after the turn was handed to the player to send. A sent turn stays sent."""
-        return self._after_one_more_email(Delivery.SENT if self.delivery is Delivery.SENT else Delivery.HANDED_OVER)
+        delivery = Delivery.SENT if self.delivery is Delivery.SENT else Delivery.HANDED_OVER
+        return replace(self._after_one_more_email(delivery), copied=copied)
 
     def sending(self, to: str) -> "Outgoing":
         """Returns the record after the mail account has set out to send the turn to that address."""
@@ -90,7 +92,15 @@ class Outgoing(msgspec.Struct, frozen=True):
         return replace(self, delivery=Delivery.UNSENT, reason="")
 
     def _after_one_more_email(self, delivery: Delivery) -> "Outgoing":
-        return replace(self, delivery=delivery, reason="", emails=self.emails + 1, left_at=now())
+        return replace(self, delivery=delivery, reason="", emails=self.emails + 1, left_at=now(), copied=False)
+
+
+class CatchUp(msgspec.Struct, frozen=True):
+    """A copy of the opponent's is on another version, so the player's next email must carry more than one turn."""
+
+    since: int  # the first turn that it may lack
+    cause: str  # hash of its turn that showed this
+    carried_in: int = 0  # the turn whose email has left with them, once one has
 
 
 class GameState(msgspec.Struct, frozen=True):
@@ -104,7 +114,9 @@ class GameState(msgspec.Struct, frozen=True):
     auto_reply: bool = False
     signed_here: str = ""  # hash of the newest turn that this profile set out to sign
     outgoing: Outgoing | None = None
+    catch_up: CatchUp | None = None
     arrived_at: str = ""  # when the game first came into this profile. Release 1 did not note it
+    changed_at: str = ""  # when its newest turn came or was signed, by this computer's clock
     seen: int = 0  # turns that the player has looked at
     news_since: int | None = None  # where the news starts, if turns were answered unseen
     notices: dict[str, StoredNotice] = {}  # by kind

@@ -1,4 +1,4 @@
-"""Disks that refuse to write, and programs that are killed as they write."""
+"""Disks that refuse to read or write, and programs that are killed as they write."""
 
 import errno
 import os
@@ -44,3 +44,31 @@ def failing_after(writes, error):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(os, "replace", failing)
         yield
+
+
+@contextmanager
+def failing_read(number):
+    """Fails that read of a JSON file or listing of a folder, counted from 0. Yields a list that gains its path."""
+    failed = []
+    left = [number]
+
+    def failing(call, is_read):
+        def wrapper(path, *args, **options):
+            if is_read(path, *args) and Path(str(path)).resolve().is_relative_to(Path.cwd()):
+                left[0] -= 1
+                if left[0] == -1:
+                    failed.append(str(path))
+                    raise OSError(errno.EIO, os.strerror(errno.EIO))
+            return call(path, *args, **options)
+
+        return wrapper
+
+    def is_json_read(path, mode="r", *_):
+        return str(path).endswith(".json") and "r" in mode
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("builtins.open", failing(open, is_json_read))
+        patch.setattr(Path, "open", failing(Path.open, is_json_read))
+        patch.setattr(os, "listdir", failing(os.listdir, lambda *_: True))
+        patch.setattr(os, "scandir", failing(os.scandir, lambda *_: True))
+        yield failed

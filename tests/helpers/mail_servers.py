@@ -179,6 +179,16 @@ class PostOffice:
                 if int(imap.select("INBOX")[1][0]):
                     imap.store("1:*", "+FLAGS", "\\Deleted")
                     imap.expunge()
+                imap.select("INBOX")
+                for folder in ("Sent", '"Sent Items"'):
+                    imap.delete(folder)
+
+    def emails_in(self, address, folder):
+        with self.inbox(address) as imap:
+            status, (count,) = imap.select(folder, readonly=True)
+            if status != "OK" or not int(count):
+                return []
+            return [part[1] for part in imap.fetch("1:*", "(BODY.PEEK[])")[1] if isinstance(part, tuple)]
 
     def _tls_front(self, port):
         """pymap has only STARTTLS. This relay is TLS from the first byte, as providers are, and can misbehave."""

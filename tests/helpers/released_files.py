@@ -38,6 +38,12 @@ def unpack_release(commit, monkeypatch):
     return json.loads(Path("expected.json").read_bytes())
 
 
+def forfeit_of(stored):
+    if stored.illegal_turn:
+        return "offered" if stored.offered_turn else "stands"
+    return "waived" if stored.illegal_turns else ""
+
+
 def assert_replays_unchanged(version, number, cli):
     data = frozen(version)[f"games/{number:02}.json"]
     expected = json.loads(frozen(version)[f"games/{number:02}.expected"])

@@ -27,7 +27,7 @@ from citadel_pbem.play.receipt import Source
 from citadel_pbem.play.receiving import take_in
 from citadel_pbem.play.sending import Way, hand_over
 from citadel_pbem.play.setup_draft import SetupDraft
-from citadel_pbem.play.stored_game import Forfeit, draft_file, load, reloaded
+from citadel_pbem.play.stored_game import draft_file, load, reloaded
 from citadel_pbem.profile.drafts import DraftFile
 from citadel_pbem.profile.folder import GameFolder
 from citadel_pbem.profile.home import Profile
@@ -59,7 +59,7 @@ def test_a_loaded_game_is_frozen_and_needs_no_disk():
     table = played(IN, None)
     stored = take_in(seat_profile("evil", table, "evil"), cheated(table))[0].stored
     shutil.rmtree("evil")
-    assert (stored.forfeit, stored.winner, stored.delivery) == (Forfeit.STANDS, "evil", Delivery.SENT)
+    assert (stored.offered_turn, stored.winner, stored.delivery) == (None, "evil", Delivery.SENT)
     assert stored.last_own == 3 and not stored.from_elsewhere and "forfeited" in stored.standing()
     with pytest.raises(dataclasses.FrozenInstanceError):
         stored.secret_lost = True
@@ -193,7 +193,7 @@ def test_a_forfeit_stands_though_the_copy_is_corrupt(when):
         take_in(profile, ready().file())
     take_in(profile, table.play(orders=WAIT).file(), Source.MAIL)
     stored = load(profile, GAME)
-    assert (stored.forfeit, stored.winner, stored.turns) == (Forfeit.LEGAL_TURN_OFFERED, "evil", 3)
+    assert stored.offered_turn and (stored.winner, stored.turns) == ("evil", 3)
 
 
 def test_a_cheat_on_another_version_does_not_replace_a_corrupt_copy():

@@ -21,24 +21,27 @@ from citadel_pbem.input_files.files import write_setup
 from citadel_pbem.mail.letter import Letter
 from citadel_pbem.play import setup_edits, signing
 from citadel_pbem.play.briefing import briefing
-from citadel_pbem.play.cautions import layout_used_before
+from citadel_pbem.play.cautions import what_good_could_learn
 from citadel_pbem.play.changes import mark_seen, put_away, set_address, set_auto_reply
 from citadel_pbem.play.forfeits import play_on
 from citadel_pbem.play.listing import notices_of, summaries
 from citadel_pbem.play.orders_draft import OrdersDraft
 from citadel_pbem.play.receipt import Source
 from citadel_pbem.play.receiving import take_in
-from citadel_pbem.play.stored_game import Forfeit, load, reloaded
+from citadel_pbem.play.stored_game import load, reloaded
 from citadel_pbem.play.unusable import MOST_STRANGER_BYTES, MOST_STRANGERS
 from citadel_pbem.profile.backup import make_backup, restore_backup
 from citadel_pbem.profile.home import Profile
+from citadel_pbem.rules import cards
+from citadel_pbem.rules.presets import PRESETS
 from tests.helpers.arrival_forms import mail, zipped
 from tests.helpers.defective_files import DAMAGE, FIND_GREAT, FIND_HUMAN, HOME, IN, TAKE, WAIT
 from tests.helpers.game_table import Table, cheated, seat_profile
 from tests.helpers.other_terms import QUICK_TERMS, SLOW_TERMS
-from tests.helpers.plain_citadel import SETUP, orders, played, ready
+from tests.helpers.plain_citadel import SETUP, orders, played, ready, setup_with
 
 GOOD, EVIL = "good@example.org", "evil@example.org"
+SHUT_IN = setup_with({"1C3": None, "1H1": cards.TALISMAN, "1G1": cards.PITFALL, "1H2": cards.PITFALL})
 LONG_AGO, FAR_AHEAD = "2001-01-01T00:00:00Z", "2999-01-01T00:00:00Z"
 
 
@@ -79,8 +82,7 @@ def test_an_invitation_from_the_future_is_noticed_with_no_restore():
     assert any("dated in the future" in warning for warning in receipt.briefing.warnings)
 
 
-@pytest.mark.parametrize("lift", ["game --play-on", "open legal.json"])
-def test_only_the_wronged_player_lifts_a_forfeit(cli, post, lift):
+def test_only_the_wronged_player_lifts_a_forfeit(cli, post):
     table = played(IN, None)
     evil_who_answers(table)
     cli("evil", "account", *post.account_flags("evil"))
@@ -89,12 +91,14 @@ def test_only_the_wronged_player_lifts_a_forfeit(cli, post, lift):
     post.deliver(EVIL, Letter(table.play(orders=WAIT).game).email().as_bytes())
     fetched = cli("evil", "mail")
     assert "waives your win" in fetched.message and fetched.answered == fetched.sent == []
-    assert load(Profile.open("evil"), table.game.id).forfeit is Forfeit.LEGAL_TURN_OFFERED
+    assert load(Profile.open("evil"), table.game.id).offered_turn
     assert cli("evil", "games").games[0].items() >= {"winner": "evil", "turns": 3}.items()
     assert cli("evil", "play", "--out", "t.json", status=1).code == "forfeited"
 
     Path("legal.json").write_bytes(table.file())
-    assert "waived your win" in cli("evil", *lift.split()).message
+    assert "kept as an offer" in cli("evil", "open", "legal.json").message
+    assert cli("evil", "games").games[0].items() >= {"winner": "evil", "turns": 3}.items()
+    assert "waived your win" in cli("evil", "game", "--play-on").message
     assert cli("evil", "games").games[0].items() >= {"winner": None, "turns": 4}.items()
     assert cli("evil", "mail").answered == []
 
@@ -105,7 +109,7 @@ def test_a_thread_with_a_cheat_and_a_legal_turn_waives_nothing(cli):
     turns = [read_turns(data)[-1] for data in (cheated(table), table.forged({"orders": WAIT}))]
     Path("t.txt").write_text("".join(write_paste(write_short_turn(table.game.id, turn), 4) for turn in turns))
     assert cli("evil", "open", "t.txt", status=1).code == "move-too-far"
-    assert load(Profile.open("evil"), table.game.id).forfeit is Forfeit.LEGAL_TURN_OFFERED
+    assert load(Profile.open("evil"), table.game.id).offered_turn
 
 
 def test_every_way_in_tells_the_same_things(cli, post, capsys):
@@ -186,7 +190,7 @@ def test_what_was_answered_or_refused_unseen_is_still_told():
     assert "two versions of turn 2" in notice.text
 
 
-def test_a_near_copy_of_a_layout_is_caught_before_signing(cli, capsys):
+def test_a_near_copy_of_a_layout_is_caught_before_signing(cli):
     profile = Profile.open("evil")
     signing.start(profile, "evil", Decision(SLOW_TERMS, SETUP, name="E"))
     near = setup_edits.swap_levels(setup_edits.move(setup_edits.remove(SETUP, "1E1"), "1C1", "1D4"), 1, 4)
@@ -196,8 +200,29 @@ def test_a_near_copy_of_a_layout_is_caught_before_signing(cli, capsys):
     assert "much like it" in cli("evil", "check-setup", "s.json").warnings[0]
     assert cli("evil", "check-setup", "s.json", "--terms", "evil_points=10", status=1).code == "over-budget"
     assert len(profile.game_ids()) == 1
-    assert main(["new", "--side", "evil", "--setup", "s.json", "--out", "t.json", "--home", "evil"]) == 0
-    assert "much like it" in capsys.readouterr().err and len(profile.game_ids()) == 2
+
+
+@pytest.mark.parametrize("command", ["new --side evil --name E", "play"])
+@pytest.mark.parametrize(("setup", "words"), [(SETUP, "much like it"), (SHUT_IN, "The Talisman stands out")])
+def test_a_set_up_that_gives_the_citadel_away_needs_sign_anyway(cli, command, setup, words):
+    if setup is SETUP:
+        signing.start(Profile.open("evil"), "evil", Decision(SLOW_TERMS, SETUP))
+    invitation = cli("good", "new", "--side", "good", "--name", "G", "--sign-anyway", "--out", "in.json").game
+    cli("evil", "open", "in.json")
+    before = cli("evil", "games").games
+    Path("s.json").write_bytes(write_setup(setup))
+    line = [*command.split(), *([invitation] if command == "play" else []), "--setup", "s.json", "--out", "t.json"]
+    refusal = cli("evil", *line, status=2)
+    assert refusal.code == "gives-citadel-away" and words in refusal.message and "--sign-anyway" in refusal.message
+    assert cli("evil", "games").games == before and not Path("t.json").exists()
+    assert cli("evil", *line, "--sign-anyway").to_move == "good"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("skill", ["easy", "strong"])
+def test_the_programs_own_citadels_never_stand_out(skill):
+    for seed in range(150):
+        assert bots.talisman_stands_out(bots.make_setup(skill, PRESETS["Classic"].terms, Random(seed))) == ""
 
 
 @pytest.mark.slow
@@ -205,7 +230,7 @@ def test_fresh_citadels_are_not_taken_for_copies():
     profile, terms = Profile.open("evil"), QUICK_TERMS
     for seed in range(8):
         setup = bots.make_setup("strong", terms, Random(seed))
-        assert layout_used_before(profile, setup) == ""
+        assert what_good_could_learn(profile, setup) == []
         signing.start(profile, "evil", Decision(terms, setup, name="E"))
 
 
@@ -326,7 +351,7 @@ def test_a_waiver_holds_for_one_cheat_and_a_failed_one_loses_nothing(monkeypatch
     with monkeypatch.context() as patch, pytest.raises(Refusal):
         patch.setattr("citadel_pbem.profile.folder.write_file", full_disk)
         play_on(stored)
-    assert reloaded(stored).forfeit is Forfeit.LEGAL_TURN_OFFERED and play_on(stored).stored.turns == 4
+    assert reloaded(stored).offered_turn and play_on(stored).stored.turns == 4
 
 
 def full_disk(*_):

@@ -71,20 +71,20 @@ def test_nothing_is_signed_on_a_position_that_has_moved_on():
 def test_a_game_from_another_computer_is_signed_only_once_that_is_confirmed():
     stored = seated(played(IN))
     (stored.folder.path / "signed.json").unlink()
-    refusal("confirm-newest", "turn 1 is the newest", signing.sign, stored, PASS, [signing.LAYOUT_USED])
+    refusal("confirm-newest", "turn 1 is the newest", signing.sign, stored, PASS, [signing.GIVES_CITADEL_AWAY])
     before = now()
     signed = signing.sign(stored, Decision(comment="Hello"), [signing.CONFIRM_NEWEST])
     assert (signed.turns, signed.side) == (3, "evil") and before <= signed.game.turns[2].turn.time <= now()
 
 
-def test_a_layout_used_before_is_signed_only_once_that_is_confirmed():
+def test_a_what_good_could_learn_is_signed_only_once_that_is_confirmed():
     profile, invitation = Profile.open("evil"), Table(1, terms_with(evil_points=90), "good").play()
     signing.start(profile, "evil", Decision(SLOW_TERMS, SETUP))
     take_in(profile, invitation.file())
     stored = load(profile, invitation.game.id)
-    refusal("layout-used", "much like it", signing.sign, stored, Decision(setup=SETUP))
-    assert signing.sign(stored, Decision(setup=SETUP), [signing.LAYOUT_USED]).turns == 2
-    assert signing.start(profile, "evil", Decision(SLOW_TERMS, SETUP), "", [signing.LAYOUT_USED]).turns == 1
+    refusal("gives-citadel-away", "much like it", signing.sign, stored, Decision(setup=SETUP))
+    assert signing.sign(stored, Decision(setup=SETUP), [signing.GIVES_CITADEL_AWAY]).turns == 2
+    assert signing.start(profile, "evil", Decision(SLOW_TERMS, SETUP), "", [signing.GIVES_CITADEL_AWAY]).turns == 1
     # A broken rule comes first, since confirming would not help.
     refusal("over-budget", "is 89", signing.start, profile, "evil", Decision(terms_with(evil_points=89), SETUP))
 

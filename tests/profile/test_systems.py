@@ -16,6 +16,7 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
+from platformdirs.macos import MacOS
 
 from citadel_pbem.errors import Refusal
 from citadel_pbem.profile import computer, disk, places, records
@@ -204,3 +205,37 @@ def test_a_mac_that_keeps_the_program_out_of_a_folder_is_named_as_the_cause(monk
     assert "Privacy" not in disk.disk_refusal("write", "Documents", refused).message or sys.platform == "darwin"
     pretend(monkeypatch, disk, "darwin")
     assert "Privacy & Security, Files & Folders" in disk.disk_refusal("write", "Documents", refused).message
+
+
+@pytest.fixture
+def mac(monkeypatch, tmp_path):
+    """A Mac, whose Terminal sets XDG_DATA_HOME."""
+    library, xdg = tmp_path / "Library/Application Support/citadel-pbem", tmp_path / "xdg/citadel-pbem"
+    monkeypatch.delenv("CITADEL_PBEM_HOME")
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setattr("platformdirs.PlatformDirs", MacOS)
+    pretend(monkeypatch, places, "darwin")
+
+    def homes():
+        monkeypatch.setenv("XDG_DATA_HOME", str(xdg.parent))
+        in_terminal = places.default_home()
+        monkeypatch.delenv("XDG_DATA_HOME")
+        return in_terminal, places.default_home()
+
+    return SimpleNamespace(library=library, xdg=xdg, homes=homes)
+
+
+@not_on_windows
+@pytest.mark.parametrize("made_in", ["", "library", "xdg"])
+def test_on_a_mac_terminal_and_finder_share_one_profile(mac, made_in):
+    if made_in:
+        records.write_record(getattr(mac, made_in) / "secret.json", "mine")
+    assert mac.homes() == (mac.library, mac.library)
+    assert records.read_record(mac.library / "secret.json", str) == ("mine" if made_in else None)
+
+
+@not_on_windows
+def test_on_a_mac_with_two_profiles_neither_is_lost(mac):
+    records.write_record(mac.library / "secret.json", "Finder's")
+    records.write_record(mac.xdg / "secret.json", "Terminal's")
+    assert [records.read_record(home / "secret.json", str) for home in mac.homes()] == ["Terminal's", "Finder's"]

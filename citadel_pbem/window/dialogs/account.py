@@ -20,7 +20,7 @@ from ..widgets.jobs import Progress
 T = TypeVar("T")
 _INTRODUCTION = (
     "This is optional: it lets the program send and fetch turns for you. It reads only mail that may hold a "
-    "turn, and deletes and marks nothing. The password goes in the system's key store."
+    "turn, deletes and marks nothing, and keeps your emails in Sent. The password goes in the system's key store."
 )
 _GENERAL_ADVICE = "Your provider's help pages name its SMTP and IMAP servers. Both must offer TLS."
 
@@ -115,7 +115,9 @@ def _store_account(app: Shell, account: Account | None, password: str) -> None:
         app.refresh()
         if not is_password_kept:
             show_message(
-                app, "There is no key store", "So the program will ask for the password once each time that it runs."
+                app,
+                "The key store is missing or locked",
+                "So the program will ask for the password once each time that it runs.",
             )
 
     app.jobs.run("Saving the account…", store, show_outcome)

@@ -8,7 +8,7 @@ from ...play.forfeits import play_on
 from ...play.forks import switch_version
 from ...play.receipt import Receipt
 from ...play.round import about_game
-from ...play.stored_game import Forfeit, StoredGame, reloaded
+from ...play.stored_game import StoredGame, reloaded
 from ...play.unusable import game_meant_by
 from ...story.broken_rules import rule_for
 from ..screen import Banner, Shell
@@ -20,20 +20,24 @@ from .manual import show_page
 def show_receipt(app: Shell, receipt: Receipt) -> None:
     """Shows the receipt's game with its message, or else says why the file cannot be opened."""
     if receipt.stored is None:
-        _show_unusable_file(app, receipt)
+        show = _show_refused_turn if receipt.verdict.kind == "illegal" else _show_unreadable_file
+        show(app, receipt)
         return
     stored = reloaded(receipt.stored)  # It may have been answered since.
-    if receipt.relation == "fork":
-        _show_fork(app, receipt, stored)
-    elif receipt.relation == "new" and stored.forfeit is Forfeit.LEGAL_TURN_OFFERED:
+    if receipt.offers_switch:
+        app.show_game(stored)
+        dialog = Dialog(app, "Two answers to one invitation", receipt.message)
+        dialog.add("Keep my copy", main=True)
+        dialog.add("Switch to the other", lambda: app.show_receipt(switch_version(receipt)))
+    elif receipt.relation == "new" and stored.offered_turn:
         app.show_game(stored)
         ask_to_play_on(app, stored, LEGAL_TURN_OFFER)
     elif stored.turns != receipt.stored.turns:  # The receipt's message is out of date.
         app.show_game(stored)
-    elif receipt.relation or stored.forfeit is not Forfeit.NONE:
+    elif receipt.relation or stored.illegal_turns:
         app.show_game(stored, Banner(receipt.message, _tone_of(receipt, stored)))
     else:
-        _show_unusable_file(app, receipt)
+        _show_refused_turn(app, receipt)
 
 
 def ask_to_play_on(app: Shell, stored: StoredGame, explanation: str) -> None:
@@ -58,22 +62,6 @@ def _tone_of(receipt: Receipt, stored: StoredGame) -> Tone:
     if receipt.relation and not receipt.briefing:  # The file has brought no news.
         return "warn"
     return "good"
-
-
-def _show_fork(app: Shell, receipt: Receipt, stored: StoredGame) -> None:
-    """Shows the player's copy of a game that has two versions, and asks which to keep if they may switch."""
-    app.show_game(stored, Banner("Two versions of this game exist. This is your copy.", "bad"))
-    dialog = Dialog(app, "Two versions of one turn", receipt.message, colour=ALARM)
-    dialog.add("Keep my copy", main=True)
-    if receipt.may_switch:
-        dialog.add("Switch to the other", lambda: app.show_receipt(switch_version(receipt)))
-
-
-def _show_unusable_file(app: Shell, receipt: Receipt) -> None:
-    if receipt.verdict.kind == "illegal":
-        _show_refused_turn(app, receipt)
-    else:
-        _show_unreadable_file(app, receipt)
 
 
 def _show_refused_turn(app: Shell, receipt: Receipt) -> None:

@@ -44,7 +44,9 @@ class IdentityFields:
 
 def ask_settings(app: Shell) -> None:
     """Opens the Settings dialog."""
-    dialog = Dialog(app, "Settings", "A new name or address shows in new games only.", width=600)
+    dialog = Dialog(
+        app, "Settings", "A new name shows in new games only. Your emails tell of a new address.", width=600
+    )
     identity = IdentityFields(app)
     name_entry = identity.show_in(dialog.body)
     settings = app.profile.settings()

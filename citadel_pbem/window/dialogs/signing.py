@@ -23,7 +23,7 @@ class _Question(NamedTuple):
 
 _QUESTIONS = {
     signing.CONFIRM_NEWEST: _Question("Have you answered this before?", "I have not: sign here"),
-    signing.LAYOUT_USED: _Question("Use this layout again?", "Use it anyway"),
+    signing.GIVES_CITADEL_AWAY: _Question("Give your citadel away?", "Sign it anyway"),
     UNSIGNED_INVITATION: _Question("Replace your unsigned invitation?", "Replace it"),
 }
 _SENDING_VERBS = {Way.TEXT: "copy", Way.ACCOUNT: "send"}

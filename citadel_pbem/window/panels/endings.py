@@ -54,7 +54,7 @@ def add_end_panel(app: Shell, parent: tk.Misc, stored: StoredGame, still_to_send
         return
     buttons = row(parent, pady=(app.theme.px(6), 0))
     add_rematch_button(app, buttons, stored)
-    if stored.has_a_turn_to_play_on_with:
+    if stored.illegal_turn and (stored.offered_turn or stored.due):
         button(buttons, "Play on anyway…", partial(ask_to_play_on, app, stored, _WHAT_PLAYING_ON_DOES), side="left")
     elif stored.illegal_turn:
         label(parent, "To play on, ask for a legal turn in its place.", "Quiet.TLabel", pady=app.theme.px(4))

@@ -5,8 +5,10 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from tkinter import ttk
 
+from ...play.changes import set_address
 from ...play.noticeboard import dismiss
 from ...play.notices import Notice
+from ...play.stored_game import load
 from ...rules.words import counted
 from ..screen import Shell
 from ..widgets.controls import button, destroy_children, label, row, shrink
@@ -57,8 +59,14 @@ class NoticeList(ttk.Frame):
             dismiss_button.configure(padding=(px(6), 0))
         if self._open_game and notice.game_opens:
             button(line, "Look", partial(self._open_game, notice.game), side="right", fill="y")
+        if notice.address:
+            button(line, "Use it", partial(self._use_address, notice), side="right", fill="y")
         text = notice.message if self._open_game else notice.text
         label(line, self._app.with_names(text), "warn.TLabel", side="left", expand=True)
+
+    def _use_address(self, notice: Notice) -> None:
+        set_address(load(self._app.profile, notice.game), notice.address)
+        self._app.refresh()
 
     def _dismiss(self, notice: Notice) -> None:
         dismiss(self._app.profile, notice)

@@ -155,19 +155,18 @@ class SendPanel(ttk.Frame):
         self.app.refresh()
         offer_backup_once(self.app)
 
-    def _send_by_account(self, account: Account, password: str, _: Progress) -> Refusal | None:
+    def _send_by_account(self, account: Account, password: str, _: Progress) -> str | Refusal:
         """Sends the turn, and returns the Refusal if that fails, so that the panel is refreshed in either case."""
         try:
-            self.app.watch.mail.send(self.stored, account, password)
+            return self.app.watch.mail.send(self.stored, account, password)
         except Refusal as refusal:
             return refusal
-        return None
 
-    def _finish_sending_by_account(self, refusal: Refusal | None) -> None:
-        self.note = ""
+    def _finish_sending_by_account(self, outcome: str | Refusal) -> None:
+        self.note = outcome if isinstance(outcome, str) else ""
         self.app.refresh()
-        if refusal:
-            raise refusal
+        if isinstance(outcome, Refusal):
+            raise outcome
         offer_backup_once(self.app)
 
     def _show_in_file_manager(self, file: Path) -> None:
@@ -183,6 +182,8 @@ def _delivery_text(stored: StoredGame) -> str:
     turn = f"Turn {stored.turns}"
     if stored.delivery is Delivery.BOUNCED:
         return f"{turn} has bounced."
+    if stored.must_send_again:
+        return f"{turn} needs sending, since their other copy lacks a turn."
     if stored.delivery is Delivery.SENT:
         return f"{turn} is sent. Waiting for their reply." if stored.game.to_move else f"{turn} is sent."
     if stored.delivery is Delivery.HANDED_OVER:

@@ -6,7 +6,6 @@ from tkinter import ttk
 from typing import Self
 
 from ...chain.verdict import Verdict
-from ...play.changes import keep_notes, notes_on
 from ...play.listing import notices_of
 from ...play.notices import Notice
 from ...play.orders_draft import OrdersDraft
@@ -168,8 +167,8 @@ class GameScreen(Screen):
             self._news_since,
             lead=self._lead_banners,
             with_names=self.app.with_names,
-            notes=notes_on(stored) if stored else None,
-            on_notes=partial(keep_notes, stored) if stored else None,
+            notes=stored.folder.notes() if stored else None,
+            on_notes=stored.folder.keep_notes if stored else None,
             on_moment=self._go_to_moment,
         )
         self._diagram = Diagram(self.story, self.theme, self.board.show_level)

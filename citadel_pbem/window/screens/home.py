@@ -12,6 +12,7 @@ from ...play.inviting import has_unsigned_citadel
 from ...play.listing import Summary, games_waiting
 from ...play.notices import Notice
 from ...play.practice import Practice
+from ...play.sending import Way, hand_over
 from ...play.stored_game import load
 from ...profile.home import Profile
 from ...rules.words import counted
@@ -134,9 +135,10 @@ class HomeScreen(ScreenWithSidebar):
             label(frame, answer)
 
     def _add_game_buttons(self, page: ttk.Frame) -> None:
-        """Adds the controls below the list. The two buttons show only while a game is selected."""
+        """Adds the controls below the list. The buttons show only while they apply to the selected game."""
         foot = row(page, side="bottom", pady=(self.px(12), 0))
         self._open_button = button(foot, "Open game", self._open_selected_game, "Main.TButton")
+        self._copy_button = button(foot, "Copy it again", self._copy_again)
         self._put_away_button = button(foot, "Put away", self._put_away_or_bring_back)
         if any(game_row.summary.put_away for game_row in self._rows.values()):
             switch = ttk.Checkbutton(foot, text="Show games that are put away", variable=self._shows_put_away)
@@ -167,7 +169,8 @@ class HomeScreen(ScreenWithSidebar):
     def _on_selection_changed(self) -> None:
         """Shows the buttons that apply to the selected game, and remembers the choice."""
         selection = self.tree.selection()
-        buttons = {self._open_button: selection, self._put_away_button: selection}
+        was_copied = selection and self._rows[selection[0]].summary.copied
+        buttons = {self._open_button: selection, self._copy_button: was_copied, self._put_away_button: selection}
         show_only(buttons, side="left", fill="y", padx=(0, self.px(8)))
         if not selection:
             return
@@ -189,6 +192,14 @@ class HomeScreen(ScreenWithSidebar):
     def _open_game(self, game_id: str) -> None:
         profile = self._profile_of(game_id)
         self.app.jobs.run("Checking the game…", lambda _: load(profile, game_id), self.app.show_game)
+
+    def _copy_again(self) -> None:
+        """On X11 the clipboard empties when the program ends, so the turn may never have been pasted."""
+        (game_id,) = self.tree.selection()
+        note, to_copy = hand_over(load(self.app.profile, game_id), Way.TEXT)
+        self.clipboard_clear()
+        self.clipboard_append(to_copy)
+        self.app.home(Banner(note))
 
     def _put_away_or_bring_back(self) -> None:
         for game_id in self.tree.selection():

@@ -1,0 +1,138 @@
+"""No file of the player's is destroyed."""
+
+import io
+import json
+from pathlib import Path
+
+import pytest
+from PIL import Image
+
+from citadel_pbem import verify
+from citadel_pbem.input_files.files import write_setup
+from citadel_pbem.mail.letter import Letter
+from citadel_pbem.play.sending import Way, hand_over
+from citadel_pbem.play.stored_game import load
+from tests.helpers.defective_files import IN, WAIT
+from tests.helpers.game_table import cheated, seat_profile
+from tests.helpers.plain_citadel import SETUP, played
+
+LETTER = Letter(played(IN, None).game)
+
+
+def photo():
+    file = io.BytesIO()
+    Image.linear_gradient("L").convert("RGB").save(file, "PNG")
+    return file.getvalue()
+
+
+PLAYERS_FILES = {
+    "thesis.txt": b"Chapter 1\n",
+    "notes.txt": b"Remember this turn:\n" + LETTER.paste().encode(),
+    "thread.txt": LETTER.paste().encode() + b"and what I thought of it",
+    "letter.eml": b"From: kim@example.org\r\nMessage-ID: <1@example.org>\r\n\r\n" + LETTER.email().as_bytes(),
+    "inbox.eml": b"From kim@example.org Thu Dec 24 09:00:00 2026\n" + LETTER.email().as_bytes(),
+    "setup.json": json.dumps(json.loads(write_setup(SETUP)), indent=2).encode(),
+    "accounts.json": b'{"format": "citadel-pbem-accounts"}',
+    "holiday.png": photo(),
+}
+
+
+@pytest.fixture
+def evil(cli, monkeypatch):
+    monkeypatch.setenv("CITADEL_PBEM_PASSPHRASE", "three plain words")
+    table = played(IN)
+    seat_profile("evil", table, "evil")
+    Path("in.json").write_bytes(table.file())
+    cli("evil", "open", "in.json")
+
+
+@pytest.mark.parametrize("name", PLAYERS_FILES)
+@pytest.mark.parametrize(
+    "command", ["export --out", "play --out", "new --side good --out", "backup --out", "show in.json --png"]
+)
+def test_no_command_replaces_a_file_of_another_kind(cli, evil, command, name):
+    Path(name).write_bytes(PLAYERS_FILES[name])
+    assert "left alone" in cli("evil", *command.split(), name, status=2).message
+    assert Path(name).read_bytes() == PLAYERS_FILES[name]
+    assert [game["turns"] for game in cli("evil", "games").games] == [2]
+
+
+@pytest.mark.parametrize(
+    ("command", "data"),
+    [
+        ("new --side evil --setup F --out F", PLAYERS_FILES["setup.json"]),
+        ("play --orders F --out F", b"{}"),
+        ("show F --png F", played(IN).file()),
+    ],
+    ids=["new", "play", "show"],
+)
+def test_no_command_replaces_its_own_input(cli, evil, command, data):
+    Path("F").write_bytes(data)
+    cli("evil", *command.split(), status=2)
+    assert Path("F").read_bytes() == data
+
+
+@pytest.mark.parametrize("name", ["t.json", "t.txt", "t.eml"])
+@pytest.mark.parametrize("short", [[], ["--short"]])
+def test_a_turn_replaces_an_empty_file_or_a_turn(cli, evil, name, short):
+    Path(name).touch()
+    cli("evil", "export", *short, "--out", name)
+    cli("evil", "play", "--out", name)
+    assert verify(Path(name).read_bytes())["turns"] == 3
+
+
+@pytest.mark.slow
+def test_a_picture_replaces_a_picture_of_a_board(cli, evil):
+    Path("illegal.json").write_bytes(cheated(played(IN, None)))
+    pictures = set()
+    for name, status in (("in.json", 0), ("illegal.json", 1), ("in.json", 0)):
+        cli(None, "show", name, "--png", "board.png", status=status)
+        pictures.add(Path("board.png").read_bytes())
+    assert len(pictures) == 2
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["demo-game.json", "demo-board.png"])
+def test_the_demo_replaces_no_file_of_the_players(cli, name):
+    Path(name).write_bytes(photo())
+    cli(None, "demo", "--out", ".", status=2)
+    assert Path(name).read_bytes() == photo()
+
+
+@pytest.mark.slow
+def test_a_backup_replaces_only_a_backup_of_the_same_secret(cli, evil):
+    for _ in range(2):
+        cli("evil", "backup", "--out", "b.json")
+    backup = Path("b.json").read_bytes()
+    cli("other", "backup", "--out", "other.json")
+    for home in ("other", "new"):
+        cli(home, "backup", "--out", "b.json", status=2)
+    assert Path("b.json").read_bytes() == backup
+    cli("new", "restore", "b.json")  # The slip has made no secret that would stand in its way.
+
+
+@pytest.mark.parametrize("passphrase", ["a", "nine char", "  a        ", "e\u0301" * 5])
+def test_a_passphrase_under_ten_characters_is_refused(cli, evil, monkeypatch, passphrase):
+    monkeypatch.setenv("CITADEL_PBEM_PASSPHRASE", passphrase)
+    assert "at least 10" in cli("evil", "backup", "--out", "b.json", status=2).message and not Path("b.json").exists()
+
+
+@pytest.mark.slow
+def test_a_passphrase_of_ten_characters_will_do(cli, evil, monkeypatch):
+    monkeypatch.setenv("CITADEL_PBEM_PASSPHRASE", "ten chars.")
+    assert cli("evil", "backup", "--out", "b.json").file == "b.json"
+
+
+@pytest.mark.parametrize("then", ["the same turn", "the next turn"])
+def test_a_saved_game_that_the_player_has_edited_is_left(then):
+    table = played(IN, None)
+    hand_over(load(seat_profile("evil", table, "evil"), table.game.id), Way.TEXT)
+    (saved,) = Path("documents/Citadel").iterdir()
+    edited = saved.read_bytes() + b"My notes on this game"
+    saved.write_bytes(edited)
+    if then == "the next turn":
+        table.play(orders=WAIT).play()
+    for _ in range(2):
+        hand_over(load(seat_profile("evil", table, "evil"), table.game.id), Way.TEXT)
+    (new,) = set(saved.parent.iterdir()) - {saved}
+    assert saved.read_bytes() == edited and new.read_bytes() == table.file()
