@@ -14,6 +14,7 @@ from random import Random
 import pytest
 
 from citadel_pbem import bots
+from citadel_pbem.chain.form import read_turns
 from citadel_pbem.chain.seat import Decision
 from citadel_pbem.chain.writing import write_turns
 from citadel_pbem.errors import Caution, Refusal
@@ -26,7 +27,7 @@ from citadel_pbem.play.mail_sync import mail_round
 from citadel_pbem.play.noticeboard import all_notices, dismiss
 from citadel_pbem.play.notices import NoticeKind
 from citadel_pbem.play.receiving import take_in
-from citadel_pbem.play.sending import Way, hand_over
+from citadel_pbem.play.sending import Way, hand_over, letter_for
 from citadel_pbem.play.stored_game import load_if_sound
 from citadel_pbem.profile.backup import make_backup
 from citadel_pbem.profile.home import Profile
@@ -49,6 +50,7 @@ class Player:
         self.account = make_account(self.address, flags[5], flags[7], certificates=flags[3])
         self.folder = Path(f"{side} downloads")
         self.folder.mkdir()
+        self.home = side
         self.start()
         self.backup = make_backup(self.profile, "three plain words")
         self.sent = []  # what their own mail keeps
@@ -57,7 +59,7 @@ class Player:
         self.ignored_a_warning = False  # a true one, on this computer
 
     def start(self):
-        self.profile = Profile.open(self.side)
+        self.profile = Profile.open(self.home)
         self.downloads = Downloads(self.profile, self.folder)
 
     @property
@@ -136,7 +138,7 @@ class Player:
             take_in(self.profile, self.world.rng.choice(self.sent))
 
     def lose_the_computer(self):
-        shutil.rmtree(self.side)
+        shutil.rmtree(self.home)
         self.ignored_a_warning = False
         self.start()
         backing_up.restore(self.profile, self.backup, "three plain words")
@@ -155,11 +157,11 @@ class Player:
 
 
 class World:
-    def __init__(self, seed, post):
+    def __init__(self, seed, post, player=Player):
         self.rng = Random(seed)
         self.is_careless = seed % 4 == 3  # Its players may confirm a warning that is true.
         self.post = post
-        self.players = [Player("good", self), Player("evil", self)]
+        self.players = [player("good", self), player("evil", self)]
         self.on_the_way = []
         self.counts = Counter()
         good = self.players[0]
@@ -229,13 +231,17 @@ class World:
         return bool(good and evil and good.game.hashes == evil.game.hashes)
 
 
-@pytest.mark.parametrize("seed", SEEDS)
-def test_in_the_end_both_hold_the_same_game_or_one_is_told_what_to_do(post, monkeypatch, seed):
-    secrets = Random(seed)
+@pytest.fixture(params=SEEDS)
+def seed(request, monkeypatch):
+    secrets = Random(request.param)
     urandom = os.urandom
     monkeypatch.setattr(os, "urandom", lambda size: secrets.randbytes(size) if size == 32 else urandom(size))
     for module in ("play.signing", "play.keeping", "profile.backup"):  # The time is in the hash, and so in the dice.
         monkeypatch.setattr(f"citadel_pbem.{module}.now", lambda: TIME)
+    return request.param
+
+
+def test_in_the_end_both_hold_the_same_game_or_one_is_told_what_to_do(post, seed):
     world = World(seed, post)
     world.players[0].check_mail()
     for _ in range(STEPS):
@@ -257,3 +263,85 @@ def test_in_the_end_both_hold_the_same_game_or_one_is_told_what_to_do(post, monk
     for player in world.players:
         assert not player.game.folder.evidence()
     print(f"seed {seed}: {player.game.turns} turns, in step at once: {was_in_step}; {dict(world.counts)}")
+
+
+class CarelessPlayer(Player):
+    """Plays from two computers, puts old copies of the profile back, says yes to any question, and reads no notice."""
+
+    def __init__(self, side, world):
+        super().__init__(side, world)
+        self.snapshots = []
+        self.spare_home = f"{side} desktop"
+
+    def note_signed(self, confirmed):
+        last = self.profile.folder(self.world.game_id).last_signed()
+        if last and self.signed.setdefault(last.turn.turn.number, last.turn) != last.turn:
+            self.answered_twice = True
+
+    def move(self):
+        stored = self.game
+        if not (stored and stored.due):
+            return
+        for evidence in stored.folder.evidence():
+            turns = read_turns(evidence.read())
+            assert len(turns) <= stored.turns, "this copy knows of its answer to another version"
+        changes.set_address(stored, COURIER)
+        decision = bots.decide("easy", stored.view, self.side, stored.due, self.world.rng)
+        decision = decision._replace(comment=self.world.rng.choice(["", "Hm", "Ha"]))
+        try:
+            signing.sign(stored, decision, [signing.CONFIRM_NEWEST])
+        finally:
+            self.note_signed(confirmed=True)
+
+    def send_if_the_game_says_so(self):
+        if not (self.game and self.game.in_outbox):
+            return
+        if self.world.rng.random() < 0.3:
+            self.check_mail()
+            return
+        letter = letter_for(self.game)
+        text = hand_over(self.game, Way.TEXT).to_copy
+        email = f"From: {self.address}\nSubject: {letter.subject}\nContent-Type: text/plain; charset=utf-8\n\n{text}"
+        self.has_sent(email.encode(), letter.file_name(), text.encode())
+
+    def meddle(self):
+        rng = self.world.rng
+        chance = rng.random()
+        if not self.game:
+            return
+        if chance < 0.15:
+            self.snapshots.append(shutil.copytree(self.home, f"{self.side} {len(self.snapshots)}"))
+        elif chance < 0.22 and self.snapshots:
+            shutil.rmtree(self.home)
+            shutil.copytree(rng.choice(self.snapshots), self.home)
+        elif chance < 0.45:
+            if not os.path.exists(self.spare_home) or chance < 0.3:
+                shutil.rmtree(self.spare_home, ignore_errors=True)
+                shutil.copytree(self.home, self.spare_home)
+            self.home, self.spare_home = self.spare_home, self.home
+        self.start()
+
+
+def test_with_copied_and_rolled_back_profiles_the_game_ends_with_no_manual_step(post, seed):
+    world = World(seed, post, CarelessPlayer)
+    rng = world.rng
+    for _ in range(STEPS):
+        player = rng.choice(world.players)
+        player.meddle()
+        for _ in range(rng.randrange(3)):
+            world.deliver(troubled=False)
+        for act in (player.look_in_downloads, player.check_mail, player.move, player.send_if_the_game_says_so):
+            if rng.random() < (0.4 if act == player.check_mail else 0.8):
+                world.perhaps_failing(act, player)
+
+    for _ in range(300):
+        world.calm_down()
+        to_move = [player for player in world.players if player.game and player.game.due]
+        if not to_move:
+            break
+        for player in to_move:
+            player.move()
+            player.send_if_the_game_says_so()
+    assert world.in_step() and world.players[0].game.game.audit
+    twice = [player.side for player in world.players if player.answered_twice]
+    print(f"seed {seed}: finished in {world.players[0].game.turns} turns; signed twice: {twice}")

@@ -29,7 +29,7 @@ def open_turn(args: Namespace) -> Iterator[Result]:
     profile = Profile.open(args.home)
     receipts = take_in(profile, data)
     if args.switch:
-        receipts = [switch_version(receipt) if receipt.may_switch else receipt for receipt in receipts]
+        receipts = [switch_version(receipt) if receipt.relation == "fork" else receipt for receipt in receipts]
     texts = []
     for receipt in receipts:
         texts.append(receipt.message)

@@ -8,7 +8,6 @@ taking it never leads to answering two versions. Both are kept as evidence.
 from ..chain.game import Game
 from ..chain.keys import fingerprint
 from ..chain.verdict import Verdict
-from ..errors import Refusal
 from ..profile.folder import EvidenceKind, unpadded_turn_file
 from .changes import catch_up_other_copy
 from .noticeboard import post_notice
@@ -57,7 +56,6 @@ def keep_fork(verdict: Verdict, stored: StoredGame, source: Source) -> Receipt:
     game = verdict.game
     number = first_difference(stored.game, game)
     side = game.turns[number - 1].turn.side
-    may_switch = number == stored.turns and not stored.illegal_turn
     two_accepted = not _has_same_players(stored.game, game)
     if two_accepted:
         message = (
@@ -80,22 +78,24 @@ def keep_fork(verdict: Verdict, stored: StoredGame, source: Source) -> Receipt:
     other_version = unpadded_turn_file(game.turns[:number])
     # One who plays on along the other version is news each time, since both players would wait for ever.
     is_news = not stored.folder.holds_evidence(other_version) or len(game.turns) > stored.turns
-    offers_switch = may_switch and two_accepted
+    offers_switch = two_accepted and number == stored.turns and not stored.illegal_turn
     if is_news and source is not Source.PLAYER:
         how = " To play the other, save that turn from its email, and open it." if offers_switch else ""
         post_notice(stored.profile, game.id, NoticeKind.FORK, message + how)
     stored.folder.keep_evidence(EvidenceKind.FORK, number, unpadded_turn_file(stored.game.turns[:number]))
     stored.folder.keep_evidence(EvidenceKind.FORK, number, other_version)
-    return Receipt(verdict, message, "fork", reloaded(stored), may_switch, offers_switch, is_news=is_news)
+    return Receipt(verdict, message, "fork", reloaded(stored), offers_switch, is_news=is_news)
 
 
 def switch_version(receipt: Receipt) -> Receipt:
-    """Takes the other version of the receipt's fork in place of the profile's copy, and returns a new receipt."""
+    """Takes the other version of the receipt's fork in place of the profile's copy, if that is still unanswered."""
     assert receipt.stored
     verdict = receipt.verdict
     with locked_and_reloaded(receipt.stored) as stored:
         if stored.illegal_turn or first_difference(stored.game, verdict.game) != stored.turns:
-            raise Refusal("cannot-switch", "You can switch only when the turn that differs is your copy's last.")
+            return receipt._replace(
+                message=f"{receipt.message} Your copy has gone past that turn, so you cannot switch."
+            )
         stored.folder.change_state(seen=0, reply_to="", auto_reply=False)
         stored.folder.keep(verdict.game.turns)
         stored.folder.change_state(notices=without(stored.state.notices, NoticeKind.FORK))

@@ -30,7 +30,6 @@ class Receipt(NamedTuple):
     message: str
     relation: Relation | None = None
     stored: StoredGame | None = None  # the profile's copy afterwards, unless the arrival could not be used
-    may_switch: bool = False  # to the other version of a fork
     offers_switch: bool = False  # It is another person's answer to the invitation, so the player must choose.
     briefing: Briefing | None = None
     wait: Wait | None = None  # what it waits for, if it may be of use later

@@ -174,8 +174,8 @@ class GameFolder:
         if len(data) > MAX_BYTES:
             raise Refusal("too-large", "This turn would take the file past 20 MiB. Shorten the comment.")
         read_turns(data)  # It raises if the file could not be read back.
-        for half_written in self.path.glob(f".{_SIGNED}.*.tmp"):
-            with suppress(OSError):
+        with suppress(OSError):
+            for half_written in self.path.glob(f".{_SIGNED}.*.tmp"):
                 half_written.unlink()
         write_record(self.path / _SIGNED, Signed(this_computer(), game.turns[-1]))
         with suppress(Refusal, OSError):  # The turn is safe by now, and `game` finds it either way.

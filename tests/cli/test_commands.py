@@ -92,10 +92,8 @@ def test_a_game_with_a_typed_set_up_and_typed_orders(cli, capsys):
     cli("good", "open", "t.json")
     assert cli("good", "play", "--resign", "--out", "t.json").winner == "evil"
     assert "unconfirmed" in cli(None, "verify", "t.json").message
-    assert (
-        "used this layout"
-        in cli("evil", "new", "--side", "evil", "--name", "E", "--setup", "s.json", "--out", "n.json").message
-    )
+    again = cli("evil", "new", "--side", "evil", "--name", "E", "--setup", "s.json", "--out", "n.json", status=2)
+    assert "used this layout" in again.message
 
 
 def test_verify_prints_a_line_for_each_file_and_writes_nothing(capsys, tmp_path):
@@ -165,20 +163,22 @@ def test_a_fork_is_kept_as_evidence_and_never_answered_twice(cli):
     cli("evil", "open", file("a.json", versions[0]))
     cli("evil", "play", "--out", "answer.json")
     fork = cli("evil", "open", file("b.json", versions[1]), status=5)
-    assert "Good (key" in fork.message and "two versions of turn 4" in fork.message
+    assert "Good signed two versions of turn 4" in fork.message
     too_late = cli("evil", "open", "b.json", "--switch", status=5)
     assert (too_late.verdict, too_late.relation) == ("valid", "fork") and "cannot switch" in too_late.message
     assert versions[1] in [path.read_bytes() for path in Path("evil").rglob("fork-4-*")]
     assert cli("evil", "play", "--out", "x.json", status=1).code == "not-your-turn"
 
 
-def test_an_illegal_turn_forfeits_until_a_legal_one_takes_its_place(cli):
+def test_an_illegal_turn_forfeits_until_the_winner_chooses_to_play_on(cli):
     table = played(IN, None)
     seat_profile("evil", table, "evil")
     assert "Good forfeits" in cli("evil", "open", file("c.json", cheated(table)), status=1).message
     assert cli("evil", "games").games[0]["winner"] == "evil"
     assert cli("evil", "play", "--out", "x.json", status=1).code == "forfeited"
     cli("evil", "open", file("t.json", table.play(orders=WAIT).file()))
+    assert cli("evil", "play", "--out", "x.json", status=1).code == "forfeited"
+    cli("evil", "game", "--play-on")
     assert cli("evil", "play", "--out", "x.json").winner is None
 
 

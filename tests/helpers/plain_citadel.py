@@ -37,6 +37,9 @@ def setup_with(changes):
     return SETUP._replace(cards={square: card for square, card in (CARDS | changes).items() if card})
 
 
+SHUT_IN = setup_with({"1C3": None, "1H1": cards.TALISMAN, "1G1": cards.PITFALL, "1H2": cards.PITFALL})
+
+
 def orders(enter="", act=None, break_off=0, **moves):
     """orders("H1 H2", {"1C1": "H1"}, H1="1B1")"""
     return Orders(

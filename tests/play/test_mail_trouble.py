@@ -33,14 +33,17 @@ def unrelated(subject, text="Hello", **attached):
 # What is downloaded
 
 
-def test_50_games_and_5000_unrelated_emails_take_one_sign_in_to_each_server(cli, evil, post):
+def test_50_games_and_5000_unrelated_emails_take_one_sign_in_to_fetch_one_to_send_and_one_for_the_copies(
+    cli, evil, post
+):
     games = [evil, *invitations(["kim@example.org"] * 49)]
     post.deliver(EVIL, *(b"Subject: Offer %d\r\n\r\nBuy the citadel-shaped cake." % n for n in range(0, 5000, 10)))
     post.deliver(EVIL, *(b"Subject: News %d\r\n\r\nNothing new." % n for n in range(4500)))
     arrive(post, games[1].auto(1))
     result = cli("evil", "mail")
     assert turns(result) == [2] and len(result.sent) == len(post.delivered) == 49
-    assert (len(post.logins), post.count(SIGN_IN), post.count(DOWNLOAD)) == (1, 1, 1)
+    assert (len(post.logins), post.count(SIGN_IN), post.count(DOWNLOAD)) == (1, 2, 1)
+    assert len(post.emails_in(EVIL, "Sent")) == 49
     post.commands.clear()
     assert cli("evil", "mail").sent == [] and len(post.logins) == 1 and len(post.commands) < 10
 

@@ -32,16 +32,14 @@ from citadel_pbem.play.stored_game import load, reloaded
 from citadel_pbem.play.unusable import MOST_STRANGER_BYTES, MOST_STRANGERS
 from citadel_pbem.profile.backup import make_backup, restore_backup
 from citadel_pbem.profile.home import Profile
-from citadel_pbem.rules import cards
 from citadel_pbem.rules.presets import PRESETS
 from tests.helpers.arrival_forms import mail, zipped
 from tests.helpers.defective_files import DAMAGE, FIND_GREAT, FIND_HUMAN, HOME, IN, TAKE, WAIT
 from tests.helpers.game_table import Table, cheated, seat_profile
 from tests.helpers.other_terms import QUICK_TERMS, SLOW_TERMS
-from tests.helpers.plain_citadel import SETUP, orders, played, ready, setup_with
+from tests.helpers.plain_citadel import SETUP, SHUT_IN, orders, played, ready
 
 GOOD, EVIL = "good@example.org", "evil@example.org"
-SHUT_IN = setup_with({"1C3": None, "1H1": cards.TALISMAN, "1G1": cards.PITFALL, "1H2": cards.PITFALL})
 LONG_AGO, FAR_AHEAD = "2001-01-01T00:00:00Z", "2999-01-01T00:00:00Z"
 
 

@@ -189,7 +189,7 @@ def test_every_unread_download_is_opened_and_a_bad_one_is_named():
     assert [it.stored.turns for it in downloads.open_unread().receipts] == [4]
 
 
-def test_unattended_only_what_extends_a_game_is_taken_from_downloads():
+def test_unattended_no_new_game_and_no_cheat_is_taken_from_downloads():
     table = played(IN, None)
     stored = evil_has_signed(table)
     set_address(stored, "good@example.org")
@@ -197,10 +197,11 @@ def test_unattended_only_what_extends_a_game_is_taken_from_downloads():
     downloads = Downloads(stored.profile, Path("downloads"))
     download(own=table.file(), stranger=ready(seed=1).file(), cheat=cheated(table), fork=played(orders("H1")).file())
     found = downloads.take_or_offer_new()
-    assert found.receipts == [] and [path.stem for path in found.offers] == ["stranger", "cheat", "fork"]
-    assert stored.profile.game_ids() == [table.game.id] and not stored.folder.evidence()
+    assert [it.relation for it in found.receipts] == ["fork"]
+    assert [path.stem for path in found.offers] == ["stranger", "cheat"]
+    assert stored.profile.game_ids() == [table.game.id] and not reloaded(stored).illegal_turn
     download(next=table.play(orders=WAIT).file())
     found = downloads.take_or_offer_new()
-    assert [it.stored.turns for it in found.receipts] == [4] and len(found.offers) == 3
+    assert [it.stored.turns for it in found.receipts] == [4] and len(found.offers) == 2
     assert answer_automatically(stored.profile, table.game.id) is None
-    assert len(downloads.open_unread().receipts) == 3
+    assert len(downloads.open_unread().receipts) == 2

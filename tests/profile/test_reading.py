@@ -13,6 +13,7 @@ from citadel_pbem.mail.letter import Letter
 from citadel_pbem.play.inviting import invite
 from citadel_pbem.play.setup_draft import SetupDraft
 from citadel_pbem.play.stored_game import draft_file, load
+from citadel_pbem.profile.drafts import DraftFile
 from tests.helpers.bad_disks import failing_read
 from tests.helpers.defective_files import IN, WAIT
 from tests.helpers.game_table import Table, cheated, seat_profile
@@ -100,7 +101,8 @@ def test_any_one_read_that_fails_is_a_refusal_or_changes_nothing(evil, capsys, m
             main([*words, "--home", home])
         now, sound = files_of(home), files_of("sound")
         for files in (now, sound):
-            files[f"games/{GAME}/state.json"].pop("seen")  # News that was not marked as seen is told again.
+            # A command does its job without these two: news is told again, and the legal turn shows the waiver.
+            files[f"games/{GAME}/state.json"] |= {"seen": 0, "played_on": 0}
         assert now == sound, failed
     assert refused > 5
 
@@ -128,7 +130,7 @@ def test_a_damaged_file_is_set_aside_with_a_notice_and_the_game_goes_on(cli, evi
     cli("evil", "open", "turn 4.json")
     cli("evil", "play", "--newest", "--out", "t.json")
     evil.folder(GAME).keep_notes("New notes")
-    invite(evil, "evil", SLOW_TERMS, GOOD)
+    DraftFile(evil).change(comment="Shall we?")
     (notice,) = [it for it in cli("evil", "games").notices if it["kind"] == "set-aside"]
     assert Path(name).name in notice["message"] and notice["game"] == (GAME if GAME in name else None)
     assert cli("evil", "games", "--dismiss").notices == [] and is_kept(damaged)

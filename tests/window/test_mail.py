@@ -10,14 +10,16 @@ import pytest
 from citadel_pbem import verify
 from citadel_pbem.chain.form import read_turns
 from citadel_pbem.mail.letter import Letter
+from citadel_pbem.play.receiving import take_in
 from citadel_pbem.play.stored_game import load
 from citadel_pbem.profile.home import Profile
 from citadel_pbem.window.start import accept_drops
 from tests.helpers.defective_files import CHEATS, DAMAGE, IN, WAIT
 from tests.helpers.game_table import Table, cheated
+from tests.helpers.mail_games import arrive, signed_turn_3
 from tests.helpers.mail_servers import PASSWORD
 from tests.helpers.named_games import NASTY, nasty_table
-from tests.helpers.plain_citadel import orders, played, ready
+from tests.helpers.plain_citadel import PARTY, SHUT_IN, orders, played, ready
 from tests.helpers.window_driver import newest_saved, widgets_in
 
 
@@ -67,8 +69,66 @@ def test_forfeits_and_forks_say_who_did_what(seated):
     Path("t.json").write_bytes(table.forged({"orders": orders(H1="1B1")}))
     player.open("t.json")
     assert "signed two versions of turn 4" in player.text()
+    assert player.screen.view.position.heroes["H1"].square == "1A2" and not player.app.dialogs
+
+
+def test_of_two_people_who_accept_the_player_chooses_one(seated):
+    player = seated(played(IN), "evil")
+    other = ready()
+    other.secrets["good"] = Table(1).secrets["good"]
+    Path("t.json").write_bytes(other.play(orders=IN, heroes=PARTY, name="Kim").file())
+    player.open("t.json")
     player.click("Switch to the other")
-    assert player.screen.view.position.heroes["H1"].square == "1B1" and "Two versions" in player.text()
+    assert player.screen.stored.opponent.name == "Kim"
+
+
+def test_home_says_that_a_turn_was_only_copied_and_copies_it_again(seated, windows):
+    player = seated(played(IN), "evil")
+    player.click("Sign the reply")
+    player.send("Yahoo")
+    copied = player.root.clipboard_get()
+    player.close()
+    player = windows("evil")
+    player.root.clipboard_clear()
+    assert "Copied for you to send" in player.text()
+    player.click("Copy it again")
+    assert player.root.clipboard_get() == copied and "It is copied" in player.text()
+
+
+def test_a_new_address_is_taken_in_one_click(seated, post, cli):
+    table = signed_turn_3(cli, post)
+    arrive(post, table.play(orders=WAIT), sender="new@example.org")
+    cli("evil", "mail")
+    player = seated(table, "evil")
+    player.click("Use it")
+    assert player.screen.stored.address == "new@example.org" and "Their turn came from" not in player.text()
+
+
+def test_a_game_whose_evidence_is_damaged_shows_as_stopped_and_can_go_on(seated):
+    table = played(IN, None)
+    player = seated(table, "evil")
+    for data in (cheated(table), table.play(orders=WAIT).file()):
+        take_in(player.app.profile, data)
+    next(Path("evil").rglob("illegal-4-*")).write_bytes(b"?")
+    player.click("‹ Home")
+    assert "Stopped by an illegal turn" in player.text()
+    player.click("Open game")
+    assert "Open its email again" in player.text() and "You lose" not in player.text()
+    player.click("Play on anyway", "Play on")
+    assert player.screen.stored.turns == 4
+
+
+def test_the_window_asks_before_it_signs_a_talisman_that_stands_out(windows):
+    player = windows("me", "Kim")
+    player.click("New game", "Classic", "Play Evil")
+    player.screen.draft.replace(SHUT_IN)
+    player.press("Control-Return")
+    assert "The Talisman stands out" in player.text()
+    player.click("Cancel")
+    assert player.app.profile.game_ids() == []
+    player.press("Control-Return")
+    player.click("Sign it anyway")
+    assert len(player.app.profile.game_ids()) == 1
 
 
 def test_an_illegal_set_up_forfeits_at_the_audit(seated):
