@@ -43,10 +43,12 @@ PROTECTION = {
     "trying a turn twice": [
         "of_several_processes_at_once_only_one_signs",
         "a_fork_is_kept_as_evidence_and_never_answered_twice",
+        "the_receiver_keeps_the_first_and_accuses_nobody",
     ],
     "a cheat who then sends": [
         "only_the_wronged_player_lifts_a_forfeit",
         "a_forfeit_stands_though_the_copy_is_corrupt",
+        "another_version_gives_up_no_forfeit",
     ],
     "how fast Evil answers": ["with_waking_only_the_closing_turn_is_answered_automatically"],
     "false blame": [
@@ -64,16 +66,15 @@ PROTECTION = {
     "but cannot win": ["an_illegal_set_up_forfeits_at_the_audit"],
     "only your account can read": ["only_its_owner_can_read_a_profile"],
     "Compare fingerprints": ["every_way_in_tells_the_same_things"],
-    "in spite of the warning": [
-        "a_game_from_another_computer_is_signed_only_once_that_is_confirmed",
-        "in_the_end_both_hold_the_same_game_or_one_is_told_what_to_do",
-    ],
-    "after a rollback": [
+    "to your other computer": [
+        "an_old_copy_that_learns_of_its_answer_to_one_version_does_not_answer_the_other",
+        "two_whole_branches_come_together_on_the_longer",
         "a_later_turn_shows_a_rollback_and_stops_a_second_answer",
-        "an_empty_reply_has_the_same_bytes_by_hand_and_after_a_rollback_by_itself",
-        "after_a_rollback_a_reply_with_a_comment_is_safe_only_once_its_email_is_opened",
     ],
-    "60% of the markers": ["the_warning_about_a_layout_starts_at_60_in_100_markers"],
+    "60% of the markers": [
+        "the_warning_about_a_layout_starts_at_60_in_100_markers",
+        "a_set_up_that_gives_the_citadel_away_needs_sign_anyway",
+    ],
     "have look-alikes": ["the_layout_keeps_the_secret", "the_editor_warns_when_the_talisman_stands_out"],
     "Anyone who has a turn file can read": ["show_tells_what_the_file_alone_proves"],
     "Its secret is in your profile": ["practice_lives_in_its_own_folder_and_can_be_lost"],
@@ -85,12 +86,19 @@ PROFILE = {
         "each_frozen_profile_opens_whole",
         "a_newer_profile_is_left_alone",
     ],
-    "taken as version 1": ["every_other_file_of_a_profile_can_be_lost"],
+    "One rule covers": [
+        "any_one_read_that_fails_is_a_refusal_or_changes_nothing",
+        "a_damaged_file_is_set_aside_with_a_notice_and_the_game_goes_on",
+    ],
+    "the format and its version": ["every_other_file_of_a_profile_can_be_lost"],
     "its public key as a check": [
-        "restoring_never_overwrites_another_secret",
+        "a_secret_that_matches_a_signed_turn_plays_on_whatever_its_key",
         "a_lost_secret_is_named_and_the_backup_brings_it_back",
     ],
-    "but no password": ["two_profiles_finish_a_game_through_real_servers", "every_other_file_of_a_profile_can_be_lost"],
+    "but no password": [
+        "two_profiles_finish_a_game_through_real_servers",
+        "a_restored_profile_still_asks_when_its_settings_are_damaged",
+    ],
     "the only truth about the game": [
         "a_corrupt_game_hides_no_other_and_its_newest_email_mends_it",
         "the_advice_for_a_damaged_game_works_when_its_newest_email_is_a_short_turn",
@@ -101,8 +109,11 @@ PROFILE = {
     ],
     "counts as unsent again": ["the_state_the_draft_and_the_notes_fall_back_to_nothing"],
     "the unsigned turn, private notes": ["the_state_the_draft_and_the_notes_fall_back_to_nothing"],
-    "at most four of each": ["strangers_cannot_fill_the_disk_or_bury_home", "a_forfeit_goes_with_its_evidence"],
-    "a cache of the list": ["every_other_file_of_a_profile_can_be_lost", "an_old_bounce_read_again_changes_nothing"],
+    "at most four of each": [
+        "strangers_cannot_fill_the_disk_or_bury_home",
+        "a_game_stays_stopped_when_the_evidence_is_damaged",
+    ],
+    "made again, with no notice": ["a_cache_is_made_again_with_no_notice", "an_old_bounce_read_again_changes_nothing"],
     "belong to no game": ["every_other_file_of_a_profile_can_be_lost"],
     "two more profiles": ["practice_lives_in_its_own_folder_and_can_be_lost"],
     "never values": ["the_log_says_where_and_not_what"],
@@ -123,13 +134,18 @@ PROFILE = {
     "that is written first": [
         "a_round_that_stops_at_any_write_ends_as_if_it_had_not",
         "show_draws_no_picture_over_a_part_of_any_profile",
+        "no_command_replaces_a_file_of_another_kind",
     ],
-    "past and future games": ["evil_loses_its_profile_in_mid_game_and_plays_on_to_a_clean_audit"],
+    "past and future games": [
+        "evil_loses_its_profile_in_mid_game_and_plays_on_to_a_clean_audit",
+        "a_passphrase_under_ten_characters_is_refused",
+    ],
     "ChaCha20-Poly1305": ["a_backup_opens_by_its_description_alone_and_holds_no_more"],
     "never overwrites another secret": [
         "restoring_never_overwrites_another_secret",
         "a_secret_is_set_aside_only_if_confirmed_and_unused",
         "the_window_forgets_another_profile",
+        "a_backup_replaces_only_a_backup_of_the_same_secret",
     ],
     "Copy the whole folder": ["a_profile_copied_to_a_new_computer_asks_once"],
     "select the rest of the thread": [

@@ -1,5 +1,8 @@
 """The kinds of game that have a name: their terms, and how they play between the strong players."""
 
+import json
+import re
+from pathlib import Path
 from statistics import median
 
 import msgspec
@@ -12,7 +15,9 @@ from citadel_pbem.story.terms import kind_of_game
 from tests.helpers.defective_files import HOME, TAKE, WAIT
 from tests.helpers.game_statistics import columns, play, result_of
 from tests.helpers.other_terms import QUICK_TERMS, terms_with
+from tests.helpers.paths import ROOT
 from tests.helpers.plain_citadel import orders, played
+from tests.helpers.released_files import unpack_release
 
 # In the order of `Terms`.
 RELEASED = {
@@ -81,3 +86,16 @@ def test_the_nearest_preset():
     assert nearest_preset(terms_with(fight_rounds=5)) == "Classic"
     assert nearest_preset(changed_terms(PRESETS["Classic"].terms, wakes=1)) == "Hunt"
     assert nearest_preset(changed_terms(PRESETS["Hunt"].terms, wakes=0)) == "Classic"
+
+
+@pytest.mark.parametrize(
+    ("name", "frozen_game"),
+    [("Standard", "orders"), ("Race", "roster"), ("Quick", "setup"), ("Blow by blow", "forfeit"), ("Ambush", "")],
+)
+def test_the_changelog_gives_the_terms_of_each_preset_that_has_gone(cli, monkeypatch, name, frozen_game):
+    expected = unpack_release("86f3278", monkeypatch)
+    draft = json.loads(Path("profile/new-game.json").read_bytes())
+    row = re.search(rf"\| {name} \| `(.*)`", (ROOT / "CHANGELOG.md").read_text(encoding="utf-8"))
+    cli("new", "new", "--side", "good", "--name", "G", "--terms", *row[1].split(), "--out", "t.json")
+    terms = json.loads(Path("t.json").read_bytes())["turns"][0]["turn"]["terms"]
+    assert terms == (expected["terms"][frozen_game] if frozen_game else draft["terms"])

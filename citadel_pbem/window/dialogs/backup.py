@@ -53,7 +53,9 @@ def ask_restore(app: Shell) -> None:
         return
     warning = what_a_restore_sets_aside(app.profile)
     confirmed = [SET_SECRET_ASIDE] if warning else []  # The dialog shows the warning, so Restore confirms it.
-    dialog = Dialog(app, "Restore", f"From now on, play these games from this computer only. {warning}".strip())
+    dialog = Dialog(
+        app, "Restore", f"This brings your secret back. Your games then come from their emails. {warning}".strip()
+    )
     entry = field(dialog.body, app.theme, "The backup's passphrase", secret=True)
 
     def show_success(_: object) -> None:
