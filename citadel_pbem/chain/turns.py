@@ -34,6 +34,12 @@ def now() -> str:
     return datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
 
 
+def check_times(*times: str) -> None:
+    """Raises ValueError, which makes a record that is being decoded damaged, unless each is a time or empty."""
+    if any(time and datetime.fromisoformat(time).tzinfo is None for time in times):
+        raise ValueError("A time lacks its zone")
+
+
 class Player(Record, frozen=True):
     """A player introduces themselves in their first turn, with their public key and a salt for this game."""
 

@@ -158,9 +158,9 @@ class Letter(NamedTuple):
     def _full_wording(self, how_to_open: str) -> Wording:
         """Returns the words for a turn, or for an invitation to a known opponent or to a newcomer."""
         view = self.game.public_view()
+        if new_address := usable_address(self.new_address):
+            how_to_open = f"My address is now {new_address}, so change it in the game's Details. {how_to_open}"
         if not self._is_invitation:
-            if new_address := usable_address(self.new_address):
-                how_to_open = f"My address is now {new_address}, so change it in the game's Details. {how_to_open}"
             return turn_wording(view, how_to_open, harmless(self.score), is_reminder=bool(self.reminder))
         if self.rematch or self.has_played:
             return known_opponent_wording(view, how_to_open, harmless(self.score), self.rematch)

@@ -6,8 +6,10 @@ from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 
 from ..bots import talisman_stands_out
+from ..chain.form import read_turns
 from ..chain.turns import now
 from ..errors import Refusal
+from ..profile.folder import EvidenceKind
 from ..profile.home import Profile
 from ..rules.levels import Level
 from ..rules.setup import Setup
@@ -101,14 +103,18 @@ def what_good_could_learn(profile: Profile, setup: Setup) -> list[str]:
         if signed and signed.turn.turn.side == "good":
             continue
         try:
-            position = folder.game().position
+            turns = folder.game().turns
+            for evidence in folder.evidence():  # A set-up that was signed twice may be only there.
+                if evidence.kind == EvidenceKind.FORK and evidence.number == 2:
+                    turns += read_turns(evidence.read())
         except Refusal:
             unreadable.append(f"game {summary.game[:8]}")
             continue
-        if position:
-            old_places = _marker_places(position.layout.levels, position.layout.markers)
+        for citadel in {signed.turn.citadel for signed in turns if signed.turn.citadel}:
+            old_places = _marker_places(citadel.levels, (marker.square for marker in citadel.markers))
             if len(places & old_places) >= _NEAR_COPY_SHARE * min(len(places), len(old_places)):
                 similar.append(f"game {summary.game[:8]}")
+                break
 
     warnings = []
     if similar:

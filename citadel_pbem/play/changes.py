@@ -70,14 +70,15 @@ def mark_seen(seen: StoredGame) -> None:
 # Where the player's turn stands
 
 
-def catch_up_other_copy(stored: StoredGame, since: int, cause: str) -> None:
-    """Has the next email carry the turns from `since` on, unless the turn with the hash `cause` has asked before."""
+def catch_up_other_copy(stored: StoredGame, since: int, cause: str) -> bool:
+    """Has the next email carry the turns from `since` on. Returns False if the newest has done so for this cause."""
     earlier = stored.state.catch_up
-    if earlier and earlier.cause == cause:
-        return
+    if earlier and earlier.cause == cause and earlier.carried_in == stored.turns:
+        return False
     if earlier and not earlier.carried_in:
         since = min(since, earlier.since)
-    stored.folder.change_state(catch_up=CatchUp(since, cause))
+    stored.folder.change_state(catch_up=CatchUp(since, cause), put_away=False)
+    return True
 
 
 def mark_caught_up(seen: StoredGame) -> None:
@@ -115,7 +116,7 @@ def mark_sent(seen: StoredGame) -> StoredGame:
 
 def mark_failed(seen: StoredGame, reason: str) -> StoredGame:
     """Records why the mail account could not send the player's turn."""
-    return _change_outgoing(seen, lambda outgoing: outgoing.failed(reason))
+    return _change_outgoing(seen, lambda outgoing: outgoing.failed(reason, seen.must_send_again))
 
 
 def _change_outgoing(seen: StoredGame, change: Callable[[Outgoing], Outgoing]) -> StoredGame:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from ..chain.form import read_turns
 from ..chain.game import Game
 from ..chain.keys import fingerprint
-from ..chain.verdict import Verdict
+from ..chain.verdict import Verdict, check
 from ..errors import Refusal
 from ..profile.folder import EvidenceKind, unpadded_turn_file
 from ..profile.home import Profile
@@ -84,7 +84,7 @@ def signed_by(illegal: Verdict) -> str:
 
 
 def cut_at_forfeit(arrived: StoredGame, turns_held: int) -> Game | None:
-    """Returns the arrived game as far as a forfeit that still stands, or None if its new turns pass no such forfeit.
+    """Returns the game as far as a forfeit that still stands, if keeping the arrived turns would lose that.
 
     `turns_held` is how many turns the profile's copy has. A damaged copy has none, but its evidence is still there.
     """
@@ -93,10 +93,15 @@ def cut_at_forfeit(arrived: StoredGame, turns_held: int) -> Game | None:
     # The player has played on from any forfeit before the newest turn that they have signed or looked at.
     settled_up_to = max(turns_held, last_signed_number, state.seen, state.played_on + 1)
     for evidence in sorted(arrived.folder.evidence(), key=lambda evidence: evidence.number):
-        if evidence.kind == EvidenceKind.ILLEGAL and settled_up_to < evidence.number <= arrived.turns:
-            game_before = Game(arrived.game.turns[: evidence.number - 1])
-            if illegal_turns_after(game_before, [evidence]):
-                return game_before
+        if evidence.kind != EvidenceKind.ILLEGAL or evidence.number <= settled_up_to:
+            continue
+        proof = check(evidence.read())
+        was_played_here = arrived.last_signed and arrived.last_signed.turn in proof.game.turns
+        if not turns_held and proof.kind == "illegal" and was_played_here:  # The arrival may be of another version.
+            return proof.game
+        game_before = Game(arrived.game.turns[: evidence.number - 1])
+        if evidence.number <= arrived.turns and illegal_turns_after(game_before, [evidence]):
+            return game_before
     return None
 
 

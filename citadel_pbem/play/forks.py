@@ -1,8 +1,8 @@
 """A fork is two versions of one turn, as when it is answered on two computers. It blames nobody.
 
-The copy keeps the version that came first, unless the other has gone further. That one then holds the player's own
-signature on a turn that the copy has yet to answer or to see answered, so the opponent cannot make it alone, and
-taking it never leads to answering two versions. Both are kept as evidence.
+The copy keeps the version that came first, unless the other has gone further. The opponent cannot make such a one
+alone, since it needs a turn that the player signed on another copy. Taking it keeps this copy from answering a second
+version. Both are kept as evidence.
 """
 
 from ..chain.game import Game
@@ -32,7 +32,9 @@ def _has_same_players(copy: Game, game: Game) -> bool:
 def is_overtaken(stored: StoredGame, game: Game, turns: int) -> bool:
     """Says whether the game, which goes on to so many turns, is another version that the copy must take."""
     is_other_version = first_difference(stored.game, game) > 0 and _has_same_players(stored.game, game)
-    return is_other_version and turns > stored.turns and not stored.illegal_turn
+    # Nobody can answer an audit, so the player's own goes further than another turn of theirs in its place.
+    ends_the_game = turns == stored.turns and stored.last_is_own and bool(game.audit) and not stored.game.audit
+    return is_other_version and (turns > stored.turns or ends_the_game) and not stored.illegal_turn
 
 
 def give_up_version(stored: StoredGame, game: Game, source: Source) -> str:
@@ -46,6 +48,8 @@ def give_up_version(stored: StoredGame, game: Game, source: Source) -> str:
         f"Turn {number} was signed in two versions, and the game has gone on from the other one. "
         "So this copy has taken that version."
     )
+    if stored.turns > number or stored.game.ending:
+        explanation += f" What it showed from turn {number} on, with any rolls and result, no longer stands."
     if source is not Source.PLAYER:
         post_notice(stored.profile, game.id, NoticeKind.FORK, explanation)
     return explanation
@@ -70,8 +74,7 @@ def keep_fork(verdict: Verdict, stored: StoredGame, source: Source) -> Receipt:
             "that is answered."
         )
     is_from_opponent = stored.seat and not two_accepted and game.turns[-1].turn.side != stored.side
-    if is_from_opponent:
-        catch_up_other_copy(stored, number, game.hashes[-1])
+    if is_from_opponent and catch_up_other_copy(stored, number, game.hashes[-1]):
         next_email = "Your next email" if stored.due else "Your turn needs sending again, and that email"
         message += f" {next_email} carries what their other copy lacks."
 

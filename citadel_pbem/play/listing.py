@@ -10,6 +10,7 @@ import msgspec
 
 from .. import __version__
 from ..chain.game import Game
+from ..chain.turns import check_times
 from ..errors import Refusal
 from ..profile.files import File
 from ..profile.folder import DAMAGED_COPY, HOW_TO_MEND
@@ -80,6 +81,9 @@ class Summary(msgspec.Struct, frozen=True):
     unreadable: bool = False  # just now, though it may be sound
     silence_dismissed: bool = False  # the notice that no reply has come
     lasting_notices: tuple[Notice, ...] = ()  # those that do not depend on the clock
+
+    def __post_init__(self) -> None:
+        check_times(self.time, self.started)
 
     @property
     def needs_me(self) -> bool:

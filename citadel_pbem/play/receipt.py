@@ -58,19 +58,9 @@ class Receipt(NamedTuple):
 
 def most_important(receipts: Sequence[Receipt]) -> Receipt:
     """Returns the one receipt to report: a cheat, a fork, or else the last that changed anything or could not."""
-    return min(reversed(receipts), key=_rank)
-
-
-def _rank(receipt: Receipt) -> int:
-    return _MOST_IMPORTANT_FIRST.index(receipt.relation or receipt.verdict.kind)
+    return min(reversed(receipts), key=lambda it: _MOST_IMPORTANT_FIRST.index(it.relation or it.verdict.kind))
 
 
 def first_wait(receipts: Sequence[Receipt]) -> Wait | None:
-    """Returns what the first waiting receipt waits for, or None if none waits.
-
-    One is enough: when it is over, the whole arrival is read again, and any other wait shows then.
-    """
-    for receipt in receipts:
-        if receipt.wait:
-            return receipt.wait
-    return None
+    """One wait is enough: when it is over, the whole arrival is read again, and any other shows then."""
+    return next((receipt.wait for receipt in receipts if receipt.wait), None)

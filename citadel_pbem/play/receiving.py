@@ -116,8 +116,7 @@ def _receive_valid(
     turns_held = stored.turns if stored else 0
     forfeited_game = cut_at_forfeit(arrived, turns_held)
     if forfeited_game:
-        stored = keep_turns(profile, forfeited_game, stored, source)
-        return keep_offered_turn(verdict, stored)
+        return _receive_valid(verdict, arrived, keep_turns(profile, forfeited_game, stored, source), source, arrival)
     return keep_new_turns(profile, verdict, stored, source, arrival)
 
 
@@ -125,6 +124,8 @@ def _known_turn_message(stored: StoredGame, number: int) -> str:
     """Returns what to tell a player who has opened a turn that the profile holds already."""
     if number < stored.turns:
         about_turn = f"This is an old file, of turn {number}. You already have turn {stored.turns}."
+        if stored.last_is_own:
+            about_turn += " If your opponent has just sent this, send them yours again."
     elif stored.last_is_own:
         about_turn = f"This is your own turn {number}. Send it to your opponent, if you have not."
     elif stored.state.seen < number:

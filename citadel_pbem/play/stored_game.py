@@ -183,8 +183,8 @@ class StoredGame:
 
         The opponent's reply proves that it was sent, and so does its coming back in an email.
         """
-        if self.must_send_again and self.outgoing.delivery is not Delivery.BOUNCED:
-            return Delivery.UNSENT
+        if self.must_send_again:
+            return Delivery.UNSENT if self.outgoing.has_left else self.outgoing.delivery
         if not self.last_is_own or self.illegal_turn or self.is_practice:
             return Delivery.SENT
         signed_by_this_profile = (

@@ -139,21 +139,19 @@ class GameFolder:
     def game_with(self, signed: Signed | None) -> Game:
         """Returns the stored game as `game` does, for a caller that has already read `last_signed`."""
         data = read_if_there(self.path / _COPY)
+        damaged = Refusal(DAMAGED_COPY, f"The stored copy of game {self.path.name[:8]} is damaged. {HOW_TO_MEND}")
         try:
             game = Game() if data is None else _replayed(data).copy()
         except Newer:
             raise
         except Refusal:
-            raise self._damaged_copy_refusal() from None
+            raise damaged from None
         if signed and signed.turn.turn.number == len(game.turns) + 1:
             with suppress(Refusal):  # It may follow another version of the turn before.
                 game.add(signed.turn)
         if not game.turns or game.id != self.path.name:
-            raise self._damaged_copy_refusal()
+            raise damaged
         return game
-
-    def _damaged_copy_refusal(self) -> Refusal:
-        return Refusal(DAMAGED_COPY, f"The stored copy of game {self.path.name[:8]} is damaged. {HOW_TO_MEND}")
 
     def keep(self, turns: Sequence[SignedTurn]) -> None:
         """Stores these turns as the profile's copy of the game."""

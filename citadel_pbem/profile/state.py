@@ -5,7 +5,7 @@ from enum import StrEnum
 import msgspec
 from msgspec.structs import replace
 
-from ..chain.turns import now
+from ..chain.turns import check_times, now
 from .notices import StoredNotice
 
 _MOST_BOUNCES = 20
@@ -35,6 +35,9 @@ class Outgoing(msgspec.Struct, frozen=True):
     superseded: int = 0  # how many of the emails have bounced or been sent again, so that their fate no longer matters
     bounces: tuple[str, ...] = msgspec.field(default=(), name="notices")  # digests of those that have been read
 
+    def __post_init__(self) -> None:
+        check_times(self.left_at)
+
     @property
     def has_left(self) -> bool:
         """Returns whether the turn has been sent, or handed to the player to send."""
@@ -53,12 +56,12 @@ class Outgoing(msgspec.Struct, frozen=True):
         """Returns the record after the mail server has taken the turn, which supersedes the earlier emails."""
         return replace(self._after_one_more_email(Delivery.SENT), superseded=self.emails)
 
-    def failed(self, reason: str) -> "Outgoing":
+    def failed(self, reason: str, was_needed: bool) -> "Outgoing":
         """Returns the record after a try at sending has failed.
 
-        A sent turn stays sent, since a reminder that fails does not take back the email before it.
+        Unless the email `was_needed`, a sent turn stays sent: a reminder that fails takes nothing back.
         """
-        if self.delivery is Delivery.SENT:
+        if self.delivery is Delivery.SENT and not was_needed:
             return self
         return replace(self, delivery=Delivery.FAILED, reason=reason)
 
@@ -128,6 +131,9 @@ class GameState(msgspec.Struct, frozen=True):
     fetched: str = ""  # hash of the newest turn that came from the mail account
     reply_to: str = ""  # Message-ID of the opponent's newest email
     practice: str = ""  # the computer's skill
+
+    def __post_init__(self) -> None:
+        check_times(self.arrived_at, self.changed_at)
 
 
 class Version1Counters(msgspec.Struct):

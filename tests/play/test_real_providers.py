@@ -153,6 +153,9 @@ def test_the_emails_of_a_game_under_way_tell_of_an_address_that_has_changed_in_t
     for text in (letter.chat_text().text, letter.email().get_body(("html",)).get_content()):
         assert "My address is now new@example.org" in text
     assert "new@example.org" in letter.email()["From"]
+    invitation = signing.start(profile, "good", Decision(SLOW_TERMS))
+    profile.change_settings(email="newer@example.org")
+    assert "My address is now newer@example.org" in letter_for(invitation).chat_text().text
 
 
 def test_a_turn_from_another_address_offers_that_address_and_does_not_use_it(cli, evil, post):

@@ -7,6 +7,7 @@ import pytest
 
 from citadel_pbem import verify
 from citadel_pbem.chain.verdict import check
+from citadel_pbem.input_files.files import write_setup
 from citadel_pbem.play.downloads import Downloads
 from citadel_pbem.play.sending import Way, hand_over
 from citadel_pbem.play.stored_game import load
@@ -14,7 +15,7 @@ from citadel_pbem.profile.home import Profile
 from tests.helpers.defective_files import IN
 from tests.helpers.game_table import seat_profile
 from tests.helpers.mail_games import EVIL, GOOD, kinds
-from tests.helpers.plain_citadel import orders, played, ready
+from tests.helpers.plain_citadel import SETUP, orders, played, ready
 
 GAME = ready().game.id
 
@@ -155,7 +156,7 @@ def test_two_whole_branches_come_together_on_the_longer(cli, play):
     cli("evil", "export", "--short", "--out", "t.txt")
     cli("desktop", "open", "t.txt", status=5)
     cli("desktop", "export", "--short", "--out", "t.txt")
-    cli("evil", "open", "t.txt")
+    assert "no longer stands" in cli("evil", "open", "t.txt").message
     assert comments("evil") == comments("desktop") == ["b.txt", "b5.txt", "b6.txt"]
 
 
@@ -190,3 +191,59 @@ def test_another_version_gives_up_no_forfeit(cli, flags):
     cli("evil before", "play", "--out", "t.json")
     cli("laptop", "open", "t.json", *flags, status=5)
     assert cli("laptop", "games").games[0]["winner"] == "good"
+
+
+def test_a_copy_that_played_on_gives_way_to_its_own_resignation(cli, play):
+    cli("evil before", "open", "a.txt")
+    cli("evil", "play", "--resign", "--out", "end.json")
+    cli("laptop", "open", "end.json")
+    cli("laptop", "open", play("evil before", "5.txt"), status=5)
+    cli("laptop", "export", "--short", "--out", "t.txt")
+    cli("evil before", "open", "t.txt")
+    assert stored("evil before").game.hashes == stored("laptop").game.hashes
+
+
+def test_a_copy_that_missed_its_catching_up_gets_another(cli, play):
+    cli("evil", "open", "b.txt", status=5)
+    cli("laptop", "open", play("evil", "5.txt"))
+    cli("evil", "open", play("laptop", "6.txt"))
+    cli("desktop", "open", play("evil", "7.txt"), status=3)
+    cli("evil", "open", "b.txt", status=5)
+    cli("evil", "export", "--short", "--out", "t.txt")
+    assert cli("desktop", "open", "t.txt").turns == 7
+
+
+def test_a_game_that_was_put_away_is_sent_again_too_and_a_failure_is_told(cli, post, play):
+    cli("evil", "account", *post.account_flags("evil"))
+    play("evil", "5.txt")
+    cli("evil", "game", "--to", GOOD)
+    cli("evil", "mail")
+    cli("evil", "game", "--put-away", "on")
+    cli("evil", "open", "b.txt", status=5)
+    post.smtp_faults["DATA"] = "451 Later"
+    assert kinds(cli("evil", "mail", status=2)) == ["not-sent"]
+    post.smtp_faults.clear()
+    assert cli("evil", "mail").sent == [GAME] and cli("evil", "mail").sent == []
+
+
+def test_another_version_does_not_mend_a_damaged_copy_past_its_forfeit(cli):
+    illegal_turn_5()
+    cli("laptop", "open", "illegal.json", status=1)
+    cli("evil before", "open", "b.txt")
+    cli("evil before", "play", "--out", "t.json")
+    Path("laptop", "games", GAME, "game.json").write_bytes(b"?")
+    cli("laptop", "open", "t.json", status=5)
+    assert cli("laptop", "games").games[0]["winner"] == "good"
+
+
+def test_a_layout_is_remembered_although_its_turn_gave_way_to_another(cli):
+    Path("s.json").write_bytes(write_setup(SETUP))
+    cli("kim", "new", "--side", "good", "--name", "Kim", "--out", "1.json")
+    Profile.open("one").secret_to_sign()
+    cli("one", "open", "1.json")
+    shutil.copytree("one", "two")
+    cli("one", "play", "--setup", "s.json", "--out", "lost.json")
+    cli("two", "play", "--auto", "--out", "2.json")
+    cli("kim", "open", "2.json")
+    cli("one", "open", cli("kim", "play", "--auto", "--out", "third.json").file)
+    assert "much like it" in cli("one", "check-setup", "s.json").warnings[0]

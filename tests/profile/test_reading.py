@@ -136,6 +136,14 @@ def test_a_damaged_file_is_set_aside_with_a_notice_and_the_game_goes_on(cli, evi
     assert cli("evil", "games", "--dismiss").notices == [] and is_kept(damaged)
 
 
+@pytest.mark.parametrize("time", ["2026-13-01T00:00:00Z", "2026-12-01T00:00:00", "20x26"])
+@pytest.mark.parametrize("key", ["left_at", "changed_at", "arrived_at"])
+def test_a_time_that_is_no_time_makes_its_file_damaged(cli, evil, key, time):
+    path = IN_GAME / "state.json"
+    path.write_text(path.read_text().replace(f'"{key}":""', f'"{key}":"{time}"'))
+    assert "set-aside" in kinds(cli("evil", "games"))
+
+
 def test_a_citadel_that_is_sound_json_and_cannot_be_opened_is_set_aside(cli, evil):
     damaged = Path("evil/new-game.json").read_bytes().replace(b'"talisman":"1C3"', b'"talisman":"1C1"')
     Path("evil/new-game.json").write_bytes(damaged)
