@@ -113,7 +113,7 @@ def _unjoined(short: ShortTurn, needed: int, copy: Sequence[SignedTurn]) -> Unjo
         code = "other-version"
         message = (
             f"{opening}, but it follows a different turn {needed} from the one that you have. "
-            "That turn was signed twice. The whole game will put it right, so ask for it, or send your own turn again."
+            "It may have been signed twice. The whole game will settle it, so ask for that, or send your turn again."
         )
     else:
         if copy:

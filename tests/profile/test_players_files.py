@@ -8,10 +8,14 @@ import pytest
 from PIL import Image
 
 from citadel_pbem import verify
+from citadel_pbem.errors import Refusal
 from citadel_pbem.input_files.files import write_setup
 from citadel_pbem.mail.letter import Letter
+from citadel_pbem.play import file_kinds
 from citadel_pbem.play.sending import Way, hand_over
 from citadel_pbem.play.stored_game import load
+from citadel_pbem.profile.saving import write_outside
+from citadel_pbem.story.narration import as_text, tell
 from tests.helpers.defective_files import IN, WAIT
 from tests.helpers.game_table import cheated, seat_profile
 from tests.helpers.plain_citadel import SETUP, played
@@ -136,3 +140,22 @@ def test_a_saved_game_that_the_player_has_edited_is_left(then):
         hand_over(load(seat_profile("evil", table, "evil"), table.game.id), Way.TEXT)
     (new,) = set(saved.parent.iterdir()) - {saved}
     assert saved.read_bytes() == edited and new.read_bytes() == table.file()
+
+
+@pytest.mark.parametrize(
+    ("kind", "data"),
+    [
+        (file_kinds.STORY, as_text(tell(played(IN, None).game.public_view(), rolls=True)).encode()),
+        (file_kinds.SETUP, write_setup(SETUP)),
+    ],
+    ids=["story", "set-up"],
+)
+def test_what_only_the_window_saves_replaces_only_its_own_kind(kind, data):
+    path = Path("saved")
+    path.write_bytes(data + b"\n")
+    write_outside(path, data, kind)
+    assert path.read_bytes() == data
+    path.write_bytes(PLAYERS_FILES["thesis.txt"])
+    with pytest.raises(Refusal, match="left alone"):
+        write_outside(path, data, kind)
+    assert path.read_bytes() == PLAYERS_FILES["thesis.txt"]

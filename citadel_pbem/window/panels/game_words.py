@@ -56,7 +56,7 @@ def _verdict_banner(
         return banner
     if illegal:
         return Banner(f"{stored.standing()} {signed_by(illegal)}", "warn")
-    if stored.is_practice or step is Step.SEND:
+    if stored.is_practice or step is Step.SEND or stored.needs_mending:  # Its notice says so.
         return None
     return Banner(f"Turn {stored.turns} is genuine and legal. {stored.standing()}")
 
