@@ -342,6 +342,9 @@ def test_with_copied_and_rolled_back_profiles_the_game_ends_with_no_manual_step(
         for player in to_move:
             player.move()
             player.send_if_the_game_says_so()
-    assert world.in_step() and world.players[0].game.game.audit
+    good, evil = (player.game.game for player in world.players)
+    assert good.hashes[:-1] == evil.hashes[:-1]  # Nobody answers a closing turn, so two versions of that may stay.
+    assert good.audit and evil.audit and good.ending == evil.ending
+    assert not any(player.game.must_send_again for player in world.players)
     twice = [player.side for player in world.players if player.answered_twice]
-    print(f"seed {seed}: finished in {world.players[0].game.turns} turns; signed twice: {twice}")
+    print(f"seed {seed}: finished in {len(good.turns)} turns; signed twice: {twice}")

@@ -9,6 +9,7 @@ from ..chain.game import Game
 from ..chain.keys import fingerprint
 from ..chain.verdict import Verdict
 from ..profile.folder import EvidenceKind, unpadded_turn_file
+from ..profile.state import CatchUp
 from .changes import catch_up_other_copy
 from .noticeboard import post_notice
 from .notices import NoticeKind, without
@@ -43,7 +44,10 @@ def give_up_version(stored: StoredGame, game: Game, source: Source) -> str:
     stored.folder.keep_evidence(EvidenceKind.FORK, number, unpadded_turn_file(stored.game.turns))
     stored.folder.keep_evidence(EvidenceKind.FORK, number, unpadded_turn_file(game.turns[:number]))
     notices = without(stored.state.notices, NoticeKind.FORK)
-    stored.folder.change_state(notices=notices, catch_up=None, news_since=min(stored.news_since, number - 1))
+    # Any turn of the opponent's that is given up came from a copy that may still be on that version.
+    theirs_too = stored.seat and (stored.turns > number or not stored.last_is_own)
+    catch_up = CatchUp(number, stored.game.hashes[-1]) if theirs_too else None
+    stored.folder.change_state(notices=notices, catch_up=catch_up, news_since=min(stored.news_since, number - 1))
     explanation = (
         f"Turn {number} was signed in two versions, and the game has gone on from the other one. "
         "So this copy has taken that version."
@@ -61,7 +65,10 @@ def keep_fork(verdict: Verdict, stored: StoredGame, source: Source) -> Receipt:
     number = first_difference(stored.game, game)
     side = game.turns[number - 1].turn.side
     two_accepted = not _has_same_players(stored.game, game)
-    if two_accepted:
+    two_closings = number == stored.turns and stored.game.audit and game.audit and len(game.turns) == number
+    if two_closings:
+        message = "The closing turn was signed in two versions. The result is the same in both, and your copy stays."
+    elif two_accepted:
         message = (
             f"Two people have accepted this invitation, with the keys {fingerprint(stored.game.players[side].key)} "
             f"(in your copy) and {fingerprint(game.players[side].key)}. Nobody is to blame, but only one can play: "
@@ -74,7 +81,7 @@ def keep_fork(verdict: Verdict, stored: StoredGame, source: Source) -> Receipt:
             "that is answered."
         )
     is_from_opponent = stored.seat and not two_accepted and game.turns[-1].turn.side != stored.side
-    if is_from_opponent and catch_up_other_copy(stored, number, game.hashes[-1]):
+    if is_from_opponent and not two_closings and catch_up_other_copy(stored, number, game.hashes[-1]):
         next_email = "Your next email" if stored.due else "Your turn needs sending again, and that email"
         message += f" {next_email} carries what their other copy lacks."
 

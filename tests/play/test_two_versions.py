@@ -247,3 +247,28 @@ def test_a_layout_is_remembered_although_its_turn_gave_way_to_another(cli):
     cli("kim", "open", "2.json")
     cli("one", "open", cli("kim", "play", "--auto", "--out", "third.json").file)
     assert "much like it" in cli("one", "check-setup", "s.json").warnings[0]
+
+
+def test_a_copy_that_gives_up_the_opponents_turn_catches_up_the_copy_that_signed_it(cli, play):
+    cli("laptop", "open", play("evil", "5.txt"))
+    play("laptop", "6.txt")
+    cli("laptop", "export", "--out", "6.json")
+    cli("evil before", "open", "b.txt")
+    cli("evil before", "open", "6.json")
+    cli("desktop", "open", play("evil before", "7.txt", "--newest"))
+    assert comments("desktop") == ["a.txt", "5.txt", "6.txt", "7.txt"]
+
+
+def test_a_copy_that_gives_up_only_its_own_turn_sends_a_short_one(cli, play):
+    cli("evil", "open", "b.txt", status=5)
+    cli("desktop", "open", play("evil", "5.txt"))
+    assert Path(play("desktop", "6.txt")).read_text().count("BEGIN") == 1
+
+
+def test_two_closing_turns_leave_nothing_to_send(cli):
+    cli("evil before", "open", "a.txt")
+    for home in ("evil", "evil before"):
+        cli(home, "play", "--resign", "--comment", home, "--out", f"{home}.json")
+    cli("laptop", "open", "evil.json")
+    assert "result is the same" in cli("laptop", "open", "evil before.json", status=5).message
+    assert status(cli, "laptop") == "finished"
