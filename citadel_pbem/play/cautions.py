@@ -96,9 +96,9 @@ def what_good_could_learn(profile: Profile, setup: Setup) -> list[str]:
     similar = []
     unreadable = []
     for summary in summaries(profile):
-        folder = profile.folder(summary.game)
         if summary.side != "evil" and summary.status != "damaged":
             continue
+        folder = profile.folder(summary.game)
         signed = folder.last_signed()
         if signed and signed.turn.turn.side == "good":
             continue

@@ -89,12 +89,12 @@ def lasting_notices_of(stored: StoredGame) -> list[Notice]:
         if kind == NoticeKind.EARLIER_TURNS_MISSING:
             notices.append(_game_notice(stored, kind, _missing_turns_text(posted.until, stored.turns)))
         else:
-            notices.append(Notice(kind, posted.text, stored.game.id, stored.title(), address=posted.address))
+            notices.append(_game_notice(stored, kind, posted.text, address=posted.address))
     return notices
 
 
-def _game_notice(stored: StoredGame, kind: str, text: str, may_dismiss: bool = True) -> Notice:
-    return Notice(kind, text, stored.game.id, stored.title(), may_dismiss)
+def _game_notice(stored: StoredGame, kind: str, text: str, may_dismiss: bool = True, address: str = "") -> Notice:
+    return Notice(kind, text, stored.game.id, stored.title(), may_dismiss, address)
 
 
 def set_aside_text(folder: Path, names: list[str]) -> str:
