@@ -8,7 +8,7 @@ from ..rules.units import Unit
 from .hunches import Hunch
 from .routes import UNREACHABLE
 from .squad import Gang, Squad, levels_found
-from .tactics import LOOK_AND_LEAVE, NEVER_BREAK_OFF, break_off_at_half_strength, strongest_first
+from .tactics import LOOK_AND_LEAVE, NEVER_BREAK_OFF, break_off_at_half_strength, pull_back_wounded, strongest_first
 
 # Above these chances, a marker is treated as a possible minion, and as a likely one.
 _MINION_POSSIBLE = 0.2
@@ -88,6 +88,8 @@ class _Explorer:
     def send_heroes(self, marker: str, is_best: bool) -> None:
         """Orders a search of the marker if the right heroes are in reach, or else may send some towards it."""
         squad = self.squad
+        if is_best and self.hunches[marker].minion_chance > _MINION_LIKELY:
+            self._make_way(marker)
         heroes = self._heroes_nearest_first(marker)
         fit = [hero for hero in heroes if not hero.halved]
         wounded = [hero for hero in heroes if hero.halved]
@@ -99,6 +101,12 @@ class _Explorer:
             walkers = fit or wounded
             for hero in walkers[: self._party_size(marker)]:
                 squad.head_for(hero, squad.ground.floor[marker])
+
+    def _make_way(self, marker: str) -> None:
+        """Moves the wounded off the marker's sides, if they keep out a fit hero who could search it now."""
+        fit = [hero for hero in self._heroes_nearest_first(marker) if not hero.halved]
+        if fit and self._is_left_to_the_wounded(marker, fit):
+            pull_back_wounded(self.squad, [marker])
 
     def _heroes_nearest_first(self, marker: str) -> list[Unit]:
         """Returns the idle heroes who have a way to the marker, the nearest first."""
@@ -160,7 +168,6 @@ class _Explorer:
         return _Search(gang[::-1], break_off_at_half_strength(heroes))
 
     def _is_left_to_the_wounded(self, marker: str, fit: list[Unit]) -> bool:
-        """Says whether no fit hero can search the marker, now or later: none is left, or the wounded fill its sides."""
-        steps_per_turn = self.squad.ground.limit
-        one_is_coming = any(self.steps[marker][hero.id] > steps_per_turn for hero in fit)
-        return not one_is_coming and not self.squad.gang(fit, marker)
+        """Says whether waiting for a fit hero is of no use: none is left, or the nearest is here and finds no room."""
+        nearest = min((self.steps[marker][hero.id] for hero in fit), default=0)
+        return nearest <= self.squad.ground.limit and not self.squad.gang(fit, marker)

@@ -15,11 +15,10 @@ from .hero_costs import CHAMPION_COST, HIGHEST_ORDINARY_COST, LOWEST_COST
 from .hunches import Hunch, hunches
 from .routes import UNREACHABLE
 from .squad import Squad
-from .tactics import TO_THE_DEATH, pick_fights
+from .tactics import TO_THE_DEATH, pick_fights, pull_back_wounded
 
 _USUAL_URGENCY = 0.8  # of a fight with a minion that is not in the way
 _HURRY_BELOW_TURNS = 15  # that Good has left
-_PULL_BACK_STEPS = 3  # that are far enough from a fight, for the wounded
 _SPARE_STEPS = 5  # that the carrier keeps in hand, for minions that may step into its way
 
 
@@ -139,7 +138,7 @@ def _fight_minions(squad: Squad) -> None:
     in_the_way = _minions_in_the_way(squad, minions)
     anyone_fit = any(not hero.halved for hero in squad.idle.values())
     if anyone_fit and in_the_way:
-        _pull_back_wounded(squad, in_the_way)
+        pull_back_wounded(squad, [minion.square for minion in in_the_way])
     pick_fights(squad, minions, lambda minion: TO_THE_DEATH if minion in in_the_way else _USUAL_URGENCY)
 
     for hero in list(squad.idle.values()):
@@ -147,18 +146,6 @@ def _fight_minions(squad: Squad) -> None:
             continue
         targets = [minion.square for minion in in_the_way if chance_to_wound(hero.strength, minion.strength)]
         squad.head_for(hero, squad.sides_of(targets))
-
-
-def _pull_back_wounded(squad: Squad, minions: list[Unit]) -> None:
-    """Moves the halved heroes away from beside these minions. In a narrow place they would keep a fit hero out."""
-    steps_to_fight = squad.steps_to_sides_of(minion.square for minion in minions)
-
-    def safety(square: str) -> int:
-        return min(steps_to_fight.get(square, UNREACHABLE), _PULL_BACK_STEPS)
-
-    for hero in list(squad.idle.values()):
-        if hero.halved and steps_to_fight.get(hero.square) == 0:
-            squad.move(hero, max(squad.in_reach(hero), key=safety))
 
 
 def _minions_in_the_way(squad: Squad, minions: list[Unit]) -> list[Unit]:

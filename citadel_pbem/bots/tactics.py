@@ -7,6 +7,7 @@ from ..rules.odds import Odds, chance_to_wound, fight_odds
 from ..rules.orders import Action
 from ..rules.position import Position
 from ..rules.units import Unit, full_wounds
+from .routes import UNREACHABLE
 from .squad import Gang, Squad
 
 NEVER_BREAK_OFF = 0
@@ -16,6 +17,7 @@ TO_THE_DEATH = 10  # the urgency of a fight from which nobody breaks off
 # A blow-by-blow fight goes on next turn, so one round says too little about it.
 _ROUNDS_TO_JUDGE = 8
 _LARGEST_GANG = 4
+_PULL_BACK_STEPS = 3  # that are far enough from a fight, for the wounded
 
 # These are counted in wounds.
 _WORTH_OF_A_LIFE = 2
@@ -55,6 +57,18 @@ def usual_break_off(position: Position, action: Action) -> int:
     if action.attack and position.unit(action.attack).halved:
         return break_off_at_half_strength(units)
     return LOOK_AND_LEAVE
+
+
+def pull_back_wounded(squad: Squad, targets: list[str]) -> None:
+    """Moves the halved heroes away from beside these squares. In a narrow place they would keep a fit hero out."""
+    steps_to_fight = squad.steps_to_sides_of(targets)
+
+    def safety(square: str) -> int:
+        return min(steps_to_fight.get(square, UNREACHABLE), _PULL_BACK_STEPS)
+
+    for hero in list(squad.idle.values()):
+        if hero.halved and steps_to_fight.get(hero.square) == 0:
+            squad.move(hero, max(squad.in_reach(hero), key=safety))
 
 
 def pick_fights(squad: Squad, enemies: list[Unit], urgency: Callable[[Unit], float]) -> float:

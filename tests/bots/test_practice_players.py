@@ -9,7 +9,9 @@ from citadel_pbem.bots.hunches import hunches
 from citadel_pbem.bots.squad import Squad
 from citadel_pbem.rules import cards
 from citadel_pbem.rules.events import Woke
+from citadel_pbem.rules.levels import Level
 from citadel_pbem.rules.position import Found, Position
+from citadel_pbem.rules.setup import Setup
 from citadel_pbem.rules.terms import TERMS, changed_terms
 from citadel_pbem.rules.turn import give_orders
 from citadel_pbem.rules.units import Hero, Unit
@@ -155,3 +157,19 @@ def test_the_strong_players_finish_legal_games_on_any_terms():
         changes = {name: rng.choice([term.least, term.default, term.most]) for name, term in TERMS.items()}
         terms = terms_with(**changes | {"turn_limit": rng.randint(1, 20)})
         assert Table(seed, terms, good="strong", evil=rng.choice(["easy", "strong"])).auto().game.audit
+
+
+@pytest.mark.parametrize(("fit", "searcher"), [({"H2": "1E1", "H3": "3A1"}, "H2"), ({}, "H1")])
+def test_a_wounded_hero_in_a_narrow_place_makes_way_or_searches_and_nobody_waits(fit, searcher):
+    """H1 is halved, and fills the only side of the guard. H3 is fit, and more than a turn away."""
+    passage = Level("Passage", ("." * 8, *["....####"] * 4, "." * 8))
+    nest = {"1G1": cards.MONSTER, "1H1": cards.TALISMAN}
+    setup = Setup(
+        (passage, *SETUP.levels[1:]), "1A1", {at: it for at, it in SETUP.cards.items() if it.is_doorway} | nest
+    )
+    position = Position.start(terms_with(hero_move=4), setup.layout())
+    position.turn_up({at: card for at, card in setup.cards.items() if at not in nest})
+    position.heroes = {"H1": Unit("H1", 40, 3, "1F1")} | {name: Unit(name, 40, 6, at) for name, at in fit.items()}
+    position.good_turns = 1
+    (action,) = bots.strong_good.good_orders(position, Random(0)).actions
+    assert (action.search, action.by) == ("1G1", (searcher,))
