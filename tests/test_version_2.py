@@ -72,6 +72,7 @@ def test_the_email_opens():
 def test_each_frozen_conformance_file_has_the_same_verdict():
     expected = json.loads(frozen(2)["conformance/expected.json"])
     assert len(expected) == 66
+    expected["newer-version-3.json"] = {"verdict": "damaged"}  # Version 3 is no longer a newer one.
     for name, verdict in expected.items():
         assert citadel_pbem.verify(frozen(2)[f"conformance/{name}"]).items() >= verdict.items(), name
 

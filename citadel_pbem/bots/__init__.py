@@ -12,9 +12,18 @@ from ..rules.values import Side
 from ..rules.view import View
 from . import easy, strong_evil, strong_good
 from .builder import fill_in, random_levels
-from .giveaways import talisman_stands_out
+from .giveaways import talisman_depth, talisman_stands_out
 
-__all__ = ["Skill", "decide", "fill_in", "make_setup", "random_levels", "suggest", "talisman_stands_out"]
+__all__ = [
+    "Skill",
+    "decide",
+    "fill_in",
+    "make_setup",
+    "random_levels",
+    "suggest",
+    "talisman_depth",
+    "talisman_stands_out",
+]
 
 Skill = Literal["easy", "strong"]
 

@@ -13,13 +13,13 @@ from ..rules.squares import LEVELS
 from ..rules.terms import Terms
 from .building_site import NoRoom
 from .giveaways import talisman_stands_out
-from .planner import Planner
+from .planner import Planner, is_shallow
 from .scatter import Scatterer
 
-_FAULTS_THAT_MARKERS_MAY_MEND = ("out-of-reach", "talisman-unreachable", "hero-stranded")
+_FAULTS_THAT_MARKERS_MAY_MEND = ("out-of-reach", "talisman-unreachable", "hero-stranded", "trip-too-long")
 
-_PLANNED_ATTEMPTS = 20
-_RETRIES_WITH_ONE_WAYS_BACK = 4  # After these, a planned doorway that leads back may be two-way.
+_PLANNED_ATTEMPTS = 30
+_RETRIES_WITH_ONE_WAYS_BACK = 14  # After these, a planned doorway that leads back may be two-way.
 _RETRIES_TO_ALL_TWO_WAY = 10  # After this many more, they all are.
 
 _SCATTERED_ATTEMPTS = 30
@@ -46,15 +46,18 @@ def fill_in(
     if beyond_mending:
         raise _cannot_fill_in(beyond_mending)
     more_doorways = bool(faults or talisman_stands_out(start))
-    first_legal = None
+    must_bury = planned and not is_shallow(start)
+    second_best = []
     for attempt in _attempts(start, terms, rng, planned, more_doorways):
         setup = _with_directions(attempt, two_way_at)
-        if not setup_faults(setup, terms):
-            if not talisman_stands_out(setup):
-                return setup
-            first_legal = first_legal or setup
-    if first_legal:  # The player's own markers make the Talisman stand out.
-        return first_legal
+        if attempt_faults := setup_faults(setup, terms):
+            broken_rules += [fault for fault in attempt_faults if fault.code == "trip-too-long"]
+        elif talisman_stands_out(setup) or (must_bury and is_shallow(setup)):
+            second_best.append(setup)
+        else:
+            return setup
+    if second_best:  # The player's own markers make the Talisman stand out, or keep it near.
+        return min(second_best, key=lambda setup: (is_shallow(setup), bool(talisman_stands_out(setup))))
     raise _cannot_fill_in(broken_rules)
 
 

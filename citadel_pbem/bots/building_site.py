@@ -79,6 +79,9 @@ class BuildingSite:
             count = min(count, MOST_ALLOWED[card] - laid)
         return count
 
+    def cards_on(self, level: int) -> list[Card]:
+        return [card for square, card in self.cards.items() if level_of(square) == level]
+
     def points_left(self) -> int:
         return self.terms.evil_points - self.setup.cost
 

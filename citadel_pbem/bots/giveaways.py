@@ -8,6 +8,7 @@ from ..rules.levels import Neighbours, floor_of_all
 from ..rules.setup import Setup
 from ..rules.squares import level_of
 from ..rules.words import counted
+from .routes import level_depths
 
 _ENOUGH_LOOK_ALIKES = 3  # so that a first guess is right one time in four
 _TELLING_CROWD = 6  # more markers than on any other level
@@ -32,6 +33,15 @@ def talisman_square(cards: Cards) -> str:
         if card == TALISMAN:
             return square
     return ""
+
+
+def talisman_depth(setup: Setup) -> int | None:
+    """Returns the fewest doorways from the Main Entrance to the Talisman's level, or None while no way leads there."""
+    talisman = talisman_square(setup.cards)
+    if not (talisman and setup.main_entrance):
+        return None
+    doorways = {square: card.to for square, card in setup.cards.items() if card.to}
+    return level_depths(setup.main_entrance, doorways).get(level_of(talisman))
 
 
 def talisman_stands_out(setup: Setup) -> str:

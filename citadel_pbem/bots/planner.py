@@ -24,24 +24,23 @@ from ..rules.cards import (
 )
 from ..rules.layout import empty_pieces
 from ..rules.levels import Neighbours
-from ..rules.setup import ENDS_OF_A_KIND, Setup
+from ..rules.setup import Setup, has_room_for_minion
 from ..rules.squares import LEVELS, level_of
 from ..rules.terms import Terms
 from .building_site import SAFE_PLACEHOLDER, BuildingSite, DoorwayEnd, DoorwayEnds, NoRoom
 from .doorway_pairing import pair_ends
-from .giveaways import is_alcove, is_shut_in, talisman_square
+from .giveaways import is_alcove, is_shut_in, talisman_depth, talisman_square
 
 _BEST_BUYS_FIRST = (SINKHOLE, PITFALL, GREAT_MONSTER, MONSTER, NEAR_HUMAN, HUMAN)
 _MINION_POINTS_PER_WOUND = 16  # that it deals to those who find it, roughly
-_FEWEST_DOORWAYS = ENDS_OF_A_KIND * len(LEVELS)
 _MOST_DOORWAYS = 24
 _USUAL_NESTS = 2  # on each level
 _MOST_NESTS = 4
+_ROUTES_TO_TRY = 50
 _CROWDING = 3  # the most markers by which chance makes one level busier than another
 
 # A habit that never varied would let Good hurry past the first levels, or past the markers in the open.
 _VAULT_DEPTHS = (3, 4, 4, 5, 5)  # doorways on the way to the Talisman
-_SMALL_DEPTHS = (2, 3, 4, 5)  # the same with the fewest doorways, which players choose for a short game
 _TALISMAN_NEST_CHANCE = 0.8
 _WAY_ON_NEST_CHANCE = 0.3
 _ALCOVE_CHANCE = 0.15  # for a marker outside the nests
@@ -71,6 +70,12 @@ class _PlannedDoorway(NamedTuple):
     exit_card: Card
     entrance_card: Card
     leads_on: bool  # further along the route
+
+
+def is_shallow(setup: Setup) -> bool:
+    """Says whether a way leads to the Talisman through fewer doorways than the plan ever chooses."""
+    depth = talisman_depth(setup)
+    return depth is not None and depth < min(_VAULT_DEPTHS)
 
 
 class Planner(BuildingSite):
@@ -116,13 +121,20 @@ class Planner(BuildingSite):
         return sealed
 
     def _choose_route(self) -> tuple[list[int], int]:
-        """Returns the levels in the order that Good will find them, and the Talisman's level among them."""
-        route = self.rng.sample(LEVELS, len(LEVELS))
-        depth = self.rng.choice(_SMALL_DEPTHS if self.terms.max_doorways == _FEWEST_DOORWAYS else _VAULT_DEPTHS)
-        if self.laid_talisman:
-            _swap_to_depth(route, level_of(self.laid_talisman), depth)
-        if self.setup.main_entrance:
-            _swap_to_depth(route, level_of(self.setup.main_entrance), 0)
+        """Returns the levels in the order that Good will find them, and the Talisman's level among them.
+
+        It looks for an order in which none of the player's doorways skips a level.
+        """
+        laid = [(level_of(square), level_of(card.to)) for square, card in self.cards.items() if card.to]
+        for _ in range(_ROUTES_TO_TRY):
+            route = self.rng.sample(LEVELS, len(LEVELS))
+            depth = self.rng.choice(_VAULT_DEPTHS)
+            if self.laid_talisman:
+                _swap_to_depth(route, level_of(self.laid_talisman), depth)
+            if self.setup.main_entrance:
+                _swap_to_depth(route, level_of(self.setup.main_entrance), 0)
+            if all(route.index(end) <= route.index(start) + 1 for start, end in laid):
+                break
         talisman_level = level_of(self.laid_talisman) if self.laid_talisman else route[depth]
         return route, talisman_level
 
@@ -191,7 +203,11 @@ class Planner(BuildingSite):
                 hands[planned.ends.entrance.level].append(planned.entrance_card)
         dangers = self._buy_dangers()
         for level, card in zip(self._levels_for_dangers(len(dangers)), dangers, strict=True):
-            hands[level].append(card)
+            open_levels = [at for at in LEVELS if has_room_for_minion(self.cards_on(at) + hands[at], self.terms)]
+            if level in open_levels or not card.points:
+                hands[level].append(card)
+            elif open_levels:
+                hands[self._claim_least_crowded(open_levels)].append(card)
         return hands
 
     def _buy_dangers(self) -> list[Card]:

@@ -4,8 +4,8 @@ from random import Random
 
 from ..rules.cards import GREAT_MONSTER, HUMAN, MONSTER, NEAR_HUMAN, PITFALL, SINKHOLE, TALISMAN, Card, doorway
 from ..rules.layout import empty_pieces, pockets
-from ..rules.setup import Setup
-from ..rules.squares import LEVELS
+from ..rules.setup import Setup, has_room_for_minion, round_trips
+from ..rules.squares import LEVELS, level_of
 from ..rules.terms import Terms
 from .building_site import SAFE_PLACEHOLDER, BuildingSite, DoorwayEnd, DoorwayEnds, NoRoom
 
@@ -28,9 +28,10 @@ class Scatterer(BuildingSite):
         With `more_doorways` it may add some that the rules do not demand.
         """
         rng = self.rng
+        talisman = ""
         if TALISMAN not in self.cards.values():
             levels_with_pockets = [level for level in LEVELS if self.pocket_squares[level]]
-            self._place_in_pocket_first(rng.choice(levels_with_pockets or LEVELS), TALISMAN)
+            talisman = self._place_in_pocket_first(rng.choice(levels_with_pockets or LEVELS), TALISMAN)
         for ends in self._doorways_to_add(more_doorways):
             exit_square = ends.exit.square or self._place_in_pocket_first(ends.exit.level)
             entrance_square = ends.entrance.square or self._place_in_pocket_first(ends.entrance.level)
@@ -39,7 +40,17 @@ class Scatterer(BuildingSite):
         if not self.setup.main_entrance:
             self.place_main_entrance(rng.choice(LEVELS))
         self._scatter_dangers()
+        if talisman and self.terms.longest_trip:
+            self._bring_within_trip(talisman, self.terms.longest_trip)
         return self.setup
+
+    def _bring_within_trip(self, talisman: str, longest_trip: int) -> None:
+        """Moves the Talisman nearer if rule 7 calls for it, as it does on winding maps."""
+        near = [square for square, steps in round_trips(self.setup).items() if steps <= longest_trip]
+        if near and talisman not in near:
+            del self.cards[talisman]
+            level = level_of(self.rng.choice(near))
+            self.place(level, TALISMAN, [square for square in near if level_of(square) == level])
 
     def _pocket_squares_on(self, level: int) -> list[str]:
         """Returns the empty squares that must be filled before the level's minions and traps are legal."""
@@ -66,8 +77,12 @@ class Scatterer(BuildingSite):
             if not affordable:
                 return
             level = self.rng.choice(levels_with_room)
+            card = self.rng.choice(affordable)
+            if card.points and not has_room_for_minion(self.cards_on(level), self.terms):
+                levels_with_room.remove(level)
+                continue
             try:
-                self.place(level, self.rng.choice(affordable))
+                self.place(level, card)
             except NoRoom:
                 levels_with_room.remove(level)
 

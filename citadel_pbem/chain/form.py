@@ -51,13 +51,11 @@ def decode_file(data: bytes) -> TurnFile | ShortTurn:
 
 
 def check_version(turn: Turn, version: int, number: int) -> None:
-    """Raises Damaged, naming turn `number`, if the turn has the other version's form. They differ only in waking."""
-    has_other_terms = turn.terms and turn.terms.version != version
-    if version == 1:
-        if has_other_terms or turn.wake is not UNSET:
-            raise _wrong_form("version 1 has no waking", number)
-    elif has_other_terms:
-        raise _wrong_form("the terms of version 2 have `wakes`", number)
+    """Raises Damaged, naming turn `number`, if the turn has the form of another version."""
+    if turn.terms and turn.terms.version != version:
+        raise _wrong_form(f"its terms are those of version {turn.terms.version}, not {version}", number)
+    if version == 1 and turn.wake is not UNSET:
+        raise _wrong_form("version 1 has no waking", number)
 
 
 def too_large() -> Damaged:

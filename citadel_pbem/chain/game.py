@@ -205,7 +205,7 @@ class Game:
         if stage != "play":
             _check_part(turn, "orders", due=stage == "roster")
             _check_part(turn, "resign", due=False)
-        if turn.side == "good" or not turn.orders:
+        if turn.side == "good" or not turn.orders or not self.terms.wakes:
             _check_part(turn, "wake", due=False)
 
     def _check_reveals_part(self, turn: Turn, position: Position | None) -> None:

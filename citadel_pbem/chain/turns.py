@@ -15,7 +15,7 @@ from ..rules.units import Hero
 from ..rules.values import FEW, ONE_LINE, Count, Record, Side, Square, whole
 
 TURN_FORMAT = "citadel-pbem"
-NEWEST_VERSION = 2
+NEWEST_VERSION = 3
 MAX_BYTES = 20 * 1024 * 1024
 MAX_ARRIVAL = 50 * 1024 * 1024  # for an email or a zip, with the turn file in it
 MAX_TURNS = 5000
@@ -109,7 +109,7 @@ class TurnFile(Record, frozen=True):
     """A turn file holds a whole game so far."""
 
     format: Literal["citadel-pbem"]
-    version: Literal[1, 2]
+    version: Literal[1, 2, 3]
     turns: Annotated[tuple[SignedTurn, ...], Meta(min_length=1, max_length=MAX_TURNS)]
 
 

@@ -7,6 +7,7 @@ from random import SystemRandom
 from typing import Literal, NamedTuple, Self
 
 from .. import bots
+from ..bots.giveaways import talisman_square
 from ..chain.seat import Decision
 from ..input_files.files import setup_file, setup_from
 from ..picture.level import Marks
@@ -15,7 +16,7 @@ from ..profile.drafts import DraftFile
 from ..profile.home import Profile
 from ..rules import cards
 from ..rules.cards import Card
-from ..rules.setup import Fault, Setup, check_setup, lacking, round_trip, setup_faults
+from ..rules.setup import Fault, Setup, check_setup, lacking, round_trips, setup_faults
 from ..rules.squares import LEVELS
 from ..rules.terms import DEFAULT_TERMS
 from ..rules.words import counted
@@ -156,7 +157,7 @@ class SetupDraft(Undoable[Setup]):
     def routes(self) -> str:
         """Returns a line with the count of doorways, and the length of the walk to the Talisman and back."""
         doorways = sum(card.kind == "exit" for card in self.setup.cards.values())
-        steps = round_trip(self.setup)
+        steps = round_trips(self.setup).get(talisman_square(self.setup.cards))
         if steps is None:
             walk = "No way to the Talisman yet."
         else:

@@ -8,10 +8,11 @@ from .cards import MOST_ALLOWED, SINKHOLE, TALISMAN, Card, CardKind, Cards
 from .layout import Layout, checked_layout, empty_pieces, markers_in_the_way, open_to_all, pockets
 from .levels import Level, Neighbours, check_levels, floor_of, floor_of_all
 from .squares import LEVELS, in_order, level_of, spread
-from .terms import Terms
+from .terms import Terms, changed_terms
 from .words import counted, listed
 
 ENDS_OF_A_KIND = 2  # the fewest Exits on a level, and the fewest Entrances
+_MOST_MINIONS_ON_A_LEVEL = 4  # under rule 8
 _RULE_3 = "Rule 3: each minion and trap must be within reach of every empty square of its level."
 
 
@@ -75,17 +76,20 @@ def setup_faults(setup: Setup, terms: Terms) -> list[Fault]:
     ]
     # Until the doorways are all there, nearly every square would be at fault.
     if all(fault.code in ("out-of-reach", "over-budget") for fault in faults):
-        faults += _route_faults(setup)
+        faults += _route_faults(setup, terms)
+    if terms.longest_trip:
+        faults += _walled_off_faults(setup)
+        faults += _army_faults(setup.cards, terms)
     return faults
 
 
 def check_opened(layout: Layout, terms: Terms, opened: Cards, newly_opened: Cards) -> None:
     """Raises Breach for the first fault that the opened cards show before the audit.
 
-    `opened` includes `newly_opened`. Once every card is opened, the whole set-up is checked.
+    `opened` includes `newly_opened`. Once every card is opened, rules 1 to 5 are all checked. The others always wait.
     """
     if len(opened) == len(layout.markers):
-        check_setup(Setup(layout.levels, layout.main_entrance, opened), terms)
+        check_setup(Setup(layout.levels, layout.main_entrance, opened), changed_terms(terms, longest_trip=0))
     markers = set(layout.markers)
     faults = [
         *_limit_faults(opened, terms),
@@ -251,49 +255,37 @@ def _blocked_way_fault(blockers: list[str], way: str, cut_off: list[str]) -> Fau
     return Fault("out-of-reach", message, blockers + [square for square in cut_off if square not in blockers])
 
 
-# Rules 4 and 5: there is a way to the Talisman, and always a way back
+# Rules 4 to 7: there is a way to the Talisman, and always a way back
 
 
-class _Distances(NamedTuple):
-    """`_Distances` holds the fewest steps between the Main Entrance and each square that has a way."""
+def _floor_without_sinkholes(setup: Setup) -> dict[str, list[str]]:
+    """Returns the steps from each square within its level. For these rules every other marker is floor."""
+    sinkholes = _squares_with(setup.cards, SINKHOLE)
+    floor = floor_of_all(setup.levels)
+    return {square: [step for step in steps if step not in sinkholes] for square, steps in floor.items()}
 
-    from_main_entrance: dict[str, int]
-    to_main_entrance: dict[str, int]
 
-
-def _distances(setup: Setup, floor: Neighbours, main_entrance: str) -> _Distances:
-    """Measures the ways from and to the Main Entrance. Sinkholes are walls, and other markers are floor."""
-    sinkholes = set(_squares_with(setup.cards, SINKHOLE))
-    steps_from = {square: [step for step in steps if step not in sinkholes] for square, steps in floor.items()}
+def _distances(setup: Setup) -> tuple[dict[str, int], dict[str, int]]:
+    """Returns the fewest steps from the Main Entrance to each square that has a way, and the fewest back from each."""
+    steps_from = _floor_without_sinkholes(setup)
     steps_into = {square: list(steps) for square, steps in steps_from.items()}
     for square, card in setup.cards.items():
-        if square in floor and card.to in floor:
+        if square in steps_from and card.to in steps_from:
             steps_from[square].append(card.to)
             steps_into[card.to].append(square)
-    return _Distances(
-        from_main_entrance=spread([main_entrance], steps_from.__getitem__),
-        to_main_entrance=spread([main_entrance], steps_into.__getitem__),
-    )
+    start = [setup.main_entrance] if setup.main_entrance in steps_from else []
+    return spread(start, steps_from.__getitem__), spread(start, steps_into.__getitem__)
 
 
-def round_trip(setup: Setup) -> int | None:
-    """Returns the fewest steps from the Main Entrance to beside the Talisman and back, or None if there is no way."""
-    floor = floor_of_all(setup.levels)
-    if setup.main_entrance not in floor:
-        return None
-    steps_there, steps_back = _distances(setup, floor, setup.main_entrance)
-    trips = []
-    for talisman in _squares_with(setup.cards, TALISMAN):
-        for beside in floor.get(talisman, ()):
-            if beside in steps_there and beside in steps_back:
-                trips.append(steps_there[beside] + steps_back[beside])
-    return min(trips, default=None)
+def round_trips(setup: Setup) -> dict[str, int]:
+    """Returns the fewest steps from the Main Entrance and back again, by each square that has a way."""
+    steps_there, steps_back = _distances(setup)
+    return {square: steps + steps_back[square] for square, steps in steps_there.items() if square in steps_back}
 
 
-def _route_faults(setup: Setup) -> Iterator[Fault]:
-    """Yields a fault if no way leads to the Talisman, and one if a hero could be stranded."""
+def _route_faults(setup: Setup, terms: Terms) -> Iterator[Fault]:
     assert setup.main_entrance
-    steps_there, steps_back = _distances(setup, floor_of_all(setup.levels), setup.main_entrance)
+    steps_there, steps_back = _distances(setup)
     talisman = _squares_with(setup.cards, TALISMAN)[0]
     if talisman not in steps_there:
         yield Fault(
@@ -309,3 +301,52 @@ def _route_faults(setup: Setup) -> Iterator[Fault]:
             "Rule 5: there must always be a way back to the Main Entrance.",
             stranded,
         )
+    if terms.longest_trip and talisman in steps_there and talisman in steps_back:
+        trip = steps_there[talisman] + steps_back[talisman]
+        if trip > terms.longest_trip:
+            yield Fault(
+                "trip-too-long",
+                f"The way to the Talisman at {talisman} and back takes {trip} steps. "
+                f"Rule 7: it may take at most {terms.longest_trip}.",
+                [talisman, setup.main_entrance],
+            )
+
+
+def _walled_off_faults(setup: Setup) -> Iterator[Fault]:
+    """Yields a fault for each level whose sinkholes part its doorways, or cut off the Main Entrance from them."""
+    floor = _floor_without_sinkholes(setup)
+    sinkholes = in_order(_squares_with(setup.cards, SINKHOLE))
+    gates = in_order(
+        square for square in setup.taken if square == setup.main_entrance or setup.cards[square].is_doorway
+    )
+    for level in sorted(set(map(level_of, sinkholes))):
+        gates_here = [gate for gate in gates if level_of(gate) == level]
+        largest_piece = max((spread([gate], floor.__getitem__) for gate in gates_here), key=len, default={})
+        if cut_off := [gate for gate in gates_here if gate not in largest_piece]:
+            walls = [square for square in sinkholes if level_of(square) == level]
+            yield Fault(
+                "doorway-walled-off",
+                f"The way to {listed(cut_off)} is cut by a sinkhole. "
+                "Rule 6: on each level, one piece of floor must join all the doorways and the Main Entrance.",
+                walls + cut_off,
+            )
+
+
+# Rule 8: where minions may wake, the army is spread out
+
+
+def has_room_for_minion(cards_on_level: Sequence[Card], terms: Terms) -> bool:
+    minion_count = sum(card.kind == "minion" for card in cards_on_level)
+    return not (terms.longest_trip and terms.wakes) or minion_count < _MOST_MINIONS_ON_A_LEVEL
+
+
+def _army_faults(cards: Cards, terms: Terms) -> Iterator[Fault]:
+    for level in LEVELS:
+        minions = in_order(square for square, card in cards.items() if card.points and level_of(square) == level)
+        if terms.wakes and len(minions) > _MOST_MINIONS_ON_A_LEVEL:
+            yield Fault(
+                "too-many-minions-on-level",
+                f"Level {level} holds {len(minions)} minions. "
+                f"Rule 8: in a game with waking, a level holds at most {_MOST_MINIONS_ON_A_LEVEL}.",
+                minions,
+            )

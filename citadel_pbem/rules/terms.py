@@ -10,7 +10,7 @@ from .values import Count, Record
 
 
 class Terms(Record, frozen=True):
-    """The terms are the numbers that one game is played by. A game without waking leaves out `wakes`."""
+    """The terms are the numbers that one game is played by. A game may leave out the last two."""
 
     good_points: Count
     evil_points: Count
@@ -22,10 +22,13 @@ class Terms(Record, frozen=True):
     max_doorways: Count
     turn_limit: Count
     wakes: Count | UnsetType = UNSET
+    longest_trip: Count | UnsetType = UNSET
 
     @property
-    def version(self) -> Literal[1, 2]:
+    def version(self) -> Literal[1, 2, 3]:
         """Returns the game's version of the format. It is the lowest that will do."""
+        if self.longest_trip is not UNSET:
+            return 3
         return 1 if self.wakes is UNSET else 2
 
 
@@ -50,20 +53,22 @@ TERMS = {
     "max_doorways": Term(13, 12, 36, "Most doorways", "Doorways are free, so their number is capped."),
     "turn_limit": Term(100, 1, 2000, "Good's turns", "Evil wins when Good has had this many."),
     "wakes": Term(0, 0, 3, "Minions woken", "A house variant: how many minions Evil may turn up in one turn."),
+    "longest_trip": Term(300, 0, 10_000, "Longest trip", "Steps to the Talisman and back. With 0, no rules 6 to 8."),
 }
+_OPTIONAL = ("wakes", "longest_trip")  # A player types 0 to leave one out. A turn file never holds that 0.
 DEFAULT_TERMS = Terms(**{name: term.default for name, term in TERMS.items() if name != "wakes"})
 
 
 def term_value(terms: Terms, name: str) -> int:
-    """Returns one of the terms as a player sees it: a game without waking has 0 wakes."""
+    """Returns one of the terms as a player sees it: one that is left out is 0."""
     return getattr(terms, name) or 0
 
 
 def changed_terms(terms: Terms, **changes: int) -> Terms:
-    """Returns the terms with these changes. Setting `wakes` to 0 leaves that term out."""
     fields: dict[str, Any] = dict(changes)
-    if changes.get("wakes") == 0:
-        fields["wakes"] = UNSET
+    for name in _OPTIONAL:
+        if changes.get(name) == 0:
+            fields[name] = UNSET
     return msgspec.structs.replace(terms, **fields)
 
 
@@ -71,6 +76,6 @@ def check_terms(terms: Terms) -> None:
     """Raises Illegal if a term is out of its range."""
     for name, term in TERMS.items():
         value = getattr(terms, name)
-        least = 1 if name == "wakes" else term.least  # No waking is written by leaving the term out.
+        least = 1 if name in _OPTIONAL else term.least
         if value is not UNSET and not least <= value <= term.most:
             raise Illegal("term-out-of-range", f"The term {name} is {value}, and it must be {least} to {term.most}.")

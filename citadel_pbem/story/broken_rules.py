@@ -38,6 +38,9 @@ _RULES_BY_CODES = {
     ("out-of-reach",): Rule("Every minion and trap is within reach", "Rule 3, exactly"),
     ("talisman-unreachable",): Rule("The Talisman is within reach", "Rule 4, exactly"),
     ("hero-stranded",): Rule("No hero can be stranded", "Rule 5, which is ours"),
+    ("doorway-walled-off",): Rule("No sinkhole walls off a doorway", "Rule 6:"),
+    ("trip-too-long",): Rule("The terms limit the trip to the Talisman and back", "Rule 7:"),
+    ("too-many-minions-on-level",): Rule("With waking, a level holds at most four minions", "Rule 8:"),
     # Entering and moving
     ("too-many-enter", "too-many-inside"): Rule(
         "Three heroes go in first, and five may be inside", "On its first turn"

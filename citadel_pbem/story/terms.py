@@ -15,6 +15,8 @@ def departures(terms: Terms) -> dict[str, str]:
         preset_value = term_value(PRESETS[preset_name].terms, key)
         if value != preset_value:
             descriptions[key] = f"{term.label}: {value} ({preset_name} has {preset_value})"
+    if not terms.longest_trip:
+        descriptions["longest_trip"] = "No set-up rules 6 to 8"
     return descriptions
 
 

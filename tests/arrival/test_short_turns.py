@@ -226,7 +226,7 @@ def test_form_and_place_are_checked_as_in_a_whole_file():
     assert results(signed(number=9), 4) == ["wrong-number"]
     assert results(short(5).replace(b'"side"', b'"wake": [], "side"'), 4) == ["wrong-form"]
     assert results(short(5).replace(b'"version": 2', b'"version": 1'), 4) == ["wrong-form"]
-    assert results(short(5).replace(b'"version": 2', b'"version": 3'), 4) == ["newer-version"]
+    assert results(short(5).replace(b'"version": 2', b'"version": 4'), 4) == ["newer-version"]
     assert results(short(5).replace(b'"number": 5', b'"number": 1'), 4) == ["wrong-form"]
     assert results(short(5).replace(b'"side"', b'"number": 5, "side"'), 4) == ["repeated-key"]
     assert results(signed(comment="citadel-pbem-backup"), 4)[0].count(b'"signature"') == 5

@@ -7,7 +7,7 @@ import pytest
 from citadel_pbem import bots
 from citadel_pbem.bots.builder import fill_in
 from citadel_pbem.bots.building_site import BuildingSite
-from citadel_pbem.bots.giveaways import is_shut_in
+from citadel_pbem.bots.giveaways import is_shut_in, talisman_square
 from citadel_pbem.errors import Illegal
 from citadel_pbem.maps import are_standard, sheets, standard_maps
 from citadel_pbem.play.setup_edits import remove
@@ -15,7 +15,7 @@ from citadel_pbem.rules import cards
 from citadel_pbem.rules.layout import empty_pieces
 from citadel_pbem.rules.levels import Level, floor_of, floor_of_all
 from citadel_pbem.rules.presets import PRESETS
-from citadel_pbem.rules.setup import Setup, round_trip, setup_faults
+from citadel_pbem.rules.setup import Setup, round_trips, setup_faults
 from tests.helpers import talisman_guesser
 from tests.helpers.other_terms import QUICK_TERMS, SLOW_TERMS, terms_with
 from tests.helpers.plain_citadel import ROOM, SETUP
@@ -102,7 +102,7 @@ def test_the_talisman_is_far_in_and_mostly_guarded(name):
         talisman = next(square for square, card in setup.cards.items() if card == cards.TALISMAN)
         guarded += is_shut_in(floor_of_all(setup.levels), setup.cards, talisman)
         assert talisman[0] != setup.main_entrance[0] and not bots.talisman_stands_out(setup)
-    assert guarded >= 12 and sum(map(round_trip, setups)) > 20 * 60
+    assert guarded >= 12 and sum(round_trips(setup)[talisman_square(setup.cards)] for setup in setups) > 20 * 60
 
 
 CORNER = {"2H1": cards.TALISMAN, "2G1": cards.MONSTER, "2H2": cards.MONSTER}
@@ -138,3 +138,14 @@ def test_any_part_of_a_citadel_can_be_filled_in_again(terms):
             setup = fill_in(start, terms, rng)
             assert setup_faults(setup, terms) == [] and setup.cards.items() >= start.cards.items()
             assert start.main_entrance in (None, setup.main_entrance)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("start", "end"), [(1, 2), (3, 4), (5, 6)])
+def test_filling_in_around_one_doorway_keeps_the_talisman_three_or_more_doorways_in(start, end):
+    for seed in range(15):
+        rng = Random(seed)
+        levels = bots.random_levels(rng)
+        floors = {number: list(floor_of(number, level)) for number, level in enumerate(levels, 1)}
+        laid = {floors[6][30]: cards.TALISMAN} | cards.doorway(floors[start][50], floors[end][50], True)
+        assert bots.talisman_depth(fill_in(Setup(levels, floors[1][30], laid), PRESETS["Hunt"].terms, rng)) >= 3

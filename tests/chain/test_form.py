@@ -34,7 +34,8 @@ def test_a_short_turn_that_is_not_joined_is_damaged():
     ("old", "new", "code"),
     [
         (b'"version": 2', b'"version": 1', "wrong-form"),
-        (b'"version": 2', b'"version": 3', "newer-version"),
+        (b'"version": 2', b'"version": 4', "newer-version"),
+        (b'"version": 2', b'"version": 3', "wrong-form"),
         (b'"version": 2', b'"version": 2, "turns": []', "wrong-form"),
         (b'"version": 2', b'"version": 2, "extra": 1', "wrong-form"),
         (b'"version": 2', b'"version": 2, "version": 2', "repeated-key"),
@@ -51,7 +52,7 @@ def test_a_short_turn_that_is_not_joined_is_damaged():
         (b'"signature"', b" " * MAX_BYTES + b'"signature"', "too-large"),
         (b'"\n}', b'"', "cut-off"),
     ],
-    ids=range(17),
+    ids=range(18),
 )
 def test_a_short_turn_has_the_same_rules_of_form(old, new, code):
     assert SHORT.count(old) == 1
@@ -73,8 +74,8 @@ def test_a_short_turn_has_the_same_rules_of_form(old, new, code):
         ("version-0", "It does not have the right form (a value that is not allowed, at version)"),
         ("big-number", "(expected `int` <= 1000000, at"),
         ("null", "(null in place of text in quotes, at"),
-        ("version-1-to-2", "(the terms of version 2 have `wakes`)"),
-        ("version-2-to-1", "(version 1 has no waking)"),
+        ("version-1-to-2", "(its terms are those of version 1, not 2)"),
+        ("wake-in-version-1", "(version 1 has no waking)"),
     ],
 )
 def test_each_complaint_is_put_in_plain_words(name, words):

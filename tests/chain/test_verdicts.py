@@ -77,11 +77,11 @@ def test_a_damaged_file_still_gives_its_last_good_position(name, turns):
 
 
 def test_the_last_good_position_is_never_taken_from_a_newer_file():
-    assert last_good(check(sound_file().replace(b'"version": 1', b'"version": 3'))).turns == []
+    assert last_good(check(sound_file().replace(b'"version": 1', b'"version": 4'))).turns == []
     assert len(last_good(check(sound_file() + b"x")).turns) == 4
 
 
-@pytest.mark.parametrize("data", [b"[]", b"{}", b'{"format": 1}', b'{"version": 3}'])
+@pytest.mark.parametrize("data", [b"[]", b"{}", b'{"format": 1}', b'{"version": 4}'])
 def test_other_json_is_not_a_turn_file(data):
     assert check(data).code == "not-a-turn-file"
 

@@ -114,10 +114,11 @@ def bad_wake(code, name, woken, before=(IN,), changes=None, raw=None, terms=None
     cheat(code, len(before) + 2, "evil", make, name)
 
 
-def all_opened(last):
-    """There is no Talisman, which shows once H1 has searched every marker, or all but a minion that Evil wakes."""
+def all_opened(last, changes=None, **terms):
+    """H1 has searched every marker, or all but a minion that Evil wakes. Unless `changes` add one, no Talisman."""
     bare = dict.fromkeys(["1E1", "1G1", "1C3", "1E3"]) | {"1C1": cards.HUMAN if last == "woken" else cards.PITFALL}
-    table = played(orders("H1"), WAIT, table=sealed_table(setup_with(bare), hero_move=30, wakes=1))
+    setup = setup_with(bare | (changes or {}))
+    table = played(orders("H1"), WAIT, table=sealed_table(setup, hero_move=30, wakes=1, **terms))
     while True:
         position = table.game.position
         goals = position.found.unopened - {"1C1"} or {"1C1"}
@@ -360,6 +361,35 @@ bad_wake("out-of-reach", "wake-out-of-reach", "2A1", changes=dict.fromkeys(["2A1
 bad_wake("wrong-reveals", "wake-key-in-reveals", "1E3", [FIND_HUMAN], reveals=(KEYS["1C1"], KEYS["1E3"]))
 bad_wake("not-own-unit", "wake-wrong-number", "1C1", orders=orders(M2="1C2"))
 
+# Version 3. Each set-up is one step past the edge of its rule.
+WALLED_OFF = {"1G1": None, "2A5": cards.SINKHOLE, "2B6": cards.SINKHOLE}
+ARMY = dict.fromkeys(["2A1", "2C1", "2E1", "2G1", "2C3"], cards.HUMAN)
+bad_at_audit("doorway-walled-off", WALLED_OFF, longest_trip=300)
+bad_at_audit("trip-too-long", {}, longest_trip=7)
+bad_at_audit("too-many-minions-on-level", ARMY, longest_trip=300, wakes=1)
+bad_wake("unexpected-wake", "wake-without-wakes", "1C1", terms={"wakes": 0, "longest_trip": 300})
+for term in ("longest_trip", "wakes"):
+    cheat(
+        "term-out-of-range",
+        1,
+        "good",
+        lambda term=term: Table(0, replace(terms_with(longest_trip=300), **{term: 0}), "good").forged({}),
+        f"version-3-{term}-0",
+    )
+
+
+def audited(changes, **terms):
+    """Evil resigns at once, and so shows the set-up."""
+    return played(IN, table=ready(setup_with(changes), **terms)).play(resign=True).file()
+
+
+AT_THE_EDGE = {
+    "rule-6": lambda: audited(WALLED_OFF | {"2B5": cards.SINKHOLE} | doorway("2B6", "4A1", True), longest_trip=300),
+    "rule-7": lambda: audited({}, longest_trip=8),
+    "rule-8": lambda: audited(ARMY | {"2C3": cards.PITFALL}, longest_trip=300, wakes=1),
+    "rule-8-without-waking": lambda: audited(ARMY, longest_trip=300),
+}
+
 
 def after_audit():
     table = played(TAKE, None, HOME, None)
@@ -415,9 +445,13 @@ DAMAGE = {  # name: (code, turn, a function that makes the file)
     "version-0": ("wrong-form", None, swapped(b'"version": 1', b'"version": 0')),
     "version-2.0": ("wrong-form", None, swapped(b'"version": 1', b'"version": 2.0')),
     "version-true": ("wrong-form", None, swapped(b'"version": 1', b'"version": true')),
-    "version-twice": ("wrong-form", None, swapped(b'"version": 1', b'"version": 3, "version": 3')),
+    "version-twice": ("wrong-form", None, swapped(b'"version": 1', b'"version": 4, "version": 4')),
     "version-1-to-2": ("wrong-form", 1, swapped(b'"version": 1', b'"version": 2')),
     "version-2-to-1": ("wrong-form", 1, edited(lambda file, _: file.update(version=1), lambda: ambush().file())),
+    "version-1-to-3": ("wrong-form", 1, swapped(b'"version": 1', b'"version": 3')),
+    "version-2-to-3": ("wrong-form", 1, edited(lambda file, _: file.update(version=3), lambda: ambush().file())),
+    "version-3-to-1": ("wrong-form", 1, edited(lambda file, _: file.update(version=1), AT_THE_EDGE["rule-7"])),
+    "version-3-to-2": ("wrong-form", 1, edited(lambda file, _: file.update(version=2), AT_THE_EDGE["rule-8"])),
     "wake-in-version-1": ("wrong-form", 3, lambda: played(IN).forged({}, wake=(KEYS["1C1"],))),
     "wakes-in-a-later-turn": ("wrong-form", 3, lambda: played(IN).forged({}, terms=terms_with(wakes=1))),
     "no-wakes-in-a-later-turn": (
@@ -463,4 +497,4 @@ DAMAGE = {  # name: (code, turn, a function that makes the file)
     "no-player": ("no-key", 1, lambda: Table().forged({"setup": SETUP}, player=UNSET)),
     "weak-key": ("bad-signature", 1, weak_key),
 }
-NEWER = b'{"format": "citadel-pbem", "version": 3, "moves": [null, -1.5e400, "\\ud800", {"a": 1, "a": 2}]}\n'
+NEWER = b'{"format": "citadel-pbem", "version": 4, "moves": [null, -1.5e400, "\\ud800", {"a": 1, "a": 2}]}\n'

@@ -22,10 +22,12 @@ minion-on-gate named-twice action-after-victory same-key out-of-turn after-audit
 hides-the-far-end loose-json opened-over-budget opened-out-of-reach audit-hero-stranded missing-audit
 wakes-0 wakes-4 wake-by-good wake-with-the-set-up wake-and-resign wake-in-closing wake-empty wake-too-many
 wake-no-marker wake-twice wake-just-revealed wake-opened-before wake-false-key wake-bad-card wake-pitfall
-wake-over-budget wake-two-great-monsters wake-out-of-reach wake-key-in-reveals"""
+wake-over-budget wake-two-great-monsters wake-out-of-reach wake-key-in-reveals
+longest_trip-10001 version-3-longest_trip-0 wake-without-wakes
+audit-doorway-walled-off audit-trip-too-long audit-too-many-minions-on-level"""
 DAMAGED = """cut-off repeated-key minus-zero fraction null unknown-key capital-hex no-such-day control-character
 lone-surrogate turn-left-out wrong-previous changed-move no-player weak-key
-version-1-to-2 version-2-to-1 wake-in-version-1"""
+version-1-to-2 version-2-to-1 version-1-to-3 version-2-to-3 version-3-to-1 version-3-to-2 wake-in-version-1"""
 
 
 def each_turn(**properties):
@@ -42,9 +44,14 @@ def schema(shape, title):
             definition["properties"]["resign"] = {"const": True}
             definition["properties"]["time"]["format"] = "date-time"
         if name == "TurnFile":
-            definition["if"] = {"properties": {"version": {"const": 1}}}
-            definition["then"] = each_turn(wake=False, terms={"properties": {"wakes": False}})
-            definition["else"] = each_turn(terms={"required": ["wakes"]})
+            forms = {
+                1: each_turn(wake=False, terms={"properties": {"wakes": False, "longest_trip": False}}),
+                2: each_turn(terms={"required": ["wakes"], "properties": {"longest_trip": False}}),
+                3: each_turn(terms={"required": ["longest_trip"]}),
+            }
+            definition["allOf"] = [
+                {"if": {"properties": {"version": {"const": version}}}, "then": form} for version, form in forms.items()
+            ]
         if name == "ShortTurn":
             definition["properties"]["turn"]["properties"] = {"number": {"minimum": 2}}
     return (json.dumps(made, indent=1, sort_keys=True) + "\n").encode()
@@ -61,9 +68,9 @@ def conformance():
     files["valid-waking"] = (defective_files.ambush().file(), {"verdict": "valid", "turns": 4, "winner": None})
     resigned = defective_files.ambush().play(resign=True).file()
     files["valid-waking-audited"] = (resigned, {"verdict": "valid", "turns": 5, "winner": "good"})
-    # What was newer to the first release is a version 2 file in the wrong form.
-    files["newer"] = (defective_files.NEWER.replace(b"3", b"2", 1), {"verdict": "damaged", "code": "wrong-form"})
-    files["newer-version-3"] = (defective_files.NEWER, {"verdict": "newer"})
+    for name, make in defective_files.AT_THE_EDGE.items():
+        files[f"valid-at-the-edge-of-{name}"] = (make(), files["valid-waking-audited"][1] | {"turns": 3})
+    files["newer"] = (defective_files.NEWER, {"verdict": "newer"})
     for name in ILLEGAL.split():
         code, turn, side, make = defective_files.CHEATS[name]
         files[f"illegal-{name}"] = (make(), {"verdict": "illegal", "code": code, "turn": turn, "blame": side})
@@ -81,6 +88,8 @@ def short_turns():
     """Each is read by a player whose copy of the game is `copy`."""
     plain, waking = played(defective_files.FIND_HUMAN), played(defective_files.IN, wakes=2)
     copies = {"copy-version-1": plain.file(), "copy-version-2": waking.file()}
+    newest = played(defective_files.IN, longest_trip=300)
+    copies["copy-version-3"] = newest.file()
     game = plain.game.id
     third = defective_files.short_turn(plain.play(orders=defective_files.WAIT))
     fourth = defective_files.short_turn(plain.play(orders=defective_files.WAIT))
@@ -97,6 +106,12 @@ def short_turns():
     files = {
         "valid": (1, third, {"verdict": "valid", "turns": 3}),
         "valid-waking": (2, defective_files.short_turn(defective_files.ambush(), 3), {"verdict": "valid", "turns": 3}),
+        "valid-version-3": (3, forged(newest), {"verdict": "valid", "turns": 3}),
+        "illegal-wake-without-wakes": (
+            3,
+            forged(newest, wake=human),
+            {"verdict": "illegal", "code": "unexpected-wake", "turn": 3, "blame": "evil"},
+        ),
         "illegal-wake-pitfall": (
             2,
             forged(waking, wake=pitfall),
@@ -186,7 +201,7 @@ def example_game():
 
 def everything():
     return {
-        "schemas/turn-file.schema.json": schema(TurnFile, "Citadel turn file, versions 1 and 2"),
+        "schemas/turn-file.schema.json": schema(TurnFile, "Citadel turn file, versions 1 to 3"),
         "schemas/short-turn.schema.json": schema(ShortTurn, "Citadel short turn"),
         "schemas/orders.schema.json": schema(OrdersFile, "Citadel orders"),
         "schemas/setup.schema.json": schema(SetupFile, "Citadel set-up"),

@@ -18,7 +18,7 @@ def buried(depth):
     """Has the strong Evil put the Talisman that many doorways in. With None, it chooses as usual."""
     if depth is None:
         return nullcontext()
-    return patch.multiple(planner, _VAULT_DEPTHS=[depth], _SMALL_DEPTHS=[depth])
+    return patch.object(planner, "_VAULT_DEPTHS", [depth])
 
 
 def play_at_depth(seed, terms, pairing, depth):

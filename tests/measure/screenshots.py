@@ -13,6 +13,7 @@ SCREENS = {  # the size, the dots to an inch, and the size of text
     "small": ("1024x768", 96, 100),
     "crowded": ("1024x768", 96, 120),
     "usual": ("1280x720", 96, 100),
+    "laptop": ("1280x800", 96, 100),
     "large": ("1920x1080", 96, 150),
     "dense": ("2560x1440", 192, 100),
 }

@@ -180,7 +180,7 @@ def test_the_editor_chooses_which_end_of_a_two_way_doorway_is_the_exit():
             draft.click(f"{upper}{'H' if lower == upper + 1 else 'G'}{row + 3}")
             draft.click(f"{lower}{'B' if lower == upper + 1 else 'C'}{row + 3}")
     assert draft.faults == [] and draft.lacks() == {}
-    assert draft.routes() == "Doorways: 12 of 12. To the Talisman and back: 22 steps, or 3 turns of walking."
+    assert draft.routes() == "Doorways: 12 of 12. To the Talisman and back: 24 steps, or 3 turns of walking."
 
 
 def test_the_editor_warns_when_the_talisman_stands_out():

@@ -161,7 +161,21 @@ def test_waking_by_typed_orders(cli):
         cli("evil", "play", "--orders", "o.json", "--out", "t.json", status=status)
     for shown in (cli(None, "show", "t.json"), cli("evil", "board")):
         assert shown.minions[0]["square"] == "1C1" and "1C1" not in shown.unopened
-    cli("good", "new", "--side", "good", "--name", "G", "--preset", "hunt", "--terms", "wakes=0", "--out", "t.json")
+    cli(
+        "good",
+        "new",
+        "--side",
+        "good",
+        "--name",
+        "G",
+        "--preset",
+        "hunt",
+        "--terms",
+        "wakes=0",
+        "longest_trip=0",
+        "--out",
+        "t.json",
+    )
     assert json.loads(Path("t.json").read_bytes())["version"] == 1
 
 

@@ -19,7 +19,7 @@ from tests.helpers.plain_citadel import orders, played, setup_with
 def test_every_term_at_an_end_of_its_range(end):
     terms = terms_with(**{name: getattr(term, end) for name, term in TERMS.items()})
     check_terms(terms)
-    assert terms.version == (1 if end == "least" else 2)
+    assert terms.version == (1 if end == "least" else 3)
 
 
 @pytest.mark.parametrize(("size", "sound"), [(3, False), (4, True), (26, True), (27, False)])

@@ -21,8 +21,8 @@ from tests.helpers.released_files import unpack_release
 
 # In the order of `Terms`.
 RELEASED = {
-    "Classic": [350, 450, 15, 15, 20, 3, 5, 13, 100],
-    "Hunt": [370, 450, 15, 15, 20, 3, 5, 13, 100, 1],
+    "Classic": [350, 450, 15, 15, 20, 3, 5, 13, 100, 300],
+    "Hunt": [370, 450, 15, 15, 20, 3, 5, 13, 100, 1, 300],
 }
 
 

@@ -9,7 +9,7 @@ from citadel_pbem.rules import cards
 from citadel_pbem.rules.cards import Card, doorway
 from citadel_pbem.rules.layout import markers_in_the_way
 from citadel_pbem.rules.levels import Level, floor_of
-from citadel_pbem.rules.setup import Setup, lacking, round_trip, setup_faults
+from citadel_pbem.rules.setup import Setup, lacking, round_trips, setup_faults
 from tests.helpers.defective_files import BEHIND_SINKHOLES
 from tests.helpers.other_terms import SLOW_TERMS
 from tests.helpers.plain_citadel import ROOM, SETUP, setup_with
@@ -78,26 +78,25 @@ def test_what_each_level_lacks():
 @pytest.mark.parametrize(
     ("placed", "steps"),
     [
-        ({"1C3": cards.TALISMAN}, 3 + 3),
-        ({"1A2": cards.TALISMAN}, 0),
-        ({"1D1": cards.TALISMAN, "1B1": cards.MONSTER}, 2 + 2),
-        ({"1D1": cards.TALISMAN, "1B1": cards.SINKHOLE}, 4 + 4),
-        ({"2C1": cards.TALISMAN} | doorway("1B1", "2A1", True), 3 + 3),
-        ({"2C1": cards.TALISMAN} | doorway("1B1", "2A1", False) | doorway("2B3", "1A3", False), 3 + 5),
+        ({"1C3": cards.TALISMAN}, 4 + 4),
+        ({"1A2": cards.TALISMAN}, 1 + 1),
+        ({"1D1": cards.TALISMAN, "1B1": cards.MONSTER}, 3 + 3),
+        ({"1D1": cards.TALISMAN, "1B1": cards.SINKHOLE}, 5 + 5),
+        ({"2C1": cards.TALISMAN} | doorway("1B1", "2A1", True), 4 + 4),
+        ({"2C1": cards.TALISMAN} | doorway("1B1", "2A1", False) | doorway("2B3", "1A3", False), 4 + 6),
         ({"2C1": cards.TALISMAN} | doorway("1B1", "2A1", False), None),
         ({"2C1": cards.TALISMAN} | doorway("2A1", "1B1", False), None),
         ({"2C1": cards.TALISMAN, "1B1": Card("exit")}, None),
         ({"1H3": cards.TALISMAN} | doorway("1B1", "2H3", True), None),
-        ({}, None),
     ],
 )
 def test_the_shortest_way_to_the_talisman_and_back(placed, steps):
-    assert round_trip(Setup(SETUP.levels, "1A1", placed)) == steps
+    assert round_trips(Setup(SETUP.levels, "1A1", placed)).get(next(iter(placed))) == steps
 
 
 def test_there_is_no_way_without_a_main_entrance():
-    assert round_trip(setup_with({})) == 6
-    assert round_trip(SETUP._replace(main_entrance=None)) is None
+    assert round_trips(SETUP)["1C3"] == 8
+    assert round_trips(SETUP._replace(main_entrance=None)) == {}
 
 
 @pytest.mark.parametrize(
