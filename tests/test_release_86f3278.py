@@ -61,7 +61,6 @@ def test_every_game_plays_on_under_its_own_terms(cli, expected):
 
 def test_the_drafts_of_turns_go_on(game):
     draft = OrdersDraft(game("orders"))
-    assert draft.goals == {"H1": "1H6"}
     turn = signing.sign(draft.stored, draft.decision()).game.turns[-1].turn
     (action,) = turn.orders.actions
     assert (turn.comment, action.search, action.break_off, len(turn.orders.moves)) == ("Not yet signed", "1C1", 2, 2)

@@ -36,8 +36,8 @@ def only_game(profile):
 
 
 def assert_holds(now, stored):
-    """Fields may have been added since, and those that only served older programs have gone."""
-    for key in stored.keys() - {"save_folder", "short_turns", "send_whole"}:
+    """Fields may have been added since, and those of features that have gone are dropped."""
+    for key in stored.keys() - {"save_folder", "short_turns", "send_whole", "goals"}:
         if key == "outgoing" and stored[key]:
             assert_holds(now[key], stored[key])
         else:
@@ -129,7 +129,7 @@ def test_frozen_drafts_go_on(frozen_profile):
     assert turn.orders.actions == orders(act={"H1": "M1"}, break_off=2).actions
 
     walking = OrdersDraft(only_game(frozen_profile("walking")))
-    assert walking.goals == {"H1": "1G6"} and walking.plan.orders.actions == orders(act={"1C1": "H2"}).actions
+    assert walking.plan.move_of("H1") and walking.plan.orders.actions == orders(act={"1C1": "H2"}).actions
 
     invitation = SetupDraft.open(frozen_profile("unsigned")).sign()
     assert (invitation.game.terms, invitation.address) == (AMBUSH_TERMS, "good@example.org")

@@ -5,6 +5,7 @@ from typing import Literal
 
 from ..chain.seat import Decision, Due
 from ..rules.cards import Cards
+from ..rules.plan import Plan
 from ..rules.position import Position
 from ..rules.setup import Setup
 from ..rules.terms import Terms
@@ -12,18 +13,9 @@ from ..rules.values import Side
 from ..rules.view import View
 from . import easy, strong_evil, strong_good
 from .builder import fill_in, random_levels
-from .giveaways import talisman_depth, talisman_stands_out
+from .giveaways import talisman_stands_out
 
-__all__ = [
-    "Skill",
-    "decide",
-    "fill_in",
-    "make_setup",
-    "random_levels",
-    "suggest",
-    "talisman_depth",
-    "talisman_stands_out",
-]
+__all__ = ["Skill", "decide", "fill_in", "make_setup", "random_levels", "suggest", "talisman_stands_out"]
 
 Skill = Literal["easy", "strong"]
 
@@ -49,7 +41,7 @@ def decide(skill: Skill, view: View, side: Side, due: Due, rng: Random) -> Decis
         return _good_turn(skill, position, due, rng)
     if skill == "easy":
         return easy.evil_turn(position, view.cards, rng)
-    return strong_evil.evil_turn(position, view.cards, rng)
+    return strong_evil.evil_turn(position, view.cards, rng, position.terms.wakes or 0)
 
 
 def _good_turn(skill: Skill, position: Position, due: Due, rng: Random) -> Decision:
@@ -62,11 +54,11 @@ def _good_turn(skill: Skill, position: Position, due: Due, rng: Random) -> Decis
     return Decision(heroes=heroes, orders=orders, resign=orders is None)
 
 
-def suggest(position: Position, side: Side, cards: Cards, rng: Random) -> Decision:
-    """Returns the strong player's waking and orders, as a draft for a person.
-
-    It never resigns. Good's roster must be in `position` already.
-    """
-    if side == "evil":
-        return strong_evil.evil_turn(position, cards, rng)
-    return Decision(orders=strong_good.best_orders(position, rng))
+def suggest(plan: Plan, cards: Cards, rng: Random) -> Plan:
+    """Returns a person's plan with the strong player's orders for the units that have none, and any waking left."""
+    if plan.side == "good":
+        return plan.with_orders(strong_good.best_orders(plan.before, plan.orders, rng))
+    wakes_left = (plan.before.terms.wakes or 0) - len(plan.woken)
+    decision = strong_evil.evil_turn(plan.before, cards, rng, wakes_left, plan.orders)
+    assert decision.orders
+    return plan.with_orders(decision.orders, plan.woken | {square: cards[square] for square in decision.wake})

@@ -32,7 +32,8 @@ def explore(squad: Squad, hunches: dict[str, Hunch], hurried: bool, rng: Random)
 
     Heroes who are left over go towards that one, to be at hand next turn. A `hurried` party takes more risks.
     """
-    explorer = _Explorer(squad, hunches, hurried)
+    unclaimed = {square: hunch for square, hunch in hunches.items() if square not in squad.actions}
+    explorer = _Explorer(squad, unclaimed, hurried)
     markers = explorer.reachable_markers(rng)
     if not markers:
         return
@@ -48,8 +49,7 @@ def explore(squad: Squad, hunches: dict[str, Hunch], hurried: bool, rng: Random)
     for hero in list(squad.idle.values()):
         squad.head_for(hero, squad.ground.floor[best])
     if 0 < len(squad.idle) < idle_at_first:  # These are cut off from it, and look around where they are.
-        unclaimed = {square: hunch for square, hunch in hunches.items() if square not in squad.actions}
-        explore(squad, unclaimed, hurried, rng)
+        explore(squad, hunches, hurried, rng)
 
 
 class _Explorer:
@@ -115,8 +115,16 @@ class _Explorer:
         return sorted(heroes, key=lambda hero: steps[hero.id])
 
     def _distance(self, marker: str) -> int:
-        """Returns the steps that the nearest idle hero needs to stand beside the marker."""
-        return min((self.steps[marker][hero_id] for hero_id in self.squad.idle), default=UNREACHABLE)
+        """Returns the steps to the marker of the idle hero who would search it.
+
+        That is a fit one, unless a scout can go at once. Else the best marker could change with each step towards it.
+        """
+        steps = self.steps[marker]
+        nearest = min((steps[hero_id] for hero_id in self.squad.idle), default=UNREACHABLE)
+        if nearest <= self.squad.ground.limit and self.hunches[marker].minion_chance <= _MINION_LIKELY:
+            return nearest
+        fit = [steps[hero.id] for hero in self.squad.idle.values() if not hero.halved and steps[hero.id] < UNREACHABLE]
+        return min(fit, default=nearest)
 
     def _party_size(self, marker: str) -> int:
         """Returns how many heroes should search the marker: more for a likelier minion, and one fewer in a hurry."""

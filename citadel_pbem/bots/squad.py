@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ..rules.cards import Cards
 from ..rules.movement import Ground
-from ..rules.orders import Action, Move, Orders
+from ..rules.orders import NO_ORDERS, Action, Move, Orders
 from ..rules.position import Position
 from ..rules.squares import in_order, level_of
 from ..rules.turn import wake
@@ -35,6 +35,11 @@ def with_woken(position: Position, cards: Cards, squares: Iterable[str]) -> Posi
     return after
 
 
+def entering(position: Position, reserve: Sequence[Unit]) -> Orders:
+    """Returns orders that only send in the first of these heroes, as many as there is room for."""
+    return Orders(tuple(hero.id for hero in reserve[: position.room_inside()]), (), ())
+
+
 def levels_found(position: Position) -> set[int]:
     """Returns the levels on which Good knows a gate."""
     return set(map(level_of, position.found.gates))
@@ -43,19 +48,25 @@ def levels_found(position: Position) -> set[int]:
 class Squad:
     """A `Squad` holds one side's units and the orders that they have been given so far in this turn."""
 
-    def __init__(self, position: Position, side: Side, entering: Sequence[Unit] = ()) -> None:
+    def __init__(self, position: Position, side: Side, given: Orders = NO_ORDERS) -> None:
+        """Starts from the `given` orders, which stay as they are."""
         self.position = position.copy()  # It follows the moves as they are ordered.
         self.side = side
-        self.entering = tuple(hero.id for hero in entering)
-        for hero in entering:
-            self.position.put(hero.at(position.layout.main_entrance))
+        self.entering = given.enter
+        for hero_id in given.enter:
+            self.position.put(position.heroes[hero_id].at(position.layout.main_entrance))
         self.ground = Ground(self.position, side)
         self.idle = {unit.id: unit for unit in self.position.on_board(side)}  # those with no orders yet
-        self.actions: dict[str, Action] = {}  # by target
+        self.actions = {action.target: action for action in given.actions}
         self._onward = onward_steps(self.ground)
         self._routes_from: dict[str, Routes] = {}
         self._held_ids: set[str] = set()
         self._moves: list[Move] = []
+        for move in given.moves:
+            self._follow(self.idle.pop(move.unit), move.path)
+        for action in given.actions:
+            for unit_id in action.by:
+                self.idle.pop(unit_id, None)
 
     def routes(self, unit: Unit) -> Routes:
         """Returns the quickest ways from the unit's square."""
@@ -98,9 +109,12 @@ class Squad:
         """Orders the unit to a square in its reach, which may be its own. It is then no longer idle."""
         del self.idle[unit.id]
         if square != unit.square:
-            self._moves.append(Move(unit.id, self.routes(unit).path(square)))
-            self.position.put(unit.at(square))
-            self.position.pick_up_talisman([])
+            self._follow(unit, self.routes(unit).path(square))
+
+    def _follow(self, unit: Unit, path: tuple[str, ...]) -> None:
+        self._moves.append(Move(unit.id, path))
+        self.position.put(unit.at(path[-1]))
+        self.position.pick_up_talisman([])
 
     def approach(self, unit: Unit, steps_to_goal: dict[str, int]) -> bool:
         """Moves the unit to the square in its reach with the fewest steps to a goal. Returns whether there is a way."""

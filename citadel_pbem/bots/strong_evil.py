@@ -6,7 +6,7 @@ from random import Random
 from ..chain.seat import Decision
 from ..rules.cards import TALISMAN, Cards
 from ..rules.movement import way_home
-from ..rules.orders import Orders
+from ..rules.orders import NO_ORDERS, Orders
 from ..rules.position import Position
 from ..rules.squares import level_of
 from ..rules.units import Unit
@@ -26,24 +26,24 @@ _WAITING_ON_AN_UNFOUND_LEVEL = 0.025
 _WAITING_AMONG_HEROES = 0.005
 
 
-def evil_turn(position: Position, cards: Cards, rng: Random) -> Decision:
-    """Chooses the minions to wake, one at a time, and then gives Evil's orders."""
+def evil_turn(position: Position, cards: Cards, rng: Random, wakes: int, given: Orders = NO_ORDERS) -> Decision:
+    """Chooses up to `wakes` minions to wake, one at a time, and then adds to the given orders."""
     woken: list[str] = []
-    for _ in range(position.terms.wakes or 0):
-        if square := _best_to_wake(position, cards, rng):
+    for _ in range(wakes):
+        if square := _best_to_wake(position, cards, given, rng):
             woken.append(square)
             position = with_woken(position, cards, [square])
-    return Decision(wake=woken, orders=_orders(position, cards))
+    return Decision(wake=woken, orders=_orders(position, cards, given))
 
 
-def _best_to_wake(position: Position, cards: Cards, rng: Random) -> str:
+def _best_to_wake(position: Position, cards: Cards, given: Orders, rng: Random) -> str:
     """Returns the square of the face-down minion that is most worth waking, or "" if none is."""
     wakeable = [square for square in face_down_minions(position, cards) if not _is_guard(position, cards, square)]
     appraiser = _WakingAppraiser(position, cards, wakeable)
     shuffled = rng.sample(wakeable, len(wakeable))  # Chance breaks ties.
     worths = {square: appraiser.worth(square) for square in shuffled}
     for square in sorted(worths, key=worths.__getitem__, reverse=True):
-        if worths[square] > 0 and _would_get_orders(position, cards, square):
+        if worths[square] > 0 and _would_get_orders(position, cards, given, square):
             return square
     return ""
 
@@ -87,18 +87,18 @@ def _next_levels(cards: Cards, found_levels: set[int]) -> set[int]:
     return far_levels - found_levels
 
 
-def _would_get_orders(position: Position, cards: Cards, square: str) -> bool:
+def _would_get_orders(position: Position, cards: Cards, given: Orders, square: str) -> bool:
     """Says whether the minion on this square would move or attack if woken. Standing still is done better face-down."""
     after_waking = with_woken(position, cards, [square])
     minion = after_waking.units_at(square)[0]
-    orders = _orders(after_waking, cards)
+    orders = _orders(after_waking, cards, given)
     moves = any(move.unit == minion.id for move in orders.moves)
     attacks = any(minion.id in action.by for action in orders.actions)
     return moves or attacks
 
 
-def _squad_with_guards_held(position: Position, cards: Cards) -> Squad:
-    squad = Squad(position, "evil")
+def _squad_with_guards_held(position: Position, cards: Cards, given: Orders = NO_ORDERS) -> Squad:
+    squad = Squad(position, "evil", given)
     for minion in squad.idle.values():
         if _is_guard(position, cards, minion.square):
             squad.hold(minion)
@@ -119,9 +119,9 @@ def _worth_of_fights(position: Position, cards: Cards) -> float:
     return _attack_heroes(_squad_with_guards_held(position, cards))
 
 
-def _orders(position: Position, cards: Cards) -> Orders:
+def _orders(position: Position, cards: Cards, given: Orders) -> Orders:
     """Orders the attacks, and sends each other minion to bar the way, to chase a hero, or to lie in wait."""
-    squad = _squad_with_guards_held(position, cards)
+    squad = _squad_with_guards_held(position, cards, given)
     _attack_heroes(squad)
     # Standing on the carrier's way home, or on the fallen Talisman, costs Good a fight. Beside a doorway, a turn.
     squares_to_bar = [position.dropped_at] if position.dropped_at else way_home(position)[1:]

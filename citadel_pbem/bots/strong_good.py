@@ -14,7 +14,7 @@ from .exploring import explore
 from .hero_costs import CHAMPION_COST, HIGHEST_ORDINARY_COST, LOWEST_COST
 from .hunches import Hunch, hunches
 from .routes import UNREACHABLE
-from .squad import Squad
+from .squad import Squad, entering
 from .tactics import TO_THE_DEATH, pick_fights, pull_back_wounded
 
 _USUAL_URGENCY = 0.8  # of a fight with a minion that is not in the way
@@ -40,29 +40,31 @@ def good_orders(position: Position, rng: Random) -> Orders | None:
     """Returns Good's orders, or None to resign when it is too late or there is nothing left to try."""
     if position.good_turns and _is_too_late(position):
         return None
-    orders = best_orders(position, rng)
+    strongest = sorted(position.reserve(), key=lambda hero: -hero.points)
+    orders = best_orders(position, entering(position, strongest), rng)
     return None if orders == NO_ORDERS else orders
 
 
-def best_orders(position: Position, rng: Random) -> Orders:
-    """Returns Good's best orders, however hopeless the game is.
+def best_orders(position: Position, given: Orders, rng: Random) -> Orders:
+    """Returns the given orders with the best for the other heroes, however hopeless the game is.
 
     The Talisman comes first, and then the fights. Heroes who are still idle escort the carrier, or explore.
     """
-    reserve = sorted(position.reserve(), key=lambda hero: -hero.points)
-    squad = Squad(position, "good", reserve[: position.room_inside()])
+    squad = Squad(position, "good", given)
     marker_hunches = hunches(position)
-    if position.carrier:
-        _carry_talisman(squad, squad.idle[position.carrier], marker_hunches)
-    elif position.dropped_at:
-        _fetch_talisman(squad, position.dropped_at)
+    if carrier := squad.idle.get(squad.position.carrier):
+        _carry_talisman(squad, carrier, marker_hunches)
+    elif squad.position.dropped_at:
+        _fetch_talisman(squad, squad.position.dropped_at)
 
+    is_barred = squad.position.carrier in squad.idle
     _fight_minions(squad)
-    if way_home(squad.position):
-        _escort_carrier(squad)
-    else:
+    may_break_through = any(not hero.halved for hero in squad.position.on_board("good"))
+    if not way_home(squad.position) or (is_barred and not may_break_through):
         hurried = _turns_left(position) < _HURRY_BELOW_TURNS
         explore(squad, marker_hunches, hurried, rng)
+    elif not is_barred:
+        _escort_carrier(squad)
     orders = squad.orders()
     return _last_stand(position) if orders == NO_ORDERS else orders
 
@@ -91,10 +93,11 @@ def _carry_talisman(squad: Squad, carrier: Unit, marker_hunches: dict[str, Hunch
         squad.move(carrier, main_entrance)
         return
 
-    # The carrier may stop short of the farthest square, as long as that costs no turn.
+    # The carrier may stop short of the farthest square, as long as that gains ground and costs no turn.
     steps_home = ground.steps_to([main_entrance])
     turns_home = ceil(steps_home[farthest] / ground.limit)
     most_steps_left = max(steps_home[farthest], turns_home * ground.limit - _SPARE_STEPS)
+    most_steps_left = min(most_steps_left, steps_home[carrier.square] - 1)
     stops = [square for square in squad.in_reach(carrier) if steps_home.get(square, UNREACHABLE) <= most_steps_left]
     threats = {level: _threat_on_level(squad.position, level, marker_hunches) for level in LEVELS}
 
@@ -102,7 +105,7 @@ def _carry_talisman(squad: Squad, carrier: Unit, marker_hunches: dict[str, Hunch
         open_sides = [side for side in ground.floor[square] if side not in found.blocked and side not in found.gates]
         return steps_home[square] + threats[level_of(square)] * len(open_sides)
 
-    squad.move(carrier, min(stops, key=cost_of_stopping))
+    squad.move(carrier, min(stops, key=cost_of_stopping, default=farthest))
 
 
 def _threat_on_level(position: Position, level: int, marker_hunches: dict[str, Hunch]) -> float:

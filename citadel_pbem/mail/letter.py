@@ -24,6 +24,7 @@ from .wording import Wording, invitation_wording, known_opponent_wording, turn_w
 
 MOST_IN_LINK = 1900  # Windows opens no link of over 2,081 characters, and Outlook on the web takes about 2,048.
 MOST_IN_CHAT = 1999  # Discord takes the least.
+_LONGEST_NAME_IN_SUBJECT = 20  # In a link, one character can take twelve.
 _MOST_SHORT_TURNS = 4  # More would fit no link or chat, and pack worse than the whole game.
 
 _MESSAGE_ID = re.compile(r"<[\w.$%+=/-]{1,150}@[\w.-]{1,100}>", re.ASCII)
@@ -63,7 +64,11 @@ class Letter(NamedTuple):
 
     @property
     def subject(self) -> str:
-        return f"Citadel game {self.game.id[:8]}"
+        """From turn 2 it names both players, since Gmail starts a new thread whenever a subject changes."""
+        names = [harmless(player.name)[:_LONGEST_NAME_IN_SUBJECT] for player in self.game.players.values()]
+        who = f"from {names[0]}" if self._is_invitation else " and ".join(names)
+        # An encoded word would be decoded again, line breaks and all.
+        return plain(f"Citadel game {self.game.id[:8]}, {who}").replace("=?", "= ?")
 
     def file_name(self) -> str:
         return f"citadel-{self.game.id[:8]}-turn-{len(self.game.turns):03}.json"

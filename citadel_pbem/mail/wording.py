@@ -3,13 +3,12 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ..rules.presets import PRESETS, nearest_preset
-from ..rules.terms import Terms
 from ..rules.values import other
 from ..rules.view import View
 from ..rules.words import counted
 from ..story.headline import headline
 from ..story.narration import Line, as_text, tell_news
+from ..story.terms import name_and_length
 
 _INSTALL_WARNING = (
     "It is not from an app store, so your computer warns you once. Windows: More info, Run anyway. "
@@ -85,8 +84,8 @@ def known_opponent_wording(view: View, how_to_open: str, score: str, rematch: bo
 def invitation_wording(view: View, how_to_open: str, app_link: str) -> Wording:
     """Returns the words of an invitation for someone who has never heard of the game."""
     lead = (
-        "It is a board game for two, played by email. Evil hides a Talisman among monsters and traps, "
-        f"and Good sends in heroes to steal it. {_offer(view)}"
+        "It is a board game by email. Evil hides a Talisman among monsters and traps, "
+        f"and Good's heroes try to steal it. {_offer(view)}"
     )
     if app_link:
         how_to_get = f"To play, start the free Citadel program on a computer: {app_link}"
@@ -99,20 +98,12 @@ def invitation_wording(view: View, how_to_open: str, app_link: str) -> Wording:
 
 
 def _offer(view: View) -> str:
-    """Returns the sentences that say which side the reader would play, for how long, and with which variant."""
-    sentences = [f"You would play {other(view.chapters[0].side).title()}.", _game_length(view.terms)]
+    """Returns the sentences that say which side the reader would play, in which kind of game, and for how long."""
+    side = other(view.chapters[0].side).title()
+    text = f"You would play {side} in {name_and_length(view.terms, view.position)}"
     if wakes := view.terms.wakes:
-        sentences.append(f"By a house variant, Evil may wake {counted(wakes, 'hidden minion')} a turn.")
-    return " ".join(sentences)
-
-
-def _game_length(terms: Terms) -> str:
-    """Returns the sentence that says how long a game on these terms takes, going by the nearest preset."""
-    name = nearest_preset(terms)
-    preset = PRESETS[name]
-    if preset.terms == terms:
-        return f"It takes {preset.length} in all."
-    return f"My terms are a change on {name}, which takes {preset.length}."
+        text += f" By a house variant, Evil may wake {counted(wakes, 'minion')} a turn."
+    return text
 
 
 def _invitation_comment(view: View) -> list[Line]:

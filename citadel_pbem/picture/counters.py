@@ -10,6 +10,7 @@ from typing import Literal, NamedTuple
 from PIL import Image
 
 from ..rules.units import full_wounds, side_of, strength_of
+from ..story.names import unlike_digits
 from . import figures
 from .pen import Pen
 from .scene import Face
@@ -95,7 +96,7 @@ def _write_far_end(pen: Pen, square: str, level_colour: str, colour: str) -> Non
     """Writes the square that a doorway leads to. Its level stands apart, or 2O7 would read as a number."""
     size = 35 if len(square) < 4 else 29
     level = square[0] + "·"
-    column_and_row = square[1:]
+    column_and_row = unlike_digits(square[1:])
     # The two parts meet at the point that centres the whole.
     level_is_wider_by = font(100).getlength(level) - font(100).getlength(column_and_row)
     meeting_x = 50 + level_is_wider_by * size / 200

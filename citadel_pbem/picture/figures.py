@@ -66,7 +66,6 @@ SHIELD = "whole rim 50,3 30,9 6,5 8,45 22,77 50,97; whole field 50,10 30,15 13,1
 
 _RAYS = "50,0 40,25 15,15 25,40 0,50 25,60 15,85 40,75 50,100"
 TALISMAN = f"whole gold {_RAYS}; disc ivory 50,50 20; disc #c81e3a 50,50 16; disc #ff9aa8 45,45 4"
-HIDING_PLACE = f"whole gold {_RAYS}; disc #7a5200 50,50 18"
 ARCH = "box fill 7,7 93,87 38; box fill 7,50 93,94 4"
 PORTCULLIS = (
     "twin line ivory 4 28,26 28,60; twin line ivory 4 42.5,18 42.5,60; line ivory 4 20,33 80,33;"

@@ -30,7 +30,6 @@ class Marks(NamedTuple):
     way_home: Sequence[str] = ()  # the Talisman's way to the Main Entrance
     wakeable: Collection[str] = ()
     group: Collection[str] = ()  # where the other selected units stand
-    goals: Mapping[str, str] = {}  # from a unit's square to the far one that it is walking towards
     changed: Collection[str] = ()
     wounds: Mapping[str, int] = {}  # just dealt, by square
     shifts: Mapping[str, Point] = {}  # by a moving unit's id, how many squares right and down it is from its own
@@ -41,7 +40,6 @@ class Marks(NamedTuple):
 
 
 NO_MARKS = Marks()
-_GOAL_COLOUR = "#4a80d8a8"
 _SMALLEST_CELL = 2
 _LARGEST_CELL = 160
 
@@ -87,14 +85,13 @@ class _LevelPainter:
         self._draw_fallen()
         self._draw_trails()
         self._draw_way_home()
-        self._draw_lines_to_goals()
 
-        self._draw_hiding_place()
+        self._draw_talismans_glow()
         self._draw_markers()
         self._draw_units()
 
         self._draw_aims()
-        self._draw_goals_and_choices()
+        self._draw_choices()
         self._draw_faults()
         self._draw_selection()
         self._draw_route()
@@ -146,22 +143,12 @@ class _LevelPainter:
             diamond = [(x - radius, y), (x, y - radius), (x + radius, y), (x, y + radius)]
             self.draw.polygon(diamond, GOLD, INK)
 
-    def _draw_lines_to_goals(self) -> None:
-        """Draws a dotted line from each unit to the square that it is walking towards, if both are on this level."""
-        for square, goal in self.marks.goals.items():
-            if self.canvas.shows(square) and self.canvas.shows(goal):
-                start = self.canvas.centre_of(square)
-                end = self.canvas.centre_of(goal)
-                dots = round(dist(start, end) / self.cell * 3)
-                for dot in range(dots):
-                    self.canvas.draw_dot(point_between(start, end, dot / dots), self.line_width * 0.7, _GOAL_COLOUR)
-
-    def _draw_hiding_place(self) -> None:
-        square = self.scene.hiding_place
+    def _draw_talismans_glow(self) -> None:
+        """Lights up where the Talisman ended: carried out by the Main Entrance, or never found."""
+        square = self.scene.hiding_place or self.scene.carried_out_at
         if self.canvas.shows(square):
             self.draw.ellipse(self.canvas.box_of(square, grow=round(self.cell * 0.5)), "#ffd23f50")
             self.draw.ellipse(self.canvas.box_of(square, grow=round(self.cell * 0.25)), "#ffd23fa0")
-            self.canvas.paste(counters.symbol(figures.HIDING_PLACE, self.marker_size), square)
 
     def _draw_markers(self) -> None:
         """Draws the markers, and the Talisman if it has been dropped."""
@@ -218,12 +205,10 @@ class _LevelPainter:
             tip = point_between(start, end, 1 - 0.28 / squares_apart)
             self.canvas.draw_arrow([tail, tip], AIM, head_outline=None if self.is_thumbnail else IVORY)
 
-    def _draw_goals_and_choices(self) -> None:
-        """Circles the squares that units are walking towards, and frames what can be woken or targeted."""
+    def _draw_choices(self) -> None:
+        """Frames what can be woken or targeted."""
         canvas = self.canvas
         width = self.line_width
-        for square in canvas.shown(self.marks.goals.values()):
-            self.draw.ellipse(canvas.box_of(square, grow=width), outline=_GOAL_COLOUR, width=width)
         for square in canvas.shown(self.marks.wakeable):
             self.draw.rounded_rectangle(canvas.box_of(square), width * 2, outline=MINION, width=width)
             self._draw_badge("z", MINION, square)

@@ -13,7 +13,7 @@ from ..rules.position import Position
 from ..rules.squares import column_and_row, level_of
 from ..rules.view import View
 from ..story.moments import unseen_events
-from . import counters, figures
+from . import counters
 from .level import Marks, cell_to_fit, draw_level
 from .poster import emblem
 from .scene import Face, Scene, scene_of_view
@@ -212,7 +212,7 @@ def _legend(news: MarkedNews) -> Image.Image:
     if news.scene.aims:
         shapes_by_meaning["Not resolved yet"] = f"box {AIM} 8,8 92,92 4; box {NIGHT} 22,22 78,78 0"
     if news.scene.hiding_place:
-        shapes_by_meaning["The hiding place"] = figures.HIDING_PLACE
+        shapes_by_meaning["The hiding place"] = "disc #ffd23f 50,50 42"
     height = _LEGEND_HEIGHT if shapes_by_meaning else 0
     image = Image.new("RGB", (WIDTH, height), NIGHT)
     left = 16

@@ -51,7 +51,8 @@ class Scene(NamedTuple):
     trails: Sequence[Moved] = ()  # the moves to draw as arrows
     aims: Sequence[tuple[str, str]] = ()  # actions, from a unit's square to its target's
     fallen: Sequence[Unit] = ()  # each on the square where it died
-    hiding_place: str = ""  # the Talisman's, after the audit
+    hiding_place: str = ""  # of a Talisman that was never found, after the audit
+    carried_out_at: str = ""  # the Main Entrance, once the carrier stands on it
     sprung: Sequence[str] = ()  # the squares of opened pitfalls
     on_top: Collection[str] = ()  # the id of the unit that shows, of those on each square
 
@@ -62,8 +63,6 @@ class Scene(NamedTuple):
             sentences.append("The Talisman lies here")
         if square in self.faces:
             sentences.append(describe_face(self.faces[square], self._square_and_level_name))
-        elif square == self.hiding_place:
-            sentences.append("The Talisman was hidden here")
         elif square in self.sprung:
             sentences.append("A sprung pitfall, which is plain floor now")
         fallen = [_label_and_id(unit) for unit in self.fallen if unit.square == square]
@@ -150,6 +149,7 @@ def scene_of(position: Position, cards: Cards, events: Iterable[Event] = ()) -> 
         units=units,
         carrier=position.carrier,
         dropped_at=position.dropped_at,
+        carried_out_at=position.layout.main_entrance if position.talisman_is_out() else "",
         trails=[event for event in events if isinstance(event, Moved)],
         aims=position.aims(),
         sprung=[square for square, card in position.found.cards.items() if card == PITFALL],

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from PIL import Image, ImageDraw
 
 from ..rules.levels import Level
+from ..story.names import unlike_digits
 from .pen import Pen
 from .style import IVORY, MIST, NIGHT, font, mix
 
@@ -188,6 +189,6 @@ def _draw_coordinates(draw: ImageDraw.ImageDraw, level: Level, cell: int) -> Non
     margin = margin_for(cell)
     label_font = font(round(cell * 0.2 + min(cell * 0.25, 5 + cell * 0.05)), "Semibold")
     for x in range(len(level.rows[0])):
-        draw.text((margin + (x + 0.5) * cell, margin / 2), chr(ord("A") + x), MIST, label_font, "mm")
+        draw.text((margin + (x + 0.5) * cell, margin / 2), unlike_digits(chr(ord("A") + x)), MIST, label_font, "mm")
     for y in range(len(level.rows)):
         draw.text((margin / 2, margin + (y + 0.5) * cell), str(y + 1), MIST, label_font, "mm")

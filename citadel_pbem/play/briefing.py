@@ -39,7 +39,7 @@ def briefing(stored: StoredGame, rolls: bool = False) -> Briefing:
             warnings.append(about_key)
         else:
             opponent += f" {about_key}"
-        terms = terms_text(stored.game.terms)
+        terms = terms_text(stored.game.terms, stored.game.position)
         if stored.game.position:
             terms += f" {maps_notice(stored.game.position.layout.levels)}"
     perhaps_answered = answered_before(stored) if stored.due else ""

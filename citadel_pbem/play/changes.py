@@ -53,11 +53,11 @@ def set_auto_reply(seen: StoredGame, on: bool) -> StoredGame:
         return change_state(stored, auto_reply=on)
 
 
-def keep_goals_and_break_off(seen: StoredGame, goals: dict[int, dict[str, str]], break_off: int | None) -> StoredGame:
-    """Stores what outlasts the draft of one turn: the units' far goals, and the player's own break-off."""
+def keep_break_off(seen: StoredGame, break_off: int | None) -> StoredGame:
+    """Stores the player's own break-off, which outlasts the draft of one turn."""
     with locked_and_reloaded(seen) as stored:
         check_not_moved_on(seen, stored)
-        return change_state(stored, goals=goals, break_off=break_off)
+        return change_state(stored, break_off=break_off)
 
 
 def mark_seen(seen: StoredGame) -> None:

@@ -66,6 +66,10 @@ class Notice(msgspec.Struct, frozen=True):
         """Returns whether the notice belongs to a game that can be opened."""
         return bool(self.game) and self.kind != NoticeKind.DAMAGED_COPY
 
+    def is_about(self, game_id: str) -> bool:
+        """An invitation's notices are listed as a stranger's, in one that has no game of its own."""
+        return self.game == game_id or (self.kind == NoticeKind.STRANGERS and game_id[:8] in self.text)
+
     def report(self) -> dict[str, Any]:
         """Returns the notice under its documented JSON keys."""
         return {"kind": self.kind, "game": self.game or None, "message": self.message}

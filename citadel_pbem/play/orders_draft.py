@@ -12,17 +12,16 @@ from ..picture.level import Marks
 from ..rules.cards import Cards
 from ..rules.orders import NO_ORDERS, Action, Move, Orders
 from ..rules.plan import Plan
-from ..rules.squares import level_of
+from ..rules.squares import in_order, level_of
 from ..rules.units import Unit
 from ..rules.values import other
+from ..rules.words import listed
 from ..story import hints, risks
-from ..story.names import unit_name
+from ..story.names import square_name, unit_name
 from . import break_off
-from .changes import keep_goals_and_break_off
+from .changes import keep_break_off
 from .stored_game import StoredGame, draft_file, reloaded
 from .undo import Undoable
-
-Goals = dict[str, str]  # by a unit's id: the square or the enemy that it heads for, more than a turn away
 
 
 class _Choices(NamedTuple):
@@ -30,7 +29,6 @@ class _Choices(NamedTuple):
 
     orders: Orders
     woken: Cards
-    goals: Goals
     break_off: int | None  # the player's own choice
 
 
@@ -39,6 +37,8 @@ class OrdersDraft(Undoable[_Choices]):
 
     A method that changes it raises Illegal if it cannot. Where such a method, or one that selects, returns a string,
     that is the square for the board to show next, or "" if the board is to stay where it is.
+
+    A sleeper that Evil only looks at is woken in `plan`, and in nothing that is saved or signed.
     """
 
     def __init__(self, stored: StoredGame) -> None:
@@ -46,15 +46,11 @@ class OrdersDraft(Undoable[_Choices]):
         self.stored = stored
         self.side = stored.side
         self.file = draft_file(stored)
-        state = reloaded(stored).state  # Its goals must be as new as the draft.
         self.heroes = self.file.draft.heroes if stored.due == "roster" else None
         self._position = stored.view.position.with_roster(self.heroes) if self.heroes else stored.view.position
         self.plan = self._saved_plan()
-        self._this_turn = stored.turns + 1
-        self._previous_own_turn = stored.turns - 1
-        goals = state.goals.get(self._this_turn, {})
-        super().__init__(_Choices(self.plan.orders, self.plan.woken, goals, state.break_off))
-        self._previous_goals = state.goals.get(self._previous_own_turn, {})
+        super().__init__(_Choices(self.plan.orders, self.plan.woken, reloaded(stored).state.break_off))
+        self.remark = ""  # why the last click did less than it asked for
         self.group: list[str] = []  # the ids of the selected units
         self._last_ordered = ""  # the id of the unit that was just given an action
         self._ambusher_at: dict[str, Unit | None] = {}
@@ -81,18 +77,9 @@ class OrdersDraft(Undoable[_Choices]):
         return self.plan.after.unit(self.selected).square if self.group else ""
 
     @property
-    def goals(self) -> Goals:
-        return self._value.goals
-
-    @property
     def action(self) -> Action | None:
         """Returns the action whose odds are shown: the selected unit's, or else the one just ordered."""
         return self.plan.action_of(self.selected) or self.plan.action_of(self._last_ordered)
-
-    @property
-    def had_goals(self) -> bool:
-        """Returns whether any unit was on its way somewhere last turn."""
-        return bool(self._previous_goals)
 
     @property
     def own_break_off(self) -> int | None:
@@ -102,7 +89,7 @@ class OrdersDraft(Undoable[_Choices]):
     @property
     def is_pass(self) -> bool:
         """Returns whether the turn gives no order and wakes no minion."""
-        return self.plan.orders == NO_ORDERS and not self.plan.woken
+        return self._value.orders == NO_ORDERS and not self._value.woken
 
     def searchers(self) -> list[str]:
         """Returns the ids of the heroes in `action`, if it is a search, in the party's order whoever leads."""
@@ -111,32 +98,14 @@ class OrdersDraft(Undoable[_Choices]):
             return []
         return [hero_id for hero_id in self.plan.after.heroes if hero_id in action.by]
 
-    def old_goals(self) -> Goals:
-        """Returns the square that each idle unit was heading for last turn, where that still makes sense."""
-        idle = self.plan.units_needing_orders()
-        squares = {}
-        for unit_id, goal in self._previous_goals.items():
-            square = self._square_of_goal(goal)
-            if unit_id in idle and square and square != self.plan.before.unit(unit_id).square:
-                squares[unit_id] = square
-        return squares
-
     def decision(self) -> Decision:
         """Returns the draft in the form that is signed."""
-        plan = self.plan
-        return Decision(heroes=self.heroes, orders=plan.orders, wake=list(plan.woken), comment=self.file.draft.comment)
+        orders, woken, _ = self._value
+        return Decision(heroes=self.heroes, orders=orders, wake=list(woken), comment=self.file.draft.comment)
 
     def _ids_on_board(self) -> list[str]:
         """Returns the ids of the player's units that are on the board after these orders."""
         return [unit.id for unit in self.plan.after.on_board(self.side)]
-
-    def _square_of_goal(self, goal: str) -> str:
-        """Returns the square of a goal, which is a unit's id or a square, or "" if it is not on the board."""
-        before = self.plan.before
-        unit = before.heroes.get(goal) or before.minions.get(goal)
-        if unit:
-            return unit.square
-        return goal if goal in before.layout.floor else ""
 
     # Evil's face-down minions
 
@@ -144,6 +113,15 @@ class OrdersDraft(Undoable[_Choices]):
     def _most_woken(self) -> int:
         """Returns how many minions the terms let Evil wake in a turn."""
         return self._position.terms.wakes or 0
+
+    @property
+    def looked_at(self) -> str:
+        """Returns the id that the sleeper which is being looked at would have, or "" if there is none."""
+        return _newest_minion(self.plan) if self.plan.woken != self._value.woken else ""
+
+    def stop_looking(self) -> None:
+        if self.looked_at:
+            self._after_change()
 
     def sleepers(self) -> list[str]:
         """Returns the squares of Evil's face-down minions, if the player is Evil and the terms allow waking."""
@@ -154,7 +132,7 @@ class OrdersDraft(Undoable[_Choices]):
 
     def may_wake(self) -> list[str]:
         """Returns the squares of the `sleepers`, unless as many are woken already as the terms allow."""
-        return self.sleepers() if len(self.plan.woken) < self._most_woken else []
+        return self.sleepers() if len(self._value.woken) < self._most_woken else []
 
     def ambushers(self) -> dict[str, Unit]:
         """Returns the `sleepers` that could reach a hero at once, by square, each as it would be when woken."""
@@ -183,17 +161,27 @@ class OrdersDraft(Undoable[_Choices]):
 
     # What to show the player
 
-    def odds(self) -> list[str]:
-        """Returns lines on what `action` risks, or on how an idle minion would fare against each hero in reach."""
+    def odds(self) -> risks.Preview:
+        """Returns what `action` risks, or else what the player should know of the selected unit."""
         plan = self.plan
         if self.action:
             return risks.preview(plan, self.action)
-        if not self.selected or self.side == "good" or plan.has_orders(self.selected):
-            return []
+        if not self.selected or plan.has_orders(self.selected):
+            return risks.Preview()
+        if self.side == "good":
+            return risks.Preview(note=hints.reserve_note(plan.after, self.selected))
         targets = plan.targets(self.selected)
         in_reach = [hero for hero in plan.after.on_board("good") if hero.square in targets]
         lines = [f"Against {unit_name(plan.after, hero.id)}: {self.prospect(hero.id)}" for hero in in_reach]
-        return lines or ["No hero is in its reach this turn."]
+        return risks.Preview(note="\n".join(lines) or "No hero is in its reach this turn.")
+
+    def warnings(self, cards_shown: bool) -> list[str]:
+        """Returns a sentence for each thing that looks like an oversight. One may give away a sleeper."""
+        sentences = hints.warnings(self.plan)
+        if cards_shown and self.may_wake() and (ambushers := self.ambushers()):
+            squares = listed(map(square_name, in_order(ambushers)))
+            sentences.append(f"You pass up an attack: a minion could wake at {squares}, and reach a hero at once.")
+        return sentences
 
     def sums(self) -> list[str]:
         """Returns lines with the sums that the rolls of `action` will be held against."""
@@ -206,9 +194,9 @@ class OrdersDraft(Undoable[_Choices]):
         return risks.prospect(self.plan, Action.against(enemy, attack.by, default_break_off))
 
     def marks(self) -> Marks:
-        """Returns what the board highlights: goals, minions to wake, the selection, and where it can go and act."""
+        """Returns what the board highlights: minions to wake, the selection, and where it can go and act."""
         plan = self.plan
-        marks = Marks(wakeable=self.may_wake(), goals=self._goals_by_square())
+        marks = Marks(wakeable=self.may_wake())
         if not self.group:
             return marks
         unit_id, *companions = self.group
@@ -226,12 +214,6 @@ class OrdersDraft(Undoable[_Choices]):
             return marks._replace(on_top=leader.id)
         return marks
 
-    def _goals_by_square(self) -> dict[str, str]:
-        """Returns the square that each unit is heading for, by the square on which it stands."""
-        new_goals = {unit_id: self._square_of_goal(goal) for unit_id, goal in self.goals.items()}
-        goals = self.old_goals() | new_goals
-        return {self.plan.after.unit(unit_id).square: square for unit_id, square in goals.items()}
-
     def hint(self, cards_shown: bool = True) -> str:
         """Returns a sentence on what to try next.
 
@@ -246,12 +228,16 @@ class OrdersDraft(Undoable[_Choices]):
                 return "You may wake a minion marked z, but none can reach a hero yet. Pass, and they stay hidden."
             if self.is_pass and self.nothing_in_reach():
                 return "Pass, or first click a minion to move it to where the heroes will come."
+        if self.looked_at:
+            return "It sleeps on unless you give it an order. Click a hero to attack, or a blue square to move there."
         return hints.hint(self.plan, self.selected)
 
     # Selecting
 
     def select(self, *unit_ids: str) -> str:
         """Selects just those units. An empty id stands for no unit."""
+        if self.looked_at not in unit_ids:
+            self.stop_looking()
         self.group = [unit_id for unit_id in unit_ids if unit_id]
         self._last_ordered = ""
         return self.selected_square
@@ -268,6 +254,7 @@ class OrdersDraft(Undoable[_Choices]):
 
         The strongest comes first, as it would lead them.
         """
+        self.stop_looking()
         after = self.plan.after
         unit_ids = self.plan.units_needing_orders() or self._ids_on_board()
         self.select(*sorted(unit_ids, key=lambda unit_id: after.unit(unit_id).strength, reverse=True))
@@ -282,54 +269,44 @@ class OrdersDraft(Undoable[_Choices]):
         else:
             self.select(friends[0])
 
-    def _select_idle_near(self, level: int) -> str:
-        """Selects an idle unit, if there is one, and prefers one that stands or has a target on that level.
+    def _select_idle_on(self, level: int) -> None:
+        """Selects an idle unit that stands on that level, or else one with a target there.
 
-        The board stays on the level while any idle unit has something to do there.
+        If all are elsewhere it selects nobody, since the next click would order a unit that is not in view.
         """
         plan = self.plan
         idle = plan.units_needing_orders()
         if not idle:
-            return ""
-
-        def stands_here(unit_id: str) -> bool:
-            return level_of(plan.after.unit(unit_id).square) == level
-
-        def has_target_here(unit_id: str) -> bool:
-            return any(level_of(target) == level for target in plan.targets(unit_id))
-
-        def priority(unit_id: str) -> tuple[bool, bool]:
-            return stands_here(unit_id), has_target_here(unit_id)
-
-        chosen = max(idle, key=priority)
-        self.group = [chosen]  # Unlike `select`, this leaves the odds of the last order in view.
-        if stands_here(chosen) or has_target_here(chosen):
-            return ""
-        return self.selected_square
+            return
+        standing = [unit_id for unit_id in idle if level_of(plan.after.unit(unit_id).square) == level]
+        aiming = [unit_id for unit_id in idle if level in map(level_of, plan.targets(unit_id))]
+        both = [unit_id for unit_id in standing if unit_id in aiming]
+        self.group = (both or standing or aiming)[:1]  # The last order's odds stay in view.
 
     # Giving orders
 
     def click(self, square: str, shift: bool = False) -> str:
-        """Acts on a click: wakes the minion on that square, selects a unit there, or sends the selected units there.
+        """Looks at the sleeper on that square, selects a unit there, or sends the selected units there.
 
         With `shift`, a friend joins the group, and a gate is stopped on, whoever is there.
         """
+        self.remark = ""
         if square in self.sleepers():
-            self._wake(square)
+            self._look_at(square)
             return ""
         after = self.plan.after
         friends = self._friends_at(square)
         is_hero_selected = self.selected and self.side == "good"
         if is_hero_selected and square in after.found.gates:
             if shift or self._brings_talisman_out(square):
-                return self._send_group(square)
+                return self._send_group(square, square)
             far_end = after.found.doorways.get(square)
             if far_end and self._means_to_go_through(friends):
-                return self._send_group(far_end, through_doorway=True)
+                return self._send_group(far_end, square)
         if friends:
             self._select_among(friends, shift)
             return ""
-        return self._send_group(square)
+        return self._send_group(square, square)
 
     def _friends_at(self, square: str) -> list[str]:
         """Returns the ids of the player's units on that square, from the top down."""
@@ -348,24 +325,16 @@ class OrdersDraft(Undoable[_Choices]):
         # An idle hero follows those who have had their orders.
         return not self.plan.has_orders(self.selected) and all(self.plan.has_orders(friend) for friend in friends)
 
-    def walk_on(self) -> str:
-        """Sends each idle unit on towards its goal of last turn, if it can go."""
-        plan = self.plan
-        goals = dict(self.goals)
-        for unit_id, square in self.old_goals().items():
-            with suppress(Illegal):
-                plan, goals = _with_unit_sent(plan, goals, unit_id, square)
-        self._change_plan(plan, goals)
-        return self.select(_most_urgent_unit(plan))
-
     def suggest(self) -> str:
-        """Replaces the orders with the practice player's, and selects the first unit that has any."""
-        cards = self.stored.view.cards
-        suggestion = bots.suggest(self._position, self.side, cards, SystemRandom())
-        woken = {square: cards[square] for square in suggestion.wake}
-        self._change_to(_Choices(suggestion.orders or NO_ORDERS, woken, {}, self.own_break_off))
-        with_orders = [unit_id for unit_id in self._ids_on_board() if self.plan.has_orders(unit_id)]
-        return self.select(with_orders[0] if with_orders else "")
+        """Gives the practice player's orders to the units that have none, and selects the first of those."""
+        self.stop_looking()
+        before = self.plan
+        plan = bots.suggest(before, self.stored.view.cards, SystemRandom())
+        if self.own_break_off is not None:
+            plan = break_off.with_defaults(before, plan, self.own_break_off)
+        self._change_to(_Choices(plan.orders, plan.woken, self.own_break_off))
+        ordered = [unit_id for unit_id in self._ids_on_board() if plan.has_orders(unit_id)]
+        return self.select(next((unit_id for unit_id in ordered if not before.has_orders(unit_id)), ""))
 
     def send_in(self, hero_id: str = "") -> str:
         """Has a hero enter from the reserve, and selects them. With no id, it is the first who waits there."""
@@ -375,46 +344,54 @@ class OrdersDraft(Undoable[_Choices]):
         if not reserve:
             return ""
         hero_id = hero_id or reserve[0].id
-        self._change_plan(self.plan.enter(hero_id), self.goals)
+        self._change_plan(self.plan.enter(hero_id))
         return self.select(hero_id)
 
-    def _wake(self, square: str) -> None:
-        """Wakes the minion on that square, and selects it."""
-        plan = self.plan
-        if len(plan.woken) == self._most_woken:  # One that was only being looked at makes way.
-            last_woken = _newest_minion(plan)
-            if plan.has_orders(last_woken):
-                message = f"You may wake {self._most_woken} in a turn. Take one back to wake another."
-                raise Illegal("wake-count", message)
-            plan = plan.cancel(last_woken)
-        self._change_plan(plan.wake(square, self.stored.view.cards[square]), self.goals)
-        self.select(_newest_minion(self.plan))
+    def _look_at(self, square: str) -> None:
+        """Selects the sleeper on that square as if it were awake. Only an order wakes it."""
+        if len(self._value.woken) == self._most_woken:
+            raise Illegal("wake-count", f"You may wake {self._most_woken} in a turn. Take one back to wake another.")
+        self.stop_looking()
+        self.plan = self.plan.wake(square, self.stored.view.cards[square])
+        self.select(self.looked_at)
 
-    def _send_group(self, square: str, through_doorway: bool = False) -> str:
-        """Sends the selected units to a square, and selects an idle unit. Raises Illegal only if none can go.
+    def wake(self) -> None:
+        """Wakes the sleeper that is being looked at, with no order."""
+        self._change_plan(self.plan)
 
-        A unit that has gone through a doorway stays selected, since it may have steps to spare.
+    def _send_group(self, square: str, clicked: str) -> str:
+        """Sends the selected units to a square or towards it, and selects an idle unit. Raises Illegal if none can go.
+
+        A unit that has gone through a doorway stays selected, since it may have steps to spare. `clicked` is then
+        the doorway's near end.
         """
         if not self.group:
             units = "heroes" if self.side == "good" else "minions"
             raise Illegal("nobody-selected", f"First click one of your {units}.")
         plan = self.plan
-        goals = dict(self.goals)
         refusals = []
         for unit_id in self._group_in_order_of_sending(square):
             try:
-                plan, goals = _with_unit_sent(plan, goals, unit_id, square)
-            except Illegal as illegal:
-                refusals.append(illegal)
+                plan = plan.order(unit_id, square)
+            except Illegal as refusal:
+                if refusal.code == "out-of-reach" or (refusal.code == "no-room" and len(self.group) > 1):
+                    with suppress(Illegal):
+                        plan = plan.towards(unit_id, square)
+                        self.remark = f"{refusal.message} So {unit_id} only walks towards it."
+                        continue
+                refusals.append(refusal)
+                self.remark = refusal.message
         if len(refusals) == len(self.group):
             raise refusals[0]
-        self._change_plan(plan, goals)
+        if self.looked_at and not plan.has_orders(self.looked_at):
+            plan = plan.cancel(self.looked_at)
+        self._change_plan(plan)
         acting = [unit_id for unit_id in self.group if plan.action_of(unit_id)]
         self._last_ordered = acting[0] if acting else ""
-        has_arrived = self.selected not in goals
-        if through_doorway and has_arrived:
+        if square != clicked and self.selected_square == square:
             return square
-        return self._select_idle_near(level_of(square))
+        self._select_idle_on(level_of(clicked))
+        return ""
 
     def _group_in_order_of_sending(self, square: str) -> list[str]:
         """Returns the selected units, with those in reach of the square first, and then by strength.
@@ -445,7 +422,7 @@ class OrdersDraft(Undoable[_Choices]):
     def set_leader(self, hero_id: str) -> None:
         """Makes that hero the leader of their search."""
         if action := self.plan.action_of(hero_id):
-            self._change_plan(self.plan.with_leader(action, hero_id), self.goals)
+            self._change_plan(self.plan.with_leader(action, hero_id))
 
     def next_leader(self) -> None:
         """Passes the lead of the search to the next of the `searchers`."""
@@ -458,21 +435,23 @@ class OrdersDraft(Undoable[_Choices]):
         """Turns the last unit that joined the attack on another of the enemies that share its target's gate."""
         action = self.action
         if action and action.attack:
-            self._change_plan(self.plan.retarget(action.by[-1]), self.goals)
+            self._change_plan(self.plan.retarget(action.by[-1]))
 
     # Taking back, undo and saving
 
     def may_take_back(self) -> bool:
         """Returns whether any selected unit has an order, an entry or a waking to take back."""
-        return any(hints.order_text(self.plan, unit_id) for unit_id in self.group)
+        return any(hints.order_text(self.plan, unit_id) for unit_id in self.group if unit_id != self.looked_at)
 
     def take_back(self) -> None:
-        """Takes back each selected unit's orders and goal or, if it has no orders, its entry or its waking."""
+        """Takes back each selected unit's orders or, if it has none, its entry. The last minion woken sleeps again."""
+        self.stop_looking()
         plan = self.plan
         for unit_id in reversed(self.group):
             plan = plan.cancel(unit_id)
-        goals = {unit_id: goal for unit_id, goal in self.goals.items() if unit_id not in self.group}
-        self._change_plan(plan, goals)
+            if plan.was_woken(unit_id) and unit_id == _newest_minion(plan):
+                plan = plan.cancel(unit_id)
+        self._change_plan(plan)
 
     def undo(self) -> None:
         before = self.plan
@@ -494,10 +473,10 @@ class OrdersDraft(Undoable[_Choices]):
         if changed:
             self.select(*changed)
 
-    def _change_plan(self, plan: Plan, goals: Goals) -> None:
-        """Makes these the draft's plan and goals, with the default break-offs, as a step that can be undone."""
+    def _change_plan(self, plan: Plan) -> None:
+        """Makes this the draft's plan, with the default break-offs, as a step that can be undone."""
         plan = break_off.with_defaults(self.plan, plan, self.own_break_off)
-        self._change_to(_Choices(plan.orders, plan.woken, goals, self.own_break_off))
+        self._change_to(_Choices(plan.orders, plan.woken, self.own_break_off))
 
     def _after_change(self) -> None:
         self.plan = self.plan.with_orders(self._value.orders, self._value.woken)
@@ -505,12 +484,7 @@ class OrdersDraft(Undoable[_Choices]):
         self.group = [unit_id for unit_id in self.group if unit_id in on_board]
 
     def _save(self, value: _Choices) -> None:
-        goals_by_turn = {}
-        if self._previous_goals:
-            goals_by_turn[self._previous_own_turn] = self._previous_goals
-        if value.goals:
-            goals_by_turn[self._this_turn] = value.goals
-        keep_goals_and_break_off(self.stored, goals_by_turn, value.break_off)
+        keep_break_off(self.stored, value.break_off)
         self.file.change(orders=value.orders, wake=tuple(value.woken))
 
 
@@ -526,20 +500,6 @@ def _most_urgent_unit(plan: Plan) -> str:
         if position.unit(unit_id).square in next_to_enemy:
             return unit_id
     return without_orders[0] if without_orders else ""
-
-
-def _with_unit_sent(plan: Plan, goals: Goals, unit_id: str, square: str) -> tuple[Plan, Goals]:
-    """Returns the plan and the goals with a unit sent to a square. Raises Illegal if it cannot go.
-
-    If the square is out of reach, the unit walks towards it, and the square or an enemy on it becomes its goal.
-    """
-    if plan.in_reach(unit_id, square):
-        other_goals = {other_id: goal for other_id, goal in goals.items() if other_id != unit_id}
-        return plan.order(unit_id, square), other_goals
-    own_units = plan.before.units(plan.side)
-    enemies = [unit.id for unit in plan.before.units_at(square) if unit.id not in own_units]
-    goal = enemies[0] if enemies else square
-    return plan.towards(unit_id, square), goals | {unit_id: goal}
 
 
 def _move_and_target(plan: Plan, unit_id: str) -> tuple[Move | None, str | None]:

@@ -128,6 +128,8 @@ def _known_turn_message(stored: StoredGame, number: int) -> str:
             about_turn += " If your opponent has just sent this, send them yours again."
     elif stored.last_is_own:
         about_turn = f"This is your own turn {number}. Send it to your opponent, if you have not."
+        if number == 1:
+            about_turn += " To play both sides, choose Practice, or open it in a second profile."
     elif stored.state.seen < number:
         about_turn = f"Turn {number} is genuine and legal."
     else:

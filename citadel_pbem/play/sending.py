@@ -13,6 +13,7 @@ from .. import desktop
 from ..chain.keys import sha256
 from ..chain.turns import MAX_ARRIVAL
 from ..errors import Refusal
+from ..mail.account import stored_account
 from ..mail.letter import Letter
 from ..profile.disk import make_folder, read_file
 from ..profile.home import Profile
@@ -52,6 +53,8 @@ def usual_way(profile: Profile) -> Way | None:
     stored = profile.settings().send_by
     if stored in ("mailto", "file"):  # Older releases had these.
         return Way.TEXT
+    if stored == Way.ACCOUNT and not stored_account(profile):  # It has been removed.
+        return None
     return Way(stored) if stored in list(Way) else None
 
 

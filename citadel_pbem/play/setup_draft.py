@@ -7,7 +7,8 @@ from random import SystemRandom
 from typing import Literal, NamedTuple, Self
 
 from .. import bots
-from ..bots.giveaways import talisman_square
+from ..bots.giveaways import talisman_depth, talisman_square
+from ..bots.planner import is_shallow
 from ..chain.seat import Decision
 from ..input_files.files import setup_file, setup_from
 from ..picture.level import Marks
@@ -29,6 +30,8 @@ from .stored_game import StoredGame, draft_file
 from .undo import Undoable
 
 _LOOSE_EXIT = Card("exit")  # the first end of a doorway, which leads nowhere yet
+# As measured in docs/balance.md.
+_GOOD_WINS_AT_DEPTH = ("nearly always", "nearly always", "9 games in 10", "3 games in 4", "about half", "2 games in 5")
 
 
 class Tool(StrEnum):
@@ -56,7 +59,7 @@ class ToolMarker(NamedTuple):
 class ReportLine(NamedTuple):
     """A `ReportLine` is one line of the editor's report on the citadel."""
 
-    style: Literal["todo", "fault", "big", "caution"]
+    style: Literal["todo", "fault", "big", "event", "caution"]
     text: str
 
 
@@ -149,7 +152,10 @@ class SetupDraft(Undoable[Setup]):
         """Returns the lines that say how the citadel stands. They begin with one for each of the `faults`, in order."""
         lines = [_fault_line(fault) for fault in self.faults]
         if not lines:
-            lines.append(ReportLine("big", "✓ This citadel keeps every rule."))
+            lines.append(ReportLine("big", "This citadel keeps every rule."))
+        depth = talisman_depth(self.setup)
+        if depth is not None:
+            lines.append(_depth_line(depth, is_shallow(self.setup)))
         if warning := bots.talisman_stands_out(self.setup):
             lines.append(ReportLine("caution", warning))
         return [ReportLine(line.style, readable(line.text)) for line in lines]
@@ -272,7 +278,15 @@ class SetupDraft(Undoable[Setup]):
         self.file.change(setup=setup_file(value))
 
 
+def _depth_line(depth: int, is_too_near: bool) -> ReportLine:
+    where = f"{counted(depth, 'doorway')} in" if depth else "on the Main Entrance's level"
+    text = f"The Talisman is {where}. In Classic and Hunt, Good then wins {_GOOD_WINS_AT_DEPTH[depth]}."
+    if is_too_near:
+        return ReportLine("caution", f"{text} For an even game, put it four or five doorways in.")
+    return ReportLine("event", text)
+
+
 def _fault_line(fault: Fault) -> ReportLine:
     if fault.unfinished:
         return ReportLine("todo", f"To do: {fault.message}")
-    return ReportLine("fault", f"✗ {fault.message}")
+    return ReportLine("fault", f"× {fault.message}")

@@ -125,7 +125,6 @@ class GameState(msgspec.Struct, frozen=True):
     notices: dict[str, StoredNotice] = {}  # by kind
     unread_warnings: tuple[str, ...] = msgspec.field(default=(), name="untold")  # release 2's, in place of notices
     silence_dismissed: str = ""  # the start of the wait for a reply whose notice the player has dismissed
-    goals: dict[int, dict[str, str]] = {}  # by turn: where each unit was sent, if that was too far
     break_off: int | None = None  # the player's own choice, which each new action starts from
     played_on: int = 0  # the turn after which the player waived a forfeit
     fetched: str = ""  # hash of the newest turn that came from the mail account

@@ -43,6 +43,7 @@ class Searched(Event, frozen=True):
     by: tuple[str, ...]
     card: Card
     minion: str = ""  # the id of the minion that was found, if the card is one
+    break_off: int = 0  # of the fight with that minion
 
 
 class Attacked(Event, frozen=True):
@@ -50,6 +51,7 @@ class Attacked(Event, frozen=True):
 
     target: str
     by: tuple[str, ...]
+    break_off: int = 0
 
 
 class Blow(Event, frozen=True):

@@ -34,6 +34,7 @@ class _RoundResult(NamedTuple):
 
     chance: float
     staying: _Party  # the attackers who fight on
+    leaving: _Party
     target: _Fighter
     wounds_dealt: int
     wounds_taken: int
@@ -49,6 +50,30 @@ def fight_odds(attackers: Sequence[Unit], target: Unit, rounds: int, break_off: 
     """Returns the odds of a fight of up to this many rounds, in which the attackers strike in the order given."""
     party = tuple(_Fighter(unit.points, unit.wounds_left) for unit in attackers)
     return _odds_of_rounds(party, _Fighter(target.points, target.wounds_left), rounds, break_off)
+
+
+def loss_by_next_turn(attackers: Sequence[Unit], target: Unit, rounds: int, break_off: int) -> float:
+    """Returns the chance that an attacker dies in the fight, or in the target's own attack if it survives.
+
+    Those who break off are still beside it. It is taken to pick the one whom it is likeliest to kill.
+    """
+
+    @cache
+    def loss(fighting: _Party, resting: frozenset[_Fighter], enemy: _Fighter, rounds_left: int) -> float:
+        if not fighting or not rounds_left:
+            return max(_odds_of_rounds((enemy,), victim, rounds, 0).kill for victim in resting.union(fighting))
+        total = 0.0
+        for result in _one_round(fighting, enemy, break_off)[1]:
+            if result.attacker_died:
+                total += result.chance
+            else:
+                total += result.chance * loss(
+                    result.staying, resting.union(result.leaving), result.target, rounds_left - 1
+                )
+        return total
+
+    party = tuple(_Fighter(unit.points, unit.wounds_left) for unit in attackers)
+    return loss(party, frozenset(), _Fighter(target.points, target.wounds_left), rounds)
 
 
 @cache
@@ -68,7 +93,7 @@ def _odds_of_rounds(attackers: _Party, target: _Fighter, rounds: int, break_off:
     deaths = 0.0
     dealt = kill * target.wounds_left
     taken = 0.0
-    for chance, staying, target_after, wounds_dealt, wounds_taken, attacker_died in results:
+    for chance, staying, _, target_after, wounds_dealt, wounds_taken, attacker_died in results:
         later = _odds_of_rounds(staying, target_after, rounds - 1, break_off)
         kill += chance * later.kill
         if attacker_died:
@@ -102,8 +127,11 @@ def _one_round(attackers: _Party, target: _Fighter, break_off: int) -> tuple[flo
             party = list(attackers)
             party[victim_index] = _Fighter(victim.points, victim.wounds_left - taken)
             staying = tuple(attacker for attacker in party if attacker.wounds_left > break_off)
+            leaving = tuple(attacker for attacker in party if attacker.wounds_left <= break_off)
             victim_died = taken == victim.wounds_left
-            results.append(_RoundResult(chance * blow_chance, staying, target_after, dealt, taken, victim_died))
+            results.append(
+                _RoundResult(chance * blow_chance, staying, leaving, target_after, dealt, taken, victim_died)
+            )
     return kill, results
 
 

@@ -46,7 +46,7 @@ def resolve(before: Position, side: Side, revealed: Cards, dice: Dice) -> tuple[
         if action.search:
             _search(position, action, dice, events)
         else:
-            events.append(Attacked(action.target, action.by))
+            events.append(Attacked(action.target, action.by, action.break_off))
             _fight(position, action.target, action, dice, events)
         position.pick_up_talisman(events)
     _end_if_decided(position, out_of_time, events)
@@ -68,7 +68,7 @@ def _search(position: Position, action: Action, dice: Dice, events: list[Event])
     card = position.found.cards[square]
     if card.kind == "minion":
         minion_id = position.add_minion(square)
-        events.append(Searched(square, action.by, card, minion_id))
+        events.append(Searched(square, action.by, card, minion_id, action.break_off))
         _fight(position, minion_id, action, dice, events)
         return
     events.append(Searched(square, action.by, card))

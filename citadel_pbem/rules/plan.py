@@ -132,6 +132,8 @@ class Plan:
         beside_target = self._ground.floor[square]
         reachable = [neighbour for neighbour in beside_target if neighbour in paths]
         if not reachable:
+            if not self._ground.paths(self._start_of(unit_id)).keys().isdisjoint(beside_target):
+                raise Illegal("no-room", f"{unit_id} has no room beside it: a friend is on each side that is in reach.")
             reason = self._why_out_of_reach(unit_id, beside_target)
             raise Illegal("out-of-reach", f"{unit_id} cannot get beside it this turn. {reason}")
         end_of_move = self.after.unit(unit_id).square

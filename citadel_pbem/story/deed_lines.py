@@ -9,7 +9,7 @@ from ..rules.outcome import PER_WOUND
 from ..rules.units import side_of
 from ..rules.values import Side
 from ..rules.words import counted
-from .deeds import Deed
+from .deeds import Deed, against_the_odds
 from .names import conjugated, level_name_at, unit_label
 from .teller import Line, Style, Teller
 
@@ -152,11 +152,11 @@ def _blow_sentence(teller: Teller, deed: Deed, blow: happened.Blow) -> _Sentence
 
 def _death_sentence(teller: Teller, deed: Deed, unit_id: str) -> _Sentence:
     victim = _name_in_deed(teller, deed, unit_id)
-    killer_of = {death.unit: death.killer for death in deed.deaths()}
-    killer_id = killer_of[unit_id]
-    if not killer_id:
+    (death,) = [death for death in deed.deaths() if death.unit == unit_id]
+    if not death.killer:
         return _Sentence("big", f"The fall kills {victim}.", "evil")
-    return _Sentence("big", f"{_name_in_deed(teller, deed, killer_id)} kills {victim}.", side_of(killer_id))
+    killer = _name_in_deed(teller, deed, death.killer)
+    return _Sentence("big", f"{killer} kills {victim}{against_the_odds(death)}.", side_of(death.killer))
 
 
 def _wounds_sentence(teller: Teller, deed: Deed, hurt: happened.Hurt) -> _Sentence:

@@ -4,7 +4,13 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ..rules.events import Attacked, Blow, Ended, Event, Hurt, Searched
+from ..rules.odds import fight_odds
+from ..rules.position import Position
+from ..rules.units import Unit
 from ..rules.view import Chapter, View
+from .risks import percent
+
+_LONG_ODDS = 0.1
 
 
 class Death(NamedTuple):
@@ -12,6 +18,7 @@ class Death(NamedTuple):
 
     unit: str
     killer: str  # "" for a trap
+    deed: "Deed"
 
 
 class Deed(NamedTuple):
@@ -21,24 +28,47 @@ class Deed(NamedTuple):
     start_index: int  # in `events_of` the chapter
     square: str  # of the target
     results: list[Event]
+    after: Position  # the whole turn
 
     def deaths(self) -> list[Death]:
         last_striker_of = {event.target: event.striker for event in self.results if isinstance(event, Blow)}
         dead_ids = [event.unit for event in self.results if isinstance(event, Hurt) and not event.wounds_left]
-        return [Death(unit_id, last_striker_of.get(unit_id, "")) for unit_id in dead_ids]
+        return [Death(unit_id, last_striker_of.get(unit_id, ""), self) for unit_id in dead_ids]
+
+
+def against_the_odds(death: Death) -> str:
+    """Returns words to follow the telling of a death in a fight, if it was unlikely, and else ""."""
+    if not death.killer:
+        return ""
+    start, _, _, results, after = death.deed
+    wounds = {event.unit: event.wounds for event in results if isinstance(event, Hurt)}
+
+    def before_the_fight(unit_id: str) -> Unit:
+        unit = after.unit(unit_id)
+        return Unit(unit_id, unit.points, unit.wounds_left + wounds.get(unit_id, 0))
+
+    target = before_the_fight(start.target if isinstance(start, Attacked) else start.minion)
+    odds = fight_odds(
+        [before_the_fight(unit_id) for unit_id in start.by], target, after.terms.fight_rounds, start.break_off
+    )
+    chance = odds.kill if death.unit == target.id else odds.loss
+    return f", against the odds ({percent(chance)})" if chance < _LONG_ODDS else ""
 
 
 def deeds_of(view: View, chapter: Chapter) -> list[Deed]:
     """Returns a deed for each action of the chapter whose outcome the viewer knows."""
     deeds: list[Deed] = []
+    after = chapter.position
+    if after is None:
+        return deeds
     for index, event in enumerate(chapter.outcome, start=len(chapter.events)):
         if isinstance(event, Searched):
-            deeds.append(Deed(event, index, event.square, []))
+            deeds.append(Deed(event, index, event.square, [], after))
         elif isinstance(event, Attacked):
             # The target may be dead by now, but it stood still since the turn before.
             before = view.chapters[chapter.number - 2].position
             assert before
-            deeds.append(Deed(event, index, before.unit(event.target).square, []))
+            deeds.append(Deed(event, index, before.unit(event.target).square, [], after))
         elif not isinstance(event, Ended):
             deeds[-1].results.append(event)
     return deeds

@@ -40,8 +40,9 @@ def talisman_hiding_place(view: View) -> str:
 
 
 def audited_hiding_place(view: View) -> str:
-    """Returns the square where the Talisman was hidden, or "" before the audit, so that both sides get the same."""
-    return talisman_hiding_place(view) if view.audited else ""
+    """Returns the square of a Talisman that was never found. Before the audit it is "", so both sides get the same."""
+    square = talisman_hiding_place(view)
+    return square if view.audited and view.position and square in view.position.found.unopened else ""
 
 
 def recap(view: View) -> list[str]:

@@ -10,7 +10,7 @@ from ..rules.units import side_of
 from ..rules.values import other
 from ..rules.view import View
 from ..rules.words import counted, listed, spelled
-from .deeds import deaths_in
+from .deeds import against_the_odds, deaths_in
 from .ending import steps_to_main_entrance
 from .moments import unseen_events
 from .names import capital, level_name_at, unit_label, unit_name
@@ -57,13 +57,15 @@ class _News:
         return (
             self._talisman_changed_hands()
             or self._heroes_died()
-            or self._carrier_moved()
+            or self._carrier_on_the_way(only_if_news=True)
             or self._minions_died()
-            or self._minions_woke()
+            or self._minions_woke(only_near_heroes=True)
             or self._danger_found()
             or self._attack_ordered()
             or self._unit_wounded()
             or self._doorway_found()
+            or self._minions_woke(only_near_heroes=False)
+            or self._carrier_on_the_way(only_if_news=False)
             or self._heroes_entered()
             or self._searches_ordered()
             or self._nobody_hurt()
@@ -110,14 +112,19 @@ class _News:
             return self._subject_and_verb([death.unit for death in deaths], "has fallen", "have fallen")
         death = deaths[0]
         killer = self._name(death.killer) if death.killer else "a trap"
-        return f"{killer} has killed {self._name(death.unit)}"
+        return f"{killer} has killed {self._name(death.unit)}{against_the_odds(death)}"
 
-    def _carrier_moved(self) -> str:
+    def _carrier_on_the_way(self, only_if_news: bool) -> str:
+        """It is news if the carrier has moved, or is one move from home."""
         position = self.position
-        if not any(move.unit == position.carrier for move in self.moves):
+        if not position.carrier:
             return ""
         carrier = position.heroes[position.carrier]
         steps = steps_to_main_entrance(position).get(carrier.square)
+        is_nearly_home = steps and steps <= position.terms.hero_move
+        has_moved = any(move.unit == carrier.id for move in self.moves)
+        if only_if_news and not (is_nearly_home or has_moved):
+            return ""
         progress = f"is {counted(steps, 'step')} from the Main Entrance" if steps else "seeks a way out"
         return f"{self._name(carrier.id)} {progress} with the Talisman"
 
@@ -127,12 +134,15 @@ class _News:
             return ""
         for death in deaths:
             if len(deaths) == 1 or self.position.unit(death.unit).points == GREAT_MONSTER.points:
-                return f"{self._name(death.killer)} has killed {self._name(death.unit)}"
+                return f"{self._name(death.killer)} has killed {self._name(death.unit)}{against_the_odds(death)}"
         killers_have = self._subject_and_verb([death.killer for death in deaths], "has", "have")
         return f"{killers_have} killed {spelled(len(deaths))} minions"
 
-    def _minions_woke(self) -> str:
+    def _minions_woke(self, only_near_heroes: bool) -> str:
         wakings = [event for event in self.events if isinstance(event, happened.Woke)]
+        if only_near_heroes:
+            hero_levels = {level_of(hero.square) for hero in self.position.on_board("good")}
+            wakings = [waking for waking in wakings if level_of(waking.square) in hero_levels]
         if not wakings:
             return ""
         text = self._subject_and_verb([waking.minion for waking in wakings], "has woken", "have woken")

@@ -2,13 +2,16 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
+from itertools import product
 
+from ..errors import Illegal
 from ..rules.cards import GREAT_MONSTER
 from ..rules.odds import chance_to_wound
 from ..rules.plan import Plan
-from ..rules.position import Position
+from ..rules.position import MOST_INSIDE, Position
 from ..rules.squares import is_square
-from ..rules.units import Hero
+from ..rules.units import Hero, Unit
 from .names import capital, place_name, square_name, unit_name, unit_names
 from .risks import percent
 
@@ -32,13 +35,13 @@ def _short_name(position: Position, target: str) -> str:
     return unit_name(position, target) if target in position.heroes else target
 
 
-def order_text(plan: Plan, unit_id: str, goal: str = "") -> str:
-    """Returns a unit's orders in a few words, or "" if it has none. `goal` is a far target that it walks towards."""
+def order_text(plan: Plan, unit_id: str) -> str:
+    """Returns a unit's orders in a few words, or "" if it has none."""
     if action := plan.action_of(unit_id):
         verb = "search" if action.search else "attack"
         return f"{verb} {_short_name(plan.after, action.target)}"
     if move := plan.move_of(unit_id):
-        return f"head for {_short_name(plan.after, goal)}" if goal else f"go to {square_name(move.path[-1])}"
+        return f"go to {square_name(move.path[-1])}"
     if unit_id in plan.orders.enter:
         return "enter"
     if plan.was_woken(unit_id):
@@ -103,6 +106,29 @@ def hint(plan: Plan, selected_id: str) -> str:
     return "When you are happy, sign the turn. Until then, Undo takes anything back."
 
 
+def reserve_note(position: Position, hero_id: str) -> str:
+    """Returns a note for a halved hero whose place a fresh one could take, or else ""."""
+    is_full = len(position.on_board("good")) == MOST_INSIDE
+    if not (is_full and position.reserve() and position.unit(hero_id).halved):
+        return ""
+    name = capital(unit_name(position, hero_id))
+    return f"{name} is halved, but keeps your reserve out: five may be inside, and only a death makes room."
+
+
+def _hint_for_fight(plan: Plan, hero: Unit, minions: list[Unit]) -> str:
+    position = plan.after
+    name = unit_name(position, hero.id)
+    minions = [minion for minion in minions if chance_to_wound(hero.strength, minion.strength)]
+    if not minions:
+        return f"{capital(name)} is too weak to wound any minion in reach. Leave the fighting to a stronger hero."
+    for minion, friend in product(minions, position.on_board("good")):
+        if friend.id != hero.id and chance_to_wound(friend.strength, minion.strength):
+            with suppress(Illegal):
+                plan.order(hero.id, minion.square).order(friend.id, minion.square)
+                return "Click a minion to attack it. It strikes back at only one hero, so gang up."
+    return f"Click a minion to attack it. No other hero can join in just now, so look at the odds for {name} alone."
+
+
 def _hint_for_idle_unit(plan: Plan, unit_id: str) -> str:
     """Tells a new player how to give the selected unit its order."""
     position = plan.after
@@ -116,8 +142,8 @@ def _hint_for_idle_unit(plan: Plan, unit_id: str) -> str:
         return f"No hero is in reach of {name}. Click a blue square to move it, or leave it where it is."
     if position.dropped_at:
         return f"The Talisman lies at {place_name(position, position.dropped_at)}. A hero who stops there picks it up."
-    if any(minion.square in targets for minion in position.on_board("evil")):
-        return "Click a minion to attack it. It strikes back at only one hero, so gang up."
+    if minions := [minion for minion in position.on_board("evil") if minion.square in targets]:
+        return _hint_for_fight(plan, position.unit(unit_id), minions)
     if not targets:
         return f"No marker is in reach. Click a far one, on any level, and {name} walks towards it."
     if position.terms.wakes and position.good_turns == 2:

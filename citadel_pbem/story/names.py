@@ -16,7 +16,7 @@ from ..rules.squares import level_of
 from ..rules.units import Unit, side_of
 from ..rules.words import listed, plain, quoted
 
-SQUARE_IN_TEXT = re.compile(r"\b[1-6]·[A-Z][0-9]{1,2}\b")  # as `square_name` writes it
+SQUARE_IN_TEXT = re.compile(r"\b[1-6]·[A-Zio][0-9]{1,2}\b")  # as `square_name` writes it
 
 _WORD = r"[A-Z](?:'[A-Z])?[a-z]+(?:-?[A-Z][a-z]+|['-][a-z]+)?"
 _PLAIN_NAME = re.compile(rf"{_WORD}(?: (?:the |of |de |van |von )?{_WORD}){{0,2}}")
@@ -113,9 +113,14 @@ def level_name(levels: Sequence[Level], number: int) -> str:
     return f"{name} (level {number})" if is_shared else name
 
 
+def unlike_digits(letters: str) -> str:
+    """Returns the columns I and O in small letters, since in most fonts 6·O6 reads as 6·06."""
+    return letters.replace("I", "i").replace("O", "o")
+
+
 def square_name(square: str) -> str:
     """Returns a square with its level set apart, as in 2·C7, so that 1O2 is not a number and 1H3 is not a hero."""
-    return f"{square[0]}·{square[1:]}"
+    return f"{square[0]}·{unlike_digits(square[1:])}"
 
 
 def level_name_at(position: Position, square: str) -> str:

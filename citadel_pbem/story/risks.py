@@ -1,8 +1,11 @@
 """These sentences say what an order risks. All follow from the position, so no unopened card can show in them."""
 
+from collections.abc import Sequence
+from typing import NamedTuple
+
 from ..rules.cards import GREAT_MONSTER, MONSTER, MOST_ALLOWED, TALISMAN, TRAPS, Card
 from ..rules.clues import possible_cards, times_found
-from ..rules.odds import Odds, chance_to_wound, fight_odds
+from ..rules.odds import chance_to_wound, fight_odds, loss_by_next_turn
 from ..rules.orders import Action
 from ..rules.outcome import PER_WOUND, target_sum, trap_wounds
 from ..rules.plan import Plan
@@ -12,6 +15,7 @@ from ..rules.words import counted
 from .names import capital, conjugated, square_name, unit_name, unit_names
 
 _SEVERAL_DEATHS = 1.5  # on average, in the fights in which anyone dies
+_COUNTS_NEXT_TURN = "That counts its attack in Evil's next turn."
 _HALF_A_PERCENT = 0.005
 _ROUNDING_ERROR = 1e-12  # by which a sum of chances may fall short of a certainty
 
@@ -30,29 +34,70 @@ def unhurt_unit(points: int) -> Unit:
     return Unit("", points, full_wounds(points))
 
 
-def preview(plan: Plan, action: Action) -> list[str]:
-    """Returns the lines that give the odds of a search or an attack."""
+class Preview(NamedTuple):
+    """What an order risks: which order it is, the one figure that matters most, and the rest for those who ask."""
+
+    order: str = ""
+    figure: str = ""
+    note: str = ""
+    more: Sequence[str] = ()
+
+
+def preview(plan: Plan, action: Action) -> Preview:
     return _search_preview(plan, action) if action.search else _attack_preview(plan, action)
 
 
-def _search_preview(plan: Plan, action: Action) -> list[str]:
-    """Returns a line for who leads a search, and one for each danger that the marker could be."""
+def _loss(plan: Plan, action: Action, enemy: Unit) -> float:
+    """Returns the chance that an attacker dies. For heroes it counts the minion's next turn too."""
+    if plan.side == "evil":
+        return plan.odds(action, enemy).loss
+    position = plan.after
+    return loss_by_next_turn(_attackers(position, action), enemy, position.terms.fight_rounds, action.break_off)
+
+
+def _loss_text(plan: Plan, action: Action, enemy: Unit) -> str:
+    """Returns words such as "Maud dies: 40%"."""
+    anyone = "a hero" if plan.side == "good" else "a minion"
+    who = unit_name(plan.after, action.by[0]) if len(action.by) == 1 else anyone
+    return f"{who} dies: {percent(_loss(plan, action, enemy))}"
+
+
+def _fight_line(plan: Plan, action: Action, enemy: Unit) -> str:
+    """Returns what to expect of the fight by itself, and says if several attackers would die together."""
+    odds = plan.odds(action, enemy)
+    text = f"On average {odds.wounds_dealt:.1f} wounds are dealt, and {odds.wounds_taken:.1f} taken."
+    if odds.loss and odds.deaths / odds.loss >= _SEVERAL_DEATHS:
+        text += f" If one attacker dies, about {odds.deaths / odds.loss:.0f} do."
+    return text
+
+
+def _search_preview(plan: Plan, action: Action) -> Preview:
+    """Leads with the strongest ordinary minion that the marker could be. A trap that would kill is never held back."""
     position = plan.after
     possible = possible_cards(position, action.target)
     traps = [card for card in possible if card in TRAPS]
     minions = _worst_minions(possible)
-    lines = [_leader_line(position, action, may_be_trap=bool(traps), may_be_talisman=TALISMAN in possible)]
+    leader = position.unit(action.by[0])
+    name = unit_name(position, leader.id)
+    does = "leads the search of" if len(action.by) > 1 else "searches"
+    order = capital(f"{name} {does} {square_name(action.target)}.")
     if not traps and not minions:
         what = "a doorway or the Talisman" if TALISMAN in possible else "a doorway"
-        return [*lines, f"By the rules it must be {what}."]
+        return Preview(order, "No risk", f"By the rules it must be {what}.")
 
+    trap_lines = [_trap_line(position, leader, trap) for trap in traps]
+    if not minions:
+        return Preview(order, trap_lines[-1], "By the rules it is no minion.", trap_lines[:-1])
+    more = []
     for card in minions:
-        odds = plan.odds(action, unhurt_unit(card.points))
-        lines.append(f"If a {card.name}: {_death_chances(position, action, 'it', odds)}")
-    if minions:
-        lines += _risk_after_breaking_off(position, action, unhurt_unit(minions[-1].points))
-    leader = position.unit(action.by[0])
-    return lines + [_trap_line(position, leader, trap) for trap in traps]
+        minion = unhurt_unit(card.points)
+        kill = percent(plan.odds(action, minion).kill)
+        more.append(f"If a {card.name}, it dies: {kill}, and {_loss_text(plan, action, minion)}")
+    note = _COUNTS_NEXT_TURN
+    if deadly := [f"a {trap.name}" for trap in traps if trap_wounds(position.terms, trap) >= leader.wounds_left]:
+        note += " " + capital(f"{' or '.join(deadly)} would kill {name}.")
+    figure = f"If a {minions[0].name}, {_loss_text(plan, action, unhurt_unit(minions[0].points))}"
+    return Preview(order, figure, note, more + trap_lines)
 
 
 def _worst_minions(possible: list[Card]) -> list[Card]:
@@ -62,20 +107,6 @@ def _worst_minions(possible: list[Card]) -> list[Card]:
     if GREAT_MONSTER in possible:
         worst.append(GREAT_MONSTER)
     return worst
-
-
-def _leader_line(position: Position, action: Action, may_be_trap: bool, may_be_talisman: bool) -> str:
-    """Returns the line that says who leads a search, and what would fall to them."""
-    leader = capital(unit_name(position, action.by[0]))
-    does = "leads at" if len(action.by) > 1 else "searches"
-    text = f"{leader} {does} {square_name(action.target)}"
-    if may_be_trap and may_be_talisman:
-        return f"{text}, and takes any trap or the Talisman."
-    if may_be_trap:
-        return f"{text}, and takes any trap."
-    if may_be_talisman:
-        return f"{text}, and takes the Talisman if it is there."
-    return f"{text}."
 
 
 def _trap_line(position: Position, leader: Unit, trap: Card) -> str:
@@ -91,60 +122,28 @@ def _trap_line(position: Position, leader: Unit, trap: Card) -> str:
     return f"If a {trap.name} (up to {most_left} more): {unit_name(position, leader.id)} {fate}"
 
 
-def _attack_preview(plan: Plan, action: Action) -> list[str]:
-    """Returns the lines that say who attacks whom, how likely each is to die, and the wounds to expect."""
+def _attack_preview(plan: Plan, action: Action) -> Preview:
+    """Leads with the chance that a hero dies, whichever side attacks."""
     position = plan.after
     enemy = position.unit(action.target)
     enemy_name = unit_name(position, enemy.id)
-    short_enemy_name = enemy_name if enemy.id in position.heroes else "it"
-    odds = plan.odds(action, enemy)
-    lines = [
-        capital(f"{unit_names(position, action.by)} {conjugated('attack', action.by)} {enemy_name}."),
-        capital(_death_chances(position, action, short_enemy_name, odds)),
-        f"On average: {odds.wounds_dealt:.1f} wounds dealt, {odds.wounds_taken:.1f} taken",
-    ]
+    order = capital(f"{unit_names(position, action.by)} {conjugated('attack', action.by)} {enemy_name}.")
+    kill = percent(plan.odds(action, enemy).kill)
+    loss = capital(_loss_text(plan, action, enemy))
     if plan.side == "good":
-        lines += _risk_after_breaking_off(position, action, enemy)
-    helpless_ids = [
-        unit.id for unit in _attackers(position, action) if not chance_to_wound(unit.strength, enemy.strength)
-    ]
-    if helpless_ids:
-        lines.append(capital(f"{unit_names(position, helpless_ids)} cannot wound {enemy_name}"))
-    return lines
+        figure = loss
+        note = f"{_COUNTS_NEXT_TURN} It dies: {kill}."
+    else:
+        figure = capital(f"{enemy_name} dies: {kill}")
+        note = f"{loss}."
+    helpless = [unit.id for unit in _attackers(position, action) if not chance_to_wound(unit.strength, enemy.strength)]
+    if helpless:
+        note += " " + capital(f"{unit_names(position, helpless)} cannot wound {enemy_name}.")
+    return Preview(order, figure, note, [_fight_line(plan, action, enemy)])
 
 
 def _attackers(position: Position, action: Action) -> list[Unit]:
     return [position.unit(unit_id) for unit_id in action.by]
-
-
-def _death_chances(position: Position, action: Action, enemy_name: str, odds: Odds) -> str:
-    """Returns words such as "it dies 43%, Maud dies 40%", and says if several attackers would die together."""
-    if len(action.by) == 1:
-        attacker = unit_name(position, action.by[0])
-    else:
-        attacker = "a hero" if action.by[0] in position.heroes else "a minion"
-    text = f"{enemy_name} dies {percent(odds.kill)}, {attacker} dies {percent(odds.loss)}"
-    deaths_if_any = odds.deaths / odds.loss if odds.loss else 0
-    if deaths_if_any >= _SEVERAL_DEATHS:
-        text += f" (then about {deaths_if_any:.0f} die)"
-    return text
-
-
-def _risk_after_breaking_off(position: Position, action: Action, minion: Unit) -> list[str]:
-    """Returns a line for the chance that the minion goes on to kill a hero who breaks off, if there is any.
-
-    The odds are of one fight, but a hero who leaves it is still beside the minion when Evil's turn comes.
-    """
-    if not action.break_off:
-        return []
-    hero = min(_attackers(position, action), key=lambda unit: unit.wounds_left)
-    if not hero.halved:
-        wounds_to_halve = hero.wounds_left - full_wounds(hero.points) // 2
-        hero = hero.wounded(wounds_to_halve)
-    kill_chance = fight_odds([minion], hero, position.terms.fight_rounds, break_off=0).kill
-    if not kill_chance:
-        return []
-    return [f"If it lives, it can then kill a halved hero: {percent(kill_chance)}"]
 
 
 def roll_sums(position: Position, action: Action) -> list[str]:
@@ -183,8 +182,8 @@ def _blow_text(striker: Unit, target: Unit) -> str:
 
 def prospect(plan: Plan, action: Action) -> str:
     """Returns the odds of an attack that has not been ordered yet, as the end of a sentence."""
-    odds = plan.odds(action, plan.after.unit(action.target))
-    return f"kills {percent(odds.kill)}, dies {percent(odds.loss)}, deals {odds.wounds_dealt:.1f} wounds"
+    enemy = plan.after.unit(action.target)
+    return f"kills {percent(plan.odds(action, enemy).kill)}, dies {percent(_loss(plan, action, enemy))}"
 
 
 def hero_worth(points: int, rounds: int) -> str:

@@ -1,5 +1,7 @@
 """These sentences describe a game's terms, by naming the nearest preset and what departs from it."""
 
+from ..maps import are_standard
+from ..rules.position import Position
 from ..rules.presets import PRESETS, nearest_preset
 from ..rules.terms import TERMS, Terms, term_value
 from ..rules.values import Side
@@ -20,15 +22,22 @@ def departures(terms: Terms) -> dict[str, str]:
     return descriptions
 
 
-def kind_of_game(terms: Terms) -> str:
-    """Returns the sentences that name the nearest preset, and say how long it takes."""
-    preset_name = nearest_preset(terms)
-    preset = PRESETS[preset_name]
+def name_and_length(terms: Terms, position: Position | None) -> str:
+    """Names the nearest preset, and its length where that is known. There is no position until Evil has chosen maps."""
+    name = nearest_preset(terms)
+    length = PRESETS[name].length
+    if position and not are_standard(position.layout.levels):
+        return f"{name}, on maps that may make it much longer or shorter."
     if changes := departures(terms):
-        return f"{preset_name}, with {counted(len(changes), 'change')}. Unchanged, it takes {preset.length}."
-    if terms.wakes:  # The preset's meaning would only repeat `waking_rule`.
-        return f"{preset_name}: {preset.length}."
-    return f"{preset_name}: {preset.length}. {preset.meaning}"
+        return f"{name}, with {counted(len(changes), 'change')}. Unchanged, it takes {length}."
+    return f"{name}: {length}." if position else f"{name}: {length} on the usual maps."
+
+
+def kind_of_game(terms: Terms, position: Position | None = None) -> str:
+    text = name_and_length(terms, position)
+    if departures(terms) or terms.wakes:  # Hunt's meaning would only repeat `waking_rule`.
+        return text
+    return f"{text} {PRESETS[nearest_preset(terms)].meaning}"
 
 
 def part_to_play(terms: Terms, side: Side) -> str:
@@ -49,9 +58,9 @@ def waking_rule(terms: Terms) -> str:
     )
 
 
-def terms_text(terms: Terms) -> str:
+def terms_text(terms: Terms, position: Position | None = None) -> str:
     """Returns a paragraph that describes the terms to someone who is invited."""
-    sentences = [kind_of_game(terms), f"Good has {terms.good_points} points, and Evil {terms.evil_points}."]
+    sentences = [kind_of_game(terms, position), f"Good has {terms.good_points} points, and Evil {terms.evil_points}."]
     sentences += [f"{change}." for change in departures(terms).values()]
     if terms.wakes:
         sentences.append(waking_rule(terms))

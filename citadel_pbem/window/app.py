@@ -274,7 +274,7 @@ class App:
 
     def _withdraw_news_of_game(self, game_id: str) -> None:
         self.withdraw_news(game_id)
-        self._withdraw_notices([known for known in self._known_notices or [] if known.game == game_id])
+        self._withdraw_notices([known for known in self._known_notices or [] if known.is_about(game_id)])
 
     def _withdraw_notices(self, notices: list[Notice]) -> None:
         """Removes the lines of news that announced these notices."""

@@ -46,7 +46,7 @@ class CommandId(StrEnum):
     SELECT_NEXT_UNIT = "Select the next unit"
     SELECT_IDLE_UNITS = "Select all idle units"
     NEXT_TARGET = "Point at the next target"
-    WALK_ON = "Walk on"
+    WAKE = "Wake it where it lies"
     SEND_IN_HERO = "Send in a hero"
     CHANGE_BREAK_OFF = "Change the break-off"
     CHANGE_LEADER = "Change the leader"

@@ -55,7 +55,7 @@ _MENUS: dict[str, list[_Group]] = {
             CommandId.SELECT_NEXT_UNIT: "N",
             CommandId.SELECT_IDLE_UNITS: "A",
             CommandId.NEXT_TARGET: "T",
-            CommandId.WALK_ON: "W",
+            CommandId.WAKE: "W",
             CommandId.SEND_IN_HERO: "E",
             CommandId.CHANGE_BREAK_OFF: "B",
             CommandId.CHANGE_LEADER: "L",

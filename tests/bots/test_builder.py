@@ -7,7 +7,7 @@ import pytest
 from citadel_pbem import bots
 from citadel_pbem.bots.builder import fill_in
 from citadel_pbem.bots.building_site import BuildingSite
-from citadel_pbem.bots.giveaways import is_shut_in, talisman_square
+from citadel_pbem.bots.giveaways import is_shut_in, talisman_depth, talisman_square
 from citadel_pbem.errors import Illegal
 from citadel_pbem.maps import are_standard, sheets, standard_maps
 from citadel_pbem.play.setup_edits import remove
@@ -148,4 +148,4 @@ def test_filling_in_around_one_doorway_keeps_the_talisman_three_or_more_doorways
         levels = bots.random_levels(rng)
         floors = {number: list(floor_of(number, level)) for number, level in enumerate(levels, 1)}
         laid = {floors[6][30]: cards.TALISMAN} | cards.doorway(floors[start][50], floors[end][50], True)
-        assert bots.talisman_depth(fill_in(Setup(levels, floors[1][30], laid), PRESETS["Hunt"].terms, rng)) >= 3
+        assert talisman_depth(fill_in(Setup(levels, floors[1][30], laid), PRESETS["Hunt"].terms, rng)) >= 3

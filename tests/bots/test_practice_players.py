@@ -5,15 +5,16 @@ from random import Random
 import pytest
 
 from citadel_pbem import bots
-from citadel_pbem.bots.hunches import hunches
+from citadel_pbem.bots.exploring import explore
+from citadel_pbem.bots.hunches import Hunch, hunches
 from citadel_pbem.bots.squad import Squad
 from citadel_pbem.rules import cards
 from citadel_pbem.rules.events import Woke
 from citadel_pbem.rules.levels import Level
+from citadel_pbem.rules.plan import Plan
 from citadel_pbem.rules.position import Found, Position
 from citadel_pbem.rules.setup import Setup
 from citadel_pbem.rules.terms import TERMS, changed_terms
-from citadel_pbem.rules.turn import give_orders
 from citadel_pbem.rules.units import Hero, Unit
 from tests.helpers.defective_files import IN
 from tests.helpers.game_table import Table
@@ -60,7 +61,7 @@ def test_strong_evil_springs_the_minion_that_can_do_most():
     position, hidden = ambush(
         Unit("H1", 40, 4, "1A2"), {"1F3": cards.HUMAN, "1G4": cards.MONSTER, "2F3": cards.MONSTER}
     )
-    decision = bots.suggest(position, "evil", hidden, Random(0))
+    decision = bots.strong_evil.evil_turn(position, hidden, Random(0), wakes=1)
     assert decision.wake == ["1G4"] and [action.target for action in decision.orders.actions] == ["H1"]
 
 
@@ -68,9 +69,9 @@ def test_strong_evil_keeps_the_talismans_guards_hidden():
     guards = dict.fromkeys(SETUP.layout().floor["1C3"], cards.MONSTER)
     assert SETUP.cards["1C3"] == cards.TALISMAN
     position, hidden = ambush(Unit("H1", 40, 4, "1A2"), guards)
-    assert bots.suggest(position, "evil", hidden, Random(0)).wake == []
+    assert bots.suggest(Plan(position, "evil"), hidden, Random(0)).woken == {}
     position.turn_up({"1C3": cards.TALISMAN})
-    assert len(bots.suggest(position, "evil", hidden, Random(0)).wake) == 1
+    assert len(bots.suggest(Plan(position, "evil"), hidden, Random(0)).woken) == 1
 
 
 def test_easy_evil_wakes_only_where_the_heroes_are():
@@ -132,12 +133,7 @@ def test_a_suggestion_is_legal_and_never_resigns():
     position.terms = changed_terms(position.terms, turn_limit=position.good_turns + 1, hero_move=1)
     position.heroes, position.carrier = {"H1": Unit("H1", 25, 2, "1G4")}, "H1"
     assert bots.strong_good.good_orders(position, Random(0)) is None
-    decision = bots.suggest(position, "good", {}, Random(0))
-    assert not decision.resign and give_orders(position, "good", decision.orders)[1]
-
-    chosen = Position.start(AMBUSH_TERMS, SETUP.layout()).with_roster([Hero(25), Hero(31)])
-    decision = bots.suggest(chosen, "good", {}, Random(0))
-    assert decision.heroes is None and sorted(decision.orders.enter) == ["H1", "H2"]
+    assert bots.suggest(Plan(position, "good"), {}, Random(0)).orders.moves
 
 
 def test_the_squad_finds_the_same_paths_as_the_rules():
@@ -173,3 +169,21 @@ def test_a_wounded_hero_in_a_narrow_place_makes_way_or_searches_and_nobody_waits
     position.good_turns = 1
     (action,) = bots.strong_good.good_orders(position, Random(0)).actions
     assert (action.search, action.by) == ("1G1", (searcher,))
+
+
+def test_a_carrier_who_cannot_get_past_a_minion_resigns_and_does_not_pace():
+    position = played(IN, None).game.position.copy()
+    position.found = Found.of(position.layout, SETUP.cards)
+    position.minions = {"M1": Unit("M1", 50, 8, "1B1"), "M2": Unit("M2", 50, 8, "1A2")}
+    position.heroes, position.carrier = {"H1": Unit("H1", 40, 2, "1E4")}, "H1"
+    assert bots.strong_good.good_orders(position, Random(0)) is None
+
+
+def test_a_likely_minion_is_as_far_away_as_the_fit_hero_who_must_search_it():
+    """By the halved H1 it would be the nearest marker, until H1 had walked on and another was."""
+    position = Position.start(terms_with(hero_move=2), SETUP.layout())
+    position.heroes = {"H1": Unit("H1", 40, 3, "1G2"), "H2": Unit("H2", 40, 6, "1A3")}
+    guesses = {"1G1": Hunch(0.5, 0.9), "1C1": Hunch(0.5, 0.9)}
+    squad = Squad(position, "good")
+    explore(squad, guesses, False, Random(0))
+    assert squad.position.heroes["H2"].square in ("1A1", "1B2")

@@ -99,6 +99,8 @@ class Tour:
         look("06-setup-faults")
         player.click("Clear", "Fill in the rest")
         look("07-setup")
+        player.click("Review and sign")
+        look("07-setup-review")
         player.click("Sign")
         look("08-first-sending")
         player.click("Not now")

@@ -281,7 +281,7 @@ class Player:
         while closers := [
             it
             for it in widgets_in(self.app.news)
-            if it.winfo_viewable() and "text" in it.configure() and it.cget("text") == "✕"
+            if it.winfo_viewable() and "text" in it.configure() and it.cget("text") == "×"
         ]:
             self.click(closers[0])
 
@@ -313,6 +313,7 @@ class Player:
         """Enters the orders by clicking, as far as a click can say them."""
         for square in wake:
             self.click_square(square)
+            self.click("Wake it")
         panel = self.screen.orders
         draft = panel.draft
         for hero in orders.enter:

@@ -14,9 +14,11 @@ from msgspec.structs import replace
 
 from citadel_pbem.arrival.intake import judge
 from citadel_pbem.chain.form import decode_file
+from citadel_pbem.chain.game import Game
 from citadel_pbem.cli import main
 from citadel_pbem.mail.address import usable_address
 from citadel_pbem.mail.letter import Letter
+from citadel_pbem.play.labels import game_named_in
 from citadel_pbem.rules.presets import PRESETS
 from citadel_pbem.rules.terms import changed_terms
 from citadel_pbem.rules.units import Hero
@@ -245,3 +247,30 @@ def test_the_opponent_cannot_reorder_text_or_pass_for_the_verdict(capsys):
     assert not re.search("[\u202a-\u202e\u2028\u2029]", printed)
     assert FAKE in printed and all(line.startswith("  | ") for line in printed.splitlines() if FAKE in line)
     assert printed.count("“") == printed.count("”")
+
+
+def test_the_subject_names_the_sender_and_stays_the_same_from_turn_2():
+    table = played(orders("H1"), None, orders())
+    subjects = [Letter(Game(table.game.turns[:count])).subject for count in range(1, 5)]
+    start = f"Citadel game {table.game.id[:8]}, "
+    assert subjects == [f"{start}from The Warlock", *[f"{start}The Warlock and Dawn Company"] * 3]
+
+
+@pytest.mark.parametrize("name", ["Zoë 李", "=?utf-8?q?a=0Ab?=", "Citadel game 00000000", "\u202egnp.exe"])
+def test_no_name_spoils_the_subject(name):
+    letter = Letter(Table(first="good").play(name=name).game)
+    message = email.message_from_bytes(letter.email().as_bytes(), policy=email.policy.default)
+    assert message["Subject"] == letter.subject and game_named_in(letter.subject) == letter.game.id[:8]
+    assert letter.subject.isprintable()
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+def test_an_invitation_names_the_game_and_promises_a_length_only_on_the_standard_maps(preset):
+    def lead(table):
+        return Letter(table.game).wording().lead
+
+    terms = PRESETS[preset].terms
+    assert f"play Good in {preset}: about 40 emails." in lead(Table(terms=terms).auto(1))
+    assert f"play Evil in {preset}: about 40 emails on the usual maps." in lead(Table(terms=terms, first="good").play())
+    on_other_maps = lead(Table(terms=terms).play(setup=SETUP))
+    assert f"play Good in {preset}" in on_other_maps and "40" not in on_other_maps

@@ -7,7 +7,7 @@ from random import Random
 from statistics import mean
 from typing import NamedTuple
 
-from citadel_pbem.bots import talisman_depth
+from citadel_pbem.bots.giveaways import talisman_depth
 from citadel_pbem.input_files.files import write_setup
 from citadel_pbem.rules.presets import PRESETS
 from citadel_pbem.rules.setup import Setup

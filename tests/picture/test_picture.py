@@ -32,7 +32,7 @@ def distance(first, second):
 
 
 def test_every_kind_of_piece_differs_without_colour():
-    signs = [(counters.symbol(getattr(figures, name), 40), name) for name in ("GRAVE", "BONES", "HIDING_PLACE")]
+    signs = [(counters.symbol(getattr(figures, name), 40), name) for name in ("GRAVE", "BONES")]
     for (first, name), (second, other) in combinations(legend(40, "Hidden") + signs, 2):
         assert distance(grey(first), grey(second)) > 2, (name, other)
 
@@ -81,7 +81,7 @@ def test_textures_differ_by_map_and_never_hide_what_is_floor(cell):
 def test_every_mark_shows_and_no_two_look_alike():
     scene = scene_of_view(played(TAKE, None).game.public_view())
     kinds = {name: ["1E3"] for name in ("reach", "targets", "faults", "wakeable", "group", "changed")}
-    kinds |= {"selected": "1E3", "goals": {"1A5": "1E3"}, "wounds": {"1E3": 2}, "turning": {"1E3": 0.5}}
+    kinds |= {"selected": "1E3", "wounds": {"1E3": 2}, "turning": {"1E3": 0.5}}
     marks = [Marks(), *(Marks(**{name: value}) for name, value in kinds.items())]
     assert len({draw_level(scene, 1, 40, each).tobytes() for each in marks}) == len(marks)
     assert len({draw_level(scene, 2, 40, each).tobytes() for each in marks}) == 1

@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -22,12 +23,14 @@ from citadel_pbem.play.timeline import Timeline
 from citadel_pbem.profile.home import Profile
 from citadel_pbem.rules import cards
 from citadel_pbem.rules.levels import floor_of_all
+from citadel_pbem.rules.plan import Plan
+from citadel_pbem.rules.presets import PRESETS
 from citadel_pbem.story import hints
 from tests.helpers.defective_files import FIND_GREAT, HOME, IN, ONE_WAY, TAKE, WAIT
-from tests.helpers.game_table import seat_profile
+from tests.helpers.game_table import Table, seat_profile
 from tests.helpers.other_terms import SLOW_TERMS, terms_with
 from tests.helpers.paths import ROOT
-from tests.helpers.plain_citadel import SETUP, orders, played, ready
+from tests.helpers.plain_citadel import PARTY, SETUP, orders, played, ready
 
 FIVE_INSIDE = [IN, None, orders("H4 H5"), None]
 
@@ -68,19 +71,90 @@ def test_a_group_goes_together_and_the_strongest_get_the_places():
     assert draft.plan.orders.actions[0].by == ("H4", "H1", "H2") and draft.group == ["H3"]
 
 
-def test_a_far_target_is_walked_towards_and_offered_again():
+def test_a_far_target_is_walked_towards_with_the_reason_and_orders_nothing_next_turn():
     table = played(*FIVE_INSIDE, hero_move=4)
     draft = OrdersDraft(stored_for("good", table))
     draft.click("1G6")
     assert len(draft.plan.move_of("H1").path) == 4 and not draft.plan.orders.actions
-    assert hints.order_text(draft.plan, "H1", draft.goals["H1"]) == "head for 1·G6"
-    for _ in range(2):
-        draft = next_draft(draft, table)
-        assert draft.old_goals() == {"H1": "1G6"} and not draft.plan.orders.moves
-        draft.walk_on()
-    assert draft.plan.action_of("H1").search == "1G6" and next_draft(draft, table).old_goals() == {}
+    assert draft.remark.endswith("steps away, and the limit is 4. So H1 only walks towards it.")
+    draft = next_draft(draft, table)
+    assert draft.is_pass
     with pytest.raises(Illegal, match="No known way"):
         draft.click("4A1")
+
+
+def test_a_second_hero_who_has_no_room_at_a_marker_is_told_so_and_given_no_order():
+    draft = OrdersDraft(stored_for("good", played(IN, None, hero_move=1)))
+    draft.click("1C1")
+    with pytest.raises(Illegal, match="H2 has no room beside it"):
+        draft.click("1C1")
+    assert draft.group == ["H2"] and not draft.plan.has_orders("H2")
+
+
+def test_suggest_leaves_evils_own_waking_and_attack_and_adds_another():
+    draft = OrdersDraft(stored_for("evil", played(orders("H1 H2", H1="1B1", H2="1A2"), wakes=2)))
+    for square in ("1C1", "1B1"):
+        draft.click(square)
+    draft.set_break_off(2)
+    (own,) = draft.plan.orders.actions
+    draft.suggest()
+    assert draft.decision().wake == ["1C1", "1E3"] and draft.plan.orders.actions[0] == own and draft.group == ["M2"]
+
+
+def test_suggest_fills_in_only_what_is_empty():
+    filled_in = 0
+    for seed in range(6):
+        table = Table(seed, PRESETS["Hunt"].terms, good="strong", evil="strong").auto(13)
+        draft = OrdersDraft(take_in(seat_profile(f"seat {seed}", table, "good"), table.file())[0].stored)
+        draft.suggest()
+        for unit in draft.plan.after.on_board("good")[1::2]:
+            draft.select(unit.id)
+            with suppress(Illegal):
+                draft.take_back()
+        for action in draft.plan.orders.actions:
+            draft.select(action.by[0])
+            draft.set_break_off(2)
+        own = draft.plan
+        draft.suggest()
+        now = draft.plan
+        assert now.orders.enter == own.orders.enter
+        assert now.orders.moves[: len(own.orders.moves)] == own.orders.moves
+        assert now.orders.actions[: len(own.orders.actions)] == own.orders.actions
+        filled_in += now.orders != own.orders != orders(" ".join(own.orders.enter))
+    assert filled_in >= 2
+
+
+def test_a_suggestion_takes_the_break_off_that_the_player_chose():
+    draft = OrdersDraft(stored_for("good", played(*FIVE_INSIDE)))
+    draft.click("1C1")
+    draft.set_break_off(2)
+    draft.suggest()
+    assert len(draft.plan.orders.actions) > 1 and {action.break_off for action in draft.plan.orders.actions} == {2}
+
+
+def test_an_order_never_selects_a_hero_who_is_out_of_view():
+    draft = OrdersDraft(stored_for("good", played(ONE_WAY, None, heroes=PARTY[:2])))
+    draft.select("H2")
+    assert draft.click("1C1") == "" and draft.group == [] and draft.odds().order == "H2 searches 1·C1."
+    with pytest.raises(Illegal, match="First click one of your heroes"):
+        draft.click("1C3")
+
+
+def test_a_halved_hero_is_said_to_keep_the_reserve_out():
+    trap = orders("H4 H5", {"1E1": "H1"}, H1="1A2 1B2 1C2 1D2 1E2")
+    draft = OrdersDraft(stored_for("good", played(IN, None, trap, None, pitfall_wounds=3)))
+    assert draft.selected == "H1" and "keeps your reserve out" in draft.odds().note
+    draft.select("H2")
+    assert draft.odds().note == ""
+
+
+@pytest.mark.parametrize(
+    ("hero", "steps", "words"), [("H1", 10, "gang up"), ("H1", 2, "No other hero can join in"), ("H3", 10, "too weak")]
+)
+def test_the_hint_says_gang_up_only_where_that_can_be_done(hero, steps, words):
+    position = played(FIND_GREAT, WAIT, orders("H3"), WAIT).game.position.copy()
+    position.terms = terms_with(hero_move=steps)
+    assert words in hints.hint(Plan(position, "good"), hero)
 
 
 def test_a_click_on_a_known_doorway_goes_through_and_shift_stops_on_it():
@@ -91,25 +165,34 @@ def test_a_click_on_a_known_doorway_goes_through_and_shift_stops_on_it():
     assert draft.plan.after.unit("H2").square == "1E6"
 
 
-def test_evil_wakes_a_minion_looks_at_another_attacks_and_undoes():
+def test_looking_at_a_sleeper_orders_nothing_and_an_order_wakes_it():
     draft = OrdersDraft(stored_for("evil", played(orders("H1", H1="1B1 1B2"), wakes=1, minion_move=2)))
     assert draft.is_pass and draft.marks().wakeable == ["1C1", "1E3"] and list(draft.ambushers()) == ["1C1"]
     draft.click("1E3")
-    assert draft.marks().reach and draft.odds() == ["No hero is in its reach this turn."]
+    assert draft.marks().reach and draft.odds().note == "No hero is in its reach this turn."
     draft.click("1C1")
-    assert list(draft.plan.woken) == ["1C1"] and "Against H1: kills" in draft.odds()[0]
-    assert "with no attack" in " ".join(hints.warnings(draft.plan))
+    assert "Against H1: kills" in draft.odds().note and not draft.past
+    assert draft.is_pass and draft.decision().wake == [] and OrdersDraft(draft.stored).plan.woken == {}
     draft.click("1B2")
     with pytest.raises(Illegal, match="may wake 1"):
         draft.click("1E3")
     decision = OrdersDraft(draft.stored).decision()
     assert (decision.wake, decision.orders.actions[0].attack) == (["1C1"], "H1")
     draft.take_back()
-    draft.take_back()
-    assert draft.is_pass and draft.group == []
-    for _ in range(2):
-        draft.undo()
+    assert draft.is_pass and draft.group == [] and "You pass up an attack" in draft.warnings(cards_shown=True)[0]
+    assert draft.warnings(cards_shown=False) == []
+    draft.undo()
     assert signing.sign(draft.stored, draft.decision()).game.turns[-1].turn.wake[0].square == "1C1"
+
+
+def test_a_sleeper_that_was_looked_at_is_not_woken_by_another_minions_order():
+    draft = OrdersDraft(stored_for("evil", played(FIND_GREAT, wakes=1)))
+    for square in ("1C1", "1E3", "1E2"):
+        draft.click(square)
+    assert draft.decision().wake == [] and draft.plan.action_of("M1")
+    draft.click("1C1")
+    draft.wake()
+    assert draft.decision().wake == ["1C1"] and "with no attack" in " ".join(draft.warnings(cards_shown=True))
 
 
 def test_without_waking_a_face_down_minion_cannot_be_clicked_awake():

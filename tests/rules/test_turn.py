@@ -240,7 +240,7 @@ def test_the_first_searcher_takes_the_talisman():
 def test_a_fight_tells_each_loss_once_and_who_broke_off():
     _, _, events = fight([(40, 4), (40, 6)], (40, 3), [1, 1, 100, 1, 1], break_off=3, fight_rounds=2)
     assert [event for event in events if not isinstance(event, Blow)] == [
-        Attacked("M1", ("H1", "H2")),
+        Attacked("M1", ("H1", "H2"), 3),
         BrokeOff("H1"),
         Hurt("H1", 1, 3, True),
     ]

@@ -14,6 +14,7 @@ from citadel_pbem.play import break_off, signing
 from citadel_pbem.play.orders_draft import OrdersDraft
 from citadel_pbem.play.receiving import take_in
 from citadel_pbem.rules import cards
+from citadel_pbem.rules.odds import fight_odds
 from citadel_pbem.rules.outcome import resolve
 from citadel_pbem.rules.plan import Plan
 from citadel_pbem.rules.position import Position
@@ -47,44 +48,48 @@ def draft_for(side, table, home=""):
     return OrdersDraft(take_in(seat_profile(home or side, table, side), table.file())[0].stored)
 
 
-def test_a_search_shows_its_whole_risk():
-    assert told(searching((40, 6))) == [
-        "Maud searches 1·C3, and takes any trap or the Talisman.",
-        "If a monster: it dies 43%, Maud dies 40%",
-        "If a great monster: it dies 1%, Maud dies 94%",
-        "If a pitfall (up to 3 more): Maud has 3 left, halved",
-        "If a sinkhole (up to 2 more): Maud has 1 left, halved",
-    ]
+def test_a_search_leads_with_one_figure_and_keeps_the_rest():
+    assert told(searching((40, 6))) == (
+        "Maud searches 1·C3.",
+        "If a monster, Maud dies: 48%",
+        "That counts its attack in Evil's next turn.",
+        [
+            "If a monster, it dies: 43%, and Maud dies: 48%",
+            "If a great monster, it dies: 1%, and Maud dies: 98%",
+            "If a pitfall (up to 3 more): Maud has 3 left, halved",
+            "If a sinkhole (up to 2 more): Maud has 1 left, halved",
+        ],
+    )
 
 
-def test_breaking_off_is_safe_only_until_evils_turn():
-    assert told(searching((40, 6), break_off=3))[1:4] == [
-        "If a monster: it dies 43%, Maud dies 0%",
-        "If a great monster: it dies 1%, Maud dies 0%",
-        "If it lives, it can then kill a halved hero: over 99%",
-    ]
+def test_breaking_off_is_not_called_safe_and_nor_is_a_trap_that_kills():
+    plan = searching((40, 6), break_off=3)
+    assert plan.odds(plan.orders.actions[0], Unit("M1", 40, 6)).loss == 0
+    assert told(plan).figure == "If a monster, Maud dies: 48%"
+    assert told(searching((40, 3), break_off=7)).note.endswith("A pitfall or a sinkhole would kill Maud.")
 
 
 def test_a_party_is_told_when_it_would_lose_several():
-    lines = told(searching((30, 4), (30, 6), (30, 6), (30, 6)))
-    assert lines[0].startswith("Maud leads at 1·C3") and lines[2].endswith("(then about 2 die)")
-    assert lines[3].endswith("Maud has 1 left, halved") and lines[4].endswith("Maud dies")
+    position = searching((30, 4), (30, 6), (30, 6), (30, 6), found="1E3").before
+    position.put(Unit("M1", 50, 8, "1C3"))
+    attack = told(Plan(position, "good", orders(act={"M1": "H1 H2 H3 H4"})))
+    assert attack.figure.startswith("A hero dies: ") and attack.more[0].endswith("If one attacker dies, about 2 do.")
 
 
 def test_what_has_been_found_is_no_longer_a_risk():
-    lines = told(searching((50, 8), found="1E3 1E1"))
+    lines = told(searching((50, 8), found="1E3 1E1")).more
     assert "great monster" not in " ".join(lines) and "If a pitfall (up to 2 more): Maud has 5 left" in lines
 
 
 def test_a_marker_that_must_be_a_doorway_is_said_to_be_safe():
     draft = draft_for("good", played(ONE_WAY, None))
     draft.click("2E6")
-    assert draft.odds() == ["H1 searches 2·E6.", "By the rules it must be a doorway."]
+    assert draft.odds() == ("H1 searches 2·E6.", "No risk", "By the rules it must be a doorway.", ())
 
 
 def test_sums_and_rolls_come_apart_from_the_plain_odds():
     plan = searching((40, 6))
-    assert not re.search("sum|roll", " ".join(told(plan)))
+    assert not re.search("sum|roll", str(told(plan)))
     assert "Maud at a great monster: sum 70, 11% to wound (roll 90+)" in roll_sums(plan.after, plan.orders.actions[0])
 
 
@@ -94,19 +99,25 @@ def test_the_preview_agrees_with_the_engine(seed):
     rng, fights = Random(seed), 1000
     party = [rng.choice([(25, 6), (35, 5), (40, 6), (40, 3), (50, 8)]) for _ in range(1 + seed % 4)]
     plan = searching(*party, break_off=rng.choice([0, 0, 1, 3]))
-    lines = told(plan)
+    lines = told(plan).more
 
     def outcome(card):
         return resolve(plan.after, "good", {"1C3": card}, lambda: rng.randint(1, 100))[0]
 
-    for line, card in zip(lines[1:3], (cards.MONSTER, cards.GREAT_MONSTER), strict=True):
+    def a_hero_dies(end):
+        """In the fight, or when the minion then attacks the hero whom it is likeliest to kill."""
+        heroes, minions = end.on_board("good"), end.on_board("evil")
+        if len(heroes) < len(party) or not minions:
+            return len(heroes) < len(party)
+        victim = max(heroes, key=lambda hero: fight_odds(minions, hero, 20, 0).kill)
+        attack = Plan(end, "evil", orders(act={victim.id: "M1"})).after
+        return not resolve(attack, "evil", {}, lambda: rng.randint(1, 100))[0].heroes[victim.id].wounds_left
+
+    for line, card in zip(lines[:2], (cards.MONSTER, cards.GREAT_MONSTER), strict=True):
         ends = [outcome(card) for _ in range(fights)]
-        deaths = [len(party) - len(end.on_board("good")) for end in ends]
         kill, loss = (int(number) / 100 for number in re.findall(r"(\d+)%", line))
         assert kill == pytest.approx(sum(not end.on_board("evil") for end in ends) / fights, abs=0.05)
-        assert loss == pytest.approx(sum(map(bool, deaths)) / fights, abs=0.05)
-        for several in re.findall(r"about (\d) die", line):
-            assert int(several) == pytest.approx(sum(deaths) / sum(map(bool, deaths)), abs=0.7)
+        assert loss == pytest.approx(sum(map(a_hero_dies, ends)) / fights, abs=0.05)
     for line, card in zip(lines[-2:], cards.TRAPS, strict=True):
         leader = outcome(card).heroes["H1"]
         assert (f"Maud has {leader.wounds_left} left" if leader.wounds_left else "Maud dies") in line
@@ -143,7 +154,7 @@ def test_the_chosen_leader_takes_the_trap():
     draft.click("1E1")
     assert draft.action.by == ("H4", "H1", "H2") and draft.searchers() == ["H1", "H2", "H4"]
     draft.set_leader("H2")
-    assert draft.odds()[0].startswith("H2 leads") and "H2 has 3 left, halved" in draft.odds()[-2]
+    assert draft.odds().order.startswith("H2 leads") and "H2 has 3 left, halved" in draft.odds().more[-2]
     for leader in ("H4", "H1", "H2"):
         draft.next_leader()
         assert draft.action.by[0] == leader

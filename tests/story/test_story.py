@@ -15,14 +15,14 @@ from citadel_pbem.rules.turn import give_orders
 from citadel_pbem.rules.units import Hero
 from citadel_pbem.story.ending import recap, talisman_hiding_place
 from citadel_pbem.story.headline import headline
-from citadel_pbem.story.names import level_name, unit_name
+from citadel_pbem.story.names import level_name, square_name, unit_name
 from citadel_pbem.story.narration import Moment, as_text, tell, tell_news, tell_orders
 from citadel_pbem.story.scoreboard import scoreboard
 from tests.helpers.defective_files import FIND_GREAT, FIND_HUMAN, FIND_SINKHOLE, HOME, IN, ONE_WAY, TAKE, WAIT
 from tests.helpers.game_table import Table
 from tests.helpers.named_games import LEVELS, PARTY, named_game
 from tests.helpers.other_terms import terms_with
-from tests.helpers.plain_citadel import SETUP, orders, played, setup_with
+from tests.helpers.plain_citadel import SETUP, orders, played, ready, setup_with
 
 
 def news(table, rolls=False):
@@ -234,3 +234,35 @@ def test_with_the_same_dice_nothing_that_good_reads_depends_on_an_unopened_card(
     assert "wound" in as_text(reading(tables[0])[0])
     first, second = (reading(table.play()) for table in tables)
     assert all(first[part] != second[part] for part in (0, 2, 3, 4)), "the audit does tell them apart"
+
+
+def test_the_columns_that_look_like_digits_are_written_small():
+    assert [square_name(square) for square in ("6O6", "1I11", "2L1")] == ["6·o6", "1·i11", "2·L1"]
+
+
+@pytest.mark.parametrize(
+    ("turn", "sleeper", "expected"),
+    [
+        (ONE_WAY, "4C3", "H1 has found a way into"),
+        (orders("H1", {"1E1": "H1"}, H1="1A2 1B2 1C2 1D2 1E2"), "4C3", "H1 has fallen into a pitfall"),
+        (ONE_WAY, "2C3", "A human has woken"),
+        (IN, "4C3", "A human has woken"),
+    ],
+)
+def test_a_waking_far_from_the_heroes_comes_after_what_they_have_found(turn, sleeper, expected):
+    table = played(turn, table=ready(setup_with({sleeper: cards.HUMAN}), wakes=1)).play(wake=[sleeper])
+    assert top(table).startswith(expected)
+
+
+@pytest.mark.parametrize("steps", [10, 3])
+def test_it_is_never_quiet_while_a_hero_has_the_talisman(steps):
+    table = played(TAKE, None, orders(H1="1D2"), None, hero_move=steps)
+    assert top(table) == "H1 is 4 steps from the Main Entrance with the Talisman"
+
+
+def test_an_unlikely_kill_gets_a_remark_and_a_likely_one_none(monkeypatch):
+    monkeypatch.setattr("citadel_pbem.chain.game.dice_for", lambda *_: cycle([100, 1]).__next__)
+    lucky = played(FIND_GREAT, WAIT, fight_rounds=20)
+    assert top(lucky) == "H1 has killed the great monster, against the odds (1%)"
+    assert "H1 kills the great monster, against the odds (1%)." in news(lucky)
+    assert top(played(FIND_HUMAN, WAIT, fight_rounds=20)) == "H1 has killed a human"

@@ -63,7 +63,7 @@ def turns_held(player):
     return reloaded(player.screen.stored).turns
 
 
-@pytest.mark.parametrize("aimed_at", ["Pass and sign", "Review and sign", "Suggest", "‹ Home", "Story", "‹"])
+@pytest.mark.parametrize("aimed_at", ["Pass and sign", "Suggest", "‹ Home", "Story", "‹"])
 def test_a_click_that_skips_does_nothing_else_and_the_next_one_works(windows, aimed_at):
     player = evil_may_pass(windows)
     screen = player.screen
@@ -151,7 +151,7 @@ def test_five_heroes_get_five_targets_and_the_turn_is_signed_in_seven_clicks(sea
     assert player.clicks == 7 and len(player.screen.stored.game.turns[-1].turn.orders.actions) == 5
 
 
-def test_evil_wakes_from_the_list_sees_the_odds_undoes_and_passes_in_one_click(seated):
+def test_evil_wakes_from_the_list_sees_the_odds_undoes_and_passes_after_a_review(seated):
     player = seated(played(orders("H1", H1="1B1"), wakes=1), "evil")
     player.click("What Good sees")
     assert "asleep" not in player.text()
@@ -160,7 +160,9 @@ def test_evil_wakes_from_the_list_sees_the_odds_undoes_and_passes_in_one_click(s
     assert "Against H1: kills" in player.text() and player.screen.board.marks.reach
     player.click_square("1B1")
     assert "H1 dies" in player.text() and "Pass and sign" not in player.text()
-    player.click("Undo", "Undo", "Pass")
+    player.click("Undo", "Review and sign")
+    assert "You pass up an attack: a minion could wake at 1·C1" in player.text()
+    player.click("Sign")
     turn = player.screen.stored.game.turns[-1].turn
     assert (turn.number, turn.orders, bool(turn.wake)) == (3, WAIT, False)
 

@@ -29,7 +29,7 @@ def test_the_board_menu_has_the_keys_that_apply_and_they_work_from_there(seated,
     player = seated(played(IN, None), "good")
     keys = keys_in_the_menus(player)
     assert [keys[name] for name in ("Select the next unit", "Change the leader", "Step back", "Level 4")] == [*"NL,4"]
-    assert "Remove the marker" not in keys and "Walk on" not in keys
+    assert "Remove the marker" not in keys and "Wake it where it lies" not in keys
     player.menu("Select the next unit")
     player.menu("Point at the next target")
     player.menu("Click at the cursor")
@@ -53,7 +53,7 @@ def test_no_two_entries_of_a_screen_share_a_key_and_none_needs_ctrl_and_shift(se
 
 
 def test_controls_that_cannot_apply_are_not_shown(seated):
-    sometimes = {"Walk on", "All together", "Take back", "Undo", "Suggest"}
+    sometimes = {"Wake it", "All together", "Take back", "Undo", "Suggest"}
     evil = seated(played(orders("H1", H1="1A2 1A3 1A4 1A5"), wakes=1, minion_move=1), "evil")
     assert not buttons(evil) & sometimes and not evil.find(ttk.Treeview)
 
@@ -63,13 +63,6 @@ def test_controls_that_cannot_apply_are_not_shown(seated):
     good.click_row(good.screen.orders.tree, "H4")
     good.click("Take back")
     assert {"Undo", "Send in (2)"} <= buttons(good)
-    good.app.profile.change_settings(send_by="text")
-    good.click("Review and sign", "Sign")
-    table = played(IN, None, hero_move=2)
-    table.game = good.screen.stored.game.copy()
-    good.paste(Letter(table.play().game).paste())
-    good.click("Walk on")
-    assert good.screen.orders.draft.plan.move_of("H1") and "Walk on" not in buttons(good)
 
 
 def test_undo_and_redo_select_the_hero_whose_order_changed(seated):

@@ -122,11 +122,11 @@ def test_the_window_asks_before_it_signs_a_talisman_that_stands_out(windows):
     player = windows("me", "Kim")
     player.click("New game", "Classic", "Play Evil")
     player.screen.draft.replace(SHUT_IN)
-    player.press("Control-Return")
-    assert "The Talisman stands out" in player.text()
+    player.press("Control-Return", "Control-Return")
+    assert "Give your citadel away?" in player.text() and "The Talisman stands out" in player.text()
     player.click("Cancel")
     assert player.app.profile.game_ids() == []
-    player.press("Control-Return")
+    player.press("Control-Return", "Control-Return")
     player.click("Sign it anyway")
     assert len(player.app.profile.game_ids()) == 1
 
@@ -278,7 +278,7 @@ def test_a_double_click_presses_only_what_was_aimed_at(windows):
     player.click("New game", "Classic")
     player.double_click("Play Evil")
     assert not player.screen.draft.setup.taken and "is a wall" not in player.text()
-    player.click("Fill in the rest")
+    player.click("Fill in the rest", "Review and sign")
     player.double_click("Sign and copy")
     assert "It is copied" in player.text() and not player.app.dialogs
     # What lies under the pointer depends on the screen and its fonts, so here the second half is aimed.

@@ -53,7 +53,7 @@ def test_damage_among_good_turns_stays_on_home_and_in_its_game_over_a_restart(pl
     player = windows("evil")
     player.click("Look")
     assert "stops before its end" in player.text() and "Turn 3 is sent" in player.text()
-    player.click("✕")
+    player.click("×")
     assert "stops before its end" not in player.text()
     player.click("‹ Home")
     assert "stops before its end" not in player.text()

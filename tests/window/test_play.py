@@ -24,11 +24,11 @@ def take_turn(player, rng):
     if not player.screen.orders:
         return player.click("Sign")
     draft = player.screen.orders.draft
-    idea = bots.suggest(draft.plan.before, draft.side, draft.stored.view.cards, rng)
-    player.give(idea.orders, idea.wake)
-    if draft.side == "evil" and draft.is_pass:
+    idea = bots.suggest(draft.plan, draft.stored.view.cards, rng)
+    player.give(idea.orders, idea.woken)
+    if player.find(tk.ttk.Button, "Pass"):
         player.click("Pass")
-    elif draft.stored.is_practice:
+    elif not player.find(tk.ttk.Button, "Review"):
         player.menu("Sign…")  # Its button waits for an order.
     else:
         player.click("Review and sign", "Sign")
@@ -40,7 +40,7 @@ def test_a_whole_hunt_between_two_windows_by_links_and_pasting_and_a_rematch(win
     monkeypatch.setattr("citadel_pbem.desktop.open_link", lambda link: links.append(link) or True)
     monkeypatch.setattr("citadel_pbem.desktop.show_file", lambda _: True)
     evil, good, rng = windows("evil", "The Warlock"), windows("good", "Dawn Company"), Random(0)
-    evil.click("New game", "Hunt", "Play Evil", "Fill in the rest", "Sign")
+    evil.click("New game", "Hunt", "Play Evil", "Fill in the rest", "Review and sign", "Sign")
     evil.send("Gmail")
     assert "Attach citadel-" in evil.text()
     choose_file(newest_saved())
@@ -68,7 +68,7 @@ def test_a_whole_hunt_between_two_windows_by_links_and_pasting_and_a_rematch(win
         assert ("You win" if won else "You lose") in player.text()
         assert ("1 win, 0 losses" if won else "0 wins, 1 loss") in player.text()
     hidden_at = next(at for at, card in good.screen.view.cards.items() if card.kind == "talisman")
-    assert f"hidden at {square_name(hidden_at)}" in good.text() and good.screen.board.cursor == hidden_at
+    assert f"hidden at {square_name(hidden_at)}" in good.text()
     assert "was hidden at" in parse_qs(urlsplit(links[-1]).query)["body"][0]
     assert good.screen.board.scene.faces == evil.screen.board.scene.faces
     assert all(face.kind != "face-down" for face in good.screen.board.scene.faces.values())
@@ -89,7 +89,7 @@ def test_a_whole_practice_game(windows, seeded, side):
     player.type("3", field=8)
     player.click("Done", f"Play {side}")
     if side == "Evil":
-        player.click("Fill in the rest", "Sign and play")
+        player.click("Fill in the rest", "Review and sign", "Sign and play")
     while not player.screen.stored.game.audit:
         take_turn(player, rng)
     assert "The Talisman was hidden at" in player.text()
@@ -134,7 +134,7 @@ def test_clicks_explain_a_refusal_join_an_attack_and_are_undone(seated):
         player.click_square(square)
         assert why in player.text()
     player.click_square("1E3")
-    assert "It dies 0%, H1 dies 0%" in player.text() and "sum" not in player.text()
+    assert "H1 dies: 0%" in player.text() and "It dies: 0%" in player.text() and "sum" not in player.text()
     player.click_row(panel.tree, "H3")
     player.click_square("1E3")
     assert "H3 cannot wound the great monster" in player.text()

@@ -1,6 +1,7 @@
 """The odds, the clues and Evil's view of the heroes, in real windows."""
 
 import re
+import tkinter as tk
 from tkinter import ttk
 
 import pytest
@@ -23,23 +24,26 @@ def test_one_click_changes_the_leader_and_the_break_off_is_chosen_in_words(seate
     player = seated(played(IN, None, heroes=PARTY, pitfall_wounds=3, fight_rounds=20), "good")
     player.click("All together")
     player.click_square("1C3")
-    assert "Brunhilde leads at 1·C3" in player.text() and "If a great monster: it dies" in player.text()
-    player.click("Percy")
-    assert "Percy leads at 1·C3" in player.text() and "Percy has 3 left, halved" in player.text()
+    assert "Brunhilde leads the search of 1·C3" in player.text() and "great monster," not in player.text()
+    player.click("More", "Percy")
+    assert "Percy leads the search" in player.text() and "Percy has 3 left, halved" in player.text()
     player.press("l")
-    assert "Brunhilde leads at 1·C3" in player.text()
+    assert "Brunhilde leads the search" in player.text()
 
     box = player.screen.orders.odds.break_off
-    assert box.get() == "at 3 wound points (advised)" and "a hero dies 0%" in player.text()
+    assert box.get() == "at 3 wound points (advised)"
+    before = re.search("If a monster, a hero dies: .*", player.text())[0]
     box.event_generate("<Button-5>")
     box.event_generate("<MouseWheel>", delta=-120)
+    if tk.TkVersion >= 9:
+        box.event_generate("<TouchpadScroll>", delta=-30 & 0xFFFF)
     assert player.screen.orders.draft.own_break_off is None
     box.set("never")
     box.event_generate("<<ComboboxSelected>>")
     player.settle()
-    assert "a hero dies 0%" not in player.text() and box.get() == "never (remembered)"
+    assert before not in player.text() and box.get() == "never (remembered)"
     player.click("‹")
-    assert "leads at" not in player.text()
+    assert "leads the search" not in player.text()
     player.click("›|")
     player.click("Review and sign")
     assert "Brunhilde leads. Break off: never." in player.text()
@@ -69,7 +73,7 @@ def test_pointing_at_an_enemy_gives_the_selected_units_odds(seated):
     player = seated(played(FIND_GREAT, WAIT, heroes=PARTY), "good")
     board = player.screen.board
     player.mouse(board, "<Motion>", *board.centre_of("1E3"))
-    assert "Maud alone against the great monster: kills 0%, dies 0%, deals 0.1 wounds." in player.text()
+    assert "Maud alone against the great monster: kills 0%, dies 0%." in player.text()
 
 
 def test_in_a_stack_evil_is_shown_the_hero_that_it_would_attack(seated):

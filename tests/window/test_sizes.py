@@ -44,7 +44,7 @@ def test_in_the_smallest_window_the_news_outlasts_a_search_and_its_odds(seated):
     player.root.geometry("{}x{}".format(*player.root.minsize()))
     player.click("All together")
     player.click_square("1C3")
-    assert "leads at" in player.text() and lines_of_news(player) >= 6 and player.cut_off() == []
+    assert "leads the search" in player.text() and lines_of_news(player) >= 6 and player.cut_off() == []
 
 
 def test_the_measure_of_whole_screens_sees_what_is_cut_off(seated):
@@ -87,7 +87,7 @@ def test_the_keys_and_the_setting_change_all_text_and_nothing_that_was_done_is_l
     other_screen("1920x1080")
     player = windows("evil", arrived=table.file())
     player.click_square("1C1")
-    player.click("What Good sees", "Story")
+    player.click("Wake it", "What Good sees", "Story")
     player.menu("Rules")
 
     def measures():

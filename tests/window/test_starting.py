@@ -21,12 +21,14 @@ from tests.helpers.plain_citadel import SETUP, played, ready
 from tests.helpers.window_driver import newest_saved
 
 
-def test_eight_clicks_from_first_start_to_a_copied_invitation(windows):
+def test_nine_clicks_from_first_start_to_a_copied_invitation(windows):
     player = windows("me")
     assert len(player.find(tk.ttk.Entry)) == 2
     player.type("Kim")
-    player.click("Continue", "New game", "Classic", "Play Evil", "Fill in the rest", "Sign", "Yahoo", "Copy it")
-    assert player.clicks == 8 and verify(newest_saved().read_bytes())["to_move"] == "good"
+    player.click(
+        "Continue", "New game", "Classic", "Play Evil", "Fill in the rest", "Review", "Sign", "Yahoo", "Copy it"
+    )
+    assert player.clicks == 9 and verify(newest_saved().read_bytes())["to_move"] == "good"
 
 
 def test_new_game_offers_classic_and_hunt_and_chooses_neither(windows):
@@ -105,7 +107,7 @@ def test_the_set_up_editor(windows, choose_file, seeded):
     for square in ("2B1", "2A2", "2E3"):
         player.click_square(square)
     assert "330 points left" in player.text() and "pocket at 2·A1" in player.text()
-    assert player.screen.board.marks.faults == {"2A1", "2B1", "2A2"} and player.button("Sign").instate(["disabled"])
+    assert player.screen.board.marks.faults == {"2A1", "2B1", "2A2"} and player.button("Review").instate(["disabled"])
     player.drag("2A2", "3D4")
     assert player.screen.draft.setup.cards["3D4"] == cards.MONSTER and not player.screen.board.marks.faults
     player.click_square("2E3", "<<ContextMenu>>")
@@ -142,14 +144,14 @@ def test_the_set_up_editor(windows, choose_file, seeded):
     choose_file("s.json")
     player.click("Choose where")
     assert read_setup(Path("s.json").read_bytes()) == player.screen.draft.setup
-    player.click("Sign", "Not now", "‹ Home", "New game", "Hunt", "Play Evil", "Load", "Sign")
+    player.click("Review", "Sign", "Not now", "‹ Home", "New game", "Classic", "Play Evil", "Load", "Review", "Sign")
     assert "You used this layout" in player.text()
 
 
 def test_choosing_the_other_face_of_a_sheet(windows):
     player = windows("me", "Kim")
     player.click("New game", "Classic", "Play Evil", "Maps")
-    other = "Crypt" if player.find(tk.ttk.Button, "✓ Labyrinth") else "Labyrinth"
+    other = "Crypt" if player.find(tk.ttk.Button, "» Labyrinth") else "Labyrinth"
     player.click(other)
     assert other in [level.name for level in player.screen.draft.setup.levels] and "are the standard" in player.text()
 
@@ -157,7 +159,7 @@ def test_choosing_the_other_face_of_a_sheet(windows):
 def test_the_roster(windows):
     player = windows("me", "Kim", ready(good_points=60).file())
     assert "Good's points: 60 (Classic has 350)" in player.text() and "not the six standard" in player.text()
-    player.click("Accept", "✕")
+    player.click("Accept", "×")
     assert player.button("Take this party").instate(["disabled"])
     player.click("Squire", "Scout")
     assert "5 points left" in player.text() and "only 1% of blows" in player.text()

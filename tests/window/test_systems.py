@@ -1,7 +1,10 @@
 """How the window's place, its text and dropped files differ on Windows, macOS and Linux."""
 
 import ctypes
+import sys
+import tkinter as tk
 from pathlib import Path
+from tkinter import filedialog
 from types import SimpleNamespace
 
 import pytest
@@ -98,3 +101,42 @@ def test_dropping_is_offered_only_where_its_library_loads(root, monkeypatch, loa
         monkeypatch.setattr("tkinterdnd2.TkinterDnD.require", missing)
     offered = accept_drops(SimpleNamespace(root=root, dialogs=[], quit=root.quit))
     assert offered == bool(root.bind("<<Drop>>")) and (loads or not offered)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only X11 has resources, and Tk's own file dialog.")
+def test_a_dark_theme_leaves_the_names_in_the_file_dialog_readable(windows, monkeypatch, tmp_path):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    (tmp_path / ".Xdefaults").write_text("*foreground: #ffffff\n*background: #202020\n")
+    (tmp_path / "turn.json").touch()
+    root = windows("me", "Kim").root
+    assert root.option_get("foreground", "Foreground") == "#ffffff"
+    colours = []
+
+    def look_and_cancel():
+        canvas = ".__tk_filedialog.contents.icons.cHull.canvas"
+        colours.extend(root.tk.eval(f"list [{canvas} itemcget text -fill] [{canvas} cget -bg]").split())
+        root.tk.eval(".__tk_filedialog.contents.f2.cancel invoke")
+
+    root.after(1000, look_and_cancel)
+    filedialog.askopenfilename(parent=root, initialdir=tmp_path)
+    ink, paper = (sum(root.winfo_rgb(colour.strip("{}"))) / 3 / 65535 for colour in colours)
+    assert abs(ink - paper) > 0.6
+
+
+def test_a_form_scrolls_by_the_size_of_a_movement_and_not_sideways(windows):
+    player = windows("me", "Kim")
+    player.root.minsize(1, 1)
+    player.root.geometry("980x300")
+    player.click("Practice")
+    button = player.button("Strong")
+
+    def moved_by(sequence, delta):
+        before = button.winfo_rooty()
+        button.event_generate(sequence, delta=delta)
+        player.settle()
+        return before - button.winfo_rooty()
+
+    notch = moved_by("<MouseWheel>", -120)
+    assert notch > 10 and 0 < moved_by("<MouseWheel>", -15) < notch / 4 and moved_by("<Shift-MouseWheel>", -120) == 0
+    if tk.TkVersion >= 9:  # The delta holds the sideways pixels in its upper half.
+        assert (moved_by("<TouchpadScroll>", -7 & 0xFFFF), moved_by("<TouchpadScroll>", 9 << 16)) == (7, 0)

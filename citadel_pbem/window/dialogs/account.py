@@ -13,7 +13,7 @@ from ...picture.style import GOLD, SECRET
 from ...play.listing import summaries
 from ...play.round import MailRound
 from ..screen import Shell
-from ..widgets.controls import TextBox, field, label, row
+from ..widgets.controls import Command, TextBox, field, label, row
 from ..widgets.dialog import Dialog, show_message
 from ..widgets.jobs import Progress
 
@@ -28,9 +28,10 @@ _GENERAL_ADVICE = "Your provider's help pages name its SMTP and IMAP servers. Bo
 class AccountDialog(Dialog):
     """An `AccountDialog` is the form in which the player sets up, tests or removes the mail account."""
 
-    def __init__(self, app: Shell) -> None:
+    def __init__(self, app: Shell, on_saved: Command | None = None) -> None:
         super().__init__(app, "Mail account", _INTRODUCTION, width=600)
         self._shell = app  # A dialog's own `app` is only a `Host`.
+        self._on_saved = on_saved
         self._saved_account = stored_account(app.profile)
         saved = self._saved_account
         address = saved.address if saved else app.profile.settings().email
@@ -96,7 +97,7 @@ class AccountDialog(Dialog):
         account = self._typed_account()
         password = self._password.get()
         self.close()
-        _store_account(self._shell, account, password)
+        _store_account(self._shell, account, password, self._on_saved)
 
 
 def _show_server(entry: ttk.Entry, server: Server | None) -> None:
@@ -105,7 +106,7 @@ def _show_server(entry: ttk.Entry, server: Server | None) -> None:
     entry.insert(0, str(server or ""))
 
 
-def _store_account(app: Shell, account: Account | None, password: str) -> None:
+def _store_account(app: Shell, account: Account | None, password: str, then: Command | None = None) -> None:
     """Stores the account and its password, or removes the account if it is None."""
 
     def store(_: Progress) -> bool:
@@ -119,6 +120,8 @@ def _store_account(app: Shell, account: Account | None, password: str) -> None:
                 "The key store is missing or locked",
                 "So the program will ask for the password once each time that it runs.",
             )
+        if then:
+            then()
 
     app.jobs.run("Saving the account…", store, show_outcome)
 

@@ -20,7 +20,7 @@ _HEADING_STYLES = {"#": "title", "##": "section"}
 _PICTURE_OR_EMPHASIS = r"!\[.*?\]\(.*?\)|\*\*|`"
 _LINK = r"\[(.*?)\]\(.*?\)"
 _LIST_MARKER = r"- |\d\. "
-_BULLET = "•  "
+_BULLET = "»  "
 
 
 class Paragraph(NamedTuple):

@@ -71,7 +71,7 @@ class MapChooser(Dialog):
         self._pictures.append(picture)
         text = cut_to_fit(plain(level.name), _LONGEST_NAME, len)
         if is_chosen:
-            text = f"✓ {text}"
+            text = f"» {text}"
         choice = button(column, text, partial(self._choose_map, number, level), pady=px(2))
         choice.configure(image=picture, compound="top", padding=px(2))
         choice.state(["selected" if is_chosen else "!selected"])

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from tkinter import ttk
 
 from ...errors import Refusal
+from ...mail.account import stored_account
 from ...mail.address import full_address
 from ...play.changes import set_address
 from ...play.sending import Way, checked_link, lacks_app_link, usual_way
@@ -13,6 +14,7 @@ from ...profile.state import Delivery
 from ..screen import Shell
 from ..widgets.controls import field, label
 from ..widgets.dialog import Dialog
+from .account import AccountDialog
 
 _WAYS = {
     Way.GMAIL: "Gmail, in my web browser",
@@ -53,6 +55,7 @@ class SendingForm(Dialog):
         usual = usual_way(app.profile)
         title = "Send your invitation" if stored.turns == 1 else f"Send turn {stored.turns}"
         super().__init__(app, title, width=600)
+        self._shell = app
         self._profile = app.profile
         self._stored = stored
         self._send = send
@@ -101,9 +104,16 @@ class SendingForm(Dialog):
             raise Refusal("no-address", "Type your opponent's email address, so that the program can send it there.")
         if self._link:
             self._profile.change_settings(app_link=checked_link(self._link.get()))
-        self._profile.change_settings(send_by=way)
         stored = self._stored
         if address != stored.address:
             stored = set_address(stored, address)
         self.close()
-        self._send(stored, way)
+
+        def remember_and_send() -> None:
+            self._profile.change_settings(send_by=way)
+            self._send(stored, way)
+
+        if way is Way.ACCOUNT and not stored_account(self._profile):
+            AccountDialog(self._shell, on_saved=remember_and_send)
+        else:
+            remember_and_send()

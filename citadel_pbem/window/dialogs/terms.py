@@ -10,14 +10,14 @@ from ...story.terms import departures, kind_of_game, part_to_play, waking_rule
 from ..widgets.controls import label, row
 from ..widgets.theme import Theme
 
-_COLUMNS = 3
+_COLUMNS = 4
 
 
 def add_terms(parent: tk.Misc, theme: Theme, stored: StoredGame) -> None:
     """Makes and packs labels that tell the kind of game, the player's part in it, its terms and its maps."""
     gap_above = (theme.px(4), 0)
     terms = stored.game.terms
-    label(parent, kind_of_game(terms), "Bold.TLabel")
+    label(parent, kind_of_game(terms, stored.game.position), "Bold.TLabel")
     if stored.side and (part := part_to_play(terms, stored.side)):
         label(parent, part, pady=gap_above)
     if rule := waking_rule(terms):

@@ -14,6 +14,7 @@ from ...picture.style import GOLD, IVORY, MIST, NIGHT, cut_to_fit
 from ...rules.squares import LEVELS, column_and_row, level_of, square_at
 from ...rules.words import plain
 from ..command_ids import LEVEL_COMMANDS, CommandId
+from ..widgets import clock
 from ..widgets.canvas_picture import CanvasPicture
 from ..widgets.clicks import is_stray
 from ..widgets.controls import Command
@@ -30,6 +31,8 @@ _COMPLAINT_COLOUR = "#ffb3a7"
 _FAULT_OUTLINE = "#ff6b81"
 _REACH_OUTLINE = "#7fb0ff"
 _NO_OUTLINE = ""
+_MILLISECONDS_TO_SEE_AN_ORDER = 700
+_SECONDS_TO_SEE_A_LEVEL = 0.4  # A click that comes sooner was aimed at the level before.
 
 
 class _Box(NamedTuple):
@@ -68,6 +71,8 @@ class Board(tk.Canvas):
         self._complaint = ""
         self._dragged_from = ""  # the square of the marker that is being dragged
         self._playback_frame: Frame | None = None
+        self._follow_timer = ""
+        self._deaf_until = 0.0
 
         # Drawing sets these.
         self._cell_size = 0  # of a square of the large level, in pixels
@@ -85,6 +90,7 @@ class Board(tk.Canvas):
 
         self.commands = self._menu_commands()
         self.bind("<Configure>", lambda _: self._draw())
+        self.bind("<Destroy>", lambda _: self._stop_following())
         self._bind_mouse()
         self._bind_keys()
 
@@ -92,6 +98,7 @@ class Board(tk.Canvas):
 
     def show(self, scene: Scene | None, marks: Marks = NO_MARKS, look_at: str = "") -> None:
         """Shows the scene with the marks on it. Given a square to look at, it puts the cursor there, on its level."""
+        self._stop_following()
         self.scene = scene
         self.marks = marks
         self._complaint = ""
@@ -100,6 +107,20 @@ class Board(tk.Canvas):
             self.level = level_of(look_at)
             self.cursor = look_at
         self._draw()
+
+    def follow_to(self, square: str) -> None:
+        """Goes to the square's level once the order that leads there has been seen, unless the player acts first."""
+
+        def arrive() -> None:
+            self.show(self.scene, self.marks, look_at=square)
+            self._deaf_until = clock.seconds() + _SECONDS_TO_SEE_A_LEVEL
+
+        self._follow_timer = clock.after(self, _MILLISECONDS_TO_SEE_AN_ORDER, arrive)
+
+    def _stop_following(self) -> None:
+        if self._follow_timer:
+            clock.cancel(self, self._follow_timer)
+        self._follow_timer = ""
 
     def show_clues(self, clue_for: Callable[[int], str]) -> None:
         """Shows a clue beside the name of the level in view. `clue_for` gives a few words about any level."""
@@ -120,6 +141,7 @@ class Board(tk.Canvas):
 
     def show_level(self, number: int) -> None:
         """Makes that level the large one."""
+        self._stop_following()
         self.level = number
         self.cursor = ""
         self._playback_frame = None
@@ -198,7 +220,7 @@ class Board(tk.Canvas):
 
     def _pass_on_click(self, callback: Callable[[str], object], square: str) -> str:
         """Puts the cursor on the square, if there is one, and calls back with it. Returns "break", for a binding."""
-        if square:
+        if square and clock.seconds() >= self._deaf_until:
             self.cursor = square
             callback(square)
         return "break"

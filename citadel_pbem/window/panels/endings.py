@@ -8,8 +8,6 @@ from ...play.rematch import rematch_offers, score_sentence
 from ...play.signing import resign
 from ...play.stored_game import StoredGame, draft_file, load
 from ...rules.values import Side, other
-from ...story.ending import talisman_hiding_place
-from ...story.names import place_name
 from ..dialogs.receipts import ask_to_play_on
 from ..dialogs.signing import sign_and_send, sign_label, sign_with
 from ..dialogs.starting import start_invitation, start_practice
@@ -61,22 +59,11 @@ def add_end_panel(app: Shell, parent: tk.Misc, stored: StoredGame, still_to_send
 
 
 def _add_result(app: Shell, parent: tk.Misc, stored: StoredGame) -> None:
-    """Adds the lines that say who won, where the Talisman was, and the score against this opponent."""
-    position = stored.view.position
-    label(parent, _result_title(stored), "Title.TLabel", pady=(app.theme.px(8), 0))
-    if position and (square := talisman_hiding_place(stored.view)):
-        label(parent, f"The Talisman was hidden at {place_name(position, square)}.")
+    """Adds the lines that say whether the result is confirmed, and the score against this opponent."""
     is_proven = stored.game.audit or stored.illegal_turn
     if stored.known_winner == "evil" and stored.side != "evil" and not is_proven:
         label(parent, "That is unconfirmed until Evil shows the set-up.")
-    label(parent, score_sentence(stored), "Quiet.TLabel")
-
-
-def _result_title(stored: StoredGame) -> str:
-    winner = stored.known_winner
-    if not stored.side:
-        return f"{str(winner).title()} wins"
-    return "You win" if winner == stored.side else "You lose"
+    label(parent, score_sentence(stored), "Quiet.TLabel", pady=(app.theme.px(8), 0))
 
 
 def add_rematch_button(app: Shell, parent: tk.Misc, stored: StoredGame) -> None:

@@ -15,7 +15,6 @@ from ..screen import Banner
 _HINTS = {
     Step.ORDERS: "",  # The draft gives its own, order by order.
     Step.REPLY: "Minions take orders only once a hero has found them. Until then, just reply.",
-    Step.CLOSING: "The game is decided. One last turn lets both programs check the whole citadel.",
     Step.SEND: "Send this turn, if you have not. When the reply comes, copy that whole email, and press Paste reply.",
 }
 
@@ -29,6 +28,17 @@ def header_titles(stored: StoredGame | None, view: View, illegal: Verdict | None
     title = "A refused turn" if illegal else "Watching"
     players = "  ·  ".join(f"{side.title()}: {quoted(name)}" for side, name in view.names.items())
     return title, players
+
+
+def result_title(stored: StoredGame | None, view: View) -> str:
+    """Returns who has won, in the player's words, or "" while the game goes on."""
+    ending = view.position.ending if view.position else None
+    winner = stored.known_winner if stored else ending and ending.winner
+    if not winner:
+        return ""
+    if not (stored and stored.side):
+        return f"{winner.title()} wins"
+    return "You win" if winner == stored.side else "You lose"
 
 
 def verdict_and_warnings(

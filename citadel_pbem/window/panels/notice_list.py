@@ -55,7 +55,7 @@ class NoticeList(ttk.Frame):
         px = self._app.theme.px
         line = row(self, pady=(0, px(6)))
         if notice.may_dismiss:
-            dismiss_button = button(line, "✕", partial(self._dismiss, notice), side="right", fill="y")
+            dismiss_button = button(line, "×", partial(self._dismiss, notice), side="right", fill="y")
             dismiss_button.configure(padding=(px(6), 0))
         if self._open_game and notice.game_opens:
             button(line, "Look", partial(self._open_game, notice.game), side="right", fill="y")

@@ -12,8 +12,7 @@ from ...play.orders_draft import OrdersDraft
 from ...rules.clues import may_be_a_fight
 from ...rules.orders import Action
 from ...story.names import unit_name
-from ..widgets.controls import button, destroy_children, label, shrink
-from ..widgets.scroller import WHEEL_EVENTS
+from ..widgets.controls import button, destroy_children, label, show_only, shrink
 from ..widgets.theme import Theme
 
 Change = Callable[[], str | None]  # It changes the draft, and may return a square to look at.
@@ -34,8 +33,14 @@ class OddsPanel(ttk.Frame):
         self._apply = apply
         self._timer = ""
         self._small_font = tkfont.Font(self, theme.small)
-        self._odds_label = label(self, "", "Small.TLabel")
-        self._odds_label.configure(anchor="nw")
+        self._lead_row = ttk.Frame(self)
+        self._wants_more = tk.BooleanVar(self, False)
+        self._more_button = ttk.Checkbutton(self._lead_row, text="More", variable=self._wants_more, command=self._show)
+        self._more_button.configure(style="Small.Toolbutton")
+        self._order_label = label(self._lead_row, "", "Small.TLabel")
+        self._figure_label = label(self._lead_row, "", "Heading.TLabel")
+        self._note_label = label(self, "", "Small.TLabel")
+        self._note_label.configure(anchor="nw")
 
         self._leader_id = tk.StringVar(self)
         self._leader_row = ttk.Frame(self)
@@ -47,8 +52,6 @@ class OddsPanel(ttk.Frame):
         self.break_off = ttk.Combobox(self._break_off_row, state="readonly", width=8)
         self.break_off.pack(side="left", fill="x", expand=True)
         self.break_off.bind("<<ComboboxSelected>>", lambda _: self._apply_chosen_break_off())
-        for sequence in WHEEL_EVENTS:  # A stray notch would be remembered all game.
-            self.break_off.bind(sequence, lambda _: "break")
 
         self._retarget_button = button(self, "Attack another hero there", partial(apply, draft.retarget))
 
@@ -79,14 +82,20 @@ class OddsPanel(ttk.Frame):
 
     def _show(self) -> None:
         action = self._draft.action
-        lines = self._draft.odds()
+        preview = self._draft.odds()
         self.clear()
         # The choices are packed first, so that in a small window the last words are cut off, and not the choices.
         if action:
             self._show_choices(action)
-        if lines:
-            self._odds_label.configure(text="\n".join(lines))
-            self._odds_label.pack(fill="x", pady=(self._theme.px(6), 0))
+        if preview.figure:
+            self._order_label.configure(text=preview.order)
+            self._figure_label.configure(text=preview.figure)
+            show_only({self._more_button: preview.more}, side="right", before=self._order_label)
+            self._lead_row.pack(fill="x", pady=(self._theme.px(6), 0))
+        if preview.note:
+            more = preview.more if self._wants_more.get() else ()
+            self._note_label.configure(text="\n".join([preview.note, *more]))
+            self._note_label.pack(fill="x", pady=(self._theme.px(2), 0))
 
     def _show_choices(self, action: Action) -> None:
         """Packs the choices that apply to the action, from the bottom up."""

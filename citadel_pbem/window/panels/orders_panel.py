@@ -11,13 +11,14 @@ from ...rules.position import Position
 from ...rules.squares import is_square
 from ...story import hints
 from ...story.names import capital, name_for_list, unit_name
+from ...story.narration import tell_orders
 from ..command_ids import CommandId
+from ..dialogs.review import show_review
 from ..dialogs.signing import sign_and_send, sign_label
 from ..screen import Shell
 from ..widgets.controls import Command, button, enable, row, show_only
 from .board import Board
 from .odds_panel import Change, OddsPanel
-from .orders_review import show_review
 from .unit_list import UnitList
 
 
@@ -70,7 +71,7 @@ class OrdersPanel(ttk.Frame):
         right = row(parent, side="right")
         self._suggest_button = tool_button(left, "Suggest", self.draft.suggest)
         self._together_button = tool_button(left, "All together", self.draft.select_idle)
-        self._walk_on_button = tool_button(left, "Walk on", self.draft.walk_on)
+        self._wake_button = tool_button(right, "Wake it", self.draft.wake)
         self._undo_button = tool_button(right, "Undo", self._undo)
         self._take_back_button = tool_button(right, "Take back", self.draft.take_back)
         parent.configure(height=self._suggest_button.winfo_reqheight())
@@ -78,14 +79,12 @@ class OrdersPanel(ttk.Frame):
 
     def _make_foot_buttons(self, parent: ttk.Frame) -> None:
         """Makes the large buttons at the foot, which choose heroes and sign."""
-        stored = self.draft.stored
         self._roster_button = button(parent, "‹ Heroes", lambda: self._app.begin_first_turn(self.draft.stored))
         self._send_in_button = ttk.Menubutton(parent, takefocus=True, direction="above")
         self._reserve_menu = tk.Menu(self._send_in_button, relief="solid", borderwidth=1)
         self._send_in_button.configure(menu=self._reserve_menu)
-        self._pass_button = button(parent, "Pass and sign", self._sign)
-        review_text = sign_label(self._app, stored) if stored.is_practice else "Review and sign…"
-        self._review_button = button(parent, review_text, self._review, "Main.TButton")
+        self._sign_button = button(parent, "", self._sign_or_review, "Main.TButton")
+        self._sign_button.pack(side="right", fill="both", expand=True, padx=self._app.theme.px(2))
 
     def _menu_commands(self) -> dict[CommandId, Command]:
         """Returns, by its id, each command that the panel offers."""
@@ -100,8 +99,8 @@ class OrdersPanel(ttk.Frame):
         if draft.side == "good":
             only_when_live[CommandId.SEND_IN_HERO] = draft.send_in
             only_when_live[CommandId.CHANGE_LEADER] = draft.next_leader
-        if draft.had_goals:
-            only_when_live[CommandId.WALK_ON] = draft.walk_on
+        if draft.side == "evil" and draft.plan.before.terms.wakes:
+            only_when_live[CommandId.WAKE] = draft.wake
         at_any_moment: dict[CommandId, Change] = {
             CommandId.UNDO: self._undo,
             CommandId.REDO: self._redo,
@@ -135,7 +134,7 @@ class OrdersPanel(ttk.Frame):
         draft = self.draft
         position = draft.plan.after
         for unit in position.on_board(draft.side):
-            order = hints.order_text(draft.plan, unit.id, draft.goals.get(unit.id, ""))
+            order = "still asleep" if unit.id == draft.looked_at else hints.order_text(draft.plan, unit.id)
             self._unit_list.add_unit(position, unit, order)
         if self.cards_shown:
             self._unit_list.add_ambushers(draft.ambushers())
@@ -175,38 +174,29 @@ class OrdersPanel(ttk.Frame):
         left = {
             self._suggest_button: unit_count > 0 or not no_attack,
             self._together_button: unit_count > 1,
-            self._walk_on_button: draft.old_goals(),
         }
         show_only(left, side="left", padx=(0, gap))
-        right = {self._undo_button: draft.past, self._take_back_button: draft.may_take_back()}
+        right = {
+            self._undo_button: draft.past,
+            self._take_back_button: draft.may_take_back(),
+            self._wake_button: draft.looked_at and not draft.may_take_back(),
+        }
         show_only(right, side="right", padx=(gap, 0))
 
     def _show_foot_buttons(self, no_attack: bool) -> None:
-        """Shows the buttons at the foot. With `no_attack`, the main one is the pass."""
         draft = self.draft
-        is_practice = draft.stored.is_practice
         self._fill_reserve_menu()
-        may_pass = draft.side == "evil" and draft.is_pass
-        only_pass = may_pass and is_practice  # There, the other button would do the very same.
-        buttons = {
-            self._roster_button: draft.heroes,
-            self._send_in_button: draft.plan.may_enter(),
-            self._pass_button: may_pass,
-            self._review_button: not only_pass,
-        }
+        buttons = {self._roster_button: draft.heroes, self._send_in_button: draft.plan.may_enter()}
         show_only(buttons, side="left", fill="both", padx=self._app.theme.px(2))
-        if is_practice and draft.side == "good":  # With no review, an impatient click would waste a turn.
-            orders = draft.plan.orders
-            enable(self._review_button, orders.moves or orders.actions)
-        self._set_main_button(self._pass_button if no_attack or only_pass else self._review_button)
-
-    def _set_main_button(self, main_button: ttk.Button) -> None:
-        """Makes one of the two buttons that sign stand out, and take the spare room."""
-        for sign_button in (self._pass_button, self._review_button):
-            is_main = sign_button is main_button
-            sign_button.configure(style="Main.TButton" if is_main else "TButton")
-            if sign_button.winfo_manager():
-                sign_button.pack_configure(expand=is_main)
+        if no_attack:
+            text = "Pass and sign"
+        elif self._needs_review():
+            text = "Review and sign…"
+        else:
+            text = sign_label(self._app, draft.stored)
+        self._sign_button.configure(text=text)
+        if draft.stored.is_practice and draft.side == "good":  # With no review, an impatient click would waste a turn.
+            enable(self._sign_button, draft.plan.orders.moves or draft.plan.orders.actions)
 
     def _fill_reserve_menu(self) -> None:
         """Lists under Send in the heroes who may enter, and shows on it how many are in reserve."""
@@ -223,7 +213,7 @@ class OrdersPanel(ttk.Frame):
         if not self._is_live:
             return ""
         if self.cards_shown and square in self.draft.may_wake():
-            return "Click to wake it."
+            return "Click to see what it could do."
         plan = self.draft.plan
         unit_id = self.draft.selected
         if not unit_id:
@@ -239,7 +229,19 @@ class OrdersPanel(ttk.Frame):
 
     def clicked(self, square: str, shift: bool) -> None:
         """Passes a click on a square of the board to the draft."""
-        self._apply(lambda: self.draft.click(square, shift))
+        self._board.focus_set()
+        try:
+            far_end = self.draft.click(square, shift)
+        except Illegal as illegal:
+            self._complain(illegal.message)
+            return
+        self._on_change("")
+        self._complain(self.draft.remark)
+        if far_end:
+            self._board.follow_to(far_end)
+
+    def _complain(self, message: str) -> None:
+        self._board.complain(hints.readable(message, self.draft.plan.after))
 
     def _apply(self, change: Change) -> None:
         """Makes the change and tells the screen. If the rules refuse it, the line under the board says why."""
@@ -247,7 +249,7 @@ class OrdersPanel(ttk.Frame):
         try:
             look_at = change()
         except Illegal as illegal:
-            self._board.complain(hints.readable(illegal.message, self.draft.plan.after))
+            self._complain(illegal.message)
         else:
             self._on_change(look_at or "")
 
@@ -266,22 +268,17 @@ class OrdersPanel(ttk.Frame):
         return self.draft.selected_square
 
     def _follow_list_selection(self) -> None:
-        """Wakes the sleeper whose row was chosen in the list, or else selects the chosen units in the draft."""
+        """Looks at the sleeper whose row was chosen in the list, or else selects the chosen units in the draft."""
         draft = self.draft
         row_ids = self.tree.selection()
         sleeper_squares = [row_id for row_id in row_ids if is_square(row_id)]
         if sleeper_squares:
-            self._apply(partial(self._wake, sleeper_squares[0]))
+            self._apply(lambda: draft.click(sleeper_squares[0]) or sleeper_squares[0])
             return
         unit_ids = [unit.id for unit in draft.plan.after.on_board(draft.side) if unit.id in row_ids]
         is_selected_already = self._is_live and set(unit_ids) == set(draft.group)  # `fill` selects rows too.
         if unit_ids and not is_selected_already:
             self._on_change(draft.select(*unit_ids))
-
-    def _wake(self, square: str) -> str:
-        """Wakes the sleeper on that square, and returns the square to look at."""
-        look_at = self.draft.click(square)
-        return look_at or square
 
     def _next_target(self) -> str:
         """Returns the square of the next marker, enemy or sleeper after the board's cursor that can be acted on."""
@@ -299,13 +296,29 @@ class OrdersPanel(ttk.Frame):
 
     # Signing
 
+    def _needs_review(self) -> bool:
+        """In practice little is at stake and nobody would read a comment, so only passing up an attack gets one."""
+        if not self.draft.stored.is_practice:
+            return True
+        return self.draft.side == "evil" and self.draft.is_pass and not self._should_say_no_attack()
+
+    def _sign_or_review(self) -> None:
+        if self._should_say_no_attack():
+            self._sign()
+        else:
+            self._review()
+
     def _review(self) -> None:
-        """Shows the orders for a last look before signing. In practice it signs at once."""
-        if self.draft.stored.is_practice:  # Nothing is at stake, and nobody would read a comment.
+        if not self._needs_review():
             self._sign()
             return
-        self._board.focus_set()  # The keys go back to it afterwards.
-        show_review(self._app, self.draft, self._sign)
+        self._apply(self.draft.stop_looking)  # That also gives the board the keys, for afterwards.
+        draft = self.draft
+        plan = draft.plan
+        lines = tell_orders(plan.events, plan.orders.actions, plan.after) or [("event", "You give no orders.")]
+        title = f"Turn {draft.stored.turns + 1}"
+        sign_text = sign_label(self._app, draft.stored)
+        show_review(self._app, title, lines, draft.warnings(self.cards_shown), draft.file, sign_text, self._sign)
 
     def _sign(self) -> None:
         sign_and_send(self._app, self.draft.stored, self.draft.decision())

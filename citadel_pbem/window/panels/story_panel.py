@@ -26,7 +26,7 @@ _NOTES = "Notes"
 _SIDE_COLOURS = {"good": Colours("#e3edfb", HERO), "evil": Colours("#fbe7e6", MINION)}
 _BULLETED_STYLES = ("event", "big", "quiet")
 _COMMENT_STYLES = ("speaker", "comment")
-_BULLET = "• "
+_BULLET = "» "  # A Tk without Xft garbles most symbols beyond Latin-1.
 
 
 class StoryPanel(ttk.Frame):
@@ -57,6 +57,7 @@ class StoryPanel(ttk.Frame):
         self._since = since
         self._lead = lead
         self._replayed_turn: int | None = None  # the one that is told in place of the news
+        self._is_held_back = False
         self._sums: list[str] = []
         self._pages: dict[str, tk.Widget] = {}
 
@@ -91,6 +92,12 @@ class StoryPanel(ttk.Frame):
             self.page.set(_NEWS)
         self.show()
 
+    def hold_back(self, is_held_back: bool) -> None:
+        """Leaves the news untold while it plays on the board."""
+        if is_held_back != self._is_held_back:
+            self._is_held_back = is_held_back
+            self.show()
+
     def show_sums(self, sums: list[str]) -> None:
         """Sets the sums of the order in hand, which stand first in the news while Rolls is ticked."""
         if sums != self._sums:
@@ -106,7 +113,9 @@ class StoryPanel(ttk.Frame):
             if page is not chosen_page:
                 page.pack_forget()
         chosen_page.pack(fill="both", expand=True)
-        if page_name == _STORY:
+        if self._is_held_back:
+            self._tell([], "The turn is playing…")
+        elif page_name == _STORY:
             self._tell(tell(self._view, rolls=True))
             self.story.text.see("end")
         else:

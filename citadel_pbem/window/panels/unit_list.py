@@ -14,7 +14,7 @@ from ..widgets.theme import Theme
 
 # Each heading, with its width:
 _HERO_COLUMNS = {"Hero": 104, "Str.": 30, "Health": 52, "Orders": 116}
-_MINION_COLUMNS = {"Minion": 144, "Str.": 28, "Health": 50, "Orders": 116}
+_MINION_COLUMNS = {"Minion": 138, "Str.": 30, "Health": 58, "Orders": 112}
 _NAME_COLUMN = 0
 _PICTURE_COLUMN = "#0"  # Tk's name for it
 _MOST_MINIONS_IN_VIEW = 4
@@ -46,7 +46,7 @@ class UnitList(ttk.Frame):
         """Adds a row for the unit at the end. `order` says in words what it has been told to do."""
         name = name_for_list(position, unit.id)
         if unit.id == position.carrier:
-            name = f"★ {name}"
+            name = f"* {name}"
         health = f"{unit.wounds_left} of {full_wounds(unit.points)}"
         self.tree.insert("", "end", unit.id, values=(name, unit.strength, health, order))
         if self._side == "good":

@@ -23,7 +23,7 @@ from ..panels.board import Board
 from ..panels.diagram import Diagram
 from ..panels.endings import add_end_panel, add_reply_panel, ask_resign
 from ..panels.fault_panel import add_fault_panel
-from ..panels.game_words import first_hint, header_titles, verdict_and_warnings
+from ..panels.game_words import first_hint, header_titles, result_title, verdict_and_warnings
 from ..panels.hero_strip import HeroStrip
 from ..panels.hint_line import HintLine
 from ..panels.history_bar import HistoryBar
@@ -34,7 +34,7 @@ from ..panels.scoreboard import Scoreboard
 from ..panels.send_panel import SendPanel
 from ..panels.story_panel import StoryPanel
 from ..screen import Banner, Screen, Shell
-from ..widgets.controls import button, is_typing, row
+from ..widgets.controls import button, is_typing, row, show_only
 
 
 class GameScreen(Screen):
@@ -92,11 +92,11 @@ class GameScreen(Screen):
             add_fault_panel(self.app, panel, self.timeline.illegal, self._export_board)
         self._notice_list = NoticeList(panel, self.app, 1)
         self._notice_list.pack(fill="x")
-        foot = row(panel, side="bottom")
+        self._foot = row(row(panel, side="bottom"))
         self._add_story(panel)
         if self.stored:
             self._notice_list.show(notices_of(self.stored))
-            self._add_step_panels(foot, self.stored)
+            self._add_step_panels(self._foot, self.stored)
         self._redraw(self.timeline.first_square_to_show())
 
     def rebuild(self) -> None:
@@ -121,7 +121,7 @@ class GameScreen(Screen):
         px = self.px
         has_secret_cards = self.view.cards and not self.view.audited
         if has_secret_cards:
-            toggle = ttk.Checkbutton(bar, text="What Good sees", variable=self._as_good_sees, command=self._redraw)
+            toggle = ttk.Checkbutton(bar, text="What Good sees", variable=self._as_good_sees, command=self._turn_cards)
             toggle.configure(style="Night.TCheckbutton")
             toggle.pack(side="left", padx=px(12))
             self.commands[CommandId.WHAT_GOOD_SEES] = toggle.invoke
@@ -132,12 +132,15 @@ class GameScreen(Screen):
             button(bar, "Details", self._show_details, "Night.TButton", side="left", padx=(px(12), 0))
 
     def _add_strips_above_board(self) -> None:
-        """Adds a beginner's hint, the scoreboard, and Evil's list of the heroes."""
+        """Adds the result or a beginner's hint, the scoreboard, and Evil's list of the heroes."""
         self._hint_line: HintLine | None = None
-        hint = first_hint(self.stored, self.step) if self.stored else None
-        if hint is not None:
+        self._hint = first_hint(self.stored, self.step) if self.stored else None
+        self._result = result_title(self.stored, self.view)
+        self._result_label = ttk.Label(self, style="Result.TLabel")
+        if self._result:
+            self._result_label.pack(fill="x")
+        elif self._hint is not None:
             self._hint_line = HintLine(self, self.theme)
-            self._hint_line.show(hint)
         self.scoreboard = Scoreboard(self, self.theme)
         self.scoreboard.pack(fill="x")
         self.heroes: HeroStrip | None = None
@@ -220,7 +223,7 @@ class GameScreen(Screen):
         return bool(self.orders or self.app.dialogs or self._as_good_sees.get() or is_typing(self.focus_lastfor()))
 
     def shows_notice(self, notice: Notice) -> bool:
-        return self.stored is not None and notice.game == self.stored.game.id
+        return self.stored is not None and notice.is_about(self.stored.game.id)
 
     # Playing the new turns on the board
 
@@ -232,6 +235,20 @@ class GameScreen(Screen):
             self.board, self._visible_view(), self._news_since, self._on_playback_done, self._on_playback_moment
         )
         self.app.skip_guard.cover(self, self.skip)
+        self._show_outcome(is_playing_back=True)
+
+    def _show_outcome(self, is_playing_back: bool) -> None:
+        """Shows all that tells how the new turns ended, or holds it back while they play."""
+        draft = self.timeline.draft
+        self.story.hold_back(is_playing_back)
+        self._result_label.configure(text=self._result if self.timeline.live and not is_playing_back else "")
+        show_only({self._foot: self.orders or not is_playing_back}, fill="x")
+        if not self._hint_line:
+            return
+        if is_playing_back:
+            self._hint_line.show("Any key or click skips this.")
+        else:
+            self._hint_line.show(draft.hint(cards_shown=not self._as_good_sees.get()) if draft else self._hint or "")
 
     def skip(self) -> None:
         """Ends the playback at once, if it is running."""
@@ -260,6 +277,11 @@ class GameScreen(Screen):
         else:
             self._show_orders()
             self.board.complain("That was an earlier moment. Now you are back at your orders.")
+
+    def _turn_cards(self) -> None:
+        if self.timeline.draft:
+            self.timeline.draft.stop_looking()  # Else that sleeper would stay face-up for an onlooker.
+        self._redraw()
 
     def _show_orders(self, look_at: str = "") -> None:
         """Comes back to the present if need be, and draws the orders as they now stand."""
@@ -317,8 +339,7 @@ class GameScreen(Screen):
         self.board.show(scene, marks, look_at)
         self._diagram.show(self.board.scene, self.board.level)
         self._update_panels(timeline)
-        if self._hint_line and timeline.draft:
-            self._hint_line.show(timeline.draft.hint(cards_shown=not self._as_good_sees.get()))
+        self._show_outcome(is_playing_back=False)
 
     def _name_for_hidden_cards(self) -> str:
         return "Never opened" if self.view.audited else "Hidden from Good"

@@ -9,6 +9,7 @@ from ...play.briefing import briefing
 from ...play.changes import put_away
 from ...play.game_names import name_of
 from ...play.listing import notices_of
+from ...play.notices import Notice
 from ...play.stored_game import StoredGame, reloaded
 from ...rules.values import Side, other
 from ...rules.words import quoted
@@ -92,6 +93,9 @@ class InvitationScreen(Screen):
 
     def refresh(self) -> None:
         self._notice_list.show(notices_of(reloaded(self.stored)))
+
+    def shows_notice(self, notice: Notice) -> bool:
+        return notice.is_about(self.stored.game.id)
 
     def _accept(self) -> None:
         put_away(self.stored.profile, self.stored.game.id, away=False)  # It may have been declined before.

@@ -128,7 +128,7 @@ class RosterScreen(Screen):
         self._hero_pictures.append(picture)
         ttk.Label(card, image=picture).pack()
         ttk.Label(card, text=f"H{index + 1}", style="Quiet.TLabel").place(x=0, y=0)
-        remove_button = button(card, "✕", self._edit_command(partial(draft.remove, index)))
+        remove_button = button(card, "×", self._edit_command(partial(draft.remove, index)))
         remove_button.configure(padding=(px(2), 0))
         remove_button.place(relx=1, y=0, anchor="ne")
 
@@ -138,7 +138,7 @@ class RosterScreen(Screen):
         name_entry.bind("<KeyRelease>", lambda _: draft.rename(index, name_entry.get()))
 
         strength_row = row(card)
-        for text, side, steps in (("−", "left", -1), ("+", "right", 1)):
+        for text, side, steps in (("-", "left", -1), ("+", "right", 1)):
             change_strength = self._edit_command(partial(draft.strengthen, index, steps))
             button(strength_row, text, change_strength, side=side).configure(padding=(px(5), 0))
         ttk.Label(strength_row, text=hero.points, style="Heading.TLabel").pack()

@@ -6,6 +6,7 @@ from functools import partial
 from tkinter import font as tkfont
 from tkinter import ttk
 
+from ...bots.planner import is_shallow
 from ...errors import Illegal
 from ...input_files.files import read_setup, write_setup
 from ...input_files.text import MAX_TYPED
@@ -16,21 +17,24 @@ from ...play.opponents import wants_hints
 from ...play.setup_draft import TOOLS, SetupDraft, Tool
 from ...profile.disk import read_file
 from ...profile.saving import write_outside
+from ...rules.setup import check_setup
 from ...story.hints import readable
 from ..command_ids import CommandId
 from ..dialogs.map_chooser import MapChooser
+from ..dialogs.review import show_review
 from ..dialogs.signing import sign_label, sign_with
 from ..panels.board import Board
 from ..panels.diagram import Diagram
 from ..panels.hint_line import HintLine
 from ..screen import Screen, Shell
-from ..widgets.controls import Command, TextBox, button, enable, field, label, row, show_only
+from ..widgets.controls import Command, TextBox, button, enable, label, row, show_only
 from ..widgets.dialog import confirm
 from ..widgets.file_dialogs import ask_where, ask_which, secrets_folder
 
 _HINT_TO_BUILD = (
     "Pick markers on the right and place a few, or none at all. Fill in the rest then finishes the citadel."
 )
+_HINT_TO_BURY = "It keeps the rules, but Good would find the Talisman soon. Move it to a level further in."
 _HINT_TO_SIGN = "It is ready to sign. Good will see where the markers lie, and not what they are."
 _TOOL_TEXT_LINES = 3  # There is always room for them all, so that the board stays still when another marker is picked.
 
@@ -101,16 +105,11 @@ class SetupScreen(Screen):
             grid.columnconfigure(index % 2, weight=1, uniform="tools")
 
     def _add_signing_controls(self, panel: ttk.Frame) -> None:
-        """Adds the buttons that fill in and sign the citadel, and above them the field for a comment."""
         px = self.px
         foot = row(panel, side="bottom", pady=(px(8), 0))
-        sign_text = sign_label(self.app, self.draft.stored)
-        self._sign_button = button(foot, sign_text, self._sign, "Main.TButton", side="right")
+        self._sign_button = button(foot, "Review and sign…", self._review, "Main.TButton", side="right")
         button(foot, "Fill in the rest", self._fill_in, side="left", fill="both", expand=True, padx=(0, px(6)))
-        caption = "Signing is final. A word for Good (optional)"
-        self._comment = field(row(panel, side="bottom"), self.theme, caption, self.draft.file.draft.comment)
-        self._comment.bind("<KeyRelease>", lambda _: self._save_comment())
-        self.commands[CommandId.SIGN] = self._sign
+        self.commands[CommandId.SIGN] = self._review
 
     def _add_diagram_and_report(self, panel: ttk.Frame) -> None:
         """Adds the diagram of the doorways, the line about routes, and the list of what is still wrong."""
@@ -155,7 +154,8 @@ class SetupScreen(Screen):
         left = draft.points_left
         self._points_label.configure(text=f"{left} points left" if left >= 0 else f"{-left} points over")
         if self._hint_line:
-            self._hint_line.show(_HINT_TO_BUILD if draft.faults else _HINT_TO_SIGN)
+            once_legal = _HINT_TO_BURY if is_shallow(draft.setup) else _HINT_TO_SIGN
+            self._hint_line.show(_HINT_TO_BUILD if draft.faults else once_legal)
         self._advice_label.configure(text=draft.advice())
         self._tool_label.configure(text=draft.tool_text())
         self._routes_label.configure(text=draft.routes())
@@ -224,9 +224,11 @@ class SetupScreen(Screen):
         warning = "A set-up file shows every card to anyone who opens it. Never send it to your opponent."
         confirm(self.app, "This file is secret", warning, "Choose where…", choose_file_and_save)
 
-    def _save_comment(self) -> None:
-        self.draft.file.change(comment=self._comment.get())
-
-    def _sign(self) -> None:
-        self._save_comment()
-        sign_with(self.app, self.draft.sign)
+    def _review(self) -> None:
+        draft = self.draft
+        check_setup(draft.setup, draft.terms)
+        lines = [("event", draft.routes()), ("event", f"{draft.points_left} of your points are unspent.")]
+        lines += [line for line in draft.report() if line.style != "caution"]
+        warnings = [line.text for line in draft.report() if line.style == "caution"]
+        sign = partial(sign_with, self.app, draft.sign)
+        show_review(self.app, "Your citadel", lines, warnings, draft.file, sign_label(self.app, draft.stored), sign)

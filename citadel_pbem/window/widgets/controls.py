@@ -87,7 +87,7 @@ def field(
     If `value` is a variable, what is typed is kept there, and outlasts the field.
     """
     label(parent, caption, "Quiet.TLabel", pady=(theme.px(8), theme.px(2)))
-    entry = ttk.Entry(parent, show="•" if secret else "")
+    entry = ttk.Entry(parent, show="*" if secret else "")
     if isinstance(value, str):
         entry.insert(0, value)
     else:

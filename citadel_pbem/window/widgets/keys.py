@@ -19,6 +19,7 @@ _NAME_OF_KEYSYM = {
     "period": ".",
     "plus": "+",
     "equal": "+",  # the same key, without Shift
+    "=": "+",  # as Tk 9 names it
     "KP_Add": "+",
     "minus": "-",
     "KP_Subtract": "-",
@@ -49,9 +50,8 @@ def key_name(event: "tk.Event[tk.Misc]", system: str) -> str:
     """Returns the menus' name for the pressed key. A letter comes as a capital, whatever Caps Lock says."""
     if is_other_alphabet(event):
         return _american_key(event.keycode, system)
-    if len(event.keysym) == 1:
-        return event.keysym.upper()
-    return _NAME_OF_KEYSYM.get(event.keysym, event.keysym)
+    name = _NAME_OF_KEYSYM.get(event.keysym, event.keysym)
+    return name.upper() if len(name) == 1 else name
 
 
 def _american_key(keycode: int, system: str) -> str:

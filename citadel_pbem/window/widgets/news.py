@@ -25,7 +25,7 @@ class News(ttk.Frame):
         self.drop(key)
         line = row(self)
         self._lines[key] = line
-        _line_button(line, "✕", partial(self.drop, key))
+        _line_button(line, "×", partial(self.drop, key))
         for button_text, command in actions:
             _line_button(line, button_text, partial(self._drop_and_run, key, command))
         label(line, text, "warn.TLabel", side="left", expand=True)

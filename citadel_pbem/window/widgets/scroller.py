@@ -3,10 +3,6 @@
 import tkinter as tk
 from tkinter import ttk
 
-# X11 under Tk 8.6 reports the wheel as buttons 4 and 5.
-WHEEL_EVENTS = ("<MouseWheel>", "<Button-4>", "<Button-5>")
-
-_WHEEL_DOWN_BUTTON = 5
 _STEPS_TO_A_PAGE = 10  # A step is one notch of the wheel.
 
 
@@ -51,6 +47,9 @@ class Scroller(ttk.Frame):
         content_width = min(view_width, self._widest or view_width)
         self.content.place(x=(view_width - content_width) // 2, y=-self._offset, width=content_width)
 
+    def scroll_by_pixels(self, pixels: float) -> None:
+        self._scroll_to(self._offset + pixels)
+
     def _scroll_to(self, offset: float) -> None:
         self._offset = round(offset)
         self._lay_out()
@@ -83,15 +82,30 @@ def follow_wheel_and_focus(root: tk.Tk) -> None:
 
     The bindings are on the window, since the events come to a widget inside a scroller, and never to the scroller.
     """
-    for sequence in WHEEL_EVENTS:
-        root.bind(sequence, _follow_wheel)
+    is_old_mac = tk.TkVersion < 9 and root.tk.call("tk", "windowingsystem") == "aqua"
+    delta_per_notch = 8 if is_old_mac else 120  # There, a trackpad sends a stream of ones.
+
+    def follow_wheel(event: "tk.Event[tk.Misc]") -> None:
+        if scroller := _scroller_around(event.widget):
+            scroller.scroll_by({4: -1, 5: 1}.get(event.num, -event.delta / delta_per_notch))
+
+    def follow_trackpad(event: "tk.Event[tk.Misc]") -> None:
+        if scroller := _scroller_around(event.widget):
+            _, up = root.tk.splitlist(root.tk.call("tk::PreciseScrollDeltas", event.delta))
+            scroller.scroll_by_pixels(-int(up))
+
+    # X11 under Tk 8.6 reports the wheel as buttons 4 and 5.
+    handlers = dict.fromkeys(("MouseWheel", "Button-4", "Button-5"), follow_wheel)
+    if tk.TkVersion >= 9:
+        handlers["TouchpadScroll"] = follow_trackpad
+    for name, handler in handlers.items():
+        root.bind(f"<{name}>", handler)
+        root.bind(f"<Shift-{name}>", lambda _: None)  # That is sideways.
+    for field_class in ("TCombobox", "TSpinbox"):  # Scrolling past one must not change a break-off or a term.
+        for sequence in root.bind_class(field_class):
+            if any(name in sequence for name in handlers):
+                root.unbind_class(field_class, sequence)
     root.bind("<FocusIn>", _follow_focus)
-
-
-def _follow_wheel(event: "tk.Event[tk.Misc]") -> None:
-    if scroller := _scroller_around(event.widget):
-        is_down = event.num == _WHEEL_DOWN_BUTTON or event.delta < 0
-        scroller.scroll_by(1 if is_down else -1)
 
 
 def _follow_focus(event: "tk.Event[tk.Misc]") -> None:

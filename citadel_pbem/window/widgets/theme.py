@@ -147,6 +147,7 @@ class Theme:
         """Styles the window, its menus, and whatever has no style of its own."""
         style.theme_use("clam")
         self.root.configure(background=PAPER)
+        self.root.option_add("*Canvas.foreground", INK)  # Tk's file dialog on X11 would take a dark theme's white.
         for option, value in _MENU_OPTIONS.items():
             self.root.option_add(f"*Menu.{option}", value)
         style.configure(".", background=PAPER, foreground=INK, font=self.text, bordercolor=EDGE, focuscolor=SECRET)
@@ -173,6 +174,8 @@ class Theme:
         style.configure("Night.TLabel", background=NIGHT, foreground=MIST)
         style.configure("NightSmall.TLabel", background=NIGHT, foreground=IVORY, font=self.small, padding=0)
         style.configure("NightHeading.TLabel", background=NIGHT, foreground=IVORY, font=self.heading, padding=0)
+        result_font = self._font(28, self.size, "bold")
+        style.configure("Result.TLabel", background=NIGHT, foreground=GOLD, font=result_font, anchor="center")
         style.configure("Title.TLabel", font=self.title)
         style.configure("Heading.TLabel", font=self.heading)
         style.configure("Bold.TLabel", font=self.bold)
