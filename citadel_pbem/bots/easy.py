@@ -9,9 +9,8 @@ from ..rules.orders import NO_ORDERS, Orders
 from ..rules.position import Position
 from ..rules.squares import in_order, level_of
 from ..rules.terms import Terms
-from ..rules.units import Hero, Unit
-from .hero_costs import CHAMPION_COST, HIGHEST_ORDINARY_COST, LOWEST_COST
-from .squad import Placement, Squad, entering, face_down_minions, with_woken
+from ..rules.units import CHAMPION_COST, HIGHEST_ORDINARY_COST, LOWEST_COST, Hero, Unit
+from .squad import Placement, Squad, face_down_minions, with_woken
 
 _CHAMPION_CHANCE = 0.5
 
@@ -32,7 +31,7 @@ def roster(terms: Terms, rng: Random) -> list[Hero]:
 
 def good_orders(position: Position, rng: Random) -> Orders | None:
     """Returns Good's orders, or None to resign when there is nothing left to try."""
-    squad = Squad(position, "good", entering(position, position.reserve()))
+    squad = Squad(position, "good", position.entering(position.reserve()))
     if position.carrier:
         steps_home = squad.ground.steps_to([position.layout.main_entrance])
         squad.approach(squad.idle[position.carrier], steps_home)

@@ -1,6 +1,6 @@
 """A practice player puts its orders together in a `Squad`. They are legal at every step."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from ..rules.cards import Cards
@@ -33,11 +33,6 @@ def with_woken(position: Position, cards: Cards, squares: Iterable[str]) -> Posi
     """Returns the position after the minions on these squares have been woken."""
     after, _events = wake(position, {square: cards[square] for square in squares})
     return after
-
-
-def entering(position: Position, reserve: Sequence[Unit]) -> Orders:
-    """Returns orders that only send in the first of these heroes, as many as there is room for."""
-    return Orders(tuple(hero.id for hero in reserve[: position.room_inside()]), (), ())
 
 
 def levels_found(position: Position) -> set[int]:

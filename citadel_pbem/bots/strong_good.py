@@ -9,12 +9,11 @@ from ..rules.orders import NO_ORDERS, Orders
 from ..rules.position import Position
 from ..rules.squares import LEVELS, level_of
 from ..rules.terms import Terms
-from ..rules.units import Hero, Unit
+from ..rules.units import CHAMPION_COST, HIGHEST_ORDINARY_COST, LOWEST_COST, Hero, Unit
 from .exploring import explore
-from .hero_costs import CHAMPION_COST, HIGHEST_ORDINARY_COST, LOWEST_COST
 from .hunches import Hunch, hunches
 from .routes import UNREACHABLE
-from .squad import Squad, entering
+from .squad import Squad
 from .tactics import TO_THE_DEATH, pick_fights, pull_back_wounded
 
 _USUAL_URGENCY = 0.8  # of a fight with a minion that is not in the way
@@ -41,7 +40,7 @@ def good_orders(position: Position, rng: Random) -> Orders | None:
     if position.good_turns and _is_too_late(position):
         return None
     strongest = sorted(position.reserve(), key=lambda hero: -hero.points)
-    orders = best_orders(position, entering(position, strongest), rng)
+    orders = best_orders(position, position.entering(strongest), rng)
     return None if orders == NO_ORDERS else orders
 
 

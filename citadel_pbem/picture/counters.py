@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 
 from PIL import Image
 
-from ..rules.units import full_wounds, side_of, strength_of
+from ..rules.units import CHAMPION_COST, full_wounds, side_of, strength_of
 from ..story.names import unlike_digits
 from . import figures
 from .pen import Pen
@@ -25,7 +25,6 @@ _CELL_FOR_A_LARGE_SIGN = 12
 _MINION_COLOURS = {25: "#c4452f", 35: "#c22f4a", 40: MINION, 50: "#d3222a"}  # by points
 _MINION_PLATE = "#4f0d15"
 _HERO_PLATE = "#12305f"
-_CHAMPION_POINTS = 50
 
 
 class _Arms(NamedTuple):
@@ -203,7 +202,7 @@ def counter(
 
 
 def _paint_shield(pen: Pen, arms: _Arms, points: int, with_device: bool) -> None:
-    rim = GOLD if points == _CHAMPION_POINTS else IVORY
+    rim = GOLD if points == CHAMPION_COST else IVORY
     pen.paint(figures.SHIELD, outline=3, scale=0.98, rim=rim, field=arms.colour)
     if with_device:
         pen.paint(arms.device, centre=(50, 39), scale=0.44, field=arms.colour)

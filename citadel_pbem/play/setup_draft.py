@@ -155,7 +155,12 @@ class SetupDraft(Undoable[Setup]):
             lines.append(ReportLine("big", "This citadel keeps every rule."))
         depth = talisman_depth(self.setup)
         if depth is not None:
-            lines.append(_depth_line(depth, is_shallow(self.setup)))
+            where = f"{counted(depth, 'doorway')} in" if depth else "on the Main Entrance's level"
+            text = f"The Talisman is {where}. In Classic and Hunt, Good then wins {_GOOD_WINS_AT_DEPTH[depth]}."
+            if is_shallow(self.setup):
+                lines.append(ReportLine("caution", f"{text} For an even game, put it four or five doorways in."))
+            else:
+                lines.append(ReportLine("event", text))
         if warning := bots.talisman_stands_out(self.setup):
             lines.append(ReportLine("caution", warning))
         return [ReportLine(line.style, readable(line.text)) for line in lines]
@@ -276,14 +281,6 @@ class SetupDraft(Undoable[Setup]):
 
     def _save(self, value: Setup) -> None:
         self.file.change(setup=setup_file(value))
-
-
-def _depth_line(depth: int, is_too_near: bool) -> ReportLine:
-    where = f"{counted(depth, 'doorway')} in" if depth else "on the Main Entrance's level"
-    text = f"The Talisman is {where}. In Classic and Hunt, Good then wins {_GOOD_WINS_AT_DEPTH[depth]}."
-    if is_too_near:
-        return ReportLine("caution", f"{text} For an even game, put it four or five doorways in.")
-    return ReportLine("event", text)
 
 
 def _fault_line(fault: Fault) -> ReportLine:

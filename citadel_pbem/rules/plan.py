@@ -28,7 +28,7 @@ class Plan:
     def __init__(self, before: Position, side: Side, orders: Orders | None = None, woken: Cards | None = None) -> None:
         """Plays the waking and the orders. With no orders, as many heroes enter as there is room for."""
         self.side = side
-        self.orders = _default_orders(before, side) if orders is None else orders
+        self.orders = orders or before.entering(before.reserve() if side == "good" else [])
         self.woken = woken or {}  # in the order of waking
         self._before_waking = before
         # `self.before` is the position after the waking and before the orders, and `self.after` is after both.
@@ -284,9 +284,3 @@ class Plan:
         if steps > self._ground.limit:
             return f"It is {counted(steps, 'step')} away, and the limit is {self._ground.limit}."
         return "The free squares are too far, or an enemy is near the way: a step beside one ends a move."
-
-
-def _default_orders(position: Position, side: Side) -> Orders:
-    """Returns the orders that a new plan starts with: as many heroes enter as there is room for."""
-    entering = position.reserve()[: position.room_inside()] if side == "good" else []
-    return Orders(enter=tuple(hero.id for hero in entering), moves=(), actions=())

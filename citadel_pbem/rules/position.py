@@ -7,7 +7,7 @@ import msgspec
 from .cards import Cards
 from .events import Ended, Event, How, TookTalisman
 from .layout import Layout
-from .orders import Action
+from .orders import Action, Orders
 from .terms import Terms
 from .units import Hero, Unit, check_roster, full_wounds, side_of
 from .values import Side
@@ -123,6 +123,10 @@ class Position(msgspec.Struct, gc=False):
         """Returns how many heroes may enter now."""
         most = MOST_INSIDE if self.good_turns else _MOST_ON_FIRST_TURN
         return most - len(self.on_board("good"))
+
+    def entering(self, reserve: Sequence[Unit]) -> Orders:
+        """Returns orders that only send in the first of these heroes, as many as there is room for."""
+        return Orders(tuple(hero.id for hero in reserve[: self.room_inside()]), (), ())
 
     def target_square(self, action: Action) -> str:
         return action.search or self.unit(action.target).square

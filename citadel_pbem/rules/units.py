@@ -9,8 +9,10 @@ from ..errors import Illegal
 from .terms import Terms
 from .values import Count, Record, ShortName, Side
 
-_CHAMPION_POINTS = 50  # One hero may cost this, as does the great monster.
-HERO_COSTS = (*range(25, 41), _CHAMPION_POINTS)
+CHAMPION_COST = 50  # One hero may cost this, as does the great monster.
+LOWEST_COST = 25
+HIGHEST_ORDINARY_COST = 40
+HERO_COSTS = (*range(LOWEST_COST, HIGHEST_ORDINARY_COST + 1), CHAMPION_COST)
 
 
 class Hero(Record, frozen=True):
@@ -27,7 +29,7 @@ def side_of(unit_id: str) -> Side:
 
 def full_wounds(points: int) -> int:
     """Returns the wound points that a unit of this cost starts with."""
-    return 8 if points == _CHAMPION_POINTS else 6
+    return 8 if points == CHAMPION_COST else 6
 
 
 def strength_of(points: int, wounds_left: int) -> int:
@@ -75,7 +77,7 @@ def check_roster(heroes: Sequence[Hero], terms: Terms) -> None:
     for number, hero in enumerate(heroes, 1):
         if hero.points not in HERO_COSTS:
             raise Illegal("hero-cost", f"H{number} costs {hero.points}, and a hero costs 25 to 40, or 50.")
-    if sum(hero.points == _CHAMPION_POINTS for hero in heroes) > 1:
+    if sum(hero.points == CHAMPION_COST for hero in heroes) > 1:
         raise Illegal("too-many-champions", "Only one hero may cost 50.")
     cost = sum(hero.points for hero in heroes)
     if cost > terms.good_points:

@@ -83,7 +83,7 @@ def _search_preview(plan: Plan, action: Action) -> Preview:
     order = capital(f"{name} {does} {square_name(action.target)}.")
     if not traps and not minions:
         what = "a doorway or the Talisman" if TALISMAN in possible else "a doorway"
-        return Preview(order, "No risk", f"By the rules it must be {what}.")
+        return Preview(order, "No minion or trap", f"By the rules it must be {what}.")
 
     trap_lines = [_trap_line(position, leader, trap) for trap in traps]
     if not minions:

@@ -84,7 +84,7 @@ def test_what_has_been_found_is_no_longer_a_risk():
 def test_a_marker_that_must_be_a_doorway_is_said_to_be_safe():
     draft = draft_for("good", played(ONE_WAY, None))
     draft.click("2E6")
-    assert draft.odds() == ("H1 searches 2·E6.", "No risk", "By the rules it must be a doorway.", ())
+    assert draft.odds() == ("H1 searches 2·E6.", "No minion or trap", "By the rules it must be a doorway.", ())
 
 
 def test_sums_and_rolls_come_apart_from_the_plain_odds():

@@ -88,7 +88,7 @@ def test_both_halves_of_a_double_click_only_skip(windows):
 
 def test_neither_the_wheel_nor_a_key_lets_a_quick_click_through_and_tapping_a_key_soon_works(windows):
     player = evil_may_pass(windows)
-    player.mouse(player.screen.story.story.text, "<Button-5>", 5, 5)
+    player.mouse(player.screen.story.story.text, "<Button-5>" if tk.TkVersion < 9 else "<MouseWheel>", 5, 5)
     assert player.screen.playback.running
     player.pace = 40  # A click is four events, so these come about six to the second.
     player.press("space")

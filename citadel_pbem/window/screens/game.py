@@ -136,7 +136,7 @@ class GameScreen(Screen):
         self._hint_line: HintLine | None = None
         self._hint = first_hint(self.stored, self.step) if self.stored else None
         self._result = result_title(self.stored, self.view)
-        self._result_label = ttk.Label(self, style="Result.TLabel")
+        self._result_label = ttk.Label(self, style="Result.TLabel", anchor="center")
         if self._result:
             self._result_label.pack(fill="x")
         elif self._hint is not None:

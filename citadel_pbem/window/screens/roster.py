@@ -143,10 +143,9 @@ class RosterScreen(Screen):
             button(strength_row, text, change_strength, side=side).configure(padding=(px(5), 0))
         ttk.Label(strength_row, text=hero.points, style="Heading.TLabel").pack()
 
-        hearts = "♥" * full_wounds(hero.points)
         worth = hero_worth(hero.points, max(draft.terms.fight_rounds, _FEWEST_ROUNDS_FOR_ODDS))
-        for text in (hearts, worth):
-            ttk.Label(card, text=text, style="Quiet.TLabel", justify="center", wraplength=px(_CARD_WIDTH - 14)).pack()
+        text = f"{full_wounds(hero.points)} wound points\n{worth}"
+        ttk.Label(card, text=text, style="Quiet.TLabel", justify="center", wraplength=px(_CARD_WIDTH - 14)).pack()
 
     def _lay_out_cards(self) -> None:
         """Arranges the cards in as many columns as there is room for."""

@@ -47,9 +47,6 @@ class Scroller(ttk.Frame):
         content_width = min(view_width, self._widest or view_width)
         self.content.place(x=(view_width - content_width) // 2, y=-self._offset, width=content_width)
 
-    def scroll_by_pixels(self, pixels: float) -> None:
-        self._scroll_to(self._offset + pixels)
-
     def _scroll_to(self, offset: float) -> None:
         self._offset = round(offset)
         self._lay_out()
@@ -63,9 +60,9 @@ class Scroller(ttk.Frame):
         else:
             self.scroll_by(float(amount))
 
-    def scroll_by(self, steps: float) -> None:
-        """Scrolls down by that many notches of the wheel, or up if `steps` is negative."""
-        self._scroll_to(self._offset + steps * self.winfo_height() / _STEPS_TO_A_PAGE)
+    def scroll_by(self, steps: float = 0, pixels: int = 0) -> None:
+        """Scrolls down by that many notches of the wheel, or pixels, and up if they are negative."""
+        self._scroll_to(self._offset + steps * self.winfo_height() / _STEPS_TO_A_PAGE + pixels)
 
     def bring_into_view(self, widget: tk.Misc) -> None:
         """Scrolls just far enough to show a widget of the content."""
@@ -92,7 +89,7 @@ def follow_wheel_and_focus(root: tk.Tk) -> None:
     def follow_trackpad(event: "tk.Event[tk.Misc]") -> None:
         if scroller := _scroller_around(event.widget):
             _, up = root.tk.splitlist(root.tk.call("tk::PreciseScrollDeltas", event.delta))
-            scroller.scroll_by_pixels(-int(up))
+            scroller.scroll_by(pixels=-int(up))
 
     # X11 under Tk 8.6 reports the wheel as buttons 4 and 5.
     handlers = dict.fromkeys(("MouseWheel", "Button-4", "Button-5"), follow_wheel)

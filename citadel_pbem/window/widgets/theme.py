@@ -175,7 +175,7 @@ class Theme:
         style.configure("NightSmall.TLabel", background=NIGHT, foreground=IVORY, font=self.small, padding=0)
         style.configure("NightHeading.TLabel", background=NIGHT, foreground=IVORY, font=self.heading, padding=0)
         result_font = self._font(28, self.size, "bold")
-        style.configure("Result.TLabel", background=NIGHT, foreground=GOLD, font=result_font, anchor="center")
+        style.configure("Result.TLabel", background=NIGHT, foreground=GOLD, font=result_font)
         style.configure("Title.TLabel", font=self.title)
         style.configure("Heading.TLabel", font=self.heading)
         style.configure("Bold.TLabel", font=self.bold)
