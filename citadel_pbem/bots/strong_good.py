@@ -146,8 +146,12 @@ def _fight_minions(squad: Squad) -> None:
     for hero in list(squad.idle.values()):
         if hero.halved and anyone_fit:
             continue
-        targets = [minion.square for minion in in_the_way if chance_to_wound(hero.strength, minion.strength)]
-        squad.head_for(hero, squad.sides_of(targets))
+        targets = [minion for minion in in_the_way if chance_to_wound(hero.strength, minion.strength)]
+        sides = squad.sides_of(minion.square for minion in targets)
+        if hero.square in sides and not squad.actions:  # No better fight has come of waiting there.
+            squad.attack_nearest(hero, targets)
+        else:
+            squad.head_for(hero, sides)
 
 
 def _minions_in_the_way(squad: Squad, minions: list[Unit]) -> list[Unit]:

@@ -182,8 +182,16 @@ def test_a_carrier_who_cannot_get_past_a_minion_resigns_and_does_not_pace():
 def test_a_likely_minion_is_as_far_away_as_the_fit_hero_who_must_search_it():
     """By the halved H1 it would be the nearest marker, until H1 had walked on and another was."""
     position = Position.start(terms_with(hero_move=2), SETUP.layout())
-    position.heroes = {"H1": Unit("H1", 40, 3, "1G2"), "H2": Unit("H2", 40, 6, "1A3")}
-    guesses = {"1G1": Hunch(0.5, 0.9), "1C1": Hunch(0.5, 0.9)}
+    position.heroes = {"H1": Unit("H1", 40, 3, "1G2"), "H2": Unit("H2", 40, 6, "1D5")}
+    guesses = {"1G1": Hunch(0.5, 0.9), "1A6": Hunch(0.5, 0.9)}
     squad = Squad(position, "good")
     explore(squad, guesses, False, Random(0))
-    assert squad.position.heroes["H2"].square in ("1A1", "1B2")
+    assert squad.position.heroes["H2"].square == "1B5"
+
+
+def test_a_hero_who_has_waited_beside_a_guard_attacks_whatever_the_odds_while_the_wounded_mill_about():
+    position = played(IN, None, fight_rounds=20).game.position.copy()
+    position.found = Found.of(position.layout, {at: card for at, card in SETUP.cards.items() if at != "1C3"})
+    position.minions = {f"M{n}": Unit(f"M{n}", 50, 8, at) for n, at in enumerate(position.layout.floor["1C3"], 1)}
+    position.heroes = {"H1": Unit("H1", 40, 2, "1B2"), "H2": Unit("H2", 35, 4, "1C1")}
+    assert [action.by for action in bots.strong_good.good_orders(position, Random(0)).actions] == [("H2",)]
