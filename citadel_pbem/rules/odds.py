@@ -57,23 +57,21 @@ def loss_by_next_turn(attackers: Sequence[Unit], target: Unit, rounds: int, brea
 
     Those who break off are still beside it. It is taken to pick the one whom it is likeliest to kill.
     """
-
-    @cache
-    def loss(fighting: _Party, resting: frozenset[_Fighter], enemy: _Fighter, rounds_left: int) -> float:
-        if not fighting or not rounds_left:
-            return max(_odds_of_rounds((enemy,), victim, rounds, 0).kill for victim in resting.union(fighting))
-        total = 0.0
-        for result in _one_round(fighting, enemy, break_off)[1]:
-            if result.attacker_died:
-                total += result.chance
-            else:
-                total += result.chance * loss(
-                    result.staying, resting.union(result.leaving), result.target, rounds_left - 1
-                )
-        return total
-
     party = tuple(_Fighter(unit.points, unit.wounds_left) for unit in attackers)
-    return loss(party, frozenset(), _Fighter(target.points, target.wounds_left), rounds)
+    return _loss(party, frozenset(), _Fighter(target.points, target.wounds_left), rounds, rounds, break_off)
+
+
+@lru_cache(maxsize=1 << 16)
+def _loss(
+    party: _Party, resting: frozenset[_Fighter], target: _Fighter, left: int, rounds: int, break_off: int
+) -> float:
+    if not party or not left:
+        return max(_odds_of_rounds((target,), victim, rounds, 0).kill for victim in resting.union(party))
+    loss = 0.0
+    for chance, staying, leaving, target_after, _, _, died in _one_round(party, target, break_off)[1]:
+        later = 1 if died else _loss(staying, resting.union(leaving), target_after, left - 1, rounds, break_off)
+        loss += chance * later
+    return loss
 
 
 @cache
