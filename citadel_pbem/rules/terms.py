@@ -53,7 +53,9 @@ TERMS = {
     "max_doorways": Term(13, 12, 36, "Most doorways", "Doorways are free, so their number is capped."),
     "turn_limit": Term(100, 1, 2000, "Good's turns", "Evil wins when Good has had this many."),
     "wakes": Term(0, 0, 3, "Minions woken", "A house variant: how many minions Evil may turn up in one turn."),
-    "longest_trip": Term(300, 0, 10_000, "Longest trip", "Steps to the Talisman and back. With 0, no rules 6 to 8."),
+    "longest_trip": Term(
+        300, 0, 10_000, "Longest trip", "Steps to the Talisman and back. With 0, three set-up rules go."
+    ),
 }
 _OPTIONAL = ("wakes", "longest_trip")  # A player types 0 to leave one out. A turn file never holds that 0.
 DEFAULT_TERMS = Terms(**{name: term.default for name, term in TERMS.items() if name != "wakes"})

@@ -26,10 +26,12 @@ def name_and_length(terms: Terms, position: Position | None) -> str:
     """Names the nearest preset, and its length where that is known. There is no position until Evil has chosen maps."""
     name = nearest_preset(terms)
     length = PRESETS[name].length
+    if changes := departures(terms):
+        name += f", with {counted(len(changes), 'change')}"
     if position and not are_standard(position.layout.levels):
         return f"{name}, on maps that may make it much longer or shorter."
-    if changes := departures(terms):
-        return f"{name}, with {counted(len(changes), 'change')}. Unchanged, it takes {length}."
+    if changes:
+        return f"{name}. Unchanged, it takes {length}."
     return f"{name}: {length}." if position else f"{name}: {length} on the usual maps."
 
 

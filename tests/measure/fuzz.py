@@ -26,7 +26,6 @@ with atheris.instrument_imports(include=["citadel_pbem", "olefile"]):
     from citadel_pbem.mail.address import checked_address, usable_address
     from citadel_pbem.mail.letter import Letter
     from citadel_pbem.rules.setup import setup_faults
-    from citadel_pbem.rules.terms import SLOW_TERMS
     from tests.helpers import arrival_forms, defective_files, outlook_files
     from tests.helpers.game_table import Table
     from tests.helpers.plain_citadel import SETUP

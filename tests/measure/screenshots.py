@@ -1,4 +1,4 @@
-"""A picture of every screen: python -m tests.measure.screenshots FOLDER [small|crowded|usual|large|dense]"""
+"""A picture of every screen: python -m tests.measure.screenshots FOLDER [small|crowded|usual|laptop|large|dense]"""
 
 import os
 import sys

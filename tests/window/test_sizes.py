@@ -7,7 +7,7 @@ import pytest
 from citadel_pbem.profile.home import Profile
 from tests.helpers.defective_files import IN
 from tests.helpers.game_table import seat_profile
-from tests.helpers.plain_citadel import played
+from tests.helpers.plain_citadel import played, ready
 from tests.helpers.screen_tour import Tour
 from tests.helpers.window_driver import widgets_in
 
@@ -120,3 +120,8 @@ def test_the_keys_and_the_setting_change_all_text_and_nothing_that_was_done_is_l
     player = windows("evil")
     assert (player.app.theme.size, Profile.open("evil").settings().text_size) == (120, 170)
     player.close()
+
+
+def test_an_invitation_with_many_changes_shows_each_term_whole(windows):
+    player = windows("me", "Kim", ready().file())
+    assert "Classic, with 9 changes, on maps" in player.text() and player.cut_off() == []

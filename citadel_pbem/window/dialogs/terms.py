@@ -10,7 +10,7 @@ from ...story.terms import departures, kind_of_game, part_to_play, waking_rule
 from ..widgets.controls import label, row
 from ..widgets.theme import Theme
 
-_COLUMNS = 4
+_COLUMNS = 3
 
 
 def add_terms(parent: tk.Misc, theme: Theme, stored: StoredGame) -> None:
@@ -23,9 +23,8 @@ def add_terms(parent: tk.Misc, theme: Theme, stored: StoredGame) -> None:
     if rule := waking_rule(terms):
         label(parent, rule, pady=gap_above)
     _add_grid_of_terms(parent, theme, terms)
-    if position := stored.game.position:
-        levels = position.layout.levels
-        label(parent, maps_notice(levels), "Quiet.TLabel" if are_standard(levels) else "warn.TLabel")
+    if (position := stored.game.position) and not are_standard(position.layout.levels):
+        label(parent, maps_notice(position.layout.levels), "warn.TLabel")
 
 
 def _add_grid_of_terms(parent: tk.Misc, theme: Theme, terms: Terms) -> None:

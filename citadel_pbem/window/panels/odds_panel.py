@@ -37,8 +37,8 @@ class OddsPanel(ttk.Frame):
         self._wants_more = tk.BooleanVar(self, False)
         self._more_button = ttk.Checkbutton(self._lead_row, text="More", variable=self._wants_more, command=self._show)
         self._more_button.configure(style="Small.Toolbutton")
-        self._order_label = label(self._lead_row, "", "Small.TLabel")
-        self._figure_label = label(self._lead_row, "", "Heading.TLabel")
+        self._figure_label = label(self._lead_row, "", "Heading.TLabel", side="bottom")
+        self._order_label = label(self._lead_row, "", "Small.TLabel", side="bottom")
         self._note_label = label(self, "", "Small.TLabel")
         self._note_label.configure(anchor="nw")
 
