@@ -29,7 +29,7 @@ _MOST_SHORT_TURNS = 4  # More would fit no link or chat, and pack worse than the
 
 _MESSAGE_ID = re.compile(r"<[\w.$%+=/-]{1,150}@[\w.-]{1,100}>", re.ASCII)
 _HOW_TO_PASTE = "Copy this whole message, letters and all, and paste it into the Citadel program."
-_IF_SHORT_TURN_FAILS = "If it does not open, ask me for the whole game."
+_IF_SHORT_TURN_FAILS = "If it fails, ask me for the whole game."
 
 
 class Compose(NamedTuple):
