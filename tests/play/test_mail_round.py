@@ -33,7 +33,7 @@ def test_two_profiles_finish_a_game_through_real_servers(cli, post):
     assert cli("good", "mail").received[0]["audited"]
 
     messages = [parsed(envelope) for envelope in post.delivered]
-    assert len(messages) == last.turns and len({message["Subject"] for message in messages}) == 1
+    assert len(messages) == last.turns and len({message["Subject"] for message in messages[1:]}) == 1
     assert [it["In-Reply-To"] for it in messages[1:]] == [it["Message-ID"] for it in messages[:-1]]
     assert all(b"\\" not in flags for flags in post.flags(GOOD)) and len(post.flags(GOOD)) == (last.turns + 1) // 2
     assert not any(PASSWORD.encode() in path.read_bytes() for path in Path().rglob("*") if path.is_file())

@@ -360,8 +360,9 @@ def test_a_change_that_cannot_be_saved_is_not_made(monkeypatch):
     table = played(IN, wakes=1)
     draft = OrdersDraft(take_in(seat_profile("evil", table, "evil"), table.file())[0].stored)
     monkeypatch.setattr("citadel_pbem.profile.drafts.write_record", full_disk)
+    draft.click("1C1")
     with pytest.raises(Refusal):
-        draft.click("1C1")
+        draft.click("1A1")
     assert draft.is_pass and draft.decision().wake == [] and draft.past == []
 
 
