@@ -67,8 +67,7 @@ class Letter(NamedTuple):
         """From turn 2 it names both players, since Gmail starts a new thread whenever a subject changes."""
         names = [harmless(player.name)[:_LONGEST_NAME_IN_SUBJECT] for player in self.game.players.values()]
         who = f"from {names[0]}" if self._is_invitation else " and ".join(names)
-        # An encoded word would be decoded again, line breaks and all.
-        return plain(f"Citadel game {self.game.id[:8]}, {who}").replace("=?", "= ?")
+        return _fit_for_header(f"Citadel game {self.game.id[:8]}, {who}")
 
     def file_name(self) -> str:
         return f"citadel-{self.game.id[:8]}-turn-{len(self.game.turns):03}.json"
@@ -195,8 +194,7 @@ class Letter(NamedTuple):
         """Returns an email that has its addresses, subject, date and thread, but no body yet."""
         message = _empty_email()
         if sender := usable_address(self.sender):
-            # An encoded word inside a name would be decoded again, line breaks and all.
-            message["From"] = Address(plain(self.sender_name).replace("=?", "= ?"), addr_spec=sender)
+            message["From"] = Address(_fit_for_header(self.sender_name), addr_spec=sender)
         if to := usable_address(self.to):
             message["To"] = to
         message["Subject"] = self.subject
@@ -231,6 +229,11 @@ class _MessageIdsHeader(UnstructuredHeader):
     def fold(self, *, policy: Policy) -> str:
         folded_ids = f"{policy.linesep} ".join(str(self).split())
         return f"{self.name}: {folded_ids}{policy.linesep}"
+
+
+def _fit_for_header(text: str) -> str:
+    """An encoded word in a player's text would be decoded again, line breaks and all."""
+    return plain(text).replace("=?", "= ?")
 
 
 def _empty_email() -> EmailMessage:

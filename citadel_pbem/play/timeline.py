@@ -119,8 +119,7 @@ class Timeline:
             first_fault = next(iter(marks.faults), "")
             return first_fault or self.busiest_square()
         if position and position.ending:
-            carrier_square = position.carrier and position.heroes[position.carrier].square
-            return carrier_square or position.dropped_at or talisman_hiding_place(self.view) or self.busiest_square()
+            return position.talisman_at() or talisman_hiding_place(self.view) or self.busiest_square()
         return self.busiest_square()
 
     def busiest_square(self) -> str:

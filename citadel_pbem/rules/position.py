@@ -139,6 +139,10 @@ class Position(msgspec.Struct, gc=False):
                 aims.append((self.unit(unit_id).square, self.target_square(action)))
         return aims
 
+    def talisman_at(self) -> str:
+        """Returns the square where the Talisman is carried or has been dropped, or "" until it is found."""
+        return self.heroes[self.carrier].square if self.carrier else self.dropped_at
+
     def talisman_is_out(self) -> bool:
         """Says whether the carrier stands on the Main Entrance."""
         return bool(self.carrier) and self.heroes[self.carrier].square == self.layout.main_entrance

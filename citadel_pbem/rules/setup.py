@@ -79,7 +79,8 @@ def setup_faults(setup: Setup, terms: Terms) -> list[Fault]:
         faults += _route_faults(setup, terms)
     if terms.longest_trip:
         faults += _walled_off_faults(setup)
-        faults += _army_faults(setup.cards, terms)
+        if terms.wakes:
+            faults += _army_faults(setup.cards)
     return faults
 
 
@@ -340,10 +341,10 @@ def has_room_for_minion(cards_on_level: Sequence[Card], terms: Terms) -> bool:
     return not (terms.longest_trip and terms.wakes) or minion_count < _MOST_MINIONS_ON_A_LEVEL
 
 
-def _army_faults(cards: Cards, terms: Terms) -> Iterator[Fault]:
+def _army_faults(cards: Cards) -> Iterator[Fault]:
     for level in LEVELS:
         minions = in_order(square for square, card in cards.items() if card.points and level_of(square) == level)
-        if terms.wakes and len(minions) > _MOST_MINIONS_ON_A_LEVEL:
+        if len(minions) > _MOST_MINIONS_ON_A_LEVEL:
             yield Fault(
                 "too-many-minions-on-level",
                 f"Level {level} holds {len(minions)} minions. "

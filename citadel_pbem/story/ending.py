@@ -41,8 +41,9 @@ def talisman_hiding_place(view: View) -> str:
 
 def audited_hiding_place(view: View) -> str:
     """Returns the square of a Talisman that was never found. Before the audit it is "", so both sides get the same."""
-    square = talisman_hiding_place(view)
-    return square if view.audited and view.position and square in view.position.found.unopened else ""
+    if not (view.audited and view.position) or view.position.talisman_at():
+        return ""
+    return talisman_hiding_place(view)
 
 
 def recap(view: View) -> list[str]:
@@ -85,7 +86,7 @@ def _how_far_carried(view: View, position: Position, hiding_place: str) -> str:
             return f"{found}, and carried it out."
         return f"{found}, and {unit_name(position, position.carrier)} carried it out."
     steps_home = steps_to_main_entrance(position)
-    stops = [_talisman_square(chapter.position) for chapter in view.chapters[turn - 1 :] if chapter.position]
+    stops = [chapter.position.talisman_at() for chapter in view.chapters[turn - 1 :] if chapter.position]
     distances = [steps_home[stop] for stop in stops if stop in steps_home]
     if distances:
         return f"{found}, and it came within {counted(min(distances), 'step')} of the Main Entrance."
@@ -99,11 +100,6 @@ def _turn_and_leader_of_search(view: View, square: str) -> tuple[int, str]:
             if isinstance(event, Searched) and event.square == square:
                 return chapter.number, event.by[0]
     raise AssertionError(f"{square} was never searched")
-
-
-def _talisman_square(position: Position) -> str:
-    """Returns the square where the Talisman lies or is carried, once it has been found."""
-    return position.dropped_at or position.heroes[position.carrier].square
 
 
 def _nearest_miss(view: View, position: Position, hiding_place: str) -> str:

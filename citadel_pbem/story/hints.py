@@ -9,7 +9,7 @@ from ..errors import Illegal
 from ..rules.cards import GREAT_MONSTER
 from ..rules.odds import chance_to_wound
 from ..rules.plan import Plan
-from ..rules.position import MOST_INSIDE, Position
+from ..rules.position import Position
 from ..rules.squares import is_square
 from ..rules.units import Hero, Unit
 from .names import capital, place_name, square_name, unit_name, unit_names
@@ -108,8 +108,7 @@ def hint(plan: Plan, selected_id: str) -> str:
 
 def reserve_note(position: Position, hero_id: str) -> str:
     """Returns a note for a halved hero whose place a fresh one could take, or else ""."""
-    is_full = len(position.on_board("good")) == MOST_INSIDE
-    if not (is_full and position.reserve() and position.unit(hero_id).halved):
+    if position.room_inside() or not position.reserve() or not position.unit(hero_id).halved:
         return ""
     name = capital(unit_name(position, hero_id))
     return f"{name} is halved, but keeps your reserve out: five may be inside, and only a death makes room."

@@ -1,4 +1,4 @@
-"""The fixture that every test of the window gets."""
+"""The fixtures that the tests of the window share."""
 
 import pytest
 
@@ -12,3 +12,13 @@ def clock(monkeypatch):
     for name in ("seconds", "after", "cancel"):
         monkeypatch.setattr(f"citadel_pbem.window.widgets.clock.{name}", getattr(manual, name))
     return manual
+
+
+@pytest.fixture
+def before_a_tall_form(windows):
+    """A player whose window is too low for the form that it shows."""
+    player = windows("me", "Kim")
+    player.root.minsize(1, 1)
+    player.root.geometry("980x300")
+    player.click("Practice")
+    return player

@@ -55,11 +55,8 @@ def test_the_measure_of_whole_screens_sees_what_is_cut_off(seated):
     assert any("squeezed" in fault or "no room" in fault for fault in player.cut_off())
 
 
-def test_a_form_that_is_too_tall_scrolls_to_the_field_that_has_the_keys(windows):
-    player = windows("me", "Kim")
-    player.root.minsize(1, 1)
-    player.root.geometry("980x300")
-    player.click("Practice")
+def test_a_form_that_is_too_tall_scrolls_to_the_field_that_has_the_keys(before_a_tall_form):
+    player = before_a_tall_form
     button = player.button("Play Evil")
     button.focus_force()
     player.settle()

@@ -123,11 +123,8 @@ def test_a_dark_theme_leaves_the_names_in_the_file_dialog_readable(windows, monk
     assert abs(ink - paper) > 0.6
 
 
-def test_a_form_scrolls_by_the_size_of_a_movement_and_not_sideways(windows):
-    player = windows("me", "Kim")
-    player.root.minsize(1, 1)
-    player.root.geometry("980x300")
-    player.click("Practice")
+def test_a_form_scrolls_by_the_size_of_a_movement_and_not_sideways(before_a_tall_form):
+    player = before_a_tall_form
     button = player.button("Strong")
 
     def moved_by(sequence, delta):

@@ -56,7 +56,6 @@ class SendingForm(Dialog):
         title = "Send your invitation" if stored.turns == 1 else f"Send turn {stored.turns}"
         super().__init__(app, title, width=600)
         self._shell = app
-        self._profile = app.profile
         self._stored = stored
         self._send = send
         self._way = tk.StringVar(self, usual or "")
@@ -103,17 +102,17 @@ class SendingForm(Dialog):
         if way is Way.ACCOUNT and not address:
             raise Refusal("no-address", "Type your opponent's email address, so that the program can send it there.")
         if self._link:
-            self._profile.change_settings(app_link=checked_link(self._link.get()))
+            self._shell.profile.change_settings(app_link=checked_link(self._link.get()))
         stored = self._stored
         if address != stored.address:
             stored = set_address(stored, address)
         self.close()
 
         def remember_and_send() -> None:
-            self._profile.change_settings(send_by=way)
+            self._shell.profile.change_settings(send_by=way)
             self._send(stored, way)
 
-        if way is Way.ACCOUNT and not stored_account(self._profile):
+        if way is Way.ACCOUNT and not stored_account(self._shell.profile):
             AccountDialog(self._shell, on_saved=remember_and_send)
         else:
             remember_and_send()

@@ -227,8 +227,9 @@ class SetupScreen(Screen):
     def _review(self) -> None:
         draft = self.draft
         check_setup(draft.setup, draft.terms)
+        report = draft.report()
         lines = [("event", draft.routes()), ("event", f"{draft.points_left} of your points are unspent.")]
-        lines += [line for line in draft.report() if line.style != "caution"]
-        warnings = [line.text for line in draft.report() if line.style == "caution"]
+        lines += [line for line in report if line.style != "caution"]
+        warnings = [line.text for line in report if line.style == "caution"]
         sign = partial(sign_with, self.app, draft.sign)
         show_review(self.app, "Your citadel", lines, warnings, draft.file, sign_label(self.app, draft.stored), sign)
