@@ -206,7 +206,6 @@ class _LevelPainter:
             self.canvas.draw_arrow([tail, tip], AIM, head_outline=None if self.is_thumbnail else IVORY)
 
     def _draw_choices(self) -> None:
-        """Frames what can be woken or targeted."""
         canvas = self.canvas
         width = self.line_width
         for square in canvas.shown(self.marks.wakeable):

@@ -59,7 +59,6 @@ def add_end_panel(app: Shell, parent: tk.Misc, stored: StoredGame, still_to_send
 
 
 def _add_result(app: Shell, parent: tk.Misc, stored: StoredGame) -> None:
-    """Adds the lines that say whether the result is confirmed, and the score against this opponent."""
     is_proven = stored.game.audit or stored.illegal_turn
     if stored.known_winner == "evil" and stored.side != "evil" and not is_proven:
         label(parent, "That is unconfirmed until Evil shows the set-up.")
