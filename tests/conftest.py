@@ -71,7 +71,7 @@ def seeded(monkeypatch):
     rng, urandom = Random(0), os.urandom
     monkeypatch.setattr(os, "urandom", lambda size: rng.randbytes(size) if size == 32 else urandom(size))
     monkeypatch.setattr("citadel_pbem.play.signing.now", lambda: TIME)
-    for module in ("play.setup_draft", "play.orders_draft", "play.practice", "cli.playing"):
+    for module in ("editors.setup", "editors.orders", "play.practice", "cli.playing"):
         monkeypatch.setattr(f"citadel_pbem.{module}.SystemRandom", lambda: rng)
 
 

@@ -31,7 +31,7 @@ from citadel_pbem.play.sending import Way, hand_over, letter_for
 from citadel_pbem.play.stored_game import load_if_sound
 from citadel_pbem.profile.backup import make_backup
 from citadel_pbem.profile.home import Profile
-from citadel_pbem.rules.presets import PRESETS
+from citadel_pbem.rules.terms import PRESETS
 from tests.helpers.bad_disks import FULL, Killed, failing_after
 from tests.helpers.game_table import TIME
 from tests.helpers.mail_servers import PASSWORD

@@ -15,7 +15,7 @@ from citadel_pbem.arrival.intake import judge
 from citadel_pbem.chain.form import read_turns
 from citadel_pbem.chain.game import Game
 from citadel_pbem.input_files.files import read_map_file
-from citadel_pbem.rules.presets import PRESETS
+from citadel_pbem.rules.terms import PRESETS
 from tests.helpers.defective_files import CHEATS, DAMAGE
 from tests.helpers.example_files import everything
 from tests.helpers.paths import ROOT

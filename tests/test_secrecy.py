@@ -10,8 +10,7 @@ from citadel_pbem.cli import main
 from citadel_pbem.crash import log_crash
 from citadel_pbem.mail.letter import Letter
 from citadel_pbem.picture.poster import poster
-from citadel_pbem.picture.scene import scene_of_view
-from citadel_pbem.picture.text import board_text
+from citadel_pbem.picture.scene import board_text, scene_of_view
 from citadel_pbem.play.stored_game import load
 from citadel_pbem.profile.home import Profile
 from citadel_pbem.rules import cards

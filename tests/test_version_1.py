@@ -7,11 +7,11 @@ from pathlib import Path
 import pytest
 
 import citadel_pbem
+from citadel_pbem.editors.orders import OrdersDraft
 from citadel_pbem.input_files.files import read_setup, setup_from
 from citadel_pbem.mail.account import stored_account
 from citadel_pbem.play import signing
 from citadel_pbem.play.changes import set_auto_reply
-from citadel_pbem.play.orders_draft import OrdersDraft
 from citadel_pbem.play.practice import Practice, chosen_by, practice_games
 from citadel_pbem.play.stored_game import load
 from citadel_pbem.profile.drafts import DraftFile

@@ -8,12 +8,12 @@ import pytest
 import citadel_pbem
 from citadel_pbem.arrival.intake import judge
 from citadel_pbem.chain.verdict import check
+from citadel_pbem.editors.orders import OrdersDraft
+from citadel_pbem.editors.setup import SetupDraft
 from citadel_pbem.play import signing
 from citadel_pbem.play.briefing import briefing
-from citadel_pbem.play.orders_draft import OrdersDraft
 from citadel_pbem.play.practice import Practice, chosen_by, practice_games
 from citadel_pbem.play.receiving import take_in
-from citadel_pbem.play.setup_draft import SetupDraft
 from citadel_pbem.play.stored_game import load
 from citadel_pbem.profile.home import Profile
 from citadel_pbem.profile.state import Delivery

@@ -13,9 +13,8 @@ from citadel_pbem.errors import Illegal
 from citadel_pbem.input_files.files import write_setup
 from citadel_pbem.rules import cards
 from citadel_pbem.rules.levels import Level
-from citadel_pbem.rules.presets import PRESETS
 from citadel_pbem.rules.setup import Setup, setup_faults
-from citadel_pbem.rules.terms import changed_terms
+from citadel_pbem.rules.terms import PRESETS, changed_terms
 from tests.helpers.defective_files import ARMY, AT_THE_EDGE, WALLED_OFF, all_opened, sealed_table
 from tests.helpers.other_terms import terms_with
 from tests.helpers.plain_citadel import SETUP, orders, played, setup_with

@@ -9,7 +9,7 @@ import zlib
 from itertools import islice
 from typing import NamedTuple
 
-from ..chain.paste import from_base64, only_base64
+from ..chain.writing import from_base64, only_base64
 from ..errors import Damaged
 from .budget import Budget, over_budget
 from .mending import ADVICE, cut_off, mend_block, unpack_block

@@ -10,8 +10,8 @@ from contextlib import suppress
 from itertools import islice, product
 
 from ..chain.form import too_large
-from ..chain.paste import LINE_WIDTH, from_base64
 from ..chain.turns import MAX_BYTES
+from ..chain.writing import LINE_WIDTH, from_base64
 from ..errors import Damaged
 from .budget import Budget
 

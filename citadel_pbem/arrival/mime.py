@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
-from ..chain.paste import from_base64
+from ..chain.writing import from_base64
 from ..input_files.text import DEFAULT_CHARSET
 from .budget import Budget
 

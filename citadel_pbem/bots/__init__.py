@@ -6,14 +6,13 @@ from typing import Literal
 from ..chain.seat import Decision, Due
 from ..rules.cards import Cards
 from ..rules.plan import Plan
-from ..rules.position import Position
+from ..rules.position import Position, View
 from ..rules.setup import Setup
 from ..rules.terms import Terms
 from ..rules.values import Side
-from ..rules.view import View
 from . import easy, strong_evil, strong_good
 from .builder import fill_in, random_levels
-from .giveaways import talisman_stands_out
+from .routes import talisman_stands_out
 
 __all__ = ["Skill", "decide", "fill_in", "make_setup", "random_levels", "suggest", "talisman_stands_out"]
 

@@ -7,14 +7,12 @@ from random import Random
 from ..errors import Illegal
 from ..maps import sheets
 from ..rules.cards import doorway
-from ..rules.levels import Level
+from ..rules.levels import LEVELS, Level
 from ..rules.setup import Fault, Setup, setup_faults
-from ..rules.squares import LEVELS
 from ..rules.terms import Terms
-from .building_site import NoRoom
-from .giveaways import talisman_stands_out
+from .building_site import NoRoom, Scatterer
 from .planner import Planner, is_shallow
-from .scatter import Scatterer
+from .routes import talisman_stands_out
 
 _FAULTS_THAT_MARKERS_MAY_MEND = ("out-of-reach", "talisman-unreachable", "hero-stranded", "trip-too-long")
 

@@ -4,10 +4,10 @@ from random import Random
 
 from ..chain.seat import Decision
 from ..rules.cards import Cards
+from ..rules.levels import in_order, level_of
 from ..rules.odds import chance_to_wound
 from ..rules.orders import NO_ORDERS, Orders
 from ..rules.position import Position
-from ..rules.squares import in_order, level_of
 from ..rules.terms import Terms
 from ..rules.units import CHAMPION_COST, HIGHEST_ORDINARY_COST, LOWEST_COST, Hero, Unit
 from .squad import Placement, Squad, face_down_minions, with_woken

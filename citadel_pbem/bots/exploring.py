@@ -3,12 +3,20 @@
 from random import Random
 from typing import NamedTuple
 
-from ..rules.squares import level_of
+from ..rules.levels import level_of
 from ..rules.units import Unit
 from .hunches import Hunch
 from .routes import UNREACHABLE
-from .squad import Gang, Squad, levels_found
-from .tactics import LOOK_AND_LEAVE, NEVER_BREAK_OFF, break_off_at_half_strength, pull_back_wounded, strongest_first
+from .squad import (
+    LOOK_AND_LEAVE,
+    NEVER_BREAK_OFF,
+    Gang,
+    Squad,
+    break_off_at_half_strength,
+    levels_found,
+    pull_back_wounded,
+    strongest_first,
+)
 
 # Above these chances, a marker is treated as a possible minion, and as a likely one.
 _MINION_POSSIBLE = 0.2

@@ -4,10 +4,9 @@ from typing import NamedTuple
 
 from ..rules.cards import HUMAN, MONSTER
 from ..rules.clues import points_unseen
+from ..rules.levels import LEVELS, level_of
 from ..rules.position import Position
-from ..rules.squares import LEVELS, level_of
-from .giveaways import is_shut_in
-from .routes import level_depths
+from .routes import is_shut_in, level_depths
 
 _FEWEST_DOORWAY_ENDS = 4  # on each level
 _EXTRA_ENDS_EXPECTED = 0.5  # on a level where those are all found, if the terms allow more

@@ -23,13 +23,11 @@ from ..rules.cards import (
     doorway,
 )
 from ..rules.layout import empty_pieces
-from ..rules.levels import Neighbours
+from ..rules.levels import LEVELS, Neighbours, level_of
 from ..rules.setup import Setup, has_room_for_minion
-from ..rules.squares import LEVELS, level_of
 from ..rules.terms import Terms
-from .building_site import SAFE_PLACEHOLDER, BuildingSite, DoorwayEnd, DoorwayEnds, NoRoom
-from .doorway_pairing import pair_ends
-from .giveaways import is_alcove, is_shut_in, talisman_depth, talisman_square
+from .building_site import SAFE_PLACEHOLDER, BuildingSite, DoorwayEnd, DoorwayEnds, NoRoom, pair_ends
+from .routes import is_alcove, is_shut_in, talisman_depth, talisman_square
 
 _BEST_BUYS_FIRST = (SINKHOLE, PITFALL, GREAT_MONSTER, MONSTER, NEAR_HUMAN, HUMAN)
 _MINION_POINTS_PER_WOUND = 16  # that it deals to those who find it, roughly

@@ -1,9 +1,16 @@
-"""These searches of the board are quick enough for a player that asks about many units in one turn."""
+"""These searches of the board are quick enough for a player that asks about many units in one turn.
 
-from collections.abc import Iterable, Sequence
+These checks find what the face-down markers give away, just by where they lie.
+"""
 
+from collections import Counter
+from collections.abc import Container, Iterable, Sequence
+
+from ..rules.cards import TALISMAN, Cards
+from ..rules.levels import Neighbours, floor_of_all, level_of
 from ..rules.movement import Ground
-from ..rules.squares import level_of
+from ..rules.setup import Setup
+from ..rules.words import counted
 
 UNREACHABLE = 10_000  # more steps than any route has
 
@@ -72,3 +79,79 @@ def level_depths(main_entrance: str, doorways: dict[str, str]) -> dict[int, int]
                 depths[level_of(end)] = depths[level] + 1
                 queue.append(level_of(end))
     return depths
+
+
+_ENOUGH_LOOK_ALIKES = 3  # so that a first guess is right one time in four
+_TELLING_CROWD = 6  # more markers than on any other level
+
+
+def is_shut_in(floor: Neighbours, markers: Container[str], square: str) -> bool:
+    """Says whether a square has markers on every side.
+
+    By rule 3 a marker there is no minion or trap, so it is the Talisman or a doorway.
+    """
+    return all(side in markers for side in floor[square])
+
+
+def is_alcove(floor: Neighbours, square: str) -> bool:
+    """Says whether a square has floor on one side only."""
+    return len(floor[square]) == 1
+
+
+def talisman_square(cards: Cards) -> str:
+    """Returns the square of the Talisman, or "" if it is not among these cards."""
+    for square, card in cards.items():
+        if card == TALISMAN:
+            return square
+    return ""
+
+
+def talisman_depth(setup: Setup) -> int | None:
+    """Returns the fewest doorways from the Main Entrance to the Talisman's level, or None while no way leads there."""
+    talisman = talisman_square(setup.cards)
+    if not (talisman and setup.main_entrance):
+        return None
+    doorways = {square: card.to for square, card in setup.cards.items() if card.to}
+    return level_depths(setup.main_entrance, doorways).get(level_of(talisman))
+
+
+def talisman_stands_out(setup: Setup) -> str:
+    """Returns a warning that says why Good could guess the Talisman's square before the first move, or "" if not."""
+    floor = floor_of_all(setup.levels)
+    on_floor = {square: card for square, card in setup.cards.items() if square in floor}
+    talisman = talisman_square(on_floor)
+    if not talisman:
+        return ""
+    shut_in = [square for square in on_floor if is_shut_in(floor, on_floor, square)]
+    in_alcoves = [square for square in on_floor if is_alcove(floor, square)]
+    return (
+        _look_alike_warning(talisman, shut_in, "shut in behind other markers")
+        or _look_alike_warning(talisman, in_alcoves, "in an alcove")
+        or _crowd_warning(talisman, on_floor)
+    )
+
+
+def _look_alike_warning(talisman: str, alike: list[str], how_they_lie: str) -> str:
+    """Returns a warning if the Talisman is one of too few markers that lie alike, or else ""."""
+    other_count = len(alike) - 1
+    if talisman not in alike or other_count >= _ENOUGH_LOOK_ALIKES:
+        return ""
+    others = f"only {counted(other_count, 'other marker')}" if other_count else "no other marker"
+    do = "do" if other_count > 1 else "does"
+    return (
+        f"The Talisman stands out: it lies {how_they_lie}, and {others} {do}. "
+        "Good sees where every marker lies, so hide a few doorways in the same way."
+    )
+
+
+def _crowd_warning(talisman: str, cards: Cards) -> str:
+    """Returns a warning if the Talisman's level has far more markers than any other, or else ""."""
+    marker_counts = Counter(map(level_of, cards))
+    on_talisman_level = marker_counts.pop(level_of(talisman))
+    on_busiest_other_level = max(marker_counts.values(), default=0)
+    if on_talisman_level < on_busiest_other_level + _TELLING_CROWD:
+        return ""
+    return (
+        f"The Talisman stands out: level {level_of(talisman)} has far more markers than any other. "
+        "Good sees where every marker lies, so make another level as busy."
+    )

@@ -5,15 +5,13 @@ from random import Random
 
 from ..chain.seat import Decision
 from ..rules.cards import TALISMAN, Cards
+from ..rules.levels import level_of
 from ..rules.movement import way_home
 from ..rules.orders import NO_ORDERS, Orders
 from ..rules.position import Position
-from ..rules.squares import level_of
 from ..rules.units import Unit
-from .giveaways import is_shut_in
-from .routes import UNREACHABLE, level_depths
-from .squad import Squad, face_down_minions, levels_found, with_woken
-from .tactics import TO_THE_DEATH, pick_fights
+from .routes import UNREACHABLE, is_shut_in, level_depths
+from .squad import TO_THE_DEATH, Squad, face_down_minions, levels_found, pick_fights, with_woken
 
 _USUAL_URGENCY = 1.3  # of a fight with any hero but the carrier
 

@@ -3,18 +3,17 @@
 from math import ceil
 from random import Random
 
+from ..rules.levels import LEVELS, level_of
 from ..rules.movement import way_home
 from ..rules.odds import chance_to_wound
 from ..rules.orders import NO_ORDERS, Orders
 from ..rules.position import Position
-from ..rules.squares import LEVELS, level_of
 from ..rules.terms import Terms
 from ..rules.units import CHAMPION_COST, HIGHEST_ORDINARY_COST, LOWEST_COST, Hero, Unit
 from .exploring import explore
 from .hunches import Hunch, hunches
 from .routes import UNREACHABLE
-from .squad import Squad
-from .tactics import TO_THE_DEATH, pick_fights, pull_back_wounded
+from .squad import TO_THE_DEATH, Squad, pick_fights, pull_back_wounded
 
 _USUAL_URGENCY = 0.8  # of a fight with a minion that is not in the way
 _HURRY_BELOW_TURNS = 15  # that Good has left

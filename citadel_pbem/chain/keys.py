@@ -1,9 +1,12 @@
 """This module makes canonical bytes, hashes and signatures, and all that follows from a player's secret.
 
 docs/turn-file.md gives each formula.
+
+These are rolls that neither player can choose: one fixes the orders, and the other has already fixed the secret.
 """
 
 import hashlib
+from itertools import count
 
 import msgspec
 from cryptography.exceptions import InvalidSignature
@@ -11,6 +14,7 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey,
 from cryptography.hazmat.primitives.hashes import SHA256
 from cryptography.hazmat.primitives.kdf.hkdf import HKDF
 
+from ..rules.outcome import Dice
 from .turns import SignedTurn, Turn
 
 # Returns a value's canonical JSON. With ASCII keys and only integers, this is RFC 8785.
@@ -105,3 +109,20 @@ class PlayerSecret:
 
     def _game_secret(self, salt: str) -> bytes:
         return derive(self.raw, "game", bytes.fromhex(salt))
+
+
+def commit_to(secret: bytes) -> str:
+    """Returns the hash with which a turn promises a dice secret without showing it."""
+    return digest("dice", secret).hex()
+
+
+def dice_for(turn_hash: str, secret: bytes) -> Dice:
+    """Returns the dice for a turn's actions, from that turn's hash and the opponent's dice secret."""
+    seed = bytes.fromhex(turn_hash) + secret
+    roll_numbers = count()
+
+    def roll() -> int:
+        roll_hash = digest("roll", seed + next(roll_numbers).to_bytes(4))
+        return 1 + int.from_bytes(roll_hash) % 100
+
+    return roll

@@ -6,11 +6,10 @@ from collections.abc import Sequence
 from cryptography.exceptions import InvalidTag
 from cryptography.hazmat.primitives.ciphers.aead import ChaCha20Poly1305
 
-from ..rules.breach import Breach
 from ..rules.cards import GREAT_MONSTER, HUMAN, MONSTER, NEAR_HUMAN, PITFALL, SINKHOLE, TALISMAN, Card, Cards
-from ..rules.position import Position
+from ..rules.levels import in_order
+from ..rules.position import Breach, Position
 from ..rules.setup import Setup, check_opened
-from ..rules.squares import in_order
 from ..rules.words import listed
 from .keys import canon, derive, digest
 from .turns import Citadel, Marker, Reveal

@@ -11,15 +11,14 @@ from msgspec.structs import replace
 from ..errors import Illegal, Refusal
 from ..rules.cards import Cards
 from ..rules.orders import NO_ORDERS, Orders
+from ..rules.position import View
 from ..rules.setup import Setup, check_setup
 from ..rules.terms import Terms
 from ..rules.units import Hero
 from ..rules.values import Side
-from ..rules.view import View
-from .dice import commit_to
 from .form import form_fault
 from .game import Game
-from .keys import PlayerSecret
+from .keys import PlayerSecret, commit_to
 from .sealing import keys_for, open_all, seal, squares_to_reveal
 from .turns import Citadel, Player, Reveal, SignedTurn, Turn
 

@@ -1,16 +1,23 @@
-"""This module replays a file from turn 1, with no secret, to one of four verdicts."""
+"""This module replays a file from turn 1, with no secret, to one of four verdicts.
 
+This module finds the last good position in a file that cannot be read as a whole.
+"""
+
+import json
+import re
 from collections.abc import Iterable
 from typing import Any, Literal, NamedTuple
 
+import msgspec
+
 from ..errors import Damaged, Illegal, Newer, Unjoined
-from ..rules.breach import Breach
 from ..rules.events import Ended
+from ..rules.position import Breach
 from ..rules.values import Side, other
 from .form import read_turns
 from .game import Game
 from .keys import fingerprint
-from .turns import SignedTurn, Turn
+from .turns import MAX_BYTES, MAX_TURNS, SignedTurn, Turn
 
 VerdictKind = Literal["valid", "illegal", "damaged", "newer"]
 
@@ -120,3 +127,31 @@ def standing(game: Game) -> str:
     if game.ending.winner == "good":
         return f"{ending_text(game.ending)} Evil has yet to show the set-up."
     return f"{ending_text(game.ending)} That is unconfirmed until Evil shows the set-up."
+
+
+_START_OF_TURNS = r'"turns"\s*:\s*\[\s*'
+_BETWEEN_TURNS = r"\s*,\s*"
+_LONGEST_TURN = 200_000  # characters. No honest turn is this long, and the cap bounds what the decoder builds.
+
+
+def last_good(verdict: Verdict) -> Game:
+    """Returns the verdict's game as far as its turns are sound, even if the file as a whole could not be read."""
+    if verdict.game.turns or verdict.kind != "damaged":
+        return verdict.game
+    return replay(_readable_turns(verdict.data)).game
+
+
+def _readable_turns(data: bytes) -> list[SignedTurn]:
+    """Decodes the file's turns one at a time, and returns those before the first that cannot be read."""
+    turns: list[SignedTurn] = []
+    text = data[:MAX_BYTES].decode(errors="replace")
+    before_turn = re.search(_START_OF_TURNS, text)
+    while before_turn and len(turns) < MAX_TURNS:
+        start = before_turn.end()
+        try:
+            value, length = json.JSONDecoder().raw_decode(text[start : start + _LONGEST_TURN])
+            turns.append(msgspec.json.decode(msgspec.json.encode(value), type=SignedTurn))
+        except (ValueError, msgspec.DecodeError, RecursionError, OverflowError):
+            break
+        before_turn = re.compile(_BETWEEN_TURNS).match(text, start + length)
+    return turns

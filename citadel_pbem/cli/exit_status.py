@@ -3,7 +3,7 @@
 from enum import IntEnum
 
 from ..errors import Damaged, Illegal, Newer, Refusal
-from ..rules.breach import Breach
+from ..rules.position import Breach
 
 
 class ExitStatus(IntEnum):

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from ..rules.presets import PRESETS
+from ..rules.terms import PRESETS
 
 PRESET_CHOICES = {name.lower(): preset for name, preset in PRESETS.items()}
 

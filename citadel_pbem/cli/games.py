@@ -3,8 +3,7 @@
 from argparse import Namespace
 from collections.abc import Iterator
 
-from ..picture.scene import scene_of_view
-from ..picture.text import board_text
+from ..picture.scene import board_text, scene_of_view
 from ..play import changes
 from ..play.briefing import briefing
 from ..play.forfeits import play_on

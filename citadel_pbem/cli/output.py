@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 from ..chain.turns import MAX_ARRIVAL
 from ..profile.disk import read_file
+from ..rules.position import View
 from ..rules.units import Unit
-from ..rules.view import View
 from .exit_status import ExitStatus
 
 

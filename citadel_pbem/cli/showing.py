@@ -5,15 +5,13 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ..chain.game import Game
-from ..chain.salvage import last_good
-from ..chain.verdict import Verdict, standing
+from ..chain.verdict import Verdict, last_good, standing
 from ..errors import Refusal
 from ..maps import maps_notice
-from ..picture.scene import scene_of_view
-from ..picture.text import board_text
+from ..picture.scene import board_text, scene_of_view
 from ..play.file_kinds import PICTURE
 from ..profile.saving import write_outside
-from ..rules.view import View
+from ..rules.position import View
 from ..story.narration import as_text, tell
 from .output import Result, board_keys
 from .verifying import judge_file, verdict_result

@@ -14,10 +14,9 @@ from ..errors import Illegal, Refusal
 from ..maps import read_map, standard_maps
 from ..rules import cards
 from ..rules.cards import Card
-from ..rules.levels import Level, check_levels
+from ..rules.levels import Level, check_levels, in_order
 from ..rules.orders import Action, Move, Orders
 from ..rules.setup import Setup
-from ..rules.squares import in_order
 from ..rules.units import Hero
 from ..rules.values import FEW, Count, Record, ShortName, Square, UnitId
 from ..rules.words import quoted

@@ -8,9 +8,9 @@ from collections.abc import Iterator, Sequence
 from html import escape
 from itertools import groupby
 
-from ..picture.style import GOLD, HERO, INK, IVORY, MINION, MIST, NIGHT
+from ..picture.pen import GOLD, HERO, INK, IVORY, MINION, MIST, NIGHT
 from ..story.names import SQUARE_IN_TEXT
-from ..story.narration import Line
+from ..story.teller import Line
 from .wording import Wording
 
 _QUIET_COLOUR = "#655f58"

@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from ..rules.position import View
 from ..rules.values import other
-from ..rules.view import View
 from ..rules.words import counted
 from ..story.headline import headline
-from ..story.narration import Line, as_text, tell_news
+from ..story.narration import as_text, tell_news
+from ..story.teller import Line
 from ..story.terms import name_and_length
 
 _INSTALL_WARNING = (

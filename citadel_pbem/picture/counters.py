@@ -12,9 +12,8 @@ from PIL import Image
 from ..rules.units import CHAMPION_COST, full_wounds, side_of, strength_of
 from ..story.names import unlike_digits
 from . import figures
-from .pen import Pen
+from .pen import DOOR, GOLD, GREEN, HERO, INK, IVORY, MINION, SECRET, Pen, font, mix
 from .scene import Face
-from .style import DOOR, GOLD, GREEN, HERO, INK, IVORY, MINION, SECRET, font, mix
 
 TallyKind = Literal["hero", "minion", "face-down"]
 

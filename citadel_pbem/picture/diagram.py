@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from PIL import Image, ImageDraw
 
-from ..rules.squares import LEVELS, in_order, level_of
+from ..rules.levels import LEVELS, in_order, level_of
 from ..rules.units import side_of
 from . import counters
+from .pen import GOLD, IVORY, MIST, NIGHT, STONE, cut_to_fit, drawable_name, font, mix
 from .scene import Face, Scene
-from .style import GOLD, IVORY, MIST, NIGHT, STONE, cut_to_fit, drawable_name, font, mix
 
 _OPENED_STAIR_COLOUR = "#5fe0cf"
 _HIDDEN_STAIR_COLOUR = "#c9a8ff"

@@ -8,17 +8,15 @@ from typing import NamedTuple
 from PIL import Image, ImageDraw
 
 from ..rules import events as happened
-from ..rules.levels import Level
-from ..rules.position import Position
-from ..rules.squares import column_and_row, level_of
-from ..rules.view import View
-from ..story.moments import unseen_events
+from ..rules.levels import Level, column_and_row, level_of
+from ..rules.position import Position, View
+from ..story.deeds import unseen_events
 from . import counters
 from .level import Marks, cell_to_fit, draw_level
+from .pen import AIM, CHANGED, GOLD, IVORY, MIST, NIGHT, cut_to_fit, drawable_name, font
 from .poster import emblem
 from .scene import Face, Scene, scene_of_view
 from .stonework import margin_for
-from .style import AIM, CHANGED, GOLD, IVORY, MIST, NIGHT, cut_to_fit, drawable_name, font
 
 WIDTH = 780  # pixels, which is twice a phone's width of 390 points
 # An excerpt of a level is at least this large, so that a place can still be recognised.

@@ -9,17 +9,15 @@ from PIL import Image, ImageDraw, ImageFont, ImageOps
 from ..chain.verdict import Verdict, ending_text
 from ..rules.events import Moved
 from ..rules.levels import Level
+from ..rules.position import View
 from ..rules.units import Unit
-from ..rules.view import View
 from ..rules.words import counted
 from ..story.broken_rules import rule_for, what_it_did
 from . import counters, figures
-from .breach import breach_picture
-from .level import NO_MARKS, Marks, draw_level
-from .pen import Pen
+from .level import NO_MARKS, Marks, breach_picture, draw_level
+from .pen import GOLD, IVORY, MIST, NIGHT, STONE, Pen, cut_to_fit, drawable_name, font
 from .scene import Face, Scene, scene_of_view
 from .stonework import margin_for, size_of
-from .style import GOLD, IVORY, MIST, NIGHT, STONE, cut_to_fit, drawable_name, font
 
 _BANNER_COLOUR = "#8f1226"
 _LEVELS_ACROSS = 3

@@ -3,7 +3,8 @@
 from typing import NamedTuple
 
 from ..maps import maps_notice
-from ..story.narration import Line, as_text, tell_news
+from ..story.narration import as_text, tell_news
+from ..story.teller import Line
 from ..story.terms import terms_text
 from .cautions import acquaintance, answered_before, dated_ahead
 from .rematch import crossed_offers

@@ -11,9 +11,8 @@ from ..chain.turns import now
 from ..errors import Refusal
 from ..profile.folder import EvidenceKind
 from ..profile.home import Profile
-from ..rules.levels import Level
+from ..rules.levels import Level, column_and_row, level_of
 from ..rules.setup import Setup
-from ..rules.squares import column_and_row, level_of
 from ..rules.words import listed, plain, quoted
 from .listing import summaries
 from .notices import NoticeKind, later_turn, still_true

@@ -9,7 +9,7 @@ from ..chain.verdict import Verdict
 from ..profile.disk import read_file
 from ..profile.home import Profile
 from ..rules.events import Blow
-from ..rules.presets import PRESETS
+from ..rules.terms import PRESETS
 from . import signing
 from .practice import chosen_by, sign_practice_invitation
 from .receiving import take_in

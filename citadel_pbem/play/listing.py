@@ -16,7 +16,7 @@ from ..profile.files import File
 from ..profile.folder import DAMAGED_COPY, HOW_TO_MEND
 from ..profile.home import Profile
 from ..profile.state import Delivery, GameState
-from ..rules.presets import nearest_preset
+from ..rules.terms import nearest_preset
 from ..rules.values import Side
 from ..rules.words import counted
 from .notices import Notice, NoticeKind, lasting_notices_of

@@ -1,18 +1,21 @@
 """This module plays games against the computer. Each side has a profile, and real turn files pass between them."""
 
+from collections.abc import Sequence
 from functools import cached_property
 from random import SystemRandom
+
+from msgspec import UNSET
 
 from .. import bots
 from ..chain.seat import Decision
 from ..chain.writing import write_turns
 from ..profile.home import Profile
 from ..rules.terms import Terms
+from ..rules.units import Hero
 from ..rules.values import Side, other
 from . import signing
 from .listing import Summary, summaries
 from .receiving import take_in
-from .roster_draft import with_hero_names
 from .stored_game import StoredGame
 
 _ALL_CAUTIONS = (signing.CONFIRM_NEWEST, signing.GIVES_CITADEL_AWAY)
@@ -89,3 +92,20 @@ class Practice:
 
 def _skill_named(name: str) -> bots.Skill:
     return "strong" if name == "strong" else "easy"
+
+
+_NAMES = "Brunhilde Osric Maud Gawain Sigrid Tancred Isolde Rowan Freya Aldous Edith Corin Hilda Percy Yrsa Wulfric"
+
+
+def with_hero_names(heroes: Sequence[Hero]) -> tuple[Hero, ...]:
+    party: tuple[Hero, ...] = ()
+    for hero in heroes:
+        party = with_new_hero(party, hero.points)
+    return party
+
+
+def with_new_hero(party: Sequence[Hero], points: int) -> tuple[Hero, ...]:
+    """The new hero gets the first name that is free, if any is."""
+    taken = {hero.name for hero in party}
+    name = next((name for name in _NAMES.split() if name not in taken), None)
+    return (*party, Hero(points, name or UNSET))

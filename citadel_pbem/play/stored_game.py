@@ -18,8 +18,8 @@ from ..profile.folder import DAMAGED_COPY, HOW_TO_MEND, Evidence, EvidenceKind, 
 from ..profile.home import Profile
 from ..profile.records import newly_set_aside
 from ..profile.state import Delivery, GameState, Outgoing
+from ..rules.position import View
 from ..rules.values import SIDES, Side, other
-from ..rules.view import View
 from ..rules.words import quoted
 
 SECRET_LOST = "Your secret is lost from this profile, so you cannot play. Restore your backup."

@@ -5,8 +5,7 @@ waiting can help.
 """
 
 from ..chain.form import read_turns
-from ..chain.salvage import last_good
-from ..chain.verdict import Verdict
+from ..chain.verdict import Verdict, last_good
 from ..errors import Refusal, Unjoined
 from ..profile.folder import HOW_TO_MEND, unpadded_turn_file
 from ..profile.home import Profile

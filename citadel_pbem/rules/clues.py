@@ -4,11 +4,10 @@ from functools import lru_cache
 
 from .cards import DANGERS, MOST_ALLOWED, TALISMAN, Card
 from .layout import Layout, empty_pieces, open_to_all
-from .levels import floor_of
+from .levels import floor_of, level_of
 from .orders import Action
 from .position import Position
 from .setup import ENDS_OF_A_KIND
-from .squares import level_of
 
 
 def times_found(position: Position, card: Card) -> int:

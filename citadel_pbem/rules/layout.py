@@ -4,8 +4,7 @@ from collections import deque
 from collections.abc import Collection, Container, Iterable, Sequence
 
 from ..errors import Illegal
-from .levels import Level, Neighbours, check_levels, floor_of_all
-from .squares import in_order, spread
+from .levels import Level, Neighbours, check_levels, floor_of_all, in_order, spread
 
 _FEWEST_MARKERS = 25
 _MOST_MARKERS = 120

@@ -2,9 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
-from .breach import Breach
-from .position import Position
-from .squares import spread
+from .levels import spread
+from .position import Breach, Position
 from .units import Unit
 from .values import Side, other
 from .words import spelled

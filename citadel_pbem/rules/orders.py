@@ -4,7 +4,7 @@ from typing import Annotated
 
 from msgspec import UNSET, Meta, UnsetType
 
-from .squares import SQUARES, is_square
+from .levels import SQUARES, is_square
 from .values import FEW, SQUARE, Count, Record, Square, UnitId
 
 # Only the schema has the pattern. `Move` checks its steps in a quicker way.

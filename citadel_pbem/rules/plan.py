@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from ..errors import Illegal
 from .cards import Card, Cards
+from .levels import level_of
 from .movement import Ground
 from .odds import Odds, fight_odds
 from .orders import Action, Move, Orders
 from .position import Position
-from .squares import level_of
 from .turn import give_orders, wake
 from .units import Unit
 from .values import Side

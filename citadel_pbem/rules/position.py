@@ -1,11 +1,18 @@
-"""A position is the board as both players may know it. No field here could hold an unopened card."""
+"""A position is the board as both players may know it. No field here could hold an unopened card.
+
+A view is all that one viewer may know of a game.
+
+A breach is a broken rule that has a place on the board, so that it can be drawn as well as told.
+"""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import msgspec
 
+from ..errors import Illegal
 from .cards import Cards
-from .events import Ended, Event, How, TookTalisman
+from .events import Blow, Ended, Event, How, TookTalisman
 from .layout import Layout
 from .orders import Action, Orders
 from .terms import Terms
@@ -162,3 +169,61 @@ class Position(msgspec.Struct, gc=False):
         """Ends the game, and adds that to the events."""
         self.ending = Ended(winner, how)
         events.append(self.ending)
+
+
+class Chapter(msgspec.Struct, frozen=True, gc=False):
+    """A `Chapter` is one turn: what was ordered, and what came of it as far as the viewer knows."""
+
+    number: int
+    side: Side
+    comment: str
+    events: Sequence[Event]  # of the waking, entries and moves, or the resignation
+    position: Position | None  # after the events and the outcome. None until Evil has set up
+    outcome: Sequence[Event] = ()  # of the actions, once they are resolved
+
+
+class View(NamedTuple):
+    """A `View` holds a game's chapters, and the cards that this viewer may see."""
+
+    terms: Terms
+    names: dict[Side, str]
+    chapters: Sequence[Chapter]
+    cards: Cards  # unopened ones too: Evil's own, or everyone's after the audit
+    audited: bool
+
+    @property
+    def position(self) -> Position | None:
+        """Returns the newest position that the viewer knows, or None until Evil has set up."""
+        return self.chapters[-1].position
+
+    @property
+    def rolls(self) -> list[int]:
+        """Returns every roll of the game so far, in order."""
+        return [event.roll for chapter in self.chapters for event in chapter.outcome if isinstance(event, Blow)]
+
+
+class Breach(Illegal):
+    """A `Breach` says where and how an illegal turn broke its rule.
+
+    It holds only what that turn and those before it have made public.
+    """
+
+    def __init__(
+        self,
+        code: str,
+        message: str,
+        squares: Sequence[str],
+        position: Position | None = None,
+        *,
+        route: Sequence[str] = (),
+        step: int = 0,
+        aims: Sequence[tuple[str, str]] = (),
+        cards: Cards | None = None,
+    ) -> None:
+        super().__init__(code, message)
+        self.squares = squares  # where the rule is broken. They need not be on the map
+        self.position = position  # just before the rule is broken, if the turn had got as far as changing it
+        self.route = route  # of a move: the unit's own square, and then each step
+        self.step = step  # the first step that breaks the rule, counted from 1
+        self.aims = aims  # of an action: from each unit's square to the target's
+        self.cards = cards or {}  # those that the turn has opened

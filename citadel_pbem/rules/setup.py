@@ -3,11 +3,10 @@
 from collections.abc import Collection, Container, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from .breach import Breach
 from .cards import MOST_ALLOWED, SINKHOLE, TALISMAN, Card, CardKind, Cards
 from .layout import Layout, checked_layout, empty_pieces, markers_in_the_way, open_to_all, pockets
-from .levels import Level, Neighbours, check_levels, floor_of, floor_of_all
-from .squares import LEVELS, in_order, level_of, spread
+from .levels import LEVELS, Level, Neighbours, check_levels, floor_of, floor_of_all, in_order, level_of, spread
+from .position import Breach
 from .terms import Terms, changed_terms
 from .words import counted, listed
 

@@ -1,4 +1,7 @@
-"""The terms are what the players agree on before they start. Their defaults are those of Classic."""
+"""The terms are what the players agree on before they start. Their defaults are those of Classic.
+
+Presets are the kinds of game that have a name.
+"""
 
 from typing import Any, Literal, NamedTuple
 
@@ -81,3 +84,35 @@ def check_terms(terms: Terms) -> None:
         least = 1 if name in _OPTIONAL else term.least
         if value is not UNSET and not least <= value <= term.most:
             raise Illegal("term-out-of-range", f"The term {name} is {value}, and it must be {least} to {term.most}.")
+
+
+class Preset(NamedTuple):
+    """A `Preset` holds the terms of a named kind of game, and the words that describe it to a player."""
+
+    terms: Terms
+    meaning: str
+    length: str  # as measured in docs/balance.md
+    as_good: str  # what it is like to play
+    as_evil: str
+
+
+PRESETS = {
+    "Classic": Preset(
+        DEFAULT_TERMS,
+        "The published game. A minion sleeps until a hero finds it.",
+        "about 40 emails",
+        as_good="Choose where to search, who leads each search, and when to break off a fight.",
+        as_evil="Build the citadel, and then mostly watch: on about four turns of five you have no order to give.",
+    ),
+    "Hunt": Preset(
+        changed_terms(DEFAULT_TERMS, good_points=370, wakes=1),
+        "Classic with a house variant: Evil may wake a hidden minion each turn.",
+        "about 40 emails",
+        as_good="Search with a larger party, never knowing which marker will spring.",
+        as_evil="Build the citadel, and then choose when to strike: you have orders to give on over half your turns.",
+    ),
+}
+
+
+def nearest_preset(terms: Terms) -> str:
+    return "Hunt" if terms.wakes else "Classic"

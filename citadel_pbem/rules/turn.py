@@ -6,13 +6,12 @@ Each public function leaves the position that it is given as it was, and raises 
 from collections.abc import Sequence
 
 from ..errors import Illegal
-from .breach import Breach
 from .cards import Cards
 from .events import Entered, Event, Moved, Woke
+from .levels import is_square
 from .movement import Ground
 from .orders import Action, Move, Orders
-from .position import Position
-from .squares import is_square
+from .position import Breach, Position
 from .units import Unit
 from .values import Side, other
 from .words import counted

@@ -6,10 +6,9 @@ from typing import NamedTuple
 
 from ..rules.cards import TALISMAN
 from ..rules.events import Moved, Searched
+from ..rules.levels import spread
 from ..rules.movement import Ground
-from ..rules.position import Position
-from ..rules.squares import spread
-from ..rules.view import View
+from ..rules.position import Position, View
 from ..rules.words import counted, listed
 from .deeds import Death, deaths_in
 from .names import capital, level_name_at, place_name, unit_name

@@ -4,15 +4,13 @@ from collections.abc import Sequence
 
 from ..rules import events as happened
 from ..rules.cards import GREAT_MONSTER, TALISMAN, TRAPS
-from ..rules.position import Position
-from ..rules.squares import level_of
+from ..rules.levels import level_of
+from ..rules.position import Position, View
 from ..rules.units import side_of
 from ..rules.values import other
-from ..rules.view import View
 from ..rules.words import counted, listed, spelled
-from .deeds import against_the_odds, deaths_in
+from .deeds import against_the_odds, deaths_in, unseen_events
 from .ending import steps_to_main_entrance
-from .moments import unseen_events
 from .names import capital, level_name_at, unit_label, unit_name
 
 

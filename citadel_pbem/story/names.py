@@ -10,9 +10,8 @@ from functools import lru_cache
 
 from ..maps import standard_maps
 from ..rules.cards import MINION_NAMES
-from ..rules.levels import Level
+from ..rules.levels import Level, level_of
 from ..rules.position import Position
-from ..rules.squares import level_of
 from ..rules.units import Unit, side_of
 from ..rules.words import listed, plain, quoted
 

@@ -6,15 +6,12 @@ from ..chain.verdict import ending_text
 from ..rules import events as happened
 from ..rules.clues import may_be_a_fight
 from ..rules.orders import Action
-from ..rules.position import Position
-from ..rules.view import Chapter, View
+from ..rules.position import Chapter, Position, View
 from ..rules.words import comment_lines, counted, listed
-from .deed_lines import deed_lines
-from .deeds import Deed, deeds_of
+from .deeds import BEFORE_ALL_EVENTS, Deed, Moment, deeds_of, events_of
 from .ending import hiding_place_text, recap, talisman_hiding_place
-from .moments import BEFORE_ALL_EVENTS, Moment, events_of
 from .names import capital, harmless, place_name, quoted_name, unit_name
-from .teller import Line, Teller
+from .teller import Line, Teller, deed_lines
 
 __all__ = ["Line", "Moment", "as_text", "break_off_text", "tell", "tell_chapter", "tell_news", "tell_orders"]
 

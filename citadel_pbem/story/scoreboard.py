@@ -2,9 +2,8 @@
 
 from ..rules.cards import GREAT_MONSTER, MOST_ALLOWED, TRAPS
 from ..rules.clues import face_down_on, fewest_doorways, points_found, times_found
-from ..rules.position import Position
-from ..rules.squares import level_of
-from ..rules.view import View
+from ..rules.levels import level_of
+from ..rules.position import Position, View
 from .ending import audited_hiding_place
 from .names import capital, level_name_at, place_name, unit_name
 

@@ -2,8 +2,7 @@
 
 from ..maps import are_standard
 from ..rules.position import Position
-from ..rules.presets import PRESETS, nearest_preset
-from ..rules.terms import TERMS, Terms, term_value
+from ..rules.terms import PRESETS, TERMS, Terms, nearest_preset, term_value
 from ..rules.values import Side
 from ..rules.words import counted
 

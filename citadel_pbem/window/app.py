@@ -9,22 +9,22 @@ from types import TracebackType
 from .. import __version__
 from ..chain.verdict import Verdict
 from ..crash import log_crash
+from ..editors.roster import RosterDraft
+from ..editors.setup import SetupDraft
 from ..errors import Refusal
+from ..picture.pen import GOLD
 from ..picture.poster import app_icon
-from ..picture.style import GOLD
 from ..play.changes import mark_seen
 from ..play.game_names import with_game_names
 from ..play.listing import games_waiting, summaries
 from ..play.notices import Notice, NoticeKind
 from ..play.practice import Practice, practice_games
 from ..play.receipt import Receipt
-from ..play.roster_draft import RosterDraft
-from ..play.setup_draft import SetupDraft
 from ..play.steps import Step, step_for
 from ..play.stored_game import StoredGame, load
 from ..play.watch import Watch
 from ..profile.home import Profile
-from ..rules.view import View
+from ..rules.position import View
 from ..rules.words import counted
 from .command_ids import CommandId
 from .dialogs import account, backup, manual, opening, receipts, settings

@@ -11,7 +11,7 @@ from ..play.receipt import Receipt
 from ..play.stored_game import StoredGame
 from ..play.watch import Watch
 from ..profile.home import Profile
-from ..rules.view import View
+from ..rules.position import View
 from .command_ids import CommandId
 from .widgets.controls import Command, button, label, one_line, row
 from .widgets.dialog import Host

@@ -15,8 +15,8 @@ from hypothesis import strategies as st
 
 from citadel_pbem import verify
 from citadel_pbem.arrival.intake import read_arrival
-from citadel_pbem.chain.paste import write_paste
 from citadel_pbem.chain.turns import MAX_ARRIVAL, MAX_BYTES
+from citadel_pbem.chain.writing import write_paste
 from citadel_pbem.errors import Refusal
 from citadel_pbem.input_files.files import read_decision, read_map_file, read_setup, write_setup
 from tests.helpers.arrival_forms import (

@@ -14,8 +14,7 @@ import pytest
 
 from citadel_pbem import verify
 from citadel_pbem.arrival.intake import judge
-from citadel_pbem.chain.paste import write_paste
-from citadel_pbem.chain.writing import write_short_turn, write_turns
+from citadel_pbem.chain.writing import write_paste, write_short_turn, write_turns
 from citadel_pbem.mail.letter import Letter
 from citadel_pbem.play.receiving import take_in
 from citadel_pbem.profile.home import Profile

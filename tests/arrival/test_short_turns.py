@@ -13,9 +13,8 @@ from msgspec.structs import replace
 from citadel_pbem import verify
 from citadel_pbem.arrival.intake import judge, read_arrival
 from citadel_pbem.chain.form import read_turns
-from citadel_pbem.chain.paste import write_paste
 from citadel_pbem.chain.verdict import check
-from citadel_pbem.chain.writing import write_short_turn, write_turns
+from citadel_pbem.chain.writing import write_paste, write_short_turn, write_turns
 from tests.helpers.arrival_forms import CHATS, as_html, in_chat, mail, quoted, zipped
 from tests.helpers.game_table import Table, cheated, seat_profile
 from tests.helpers.other_terms import terms_with

@@ -12,9 +12,8 @@ from msgspec import to_builtins
 from citadel_pbem import verify
 from citadel_pbem.chain.form import read_turns
 from citadel_pbem.chain.keys import canon, fingerprint
-from citadel_pbem.chain.salvage import last_good
 from citadel_pbem.chain.turns import MAX_BYTES, Turn
-from citadel_pbem.chain.verdict import check
+from citadel_pbem.chain.verdict import check, last_good
 from citadel_pbem.rules.units import Hero
 from tests.helpers.defective_files import CHEATS, DAMAGE, IN, NEWER, WAIT, sound_file
 from tests.helpers.game_table import Table

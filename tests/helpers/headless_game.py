@@ -1,16 +1,16 @@
 """Two players who do what the window would, through play/ alone."""
 
 from citadel_pbem.chain.seat import Decision
+from citadel_pbem.editors.orders import OrdersDraft
+from citadel_pbem.editors.roster import RosterDraft
+from citadel_pbem.editors.setup import SetupDraft
 from citadel_pbem.play import signing
 from citadel_pbem.play.inviting import invite
-from citadel_pbem.play.orders_draft import OrdersDraft
 from citadel_pbem.play.receiving import take_in
-from citadel_pbem.play.roster_draft import RosterDraft
 from citadel_pbem.play.sending import Way, hand_over
-from citadel_pbem.play.setup_draft import SetupDraft
 from citadel_pbem.play.steps import Step, step_for
 from citadel_pbem.profile.home import Profile
-from citadel_pbem.rules.presets import PRESETS
+from citadel_pbem.rules.terms import PRESETS
 
 
 def play():

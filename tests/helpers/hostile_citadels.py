@@ -5,14 +5,11 @@ from typing import NamedTuple
 
 from citadel_pbem import bots
 from citadel_pbem.bots.building_site import SAFE_PLACEHOLDER, BuildingSite, NoRoom
-from citadel_pbem.bots.giveaways import is_alcove, talisman_depth
-from citadel_pbem.bots.routes import level_depths
-from citadel_pbem.bots.squad import Squad, face_down_minions, with_woken
-from citadel_pbem.bots.tactics import TO_THE_DEATH, pick_fights
+from citadel_pbem.bots.routes import is_alcove, level_depths, talisman_depth
+from citadel_pbem.bots.squad import TO_THE_DEATH, Squad, face_down_minions, pick_fights, with_woken
 from citadel_pbem.rules import cards
-from citadel_pbem.rules.levels import floor_of_all
+from citadel_pbem.rules.levels import LEVELS, floor_of_all, level_of, spread
 from citadel_pbem.rules.setup import Setup, has_room_for_minion, setup_faults
-from citadel_pbem.rules.squares import LEVELS, level_of, spread
 from tests.helpers.game_table import Table
 
 # Each doorway is (from, to, two-way). The Main Entrance is on level 1, and the Talisman on level 6.

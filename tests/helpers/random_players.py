@@ -12,9 +12,9 @@ from citadel_pbem.chain.keys import canon
 from citadel_pbem.chain.seat import Seat
 from citadel_pbem.chain.turns import Turn
 from citadel_pbem.errors import Illegal, Refusal
+from citadel_pbem.rules.levels import in_order
 from citadel_pbem.rules.orders import NO_ORDERS
 from citadel_pbem.rules.plan import Plan
-from citadel_pbem.rules.squares import in_order
 from citadel_pbem.rules.terms import TERMS
 from citadel_pbem.rules.turn import wake
 from citadel_pbem.story.narration import tell

@@ -3,11 +3,10 @@
 from functools import cache
 
 from citadel_pbem.chain.sealing import keys_for
-from citadel_pbem.play.roster_draft import with_hero_names
+from citadel_pbem.play.practice import with_hero_names
 from citadel_pbem.rules.movement import Ground
 from citadel_pbem.rules.orders import NO_ORDERS, Action, Move, Orders
-from citadel_pbem.rules.presets import PRESETS
-from citadel_pbem.rules.terms import changed_terms
+from citadel_pbem.rules.terms import PRESETS, changed_terms
 from tests.helpers.defective_files import evil_turn, sealed_table, setup_key
 from tests.helpers.game_table import Table, seat_profile
 from tests.helpers.window_driver import Player

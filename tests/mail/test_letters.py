@@ -19,8 +19,7 @@ from citadel_pbem.cli import main
 from citadel_pbem.mail.address import usable_address
 from citadel_pbem.mail.letter import Letter
 from citadel_pbem.play.labels import game_named_in
-from citadel_pbem.rules.presets import PRESETS
-from citadel_pbem.rules.terms import changed_terms
+from citadel_pbem.rules.terms import PRESETS, changed_terms
 from citadel_pbem.rules.units import Hero
 from citadel_pbem.story.narration import as_text, tell
 from tests.helpers.defective_files import FIND_HUMAN, IN, WAIT

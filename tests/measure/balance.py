@@ -7,8 +7,7 @@ from multiprocessing import Pool
 from unittest.mock import patch
 
 from citadel_pbem.bots import planner
-from citadel_pbem.rules.presets import PRESETS
-from citadel_pbem.rules.terms import changed_terms
+from citadel_pbem.rules.terms import PRESETS, changed_terms
 from tests.helpers.game_statistics import columns, play
 
 PAIRINGS = ["easy/easy", "strong/easy", "easy/strong", "strong/strong", "strong/idle"]

@@ -17,10 +17,8 @@ from tests.helpers.other_terms import SLOW_TERMS
 with atheris.instrument_imports(include=["citadel_pbem", "olefile"]):
     from citadel_pbem.arrival.intake import read_arrival
     from citadel_pbem.bots.builder import fill_in
-    from citadel_pbem.chain.paste import write_paste
-    from citadel_pbem.chain.salvage import last_good
-    from citadel_pbem.chain.verdict import check
-    from citadel_pbem.chain.writing import write_short_turn, write_turns
+    from citadel_pbem.chain.verdict import check, last_good
+    from citadel_pbem.chain.writing import write_paste, write_short_turn, write_turns
     from citadel_pbem.errors import Refusal
     from citadel_pbem.input_files.files import read_decision, read_map_file, read_setup, write_setup
     from citadel_pbem.mail.address import checked_address, usable_address

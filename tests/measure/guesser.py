@@ -20,7 +20,7 @@ def main():
     if args.build:
         sys.path.insert(0, args.build)
     try:
-        from citadel_pbem.rules import presets
+        from citadel_pbem.rules import terms as presets
     except ImportError:  # The first release kept them with the terms.
         from citadel_pbem.rules import terms as presets
 

@@ -7,10 +7,10 @@ from random import Random
 from statistics import mean
 from typing import NamedTuple
 
-from citadel_pbem.bots.giveaways import talisman_depth
+from citadel_pbem.bots.routes import talisman_depth
 from citadel_pbem.input_files.files import write_setup
-from citadel_pbem.rules.presets import PRESETS
 from citadel_pbem.rules.setup import Setup
+from citadel_pbem.rules.terms import PRESETS
 from tests.helpers.game_table import Table
 from tests.helpers.hostile_citadels import CampingTable, hostile, longest_lull, mutated
 

@@ -10,8 +10,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from citadel_pbem.chain.paste import write_paste
-from citadel_pbem.chain.writing import write_short_turn, write_turns
+from citadel_pbem.chain.writing import write_paste, write_short_turn, write_turns
 from citadel_pbem.rules.orders import Move, Orders
 from tests.helpers.arrival_forms import FILE, HEAD, PASTE, encoded_part, in_chat, quoted, uuencoded, zipped
 from tests.helpers.defective_files import IN, WAIT

@@ -9,7 +9,7 @@ from statistics import median, quantiles
 
 from citadel_pbem.picture.playback import PER_SECOND, frames
 from citadel_pbem.picture.scene import scene_of_view
-from citadel_pbem.rules.presets import PRESETS
+from citadel_pbem.rules.terms import PRESETS
 from citadel_pbem.window.panels.board import Board
 from citadel_pbem.window.start import make_root
 from citadel_pbem.window.widgets.theme import Theme

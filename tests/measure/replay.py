@@ -15,8 +15,7 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 import citadel_pbem
 from citadel_pbem import verify
 from citadel_pbem.bots.squad import Squad
-from citadel_pbem.rules.levels import floor_of
-from citadel_pbem.rules.squares import in_order
+from citadel_pbem.rules.levels import floor_of, in_order
 from citadel_pbem.rules.turn import wake
 from citadel_pbem.rules.units import Hero
 from tests.helpers.game_table import Table

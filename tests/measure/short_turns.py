@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from citadel_pbem.chain.game import Game
 from citadel_pbem.mail.letter import MOST_IN_LINK, Letter
-from citadel_pbem.rules.presets import PRESETS
+from citadel_pbem.rules.terms import PRESETS
 from tests.helpers.game_table import Table
 from tests.helpers.other_terms import terms_with
 

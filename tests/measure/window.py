@@ -16,8 +16,8 @@ from citadel_pbem.play.practice import Practice, chosen_by
 from citadel_pbem.play.stored_game import load
 from citadel_pbem.profile.home import Profile
 from citadel_pbem.rules.levels import Level
-from citadel_pbem.rules.presets import PRESETS
 from citadel_pbem.rules.setup import Setup
+from citadel_pbem.rules.terms import PRESETS
 from citadel_pbem.window.command_ids import CommandId
 from citadel_pbem.window.dialogs.signing import sign_and_send
 from tests.helpers.game_table import Table, seat_profile, table_where

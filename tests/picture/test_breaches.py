@@ -8,8 +8,7 @@ import pytest
 from PIL import Image
 
 from citadel_pbem.chain.verdict import check
-from citadel_pbem.picture.breach import breach_picture
-from citadel_pbem.picture.level import draw_level
+from citadel_pbem.picture.level import breach_picture, draw_level
 from citadel_pbem.picture.poster import poster, poster_png
 from citadel_pbem.picture.scene import Face, scene_of_view
 from citadel_pbem.rules import cards

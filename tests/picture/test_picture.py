@@ -13,9 +13,8 @@ from citadel_pbem.picture.level import Marks, cell_to_fit, draw_level
 from citadel_pbem.picture.pen import Pen
 from citadel_pbem.picture.postcard import WIDTH, email_png, marked_news
 from citadel_pbem.picture.poster import app_icon, legend, poster
-from citadel_pbem.picture.scene import Face, Scene, scene_of_setup, scene_of_view
+from citadel_pbem.picture.scene import Face, Scene, board_text, scene_of_setup, scene_of_view
 from citadel_pbem.picture.stonework import margin_for
-from citadel_pbem.picture.text import board_text
 from citadel_pbem.rules import cards
 from citadel_pbem.rules.levels import Level
 from tests.helpers.defective_files import ONE_WAY, TAKE

@@ -5,15 +5,14 @@ from itertools import groupby, pairwise
 
 import pytest
 
-from citadel_pbem.picture.history import position_at
 from citadel_pbem.picture.level import draw_level
 from citadel_pbem.picture.playback import LONGEST_TURN, PER_SECOND, frames, scene_at
-from citadel_pbem.picture.scene import Face, scene_of_view
+from citadel_pbem.picture.scene import Face, position_at, scene_of_view
 from citadel_pbem.rules import cards
 from citadel_pbem.rules.events import Blow, Hurt, Moved, Woke
+from citadel_pbem.rules.levels import column_and_row
 from citadel_pbem.rules.orders import NO_ORDERS
-from citadel_pbem.rules.squares import column_and_row
-from citadel_pbem.story.moments import events_of
+from citadel_pbem.story.deeds import events_of
 from tests.helpers.defective_files import FIND_HUMAN, ONE_WAY, TAKE
 from tests.helpers.game_table import Table
 from tests.helpers.other_terms import AMBUSH_TERMS

@@ -8,23 +8,23 @@ from pathlib import Path
 import pytest
 
 from citadel_pbem.chain.seat import Decision
+from citadel_pbem.editors.orders import OrdersDraft
+from citadel_pbem.editors.roster import RosterDraft
+from citadel_pbem.editors.setup import TOOLS, SetupDraft, Tool
+from citadel_pbem.editors.timeline import Timeline
 from citadel_pbem.errors import Illegal
 from citadel_pbem.play import signing
 from citadel_pbem.play.briefing import briefing
 from citadel_pbem.play.inviting import invite
-from citadel_pbem.play.orders_draft import OrdersDraft
 from citadel_pbem.play.practice import Practice, pass_to
 from citadel_pbem.play.receiving import take_in
 from citadel_pbem.play.rematch import rematch_comment, rematch_offers, score_sentence
-from citadel_pbem.play.roster_draft import RosterDraft
 from citadel_pbem.play.sending import letter_for
-from citadel_pbem.play.setup_draft import TOOLS, SetupDraft, Tool
-from citadel_pbem.play.timeline import Timeline
 from citadel_pbem.profile.home import Profile
 from citadel_pbem.rules import cards
 from citadel_pbem.rules.levels import floor_of_all
 from citadel_pbem.rules.plan import Plan
-from citadel_pbem.rules.presets import PRESETS
+from citadel_pbem.rules.terms import PRESETS
 from citadel_pbem.story import hints
 from tests.helpers.defective_files import FIND_GREAT, HOME, IN, ONE_WAY, TAKE, WAIT
 from tests.helpers.game_table import Table, seat_profile

@@ -4,15 +4,15 @@ from datetime import UTC, datetime
 
 import pytest
 
+from citadel_pbem.editors.setup import SetupDraft
 from citadel_pbem.play.game_names import game_names, name_of, with_game_names
 from citadel_pbem.play.inviting import invite
 from citadel_pbem.play.listing import Summary
 from citadel_pbem.play.opponents import Opponent, past_opponents, wants_hints
 from citadel_pbem.play.sending import lacks_app_link, letter_for
-from citadel_pbem.play.setup_draft import SetupDraft
 from citadel_pbem.play.stored_game import load
 from citadel_pbem.profile.home import Profile
-from citadel_pbem.rules.presets import PRESETS
+from citadel_pbem.rules.terms import PRESETS
 from tests.helpers.defective_files import IN
 from tests.helpers.game_table import Table, seat_profile
 from tests.helpers.plain_citadel import SETUP, played

@@ -11,6 +11,8 @@ from pathlib import Path
 import pytest
 
 from citadel_pbem.chain.seat import Decision
+from citadel_pbem.editors.orders import OrdersDraft
+from citadel_pbem.editors.setup import SetupDraft
 from citadel_pbem.errors import Caution, Refusal
 from citadel_pbem.mail.account import stored_account
 from citadel_pbem.mail.letter import Letter
@@ -21,12 +23,10 @@ from citadel_pbem.play.inviting import UNSIGNED_INVITATION, invite
 from citadel_pbem.play.listing import rematch_of, summaries
 from citadel_pbem.play.mail_sync import mail_round
 from citadel_pbem.play.noticeboard import dismiss_all
-from citadel_pbem.play.orders_draft import OrdersDraft
 from citadel_pbem.play.outbox import send_turn
 from citadel_pbem.play.receipt import Source
 from citadel_pbem.play.receiving import take_in
 from citadel_pbem.play.sending import Way, hand_over
-from citadel_pbem.play.setup_draft import SetupDraft
 from citadel_pbem.play.stored_game import draft_file, load, reloaded
 from citadel_pbem.profile.drafts import DraftFile
 from citadel_pbem.profile.folder import GameFolder

@@ -10,8 +10,7 @@ import keyring
 import pytest
 from msgspec.structs import replace
 
-from citadel_pbem.chain.paste import write_paste
-from citadel_pbem.chain.writing import write_short_turn
+from citadel_pbem.chain.writing import write_paste, write_short_turn
 from citadel_pbem.cli import main
 from citadel_pbem.errors import Refusal
 from citadel_pbem.mail import inbox

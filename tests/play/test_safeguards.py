@@ -12,27 +12,27 @@ import pytest
 
 from citadel_pbem import bots
 from citadel_pbem.chain.form import read_turns
-from citadel_pbem.chain.paste import write_paste
 from citadel_pbem.chain.seat import Decision
-from citadel_pbem.chain.writing import write_short_turn
+from citadel_pbem.chain.writing import write_paste, write_short_turn
 from citadel_pbem.cli import main
+from citadel_pbem.editors import setup_edits
+from citadel_pbem.editors.orders import OrdersDraft
 from citadel_pbem.errors import Caution, Refusal
 from citadel_pbem.input_files.files import write_setup
 from citadel_pbem.mail.letter import Letter
-from citadel_pbem.play import setup_edits, signing
+from citadel_pbem.play import signing
 from citadel_pbem.play.briefing import briefing
 from citadel_pbem.play.cautions import what_good_could_learn
 from citadel_pbem.play.changes import mark_seen, put_away, set_address, set_auto_reply
 from citadel_pbem.play.forfeits import play_on
 from citadel_pbem.play.listing import notices_of, summaries
-from citadel_pbem.play.orders_draft import OrdersDraft
 from citadel_pbem.play.receipt import Source
 from citadel_pbem.play.receiving import take_in
 from citadel_pbem.play.stored_game import load, reloaded
 from citadel_pbem.play.unusable import MOST_STRANGER_BYTES, MOST_STRANGERS
 from citadel_pbem.profile.backup import make_backup, restore_backup
 from citadel_pbem.profile.home import Profile
-from citadel_pbem.rules.presets import PRESETS
+from citadel_pbem.rules.terms import PRESETS
 from tests.helpers.arrival_forms import mail, zipped
 from tests.helpers.defective_files import DAMAGE, FIND_GREAT, FIND_HUMAN, HOME, IN, TAKE, WAIT
 from tests.helpers.game_table import Table, cheated, seat_profile

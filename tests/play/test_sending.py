@@ -20,7 +20,7 @@ from citadel_pbem.play.signing import answer_automatically
 from citadel_pbem.play.stored_game import load, reloaded
 from citadel_pbem.profile.home import Profile
 from citadel_pbem.profile.state import Delivery
-from citadel_pbem.rules.presets import PRESETS
+from citadel_pbem.rules.terms import PRESETS
 from tests.helpers.defective_files import IN, WAIT
 from tests.helpers.game_table import Table, cheated, seat_profile
 from tests.helpers.other_terms import RACE_TERMS, SLOW_TERMS

@@ -6,13 +6,12 @@ import pytest
 
 from citadel_pbem import bots
 from citadel_pbem.picture.level import draw_level
-from citadel_pbem.picture.scene import scene_of_view
-from citadel_pbem.picture.text import board_text
+from citadel_pbem.picture.scene import board_text, scene_of_view
 from citadel_pbem.rules import cards
 from citadel_pbem.rules.clues import face_down_on, fewest_doorways, possible_cards
+from citadel_pbem.rules.levels import LEVELS
 from citadel_pbem.rules.position import Position
-from citadel_pbem.rules.presets import PRESETS
-from citadel_pbem.rules.squares import LEVELS
+from citadel_pbem.rules.terms import PRESETS
 from citadel_pbem.rules.units import Unit
 from citadel_pbem.story.scoreboard import level_clue, scoreboard
 from tests.helpers.defective_files import FIND_GREAT, FIND_SINKHOLE, WAIT

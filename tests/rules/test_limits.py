@@ -5,9 +5,8 @@ import pytest
 from citadel_pbem.errors import Illegal
 from citadel_pbem.rules import cards
 from citadel_pbem.rules.layout import checked_layout
-from citadel_pbem.rules.levels import Level, floor_of, map_fault
+from citadel_pbem.rules.levels import Level, column_and_row, floor_of, in_order, map_fault, square_at
 from citadel_pbem.rules.setup import setup_faults
-from citadel_pbem.rules.squares import column_and_row, in_order, square_at
 from citadel_pbem.rules.terms import TERMS, check_terms
 from citadel_pbem.rules.units import Hero, check_roster
 from tests.helpers.defective_files import IN

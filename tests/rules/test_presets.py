@@ -8,8 +8,7 @@ from statistics import median
 import msgspec
 import pytest
 
-from citadel_pbem.rules.presets import PRESETS, nearest_preset
-from citadel_pbem.rules.terms import changed_terms
+from citadel_pbem.rules.terms import PRESETS, changed_terms, nearest_preset
 from citadel_pbem.rules.units import HERO_COSTS, full_wounds
 from citadel_pbem.story.terms import kind_of_game
 from tests.helpers.defective_files import HOME, TAKE, WAIT

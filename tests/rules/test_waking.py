@@ -9,8 +9,7 @@ from citadel_pbem.chain.game import Game
 from citadel_pbem.errors import Damaged, Illegal
 from citadel_pbem.rules import cards
 from citadel_pbem.rules.events import Moved, Searched, Woke
-from citadel_pbem.rules.presets import PRESETS
-from citadel_pbem.rules.terms import TERMS, changed_terms, term_value
+from citadel_pbem.rules.terms import PRESETS, TERMS, changed_terms, term_value
 from citadel_pbem.rules.turn import wake
 from citadel_pbem.rules.units import Unit
 from tests.helpers.defective_files import FIND_GREAT, FIND_HUMAN, HOME, IN, KEYS, TAKE, WAIT, ambush

@@ -8,18 +8,19 @@ from random import Random
 
 import pytest
 
+from citadel_pbem.editors import break_off
+from citadel_pbem.editors.orders import OrdersDraft
 from citadel_pbem.errors import Illegal
 from citadel_pbem.picture.scene import scene_of
-from citadel_pbem.play import break_off, signing
-from citadel_pbem.play.orders_draft import OrdersDraft
+from citadel_pbem.play import signing
 from citadel_pbem.play.receiving import take_in
 from citadel_pbem.rules import cards
+from citadel_pbem.rules.levels import LEVELS
 from citadel_pbem.rules.odds import fight_odds
 from citadel_pbem.rules.outcome import resolve
 from citadel_pbem.rules.plan import Plan
 from citadel_pbem.rules.position import Position
-from citadel_pbem.rules.presets import PRESETS
-from citadel_pbem.rules.squares import LEVELS
+from citadel_pbem.rules.terms import PRESETS
 from citadel_pbem.rules.units import Hero, Unit
 from citadel_pbem.story.risks import preview, roll_sums
 from citadel_pbem.story.scoreboard import level_clue, scoreboard

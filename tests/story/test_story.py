@@ -13,10 +13,11 @@ from citadel_pbem.rules import cards
 from citadel_pbem.rules.events import Blow, Hurt, Searched
 from citadel_pbem.rules.turn import give_orders
 from citadel_pbem.rules.units import Hero
+from citadel_pbem.story.deeds import Moment
 from citadel_pbem.story.ending import recap, talisman_hiding_place
 from citadel_pbem.story.headline import headline
 from citadel_pbem.story.names import level_name, square_name, unit_name
-from citadel_pbem.story.narration import Moment, as_text, tell, tell_news, tell_orders
+from citadel_pbem.story.narration import as_text, tell, tell_news, tell_orders
 from citadel_pbem.story.scoreboard import scoreboard
 from tests.helpers.defective_files import FIND_GREAT, FIND_HUMAN, FIND_SINKHOLE, HOME, IN, ONE_WAY, TAKE, WAIT
 from tests.helpers.game_table import Table

@@ -12,7 +12,7 @@ from citadel_pbem.play.notices import NoticeKind
 from citadel_pbem.play.sending import usual_way
 from citadel_pbem.profile.state import Delivery
 from citadel_pbem.rules import cards
-from citadel_pbem.rules.presets import PRESETS
+from citadel_pbem.rules.terms import PRESETS
 from tests.helpers.defective_files import ARMY, FIND_GREAT, HOME, IN, ONE_WAY, TAKE, WAIT
 from tests.helpers.game_table import Table, seat_profile
 from tests.helpers.mail_servers import PASSWORD

@@ -229,7 +229,7 @@ def test_resigning_asks_first_and_the_closing_turn_is_one_click(seated):
 
 def test_our_own_bug_gets_a_dialog_and_a_log(seated, monkeypatch):
     player = seated(played(IN), "evil")
-    monkeypatch.setattr("citadel_pbem.play.timeline.scene_at", lambda view, *_: {}[json.dumps(view.cards)])
+    monkeypatch.setattr("citadel_pbem.editors.timeline.scene_at", lambda view, *_: {}[json.dumps(view.cards)])
     with pytest.raises(KeyError):
         player.click("‹")
     assert "our fault" in player.text()

@@ -12,8 +12,7 @@ from citadel_pbem.play.changes import mark_sent
 from citadel_pbem.play.stored_game import load
 from citadel_pbem.profile.home import Profile
 from citadel_pbem.rules import cards
-from citadel_pbem.rules.presets import PRESETS
-from citadel_pbem.rules.terms import changed_terms
+from citadel_pbem.rules.terms import PRESETS, changed_terms
 from tests.helpers.defective_files import HOME, IN, TAKE
 from tests.helpers.game_table import Table, seat_profile
 from tests.helpers.other_terms import terms_with

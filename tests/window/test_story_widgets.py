@@ -4,7 +4,7 @@ import tkinter as tk
 
 import pytest
 
-from citadel_pbem.story.narration import Moment
+from citadel_pbem.story.deeds import Moment
 from citadel_pbem.window.panels.scoreboard import Scoreboard
 from citadel_pbem.window.panels.story_panel import StoryPanel
 from citadel_pbem.window.widgets.theme import Theme

@@ -9,7 +9,7 @@ from ...errors import Refusal
 from ...mail.account import Account, make_account, stored_account
 from ...mail.providers import PROVIDERS, Server, provider_of
 from ...mail.servers import try_account
-from ...picture.style import GOLD, SECRET
+from ...picture.pen import GOLD, SECRET
 from ...play.listing import summaries
 from ...play.round import MailRound
 from ..screen import Shell

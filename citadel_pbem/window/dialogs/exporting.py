@@ -5,7 +5,7 @@ from ...picture.poster import poster_png
 from ...play.file_kinds import PICTURE, STORY
 from ...play.sending import save_folder
 from ...profile.saving import write_outside
-from ...rules.view import View
+from ...rules.position import View
 from ...story.narration import as_text, tell
 from ..screen import Shell
 from ..widgets.file_dialogs import ask_where

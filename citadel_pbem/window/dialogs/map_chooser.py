@@ -6,17 +6,16 @@ from functools import partial
 from pathlib import Path
 from tkinter import ttk
 
+from ...editors import setup_edits
 from ...input_files.files import read_map_file
 from ...input_files.text import MAX_TYPED
 from ...maps import maps_notice, sheets
 from ...picture.level import cell_to_fit, draw_level
+from ...picture.pen import cut_to_fit
 from ...picture.scene import Scene
-from ...picture.style import cut_to_fit
-from ...play import setup_edits
 from ...profile.disk import read_file
-from ...rules.levels import Level
+from ...rules.levels import LEVELS, Level
 from ...rules.setup import Setup
-from ...rules.squares import LEVELS
 from ...rules.words import plain
 from ..screen import Shell
 from ..widgets.controls import button, enable, label, row

@@ -10,7 +10,7 @@ import platformdirs
 
 from ...chain.turns import MAX_ARRIVAL
 from ...errors import Refusal
-from ...picture.style import GOLD
+from ...picture.pen import GOLD
 from ...play.downloads import Downloaded, Downloads
 from ...play.receipt import Receipt, most_important
 from ...play.receiving import holds_a_turn, take_in

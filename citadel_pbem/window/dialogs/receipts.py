@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from ...chain.salvage import last_good
+from ...chain.verdict import last_good
 from ...play.briefing import LEGAL_TURN_OFFER
 from ...play.forfeits import play_on
 from ...play.forks import switch_version

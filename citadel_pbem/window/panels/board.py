@@ -7,11 +7,11 @@ from tkinter import font as tkfont
 from typing import Literal, NamedTuple
 
 from ...picture.level import NO_MARKS, Marks, cell_to_fit, draw_level
+from ...picture.pen import GOLD, IVORY, MIST, NIGHT, cut_to_fit
 from ...picture.playback import Frame
 from ...picture.scene import Scene
 from ...picture.stonework import margin_for
-from ...picture.style import GOLD, IVORY, MIST, NIGHT, cut_to_fit
-from ...rules.squares import LEVELS, column_and_row, level_of, square_at
+from ...rules.levels import LEVELS, column_and_row, level_of, square_at
 from ...rules.words import plain
 from ..command_ids import LEVEL_COMMANDS, CommandId
 from ..widgets import clock

@@ -5,8 +5,8 @@ from tkinter import font as tkfont
 
 from PIL import Image
 
+from ...picture.pen import IVORY, MIST
 from ...picture.poster import legend
-from ...picture.style import IVORY, MIST
 from ..widgets.theme import Theme
 
 LEGEND_TAG = "legend"  # on all of the legend's items

@@ -5,8 +5,8 @@ from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from ...picture.diagram import diagram, level_at_height
+from ...picture.pen import NIGHT
 from ...picture.scene import Scene
-from ...picture.style import NIGHT
 from ..widgets.theme import Theme
 
 _SMALLEST_DRAWN = 60  # as a width or a height

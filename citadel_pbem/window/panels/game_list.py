@@ -7,7 +7,7 @@ from tkinter import font as tkfont
 from tkinter import ttk
 from typing import NamedTuple
 
-from ...picture.style import cut_to_fit
+from ...picture.pen import cut_to_fit
 from ...play.game_names import GameName
 from ...play.listing import Summary
 from ..widgets.controls import table

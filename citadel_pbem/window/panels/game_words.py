@@ -8,7 +8,7 @@ from ...play.opponents import wants_hints
 from ...play.sending import Way, usual_way
 from ...play.steps import Step
 from ...play.stored_game import StoredGame, draft_file
-from ...rules.view import View
+from ...rules.position import View
 from ...rules.words import quoted
 from ..screen import Banner
 

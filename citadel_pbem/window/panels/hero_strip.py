@@ -6,7 +6,7 @@ from tkinter import font as tkfont
 from typing import NamedTuple
 
 from ...picture import counters
-from ...picture.style import GOLD, IVORY, MIST, NIGHT, cut_to_fit
+from ...picture.pen import GOLD, IVORY, MIST, NIGHT, cut_to_fit
 from ...rules.position import MOST_INSIDE, Position
 from ...rules.units import Unit, full_wounds
 from ...story.names import unit_name

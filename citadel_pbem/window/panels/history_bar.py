@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from tkinter import ttk
 
-from ...play.timeline import Timeline
+from ...editors.timeline import Timeline
 from ..command_ids import CommandId
 from ..widgets.controls import Command, button, enable
 

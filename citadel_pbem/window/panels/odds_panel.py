@@ -6,9 +6,9 @@ from functools import partial
 from tkinter import font as tkfont
 from tkinter import ttk
 
-from ...picture.style import cut_to_fit
-from ...play import break_off
-from ...play.orders_draft import OrdersDraft
+from ...editors import break_off
+from ...editors.orders import OrdersDraft
+from ...picture.pen import cut_to_fit
 from ...rules.clues import may_be_a_fight
 from ...rules.orders import Action
 from ...story.names import unit_name

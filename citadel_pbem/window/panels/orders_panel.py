@@ -5,10 +5,10 @@ from collections.abc import Callable
 from functools import partial
 from tkinter import ttk
 
+from ...editors.orders import OrdersDraft
 from ...errors import Illegal
-from ...play.orders_draft import OrdersDraft
+from ...rules.levels import is_square
 from ...rules.position import Position
-from ...rules.squares import is_square
 from ...story import hints
 from ...story.names import capital, name_for_list, unit_name
 from ...story.narration import tell_orders

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from itertools import islice
 
 from ...picture.playback import PER_SECOND, Frame, frames
-from ...rules.view import View
+from ...rules.position import View
 from ..widgets import clock
 from .board import Board
 

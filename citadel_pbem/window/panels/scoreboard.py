@@ -4,7 +4,7 @@ import tkinter as tk
 from collections.abc import Sequence
 from tkinter import font as tkfont
 
-from ...picture.style import GOLD, IVORY, MIST, NIGHT, STONE, cut_to_fit
+from ...picture.pen import GOLD, IVORY, MIST, NIGHT, STONE, cut_to_fit
 from ..widgets.theme import Theme
 
 Facts = Sequence[tuple[str, str]]  # Each is a label and its value. The last says where the Talisman is.

@@ -7,11 +7,13 @@ from tkinter import font as tkfont
 from tkinter import ttk
 from typing import Any, NamedTuple
 
-from ...picture.style import HERO, INK, MINION
-from ...rules.view import View
+from ...picture.pen import HERO, INK, MINION
+from ...rules.position import View
+from ...story.deeds import Moment
 from ...story.headline import headline
 from ...story.names import SQUARE_IN_TEXT
-from ...story.narration import Line, Moment, tell, tell_chapter, tell_news
+from ...story.narration import tell, tell_chapter, tell_news
+from ...story.teller import Line
 from ..screen import Banner
 from ..widgets.controls import TextBox, row
 from ..widgets.theme import CHOSEN, QUIET, TONES, Colours, Theme

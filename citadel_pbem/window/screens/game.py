@@ -6,15 +6,14 @@ from tkinter import ttk
 from typing import Self
 
 from ...chain.verdict import Verdict
+from ...editors.orders import OrdersDraft
+from ...editors.timeline import Timeline
 from ...play.listing import notices_of
 from ...play.notices import Notice
-from ...play.orders_draft import OrdersDraft
 from ...play.steps import Step, step_for
 from ...play.stored_game import StoredGame, load_if_sound, reloaded
-from ...play.timeline import Timeline
-from ...rules.position import Position
-from ...rules.view import View
-from ...story.narration import Moment
+from ...rules.position import Position, View
+from ...story.deeds import Moment
 from ...story.scoreboard import level_clue, scoreboard
 from ..command_ids import CommandId
 from ..dialogs.details import show_details

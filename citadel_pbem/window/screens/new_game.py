@@ -8,8 +8,7 @@ from typing import Self
 from ...mail.address import full_address
 from ...play.inviting import typed_terms
 from ...play.opponents import Opponent, past_opponents
-from ...rules.presets import PRESETS
-from ...rules.terms import TERMS, Terms, term_value
+from ...rules.terms import PRESETS, TERMS, Terms, term_value
 from ...rules.values import SIDES, Side
 from ...rules.words import quoted
 from ...story.terms import departures

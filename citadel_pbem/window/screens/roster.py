@@ -5,12 +5,12 @@ from collections.abc import Callable
 from functools import partial
 from tkinter import ttk
 
+from ...editors.roster import RosterDraft
 from ...picture.counters import portrait
 from ...picture.level import cell_to_fit, draw_level
 from ...picture.scene import scene_of_view
 from ...play.game_names import name_of
 from ...play.opponents import wants_hints
-from ...play.roster_draft import RosterDraft
 from ...play.stored_game import StoredGame, reloaded
 from ...rules.units import Hero, full_wounds
 from ...story.hints import roster_warning

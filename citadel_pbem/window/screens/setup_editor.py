@@ -7,6 +7,7 @@ from tkinter import font as tkfont
 from tkinter import ttk
 
 from ...bots.planner import is_shallow
+from ...editors.setup import TOOLS, SetupDraft, Tool
 from ...errors import Illegal
 from ...input_files.files import read_setup, write_setup
 from ...input_files.text import MAX_TYPED
@@ -14,7 +15,6 @@ from ...picture import counters
 from ...play.file_kinds import SETUP
 from ...play.game_names import name_of
 from ...play.opponents import wants_hints
-from ...play.setup_draft import TOOLS, SetupDraft, Tool
 from ...profile.disk import read_file
 from ...profile.saving import write_outside
 from ...rules.setup import check_setup

@@ -9,7 +9,7 @@ from tkinter import font as tkfont
 from tkinter import ttk
 from typing import Any
 
-from ...picture.style import INK, SECRET, cut_to_fit
+from ...picture.pen import INK, SECRET, cut_to_fit
 from .clicks import is_stray
 from .theme import ALARM, EDGE, QUIET, TONES, WHITE, Theme
 

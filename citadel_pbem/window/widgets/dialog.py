@@ -5,7 +5,7 @@ from contextlib import suppress
 from tkinter import ttk
 from typing import Protocol
 
-from ...picture.style import NIGHT, SECRET
+from ...picture.pen import NIGHT, SECRET
 from .controls import Command, button, destroy_children, label, row, shrink
 from .scroller import Scroller
 from .theme import Theme

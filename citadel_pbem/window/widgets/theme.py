@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple
 
 from PIL import Image
 
-from ...picture.style import GOLD, INK, IVORY, MIST, NIGHT, SECRET, STONE
+from ...picture.pen import GOLD, INK, IVORY, MIST, NIGHT, SECRET, STONE
 
 FontSpec = tuple[str, int, str]  # the family, the size in points, and the weight
 Tone = Literal["good", "warn", "bad"]  # of a message, which gives it its colours

@@ -1,19 +1,15 @@
 """This module steps through a game's history."""
 
 from ..chain.verdict import Verdict
-from ..picture.breach import breach_picture
-from ..picture.history import position_at
-from ..picture.level import Marks
+from ..picture.level import Marks, breach_picture
 from ..picture.playback import scene_at
-from ..picture.scene import Scene, scene_of_view
-from ..rules.breach import Breach
+from ..picture.scene import Scene, position_at, scene_of_view
 from ..rules.events import Moved, Searched, Woke
+from ..rules.levels import level_of
 from ..rules.movement import way_home
-from ..rules.position import Position
-from ..rules.squares import level_of
-from ..rules.view import View
+from ..rules.position import Breach, Position, View
 from ..story.ending import talisman_hiding_place
-from .orders_draft import OrdersDraft
+from .orders import OrdersDraft
 
 
 class Timeline:

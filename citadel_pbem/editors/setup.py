@@ -7,26 +7,25 @@ from random import SystemRandom
 from typing import Literal, NamedTuple, Self
 
 from .. import bots
-from ..bots.giveaways import talisman_depth, talisman_square
 from ..bots.planner import is_shallow
+from ..bots.routes import talisman_depth, talisman_square
 from ..chain.seat import Decision
 from ..input_files.files import setup_file, setup_from
 from ..picture.level import Marks
 from ..picture.scene import Face, Scene, scene_of_setup
+from ..play import signing
+from ..play.rematch import rematch_comment
+from ..play.stored_game import StoredGame, draft_file
 from ..profile.drafts import DraftFile
 from ..profile.home import Profile
 from ..rules import cards
 from ..rules.cards import Card
+from ..rules.levels import LEVELS
 from ..rules.setup import Fault, Setup, check_setup, lacking, round_trips, setup_faults
-from ..rules.squares import LEVELS
 from ..rules.terms import DEFAULT_TERMS
 from ..rules.words import counted
-from ..story.hints import readable
-from ..story.markers import marker_text
+from ..story.hints import marker_text, readable
 from . import setup_edits as edits
-from . import signing
-from .rematch import rematch_comment
-from .stored_game import StoredGame, draft_file
 from .undo import Undoable
 
 _LOOSE_EXIT = Card("exit")  # the first end of a doorway, which leads nowhere yet

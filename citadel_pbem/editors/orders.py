@@ -9,18 +9,18 @@ from .. import bots
 from ..chain.seat import Decision
 from ..errors import Illegal
 from ..picture.level import Marks
+from ..play.changes import keep_break_off
+from ..play.stored_game import StoredGame, draft_file, reloaded
 from ..rules.cards import Cards
+from ..rules.levels import in_order, level_of
 from ..rules.orders import NO_ORDERS, Action, Move, Orders
 from ..rules.plan import Plan
-from ..rules.squares import in_order, level_of
 from ..rules.units import Unit
 from ..rules.values import other
 from ..rules.words import listed
 from ..story import hints, risks
 from ..story.names import square_name, unit_name
 from . import break_off
-from .changes import keep_break_off
-from .stored_game import StoredGame, draft_file, reloaded
 from .undo import Undoable
 
 

@@ -1,18 +1,17 @@
 """This module holds Good's party while the player picks it."""
 
-from collections.abc import Sequence
 from typing import Self
 
 from msgspec import UNSET
 
 from ..bots.strong_good import roster as strong_roster
 from ..errors import Illegal
+from ..play.practice import with_hero_names, with_new_hero
+from ..play.stored_game import StoredGame, draft_file
 from ..rules.units import HERO_COSTS, Hero, check_roster
 from ..rules.words import plain
-from .stored_game import StoredGame, draft_file
 from .undo import Undoable
 
-_NAMES = "Brunhilde Osric Maud Gawain Sigrid Tancred Isolde Rowan Freya Aldous Edith Corin Hilda Percy Yrsa Wulfric"
 _MOST_HEROES = 40  # what the most points can buy
 _LONGEST_NAME = 40  # characters
 
@@ -56,7 +55,7 @@ class RosterDraft(Undoable[tuple[Hero, ...]]):
     def add(self, points: int) -> None:
         """Adds a hero who costs that many points, unless the party is as large as any can be."""
         if len(self.heroes) < _MOST_HEROES:
-            self._change_to(_with_new_hero(self.heroes, points))
+            self._change_to(with_new_hero(self.heroes, points))
 
     def remove(self, index: int) -> None:
         self._change_to(self.heroes[:index] + self.heroes[index + 1 :])
@@ -86,20 +85,3 @@ class RosterDraft(Undoable[tuple[Hero, ...]]):
 
     def _save(self, value: tuple[Hero, ...]) -> None:
         self.file.change(heroes=value, roster_done=False)
-
-
-def with_hero_names(heroes: Sequence[Hero]) -> tuple[Hero, ...]:
-    """Returns a party with the same costs, in which each hero has one of the program's names while they last."""
-    party: tuple[Hero, ...] = ()
-    for hero in heroes:
-        party = _with_new_hero(party, hero.points)
-    return party
-
-
-def _with_new_hero(party: Sequence[Hero], points: int) -> tuple[Hero, ...]:
-    """Returns the party with one more hero, who gets the first name that is free, if any is."""
-    names_taken = {hero.name for hero in party}
-    for name in _NAMES.split():
-        if name not in names_taken:
-            return (*party, Hero(points, name))
-    return (*party, Hero(points, UNSET))

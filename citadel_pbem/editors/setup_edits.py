@@ -5,9 +5,8 @@ from collections.abc import Callable
 
 from ..errors import Illegal
 from ..rules.cards import MOST_ALLOWED, Card, Cards, doorway, far_end, runs_both_ways
-from ..rules.levels import Level, floor_of, floor_of_all
+from ..rules.levels import LEVELS, Level, floor_of, floor_of_all, level_of, without_level
 from ..rules.setup import ENDS_OF_A_KIND, Setup
-from ..rules.squares import LEVELS, level_of, without_level
 
 
 def _check_free(setup: Setup, square: str) -> None:

@@ -1,6 +1,6 @@
 """A break-off says when units leave a fight. This module gives an action's default, and the player's other choices."""
 
-from ..bots.tactics import LOOK_AND_LEAVE, usual_break_off
+from ..bots.squad import LOOK_AND_LEAVE, usual_break_off
 from ..rules.orders import Action
 from ..rules.plan import Plan
 from ..rules.position import Position
