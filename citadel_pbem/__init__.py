@@ -14,6 +14,6 @@ def verify(data: bytes) -> dict[str, Any]:
 
     Returns the keys that `citadel-pbem verify --json` prints. Bad input is a verdict, never an exception.
     """
-    from .arrival.intake import judge
+    from .arrival.judge import judge
 
     return judge(data).report()

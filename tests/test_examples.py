@@ -11,11 +11,11 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from cryptography.hazmat.primitives.ciphers.aead import ChaCha20Poly1305
 
 from citadel_pbem import verify
-from citadel_pbem.arrival.intake import judge
+from citadel_pbem.arrival.judge import judge
 from citadel_pbem.chain.form import read_turns
 from citadel_pbem.chain.game import Game
-from citadel_pbem.input_files.files import read_map_file
 from citadel_pbem.rules.terms import PRESETS
+from citadel_pbem.typed import read_map_file
 from tests.helpers.defective_files import CHEATS, DAMAGE
 from tests.helpers.example_files import everything
 from tests.helpers.paths import ROOT

@@ -9,12 +9,12 @@ import pytest
 from citadel_pbem.editors.orders import OrdersDraft
 from citadel_pbem.editors.roster import RosterDraft
 from citadel_pbem.editors.setup import SetupDraft
-from citadel_pbem.input_files.files import read_setup
 from citadel_pbem.play import signing
 from citadel_pbem.play.downloads import Downloads
 from citadel_pbem.play.practice import Practice, chosen_by, practice_games
 from citadel_pbem.play.stored_game import load
 from citadel_pbem.profile.home import Profile
+from citadel_pbem.typed import read_setup
 from tests.helpers.mail_games import EVIL, GOOD, turns
 from tests.helpers.mail_servers import PASSWORD, PostOffice
 from tests.helpers.released_files import unpack_release

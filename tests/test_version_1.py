@@ -8,7 +8,6 @@ import pytest
 
 import citadel_pbem
 from citadel_pbem.editors.orders import OrdersDraft
-from citadel_pbem.input_files.files import read_setup, setup_from
 from citadel_pbem.mail.account import stored_account
 from citadel_pbem.play import signing
 from citadel_pbem.play.changes import set_auto_reply
@@ -17,6 +16,7 @@ from citadel_pbem.play.stored_game import load
 from citadel_pbem.profile.drafts import DraftFile
 from citadel_pbem.profile.home import Profile
 from citadel_pbem.profile.state import Delivery
+from citadel_pbem.typed import read_setup, setup_from
 from tests.helpers.defective_files import FIND_HUMAN
 from tests.helpers.plain_citadel import PARTY
 from tests.helpers.released_files import assert_replays_unchanged, forfeit_of, frozen, unpack_profile

@@ -6,7 +6,7 @@ import msgspec
 import pytest
 
 import citadel_pbem
-from citadel_pbem.arrival.intake import judge
+from citadel_pbem.arrival.judge import judge
 from citadel_pbem.chain.verdict import check
 from citadel_pbem.editors.orders import OrdersDraft
 from citadel_pbem.editors.setup import SetupDraft

@@ -10,11 +10,11 @@ import citadel_pbem
 from citadel_pbem import bots
 from citadel_pbem.chain.verdict import check
 from citadel_pbem.errors import Illegal
-from citadel_pbem.input_files.files import write_setup
 from citadel_pbem.rules import cards
 from citadel_pbem.rules.levels import Level
 from citadel_pbem.rules.setup import Setup, setup_faults
 from citadel_pbem.rules.terms import PRESETS, changed_terms
+from citadel_pbem.typed import write_setup
 from tests.helpers.defective_files import ARMY, AT_THE_EDGE, WALLED_OFF, all_opened, sealed_table
 from tests.helpers.other_terms import terms_with
 from tests.helpers.plain_citadel import SETUP, orders, played, setup_with

@@ -1,1 +1,1 @@
-"""Internal. This package finds the turns in whatever arrived: a file, an email, a zip or pasted text."""
+"""Internal. Finding and judging the turns in whatever arrived: a file, an email, a zip or pasted text."""

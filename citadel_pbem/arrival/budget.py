@@ -1,59 +1,45 @@
-"""This module holds the fixed amount of work that searching one arrival may cost."""
+"""The fixed amount of work that searching one arrival may cost."""
 
 import zlib
 
-from ..chain.turns import MAX_ARRIVAL
 from ..errors import Damaged
 
 MOST_PARTS = 1000
-_MOST_DEPTH = 24
-_MOST_BYTES = 3 * MAX_ARRIVAL  # counts a byte again at each layer that it is taken out of
-_STEP = 256  # bytes inflated at a time
-_MOST_GROWTH = 1032  # Deflate turns one byte into at most this many.
 
 
 def over_budget() -> Damaged:
-    """Returns the refusal for an arrival that would cost too much to search."""
     return Damaged("too-large", "There is too much packed in it. Save or copy the turn by itself, and open that.")
 
 
 class Budget:
-    """A `Budget` counts the parts and bytes of one search, and raises `over_budget()` when there are too many."""
-
     def __init__(self) -> None:
         self._parts = 0
         self._bytes = 0
 
     def count_part(self, size: int = 0, depth: int = 0) -> None:
-        """Counts one more part of the arrival, which has `size` bytes and lies `depth` layers deep."""
         self._parts += 1
-        if self._parts > MOST_PARTS or depth > _MOST_DEPTH:
+        if self._parts > MOST_PARTS or depth > 24:
             raise over_budget()
         self.spend(size)
 
     def spend(self, size: int) -> None:
-        """Counts the work of reading `size` bytes. For slow work, the caller counts each byte several times."""
+        """A byte counts again at each layer that it is taken out of, and several times for slow work."""
         self._bytes += size
-        if self._bytes > _MOST_BYTES:
+        if self._bytes > 150 * 2**20:
             raise over_budget()
 
     def inflate(self, stream: "zlib._Decompress", data: bytes, limit: int) -> bytes:
-        """Decompresses `data` until the stream ends or has given more than `limit` bytes, and counts the work.
-
-        It goes in steps, so that a stream that fails late is paid for too. Raises `zlib.error` for a broken stream.
-        """
+        """Stops once it has more than `limit` bytes. It goes in steps, so that a stream that fails late is paid for."""
         pieces = []
         size = 0
-        for offset in range(0, len(data), _STEP):
+        for offset in range(0, len(data), 256):
             if stream.eof or size > limit:
                 break
-            packed = data[offset : offset + _STEP]
             try:
-                piece = stream.decompress(packed)
+                pieces.append(stream.decompress(data[offset : offset + 256]))
             except zlib.error:
-                self.spend(len(packed) * _MOST_GROWTH // 8)
+                self.spend(2**15)  # for what the step may have made before it failed
                 raise
-            pieces.append(piece)
-            size += len(piece)
-            self.spend(len(piece))
+            size += len(pieces[-1])
+            self.spend(len(pieces[-1]))
         return b"".join(pieces)

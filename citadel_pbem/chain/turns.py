@@ -17,7 +17,7 @@ from ..rules.values import FEW, ONE_LINE, Count, Record, Side, Square, whole
 TURN_FORMAT = "citadel-pbem"
 NEWEST_VERSION = 3
 MAX_BYTES = 20 * 1024 * 1024
-MAX_ARRIVAL = 50 * 1024 * 1024  # for an email or a zip, with the turn file in it
+MAX_ARRIVAL = 35 * 1024 * 1024  # for an email or a zip, with the turn file in it
 MAX_TURNS = 5000
 MAX_COMMENT = 2000
 

@@ -10,7 +10,6 @@ from .. import bots
 from ..chain.seat import Decision
 from ..chain.verdict import progress, standing
 from ..errors import Illegal, Refusal
-from ..input_files.files import read_decision, read_setup
 from ..mail.address import checked_address
 from ..play import sending, signing
 from ..play.cautions import what_good_could_learn
@@ -24,6 +23,7 @@ from ..profile.saving import check_outside
 from ..rules.setup import check_setup
 from ..rules.terms import TERMS, Terms
 from ..rules.words import quoted
+from ..typed import read_decision, read_setup
 from .flags import PRESET_CHOICES
 from .output import Result, read_input
 from .reports import next_step

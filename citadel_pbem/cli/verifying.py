@@ -6,7 +6,7 @@ It makes no profile, and reads one only for a short turn.
 from argparse import Namespace
 from collections.abc import Iterator, Sequence
 
-from ..arrival.intake import judge
+from ..arrival.judge import judge
 from ..chain.turns import SignedTurn
 from ..chain.verdict import Verdict
 from ..errors import Refusal

@@ -10,7 +10,6 @@ from .. import bots
 from ..bots.planner import is_shallow
 from ..bots.routes import talisman_depth, talisman_square
 from ..chain.seat import Decision
-from ..input_files.files import setup_file, setup_from
 from ..picture.level import Marks
 from ..picture.scene import Face, Scene, scene_of_setup
 from ..play import signing
@@ -25,6 +24,7 @@ from ..rules.setup import Fault, Setup, check_setup, lacking, round_trips, setup
 from ..rules.terms import DEFAULT_TERMS
 from ..rules.words import counted
 from ..story.hints import marker_text, readable
+from ..typed import setup_file, setup_from
 from . import setup_edits as edits
 from .undo import Undoable
 

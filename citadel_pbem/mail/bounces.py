@@ -12,7 +12,8 @@ from email.utils import parsedate_to_datetime
 from itertools import islice
 from typing import Literal, NamedTuple
 
-from ..arrival.mime import Part
+from ..arrival.budget import Budget
+from ..arrival.unwrap import content_of, parse_email
 
 # "unclear" is from a mail system, and says neither that an email has failed nor that it has not.
 EmailKind = Literal["bounce", "unclear", "automatic", "personal"]
@@ -78,7 +79,7 @@ class _PartText(NamedTuple):
 def read_email(data: bytes) -> Reading:
     """Returns what kind of email this is, and which of our emails it is about. It does not look for turns."""
     headers = BytesHeaderParser().parsebytes(data[:_MOST_HEADER_BYTES])
-    whole = Part.parse(data[:_MOST_READ])
+    whole = parse_email(data[:_MOST_READ], Budget(), keep_enclosed=True)
     parts = list(islice(_part_texts(whole), _MOST_TEXTS))
     text = "\n".join(part.text for part in parts)
     return Reading(
@@ -88,7 +89,7 @@ def read_email(data: bytes) -> Reading:
         quoted=_our_emails_named(headers, text),
         sender=header_text(headers, "from"),
         date=_date(headers),
-        file_names=_file_names(whole),
+        file_names=[part.get_filename("") for part in whole.walk()],
     )
 
 
@@ -100,21 +101,12 @@ def header_text(headers: Message, name: str) -> str:
     return " ".join(value.split())
 
 
-def _part_texts(part: Part, depth: int = 0) -> Iterator[_PartText]:
-    """Yields the text of each part that is not a picture.
-
-    An enclosed email stays in one piece, so that a forwarded notice is not taken for the sender's own.
-    """
-    main_type = part.headers.get_content_maintype()
-    children = []
-    if main_type == "multipart" and part.has_children and depth < _MOST_DEPTH:
-        children = list(islice(part.children(), _MOST_CHILDREN))
-    if depth > 0 and "message-id" in part.headers:  # Some mail systems return an email as a bare part.
-        yield _PartText("text/rfc822-headers", f"message-id: {part.headers['message-id']}".lower())
-    for child in children:
-        yield from _part_texts(child, depth + 1)
-    if not children and main_type != "image":
-        yield _PartText(part.headers.get_content_type(), part.content().decode(errors="replace").lower())
+def _part_texts(whole: Message) -> Iterator[_PartText]:
+    for part in whole.walk():
+        if part is not whole and "message-id" in part:  # Some mail systems return an email as a bare part.
+            yield _PartText("text/rfc822-headers", f"message-id: {part['message-id']}".lower())
+        if not part.is_multipart() and part.get_content_maintype() != "image":
+            yield _PartText(part.get_content_type(), content_of(part).decode(errors="replace").lower())
 
 
 def _our_emails_named(headers: Message, text: str) -> set[tuple[str, int]]:
@@ -133,13 +125,6 @@ def _date(headers: Message) -> datetime | None:
     except (ValueError, OverflowError):
         return None
     return date if date.tzinfo else date.replace(tzinfo=UTC)
-
-
-def _file_names(whole: Part) -> list[str]:
-    """Returns the file name of each part directly inside the email, with "" for one that has none."""
-    if not whole.has_children:
-        return []
-    return [part.file_name for part in islice(whole.children(), _MOST_CHILDREN)]
 
 
 def _kind(headers: Message, parts: list[_PartText]) -> EmailKind:

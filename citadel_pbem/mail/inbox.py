@@ -185,7 +185,7 @@ class _InboxReader:
         if outline.size > MAX_ARRIVAL:
             return Refusal(
                 "too-large",
-                f"At over 50 MiB, {outline.description} is too large to fetch. "
+                f"At over 35 MiB, {outline.description} is too large to fetch. "
                 "If it holds a turn, save that, and open it.",
             )
         answer = self._fetch_items([uid], ["BODY.PEEK[]"]).get(uid, {})

@@ -6,8 +6,8 @@ from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
-from ..arrival.intake import Arrival
-from ..arrival.not_a_turn import NOT_A_TURN
+from ..arrival.judge import Arrival
+from ..arrival.unwrap import NOT_A_TURN
 from ..chain.turns import MAX_ARRIVAL
 from ..chain.verdict import Verdict
 from ..errors import Refusal

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from ..arrival.intake import Arrival
-from ..arrival.not_a_turn import NOT_A_TURN
+from ..arrival.judge import Arrival
+from ..arrival.unwrap import NOT_A_TURN
 from ..chain.verdict import Verdict
 from ..errors import Refusal
 from ..mail.account import Account

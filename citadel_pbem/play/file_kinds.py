@@ -3,8 +3,8 @@
 import re
 
 from ..errors import Refusal
-from ..input_files.files import read_setup
 from ..profile.saving import FileKind
+from ..typed import read_setup
 
 _TURN_FORMS = (
     rb'(?:\xef\xbb\xbf)?\s*\{\s*"format"\s*:\s*"citadel-pbem"',

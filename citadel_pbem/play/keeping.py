@@ -1,6 +1,6 @@
 """These functions store checked turns as the profile's copy of a game."""
 
-from ..arrival.intake import Arrival
+from ..arrival.judge import Arrival
 from ..chain.game import Game
 from ..chain.turns import now
 from ..chain.verdict import Verdict

@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from ..arrival.intake import Arrival, read_arrival
-from ..arrival.not_a_turn import NOT_A_TURN
+from ..arrival.judge import Arrival, read_arrival
+from ..arrival.unwrap import NOT_A_TURN
 from ..chain.verdict import Verdict
 from ..profile.home import Profile, stored_turns_of
 from .forfeits import cut_at_forfeit, keep_illegal_turn, keep_offered_turn, signed_by

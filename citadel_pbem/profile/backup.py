@@ -13,8 +13,8 @@ from ..chain.keys import PlayerSecret, purpose_prefix
 from ..chain.turns import Hex32, now
 from ..chain.writing import readable_json
 from ..errors import Damaged, Newer, Refusal
-from ..input_files.text import typed_text
 from ..rules.values import whole
+from ..typed import typed_text
 from .home import Profile
 
 _VERSION = 1

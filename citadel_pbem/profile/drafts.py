@@ -5,10 +5,10 @@ from contextlib import suppress
 import msgspec
 
 from ..errors import Refusal
-from ..input_files.files import SetupFile, setup_from
 from ..rules.orders import Orders
 from ..rules.terms import Terms
 from ..rules.units import Hero
+from ..typed import SetupFile, setup_from
 from .files import File
 from .home import Profile
 from .records import read_record, write_record

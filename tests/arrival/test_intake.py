@@ -14,11 +14,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from citadel_pbem import verify
-from citadel_pbem.arrival.intake import read_arrival
+from citadel_pbem.arrival.judge import read_arrival
 from citadel_pbem.chain.turns import MAX_ARRIVAL, MAX_BYTES
 from citadel_pbem.chain.writing import write_paste
 from citadel_pbem.errors import Refusal
-from citadel_pbem.input_files.files import read_decision, read_map_file, read_setup, write_setup
+from citadel_pbem.typed import read_decision, read_map_file, read_setup, write_setup
 from tests.helpers.arrival_forms import (
     CHATS,
     FILE,
@@ -96,7 +96,7 @@ OTHER_THINGS = {
     "paste with no start": (PASTE[900:].encode(), "cut-off"),
     "paste with no tail": ("".join(LINES[:-4] + LINES[-1:]).encode(), "cut-off"),
     "paste with a line lost": ("".join(LINES[:9] + LINES[10:]).encode(), "paste-changed"),
-    "cut-off email": (SENT[:-2000], "cut-off"),
+    **{f"email that lacks {count} bytes": (SENT[:-count], "cut-off") for count in range(2000, 2006)},
     "damaged new above sound old": (mail(PASTE[:900] + "\n" + quoted(OLDER_PASTE)), "cut-off"),
     "cut attachment above sound old": (mail(OLDER_PASTE, FILE[:900], filename="citadel-turn-003.json"), "cut-off"),
 }
@@ -163,7 +163,7 @@ def test_other_verdicts_come_through_an_email():
 
 @pytest.mark.slow
 def test_the_limits_hold_around_and_after_unpacking():
-    assert verify(mail("A photo", bytes(range(256)) * 4 * 1024 * 25, FILE))["verdict"] == "valid"
+    assert verify(mail("A photo", bytes(range(256)) * 4 * 1024 * 24, FILE))["verdict"] == "valid"
     padded = FILE.ljust(MAX_BYTES + 1)
     nested = FILE
     for _ in range(30):

@@ -13,7 +13,7 @@ from random import Random
 import pytest
 
 from citadel_pbem import verify
-from citadel_pbem.arrival.intake import judge
+from citadel_pbem.arrival.judge import judge
 from citadel_pbem.chain.writing import write_paste, write_short_turn, write_turns
 from citadel_pbem.mail.letter import Letter
 from citadel_pbem.play.receiving import take_in

@@ -11,7 +11,7 @@ from msgspec import UNSET
 from msgspec.structs import replace
 
 from citadel_pbem import verify
-from citadel_pbem.arrival.intake import judge, read_arrival
+from citadel_pbem.arrival.judge import judge, read_arrival
 from citadel_pbem.chain.form import read_turns
 from citadel_pbem.chain.verdict import check
 from citadel_pbem.chain.writing import write_paste, write_short_turn, write_turns

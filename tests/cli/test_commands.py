@@ -11,8 +11,8 @@ import pytest
 
 from citadel_pbem.chain.writing import write_turns
 from citadel_pbem.cli import main
-from citadel_pbem.input_files.files import write_setup
 from citadel_pbem.rules import cards
+from citadel_pbem.typed import write_setup
 from tests.helpers.defective_files import (
     CHEATS,
     DAMAGE,

@@ -133,6 +133,8 @@ FORMS = {
     "binary utf-16": encoded_part("binary", UNESCAPED.encode("utf-16")),
     "uuencode": encoded_part("x-uuencode", UUENCODED),
     "forwarded as an attachment": mail("Look", LETTER.email()),
+    "forwarded in base64": encoded_part("base64", base64.encodebytes(SENT), "message/rfc822"),
+    "attachment with a broken name": encoded_part("7bit", FILE, "text/plain; name*=a; name*0=b"),
     "forwarded as a file": mail("Look", SENT, filename="Citadel.eml"),
     "forwarded inline": mail("---------- Forwarded message ---------\nFrom: Evil\n\nHi", FILE),
     "forwarded inline, pasted": mail("Begin forwarded message:\n\n" + quoted("From: Evil\n\n" + PASTE)),

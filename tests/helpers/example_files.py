@@ -10,8 +10,8 @@ from citadel_pbem.chain.game import Game
 from citadel_pbem.chain.sealing import card_key, padded
 from citadel_pbem.chain.turns import ShortTurn, TurnFile
 from citadel_pbem.chain.writing import readable_json, write_short_turn, write_turns
-from citadel_pbem.input_files.files import OrdersFile, SetupFile, write_setup
 from citadel_pbem.rules.setup import Setup
+from citadel_pbem.typed import OrdersFile, SetupFile, write_setup
 from tests.helpers import defective_files
 from tests.helpers.game_table import Table
 from tests.helpers.paths import ROOT

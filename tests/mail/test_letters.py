@@ -12,7 +12,7 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 from msgspec.structs import replace
 
-from citadel_pbem.arrival.intake import judge
+from citadel_pbem.arrival.judge import judge
 from citadel_pbem.chain.form import decode_file
 from citadel_pbem.chain.game import Game
 from citadel_pbem.cli import main

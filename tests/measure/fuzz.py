@@ -15,15 +15,15 @@ import atheris
 from tests.helpers.other_terms import SLOW_TERMS
 
 with atheris.instrument_imports(include=["citadel_pbem", "olefile"]):
-    from citadel_pbem.arrival.intake import read_arrival
+    from citadel_pbem.arrival.judge import read_arrival
     from citadel_pbem.bots.builder import fill_in
     from citadel_pbem.chain.verdict import check, last_good
     from citadel_pbem.chain.writing import write_paste, write_short_turn, write_turns
     from citadel_pbem.errors import Refusal
-    from citadel_pbem.input_files.files import read_decision, read_map_file, read_setup, write_setup
     from citadel_pbem.mail.address import checked_address, usable_address
     from citadel_pbem.mail.letter import Letter
     from citadel_pbem.rules.setup import setup_faults
+    from citadel_pbem.typed import read_decision, read_map_file, read_setup, write_setup
     from tests.helpers import arrival_forms, defective_files, outlook_files
     from tests.helpers.game_table import Table
     from tests.helpers.plain_citadel import SETUP

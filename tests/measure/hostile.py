@@ -8,9 +8,9 @@ from statistics import mean
 from typing import NamedTuple
 
 from citadel_pbem.bots.routes import talisman_depth
-from citadel_pbem.input_files.files import write_setup
 from citadel_pbem.rules.setup import Setup
 from citadel_pbem.rules.terms import PRESETS
+from citadel_pbem.typed import write_setup
 from tests.helpers.game_table import Table
 from tests.helpers.hostile_citadels import CampingTable, hostile, longest_lull, mutated
 

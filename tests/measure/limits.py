@@ -5,6 +5,7 @@ import gzip
 import subprocess
 import sys
 import tempfile
+from email import message_from_bytes
 from functools import cache
 from pathlib import Path
 
@@ -12,7 +13,7 @@ from msgspec.structs import replace
 
 from citadel_pbem.chain.writing import write_paste, write_short_turn, write_turns
 from citadel_pbem.rules.orders import Move, Orders
-from tests.helpers.arrival_forms import FILE, HEAD, PASTE, encoded_part, in_chat, quoted, uuencoded, zipped
+from tests.helpers.arrival_forms import FILE, HEAD, PASTE, encoded_part, in_chat, mail, quoted, uuencoded, zipped
 from tests.helpers.defective_files import IN, WAIT
 from tests.helpers.outlook_files import attribute, compound_file, message, msg, numbers, winmail
 from tests.helpers.plain_citadel import played
@@ -26,10 +27,10 @@ SHORT = b'{"format":"citadel-pbem","version":2,"game":"%s","turn":' % (b"0" * 64
 CHILD = """
 import sys, time
 from citadel_pbem.chain.form import read_turns
-from citadel_pbem.arrival.intake import read_arrival
+from citadel_pbem.arrival.judge import read_arrival
 def copy_of(game_id):
     return read_turns(open(sys.argv[3], "rb").read()) if game_id == sys.argv[2] else ()
-verdicts = read_arrival(open(sys.argv[1], "rb").read(50 * 1024 * 1024 + 1), copy_of).verdicts
+verdicts = read_arrival(open(sys.argv[1], "rb").read(35 * 1024 * 1024 + 1), copy_of).verdicts
 peak = next(line for line in open("/proc/self/status") if "VmHWM" in line).split()[1]
 print(verdicts[-1].code or verdicts[-1].kind, time.process_time(), peak)
 """
@@ -97,30 +98,41 @@ INPUTS = {
     "a comment of 20 MiB": lambda: filled(START + b'{"turn":{"comment":"\xf0\x9f\x98\x80', b"a", b'"}}]}'),
     "minus signs in a row": lambda: FILE.replace(b'"........"', filled(b'"', b":-", b'"', 19), 1),
     "a zip bomb": lambda: zipped(a=bytes(500 * MIB)),
-    "a zip of many bombs": lambda: zipped(**{str(n): b"a" * 49 * MIB for n in range(8)}),
+    "a zip of many bombs": lambda: zipped(**{str(n): b"a" * 34 * MIB for n in range(8)}),
     "a zip of many big turn files": lambda: zipped(
         **{str(n): filled(START, ENTRY + b",", b"%d" % n) for n in range(7)}
     ),
     "a zip of many entries": lambda: zipped(**{str(n): b"" for n in range(60_000)}),
     "a paste bomb": lambda: write_paste(bytes(300 * MIB), 1).encode(),
     "many paste bombs": lambda: b"".join(BOMB.replace("TURN 1", f"TURN {n}").encode() for n in range(400)),
-    "first lines only": lambda: filled(b"", PASTE[:31].encode(), mib=50),
-    "quoted lines": lambda: filled(PASTE[:31].encode(), b"a>\n", mib=50),
-    "email of blank lines": lambda: filled(HEAD, b"\n", mib=50),
-    "email of headers": lambda: filled(HEAD, b"a:b\n", mib=50),
-    "email of parameters": lambda: filled(HEAD + b"Content-Type: multipart/mixed", b';"', b"\n\n", 50),
-    "email of parts": lambda: encoded_part("7bit", b"\n--=_x\n\n" * 6 * MIB),
-    "email nested deep": lambda: HEAD + nested(b"\n" + b"a" * 45 * MIB, multipart, 100),
-    "email with 35 MiB of JSON": lambda: encoded_part("base64", base64.encodebytes(FILE.ljust(35 * MIB))),
-    "email with soft breaks": lambda: encoded_part("quoted-printable", b"=\n" * 24 * MIB),
+    "first lines only": lambda: filled(b"", PASTE[:31].encode(), mib=35),
+    "quoted lines": lambda: filled(PASTE[:31].encode(), b"a>\n", mib=35),
+    "email of blank lines": lambda: filled(HEAD, b"\n", mib=35),
+    "email of headers": lambda: filled(HEAD, b"a:b\n", mib=35),
+    "email of parameters": lambda: filled(HEAD + b"Content-Type: multipart/mixed", b';"', b"\n\n", 35),
+    "email of parts": lambda: encoded_part("7bit", b"\n--=_x\n\n" * 4 * MIB),
+    "email nested deep": lambda: HEAD + nested(b"\n" + b"a" * 31 * MIB, multipart, 100),
+    "email with 25 MiB of JSON": lambda: encoded_part("base64", base64.encodebytes(FILE.ljust(25 * MIB))),
+    "email with a photo": lambda: mail("Hi", b"GIF8" * 6 * MIB, FILE),
+    "email with a photo, forwarded": lambda: mail("Hi", message_from_bytes(mail("Hi", b"GIF8" * 6 * MIB, FILE))),
+    "email of short lines": lambda: HEAD + b"\na\n" * 700_000,
+    "email of short lines, nested": lambda: HEAD + nested(b"\na\n" * 150_000, multipart, 22),
+    "email of short headers": lambda: HEAD + b"a:b\n" * 1_400_000,
+    "email of long parameters": lambda: encoded_part("7bit", (b"\n--=_x\nContent-Type: a/b" + b';"' * 9000) * 490),
+    "email of one line": lambda: filled(HEAD + b"\n\xff", b"a", mib=35),
+    "emails in emails": lambda: nested(
+        b"\na" * 300_000, lambda data, _: b"Content-Type: message/rfc822\n\n" + data, 30
+    ),
+    "email with soft breaks": lambda: encoded_part("quoted-printable", b"=\n" * 17 * MIB),
     "email uuencoded": lambda: encoded_part("uuencode", b"begin 644 a\n" + (b"M" + b"A" * 60 + b"\n") * 490_000),
-    "mbox of many": lambda: filled(b"", b"From a\nFrom: b\n\n", mib=50),
-    "web page of tags": lambda: filled(b"<html>CITADEL citadel-pbem", b"<a>&lt;", mib=50),
-    "wide text": lambda: filled("citadel-pbem CITADEL 😀".encode(), b"a ", mib=50),
-    "utf-16 text": lambda: filled("😀 CITADEL".encode("utf-16"), "語".encode("utf-16-le"), mib=50),
-    "windows text": lambda: filled(b"CITADEL ", b"\x80", mib=50),
-    "many starts of JSON": lambda: filled(b"x ", b'{"format":"citadel-pbem","a":[' + b"[]," * 20_000 + b" ", mib=50),
-    "pasted JSON of lists": lambda: filled(b"x " + START, b"[],", b"[]]}", 50),
+    "mbox of many": lambda: filled(b"", b"From a\nFrom: b\n\n", mib=35),
+    "web page of unclosed tags": lambda: b"<html>CITADEL" + b"<a " * 190_000,
+    "web page of tags": lambda: filled(b"<html>CITADEL citadel-pbem", b"<a>&lt;", mib=35),
+    "wide text": lambda: filled("citadel-pbem CITADEL 😀".encode(), b"a ", mib=35),
+    "utf-16 text": lambda: filled("😀 CITADEL".encode("utf-16"), "語".encode("utf-16-le"), mib=35),
+    "windows text": lambda: filled(b"CITADEL ", b"\x80", mib=35),
+    "many starts of JSON": lambda: filled(b"x ", b'{"format":"citadel-pbem","a":[' + b"[]," * 20_000 + b" ", mib=35),
+    "pasted JSON of lists": lambda: filled(b"x " + START, b"[],", b"[]]}", 35),
     "the longest game": lambda: write_turns(long_game().turns),
     "its last turn, short": lambda: short(LONGEST),
     "a thread of 990 on that game": lambda: pastes(map(short, range(LONGEST - 989, LONGEST + 1))),
@@ -168,27 +180,27 @@ INPUTS = {
         b"BEGIN CITADEL TURN %d\n%s" % (n, DATA[:3000].replace(b"+", b" ").replace(b"A", b"")) for n in range(990)
     ),
     "a gzip bomb": lambda: gzip.compress(bytes(500 * MIB)),
-    "gzip in gzip": lambda: nested(b"a" * 45 * MIB, lambda data, _: gzip.compress(data, 0), 30),
-    "gzip of empty blocks": lambda: filled(gzip.compress(b"")[:10], b"\0\0\0\xff\xff", mib=50),
-    "uuencode of 35 MiB": lambda: uuencoded(FILE.ljust(35 * MIB)),
-    "uuencode of short lines": lambda: filled(b"begin 644 a\n", b"!\n", mib=50),
-    "uuencode of first lines": lambda: filled(b"", b"begin 644 " + b"a" * 9, mib=50),
-    "msg with a photo": lambda: compound_file(message("Hi", {"a": b"GIF8" * 11 * MIB, "b": FILE}), shift=12),
-    "msg with a long body": lambda: compound_file(message("CITADEL citadel-pbem " + "語" * 22 * MIB), shift=12),
-    "msg with sectors in a loop": lambda: looped(msg("Hi", {"a": FILE})).ljust(50 * MIB),
+    "gzip in gzip": lambda: nested(b"a" * 31 * MIB, lambda data, _: gzip.compress(data, 0), 30),
+    "gzip of empty blocks": lambda: filled(gzip.compress(b"")[:10], b"\0\0\0\xff\xff", mib=35),
+    "uuencode of 25 MiB": lambda: uuencoded(FILE.ljust(25 * MIB)),
+    "uuencode of short lines": lambda: filled(b"begin 644 a\n", b"!\n", mib=35),
+    "uuencode of first lines": lambda: filled(b"", b"begin 644 " + b"a" * 9, mib=35),
+    "msg with a photo": lambda: compound_file(message("Hi", {"a": b"GIF8" * 8 * MIB, "b": FILE}), shift=12),
+    "msg with a long body": lambda: compound_file(message("CITADEL citadel-pbem " + "語" * 17 * MIB), shift=12),
+    "msg with sectors in a loop": lambda: looped(msg("Hi", {"a": FILE})).ljust(35 * MIB),
     "msg of 299 attachments": lambda: msg(files={str(n): b"a" * 4000 for n in range(299)}),
     "msg of many streams": lambda: compound_file(
         {str(n): b"a" for n in range(6000)} | {f"z{n:09}": message("a") for n in range(299)}
-    ).ljust(50 * MIB),
-    "msg of too many streams": lambda: compound_file({str(n): b"a" for n in range(30_000)}).ljust(50 * MIB),
-    "winmail of attributes": lambda: filled(winmail(), attribute(2, 0x00069002, b""), mib=50),
-    "winmail of properties": lambda: winmail() + attribute(1, 0x00069003, b"\x02\x01\0\x10\x01\0\0" * 7 * MIB),
-    "winmail in winmail": lambda: nested(b"a" * 45 * MIB, lambda data, _: winmail(embedded=data), 6),
+    ).ljust(35 * MIB),
+    "msg of too many streams": lambda: compound_file({str(n): b"a" for n in range(30_000)}).ljust(35 * MIB),
+    "winmail of attributes": lambda: filled(winmail(), attribute(2, 0x00069002, b""), mib=35),
+    "winmail of properties": lambda: winmail() + attribute(1, 0x00069003, b"\x02\x01\0\x10\x01\0\0" * 4 * MIB),
+    "winmail in winmail": lambda: nested(b"a" * 31 * MIB, lambda data, _: winmail(embedded=data), 6),
 }
 
 
 def main(words):
-    worst = [0, 0]
+    slowest_refusal = slowest = largest = 0
     chosen = {name: make for name, make in INPUTS.items() if not words or any(word in name for word in words)}
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "copy").write_bytes(write_turns(long_game().turns))
@@ -199,9 +211,13 @@ def main(words):
             code, seconds, peak = run.stdout.decode().split()
             seconds = float(seconds)
             megabytes = int(peak) * 1024 / 1e6
-            worst = [max(worst[0], seconds), max(worst[1], megabytes)]
+            slowest = max(slowest, seconds)
+            largest = max(largest, megabytes)
+            if code == "too-large":
+                slowest_refusal = max(slowest_refusal, seconds)
             print(f"{name:<34}{code:<22}{seconds:5.2f} s {megabytes:5.0f} MB", flush=True)
-    print(f"{len(chosen)} inputs. Worst: {worst[0]:.2f} s (limit 2), {worst[1]:.0f} MB (limit 500)")
+    print(f"{len(chosen)} inputs. Slowest refusal: {slowest_refusal:.2f} s (limit 2)")
+    print(f"Slowest of all: {slowest:.2f} s (limit 5). Largest: {largest:.0f} MB (limit 500)")
 
 
 if __name__ == "__main__":

@@ -18,7 +18,6 @@ from citadel_pbem.cli import main
 from citadel_pbem.editors import setup_edits
 from citadel_pbem.editors.orders import OrdersDraft
 from citadel_pbem.errors import Caution, Refusal
-from citadel_pbem.input_files.files import write_setup
 from citadel_pbem.mail.letter import Letter
 from citadel_pbem.play import signing
 from citadel_pbem.play.briefing import briefing
@@ -33,6 +32,7 @@ from citadel_pbem.play.unusable import MOST_STRANGER_BYTES, MOST_STRANGERS
 from citadel_pbem.profile.backup import make_backup, restore_backup
 from citadel_pbem.profile.home import Profile
 from citadel_pbem.rules.terms import PRESETS
+from citadel_pbem.typed import write_setup
 from tests.helpers.arrival_forms import mail, zipped
 from tests.helpers.defective_files import DAMAGE, FIND_GREAT, FIND_HUMAN, HOME, IN, TAKE, WAIT
 from tests.helpers.game_table import Table, cheated, seat_profile

@@ -8,7 +8,7 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 
 from citadel_pbem import verify
-from citadel_pbem.arrival.intake import judge
+from citadel_pbem.arrival.judge import judge
 from citadel_pbem.errors import Refusal
 from citadel_pbem.mail.letter import Letter
 from citadel_pbem.play.changes import set_address, set_auto_reply

@@ -7,11 +7,11 @@ import pytest
 
 from citadel_pbem import verify
 from citadel_pbem.chain.verdict import check
-from citadel_pbem.input_files.files import write_setup
 from citadel_pbem.play.downloads import Downloads
 from citadel_pbem.play.sending import Way, hand_over
 from citadel_pbem.play.stored_game import load
 from citadel_pbem.profile.home import Profile
+from citadel_pbem.typed import write_setup
 from tests.helpers.defective_files import IN
 from tests.helpers.game_table import seat_profile
 from tests.helpers.mail_games import EVIL, GOOD, kinds

@@ -9,13 +9,13 @@ from PIL import Image
 
 from citadel_pbem import verify
 from citadel_pbem.errors import Refusal
-from citadel_pbem.input_files.files import write_setup
 from citadel_pbem.mail.letter import Letter
 from citadel_pbem.play import file_kinds
 from citadel_pbem.play.sending import Way, hand_over
 from citadel_pbem.play.stored_game import load
 from citadel_pbem.profile.saving import write_outside
 from citadel_pbem.story.narration import as_text, tell
+from citadel_pbem.typed import write_setup
 from tests.helpers.defective_files import IN, WAIT
 from tests.helpers.game_table import cheated, seat_profile
 from tests.helpers.plain_citadel import SETUP, played

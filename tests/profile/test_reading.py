@@ -9,11 +9,11 @@ import pytest
 
 from citadel_pbem.cli import main
 from citadel_pbem.editors.setup import SetupDraft
-from citadel_pbem.input_files.files import write_setup
 from citadel_pbem.mail.letter import Letter
 from citadel_pbem.play.inviting import invite
 from citadel_pbem.play.stored_game import draft_file, load
 from citadel_pbem.profile.drafts import DraftFile
+from citadel_pbem.typed import write_setup
 from tests.helpers.bad_disks import failing_read
 from tests.helpers.defective_files import IN, WAIT
 from tests.helpers.game_table import Table, cheated, seat_profile

@@ -5,7 +5,6 @@ from tkinter import font, ttk
 
 import pytest
 
-from citadel_pbem.input_files.files import write_setup
 from citadel_pbem.play.accounts import save_account
 from citadel_pbem.play.noticeboard import post_notice
 from citadel_pbem.play.notices import NoticeKind
@@ -13,6 +12,7 @@ from citadel_pbem.play.sending import usual_way
 from citadel_pbem.profile.state import Delivery
 from citadel_pbem.rules import cards
 from citadel_pbem.rules.terms import PRESETS
+from citadel_pbem.typed import write_setup
 from tests.helpers.defective_files import ARMY, FIND_GREAT, HOME, IN, ONE_WAY, TAKE, WAIT
 from tests.helpers.game_table import Table, seat_profile
 from tests.helpers.mail_servers import PASSWORD

@@ -6,13 +6,13 @@ from pathlib import Path
 from citadel_pbem import verify
 from citadel_pbem.chain.seat import Decision
 from citadel_pbem.chain.verdict import check
-from citadel_pbem.input_files.files import read_setup, write_setup
 from citadel_pbem.play import signing
 from citadel_pbem.play.changes import mark_sent
 from citadel_pbem.play.stored_game import load
 from citadel_pbem.profile.home import Profile
 from citadel_pbem.rules import cards
 from citadel_pbem.rules.terms import PRESETS, changed_terms
+from citadel_pbem.typed import read_setup, write_setup
 from tests.helpers.defective_files import HOME, IN, TAKE
 from tests.helpers.game_table import Table, seat_profile
 from tests.helpers.other_terms import terms_with

@@ -7,8 +7,6 @@ from pathlib import Path
 from tkinter import ttk
 
 from ...editors import setup_edits
-from ...input_files.files import read_map_file
-from ...input_files.text import MAX_TYPED
 from ...maps import maps_notice, sheets
 from ...picture.level import cell_to_fit, draw_level
 from ...picture.pen import cut_to_fit
@@ -17,6 +15,7 @@ from ...profile.disk import read_file
 from ...rules.levels import LEVELS, Level
 from ...rules.setup import Setup
 from ...rules.words import plain
+from ...typed import MAX_TYPED, read_map_file
 from ..screen import Shell
 from ..widgets.controls import button, enable, label, row
 from ..widgets.dialog import Dialog

@@ -9,8 +9,6 @@ from tkinter import ttk
 from ...bots.planner import is_shallow
 from ...editors.setup import TOOLS, SetupDraft, Tool
 from ...errors import Illegal
-from ...input_files.files import read_setup, write_setup
-from ...input_files.text import MAX_TYPED
 from ...picture import counters
 from ...play.file_kinds import SETUP
 from ...play.game_names import name_of
@@ -19,6 +17,7 @@ from ...profile.disk import read_file
 from ...profile.saving import write_outside
 from ...rules.setup import check_setup
 from ...story.hints import readable
+from ...typed import MAX_TYPED, read_setup, write_setup
 from ..command_ids import CommandId
 from ..dialogs.map_chooser import MapChooser
 from ..dialogs.review import show_review

@@ -6,9 +6,9 @@ import pytest
 
 from citadel_pbem.chain.seat import Decision
 from citadel_pbem.errors import Refusal
-from citadel_pbem.input_files.files import read_decision, read_map_file, read_setup, write_setup
 from citadel_pbem.rules.levels import Level
 from citadel_pbem.rules.units import Hero
+from citadel_pbem.typed import read_decision, read_map_file, read_setup, write_setup
 from tests.helpers.plain_citadel import SETUP, orders, ready
 
 ORDERS = """{
@@ -75,7 +75,8 @@ def test_a_map_with_no_name_spaced_out_or_autocorrected():
         (read_decision, rb'{"heroes": [{"points": 40, "name": "\ud83d"}]}', "half of a character"),
         (read_decision, b'{"wake": ["M1"]}', "at wake > item 1"),
         (read_decision, b"", "empty"),
-        (read_decision, b"[" * 100_000, "cannot be read"),
+        (read_decision, b"[" * 50_000, "cannot be read"),
+        (read_decision, b" " * 100_000, "far too large"),
         (read_decision, b"{\\rtf1 {}}", "plain text"),
         (read_setup, b'{"levels": [1]}', "a whole number in place of text in quotes or keys in { }"),
         (read_setup, ready().file(), "turn file"),

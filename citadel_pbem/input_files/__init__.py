@@ -1,1 +1,0 @@
-"""Internal. This package reads and writes the files that a person types: set-ups, orders and maps."""
