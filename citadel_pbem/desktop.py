@@ -1,4 +1,4 @@
-"""Internal. This module hands a link or a file to the rest of the computer."""
+"""Internal. Handing a link or a file to the rest of the computer."""
 
 import ctypes
 import os
@@ -14,16 +14,12 @@ _dll_directory_lock = threading.Lock()
 
 
 def open_link(link: str) -> bool:
-    """Opens a web link in the browser. Returns whether that worked."""
     with _system_libraries():
         return webbrowser.open(link)
 
 
 def open_path(path: Path) -> bool:
-    """Opens a file or a folder with the program that the system chooses for it.
-
-    Returns False if there is no such program. It may wait a second.
-    """
+    """False if the system has no program for it. It may wait a second."""
     if sys.platform == "win32":
         try:
             with _system_libraries():
@@ -35,7 +31,7 @@ def open_path(path: Path) -> bool:
 
 
 def show_file(path: Path) -> bool:
-    """Shows a file, or at least its folder, in the system's file manager. Returns whether that worked."""
+    """Or at least its folder, in the system's file manager."""
     if sys.platform == "win32":
         _launch("explorer", "/select,", str(path))  # It reports failure even when it works.
         return True
@@ -45,7 +41,7 @@ def show_file(path: Path) -> bool:
 
 
 def _launch(*command: str) -> bool:
-    """Starts a program, and waits a second at most. Returns False if it cannot start, or fails in that time."""
+    """False if the program cannot start, or fails within a second."""
     quiet = subprocess.DEVNULL
     try:
         with _system_libraries():

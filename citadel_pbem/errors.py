@@ -1,8 +1,8 @@
-"""Internal. These exceptions are the ways in which the program says no."""
+"""Internal. The ways in which the program says no."""
 
 
 class Refusal(Exception):
-    """A `Refusal` has a stable code for programs, and a sentence for players. Wrong use raises this class itself."""
+    """It has a stable code for programs, and a sentence for players. Wrong use raises this class itself."""
 
     def __init__(self, code: str, message: str) -> None:
         super().__init__(message)
@@ -11,15 +11,15 @@ class Refusal(Exception):
 
 
 class Caution(Refusal):
-    """A `Caution` stops signing until the player has confirmed its code."""
+    """It stops signing until the player has confirmed its code."""
 
 
 class Illegal(Refusal):
-    """`Illegal` means that something can be read, and breaks a rule."""
+    """Something can be read, and breaks a rule."""
 
 
 class Damaged(Refusal):
-    """`Damaged` means that a file cannot be read, or is not what was signed. Nobody is to blame."""
+    """A file cannot be read, or is not what was signed. Nobody is to blame."""
 
     def __init__(self, code: str, message: str, turn: int | None = None) -> None:
         super().__init__(code, message)
@@ -27,7 +27,7 @@ class Damaged(Refusal):
 
 
 class Unjoined(Damaged):
-    """`Unjoined` means that a short turn does not follow on from the reader's copy, so it cannot be replayed."""
+    """A short turn does not follow on from the reader's copy, so it cannot be replayed."""
 
     def __init__(
         self, code: str, message: str, game_id: str, number: int, needs: int, is_forged: bool, turn_hash: str
@@ -41,7 +41,7 @@ class Unjoined(Damaged):
 
 
 class Newer(Refusal):
-    """`Newer` means that a later version of the program wrote the file. `what` is the subject of the message."""
+    """A later version of the program wrote the file. `what` is the subject of the message."""
 
     def __init__(self, what: str) -> None:
         super().__init__(

@@ -1,4 +1,4 @@
-"""This module builds a stand-alone app for this system, as one file in dist/: python -m citadel_pbem.freeze"""
+"""Builds a stand-alone app for this system, as one file in dist/: python -m citadel_pbem.freeze"""
 
 import os
 import platform
@@ -15,7 +15,6 @@ from .window.dialogs.manual import help_folder
 
 
 def build(work: Path) -> None:
-    """Has PyInstaller build the app in the folder `work`."""
     try:
         from PyInstaller.__main__ import run
     except ImportError:
@@ -41,10 +40,7 @@ def build(work: Path) -> None:
 
 
 def pack(work: Path, out: Path) -> Path:
-    """Puts the app that was built in `work` into one file in the folder `out`, and returns that file.
-
-    An archive keeps a Mac app's links, and a program's right to run, which a download or a shared folder loses.
-    """
+    """An archive keeps a Mac app's links, and a program's right to run, which a download or a shared folder loses."""
     out.mkdir(exist_ok=True)
     if sys.platform == "win32":
         return Path(shutil.copy(work / "Citadel.exe", out / "Citadel-Windows.exe"))

@@ -70,8 +70,8 @@ def seeded(monkeypatch):
     """For a whole game through the product: the same secrets, citadel and clock, and so the same dice, every time."""
     rng, urandom = Random(0), os.urandom
     monkeypatch.setattr(os, "urandom", lambda size: rng.randbytes(size) if size == 32 else urandom(size))
-    monkeypatch.setattr("citadel_pbem.play.signing.now", lambda: TIME)
-    for module in ("editors.setup", "editors.orders", "play.practice", "cli.playing"):
+    monkeypatch.setattr("citadel_pbem.games.signing.now", lambda: TIME)
+    for module in ("editors.setup", "editors.orders", "games.practice", "cli.commands"):
         monkeypatch.setattr(f"citadel_pbem.{module}.SystemRandom", lambda: rng)
 
 

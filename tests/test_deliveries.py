@@ -5,8 +5,10 @@ For a long run, set CITADEL_DELIVERY_SEEDS to the number of seeds.
 
 import os
 import shutil
+import zlib
 from collections import Counter
 from contextlib import suppress
+from datetime import datetime
 from email.message import EmailMessage
 from pathlib import Path
 from random import Random
@@ -18,19 +20,19 @@ from citadel_pbem.chain.form import read_turns
 from citadel_pbem.chain.seat import Decision
 from citadel_pbem.chain.writing import write_turns
 from citadel_pbem.errors import Caution, Refusal
+from citadel_pbem.games import signing
+from citadel_pbem.games.downloads import open_newest
+from citadel_pbem.games.game import load_if_sound, set_address, set_auto_reply
+from citadel_pbem.games.listing import summaries
+from citadel_pbem.games.mailbox import mail_round
+from citadel_pbem.games.notices import all_notices, dismiss
+from citadel_pbem.games.receiving import take_in
+from citadel_pbem.games.sending import Way, hand_over, letter_for
 from citadel_pbem.mail.account import make_account
 from citadel_pbem.mail.letter import Letter
-from citadel_pbem.play import backing_up, changes, signing
-from citadel_pbem.play.downloads import Downloads
-from citadel_pbem.play.listing import summaries
-from citadel_pbem.play.mail_sync import mail_round
-from citadel_pbem.play.noticeboard import all_notices, dismiss
-from citadel_pbem.play.notices import NoticeKind
-from citadel_pbem.play.receiving import take_in
-from citadel_pbem.play.sending import Way, hand_over, letter_for
-from citadel_pbem.play.stored_game import load_if_sound
-from citadel_pbem.profile.backup import make_backup
-from citadel_pbem.profile.home import Profile
+from citadel_pbem.profile.backup import make_backup, restore
+from citadel_pbem.profile.profile import Profile
+from citadel_pbem.profile.state import NoticeKind
 from citadel_pbem.rules.terms import PRESETS
 from tests.helpers.bad_disks import FULL, Killed, failing_after
 from tests.helpers.game_table import TIME
@@ -38,6 +40,8 @@ from tests.helpers.mail_servers import PASSWORD
 
 SEEDS = range(int(os.environ.get("CITADEL_DELIVERY_SEEDS", 4)))
 STEPS = 50
+URANDOM = os.urandom
+STARTED = datetime.fromisoformat(TIME)
 COURIER = "courier@example.org"  # The server takes mail for it, and the test decides when that arrives.
 
 
@@ -60,7 +64,6 @@ class Player:
 
     def start(self):
         self.profile = Profile.open(self.home)
-        self.downloads = Downloads(self.profile, self.folder)
 
     @property
     def game(self):
@@ -85,8 +88,8 @@ class Player:
         stored = self.game
         if not (stored and stored.due):
             return
-        changes.set_address(stored, COURIER)
-        changes.set_auto_reply(stored, rng.random() < 0.5)
+        set_address(stored, COURIER)
+        set_auto_reply(stored, rng.random() < 0.5)
         decision = bots.decide("easy", stored.view, self.side, stored.due, rng)
         decision = decision._replace(comment=rng.choice(["", "", "Hm", "Ha"]))
         confirmed = False
@@ -130,8 +133,8 @@ class Player:
         self.world.on_the_way.append((self.world.other(self), email, name, file))
 
     def look_in_downloads(self):
-        if self.downloads.take_or_offer_new().offers:
-            self.downloads.open_unread()
+        with suppress(Refusal):  # There may be no turn there.
+            open_newest(self.profile, self.folder)
 
     def open_an_old_email(self):
         if self.sent:
@@ -141,7 +144,7 @@ class Player:
         shutil.rmtree(self.home)
         self.ignored_a_warning = False
         self.start()
-        backing_up.restore(self.profile, self.backup, "three plain words")
+        restore(self.profile, self.backup, "three plain words")
 
     def do_as_the_notices_say(self):
         for notice in self.notices():
@@ -151,7 +154,7 @@ class Player:
                     take_in(self.profile, email)
                 dismiss(self.profile, notice)
             elif notice.kind == NoticeKind.NOT_SENT:  # A restore loses an address that was typed.
-                changes.set_address(self.game, COURIER)
+                set_address(self.game, COURIER)
             elif theirs := self.world.other(self).game:  # All the others say to ask for the turn or the game.
                 take_in(self.profile, write_turns(theirs.game.turns))
 
@@ -185,7 +188,10 @@ class World:
         if rng.random() < 0.6:
             self.post.deliver(to.address, email)
         else:
-            (to.folder / name.replace(".json", f" ({rng.randrange(10**6)}).json")).write_bytes(file)
+            saved = to.folder / name.replace(".json", f" ({rng.randrange(10**6)}).json")
+            saved.write_bytes(file)
+            self.counts["downloads"] += 1
+            os.utime(saved, (self.counts["downloads"],) * 2)
 
     def step(self):
         rng = self.rng
@@ -226,19 +232,48 @@ class World:
             if not self.on_the_way:
                 return
 
+    def course(self):
+        """A short mark of all that has happened. Almost any other course would leave the generator elsewhere."""
+        facts = [self.rng.getstate(), self.counts, *(sorted(player.signed.items()) for player in self.players)]
+        return f"{zlib.crc32(repr(facts).encode()):08x}"
+
     def in_step(self):
         good, evil = (player.game for player in self.players)
         return bool(good and evil and good.game.hashes == evil.game.hashes)
 
 
+def fix_chance(seed, monkeypatch):
+    """The time is in the hash, and so in the dice. And whether the list of games is cached goes by the real clock."""
+    secrets = Random(seed)
+    monkeypatch.setattr(os, "urandom", lambda size: secrets.randbytes(size) if size == 32 else URANDOM(size))
+    monkeypatch.setattr("citadel_pbem.chain.turns.datetime", StoppedClock)
+    monkeypatch.setattr(Profile, "stamp", lambda *_: 0)
+
+
+class StoppedClock(datetime):
+    @classmethod
+    def now(cls, zone):
+        return STARTED
+
+
 @pytest.fixture(params=SEEDS)
 def seed(request, monkeypatch):
-    secrets = Random(request.param)
-    urandom = os.urandom
-    monkeypatch.setattr(os, "urandom", lambda size: secrets.randbytes(size) if size == 32 else urandom(size))
-    for module in ("play.signing", "play.keeping", "profile.backup"):  # The time is in the hash, and so in the dice.
-        monkeypatch.setattr(f"citadel_pbem.{module}.now", lambda: TIME)
+    fix_chance(request.param, monkeypatch)
     return request.param
+
+
+def test_one_seed_gives_one_run(post, monkeypatch, tmp_path):
+    runs = []
+    for folder in ("first", "second"):
+        (tmp_path / folder).mkdir()
+        monkeypatch.chdir(tmp_path / folder)
+        post.empty()
+        fix_chance(3, monkeypatch)
+        world = World(3, post)
+        for _ in range(STEPS):
+            world.step()
+        runs.append(world.course())
+    assert runs[0] == runs[1] and world.counts["kills"]
 
 
 def test_in_the_end_both_hold_the_same_game_or_one_is_told_what_to_do(post, seed):
@@ -252,7 +287,7 @@ def test_in_the_end_both_hold_the_same_game_or_one_is_told_what_to_do(post, seed
 
     answered_twice = any(player.answered_twice for player in world.players)
     if answered_twice:
-        print(f"seed {seed}: a warning was ignored; {dict(world.counts)}")
+        print(f"seed {seed}, course {world.course()}: a warning was ignored; {dict(world.counts)}")
         return
     for _ in range(3):
         if not world.in_step():
@@ -262,7 +297,7 @@ def test_in_the_end_both_hold_the_same_game_or_one_is_told_what_to_do(post, seed
     assert world.in_step(), "the advice did not work"
     for player in world.players:
         assert not player.game.folder.evidence()
-    print(f"seed {seed}: {player.game.turns} turns, in step at once: {was_in_step}; {dict(world.counts)}")
+    print(f"seed {seed}, course {world.course()}: {player.game.turns} turns, in step at once: {was_in_step}")
 
 
 class CarelessPlayer(Player):
@@ -285,7 +320,7 @@ class CarelessPlayer(Player):
         for evidence in stored.folder.evidence():
             turns = read_turns(evidence.read())
             assert len(turns) <= stored.turns, "this copy knows of its answer to another version"
-        changes.set_address(stored, COURIER)
+        set_address(stored, COURIER)
         decision = bots.decide("easy", stored.view, self.side, stored.due, self.world.rng)
         decision = decision._replace(comment=self.world.rng.choice(["", "Hm", "Ha"]))
         try:
@@ -347,4 +382,4 @@ def test_with_copied_and_rolled_back_profiles_the_game_ends_with_no_manual_step(
     assert good.audit and evil.audit and good.ending == evil.ending
     assert not any(player.game.must_send_again for player in world.players)
     twice = [player.side for player in world.players if player.answered_twice]
-    print(f"seed {seed}: finished in {len(good.turns)} turns; signed twice: {twice}")
+    print(f"seed {seed}, course {world.course()}: finished in {len(good.turns)} turns; signed twice: {twice}")

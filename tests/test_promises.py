@@ -12,20 +12,21 @@ from cryptography.hazmat.primitives.kdf.scrypt import Scrypt
 
 from citadel_pbem.chain.seat import Decision
 from citadel_pbem.errors import Refusal
-from citadel_pbem.play import backing_up, changes, signing
-from citadel_pbem.play.cautions import what_good_could_learn
-from citadel_pbem.play.practice import Practice, practice_games
-from citadel_pbem.play.receipt import Source
-from citadel_pbem.play.receiving import take_in
-from citadel_pbem.play.sending import Way, hand_over
-from citadel_pbem.play.stored_game import draft_file, load, reloaded
-from citadel_pbem.profile.backup import make_backup
-from citadel_pbem.profile.home import Profile
+from citadel_pbem.games import signing
+from citadel_pbem.games.briefing import what_good_could_learn
+from citadel_pbem.games.game import draft_file, load, reloaded, set_address, set_auto_reply
+from citadel_pbem.games.practice import Practice, practice_games
+from citadel_pbem.games.receiving import take_in
+from citadel_pbem.games.sending import Way, hand_over, mark_sent
+from citadel_pbem.mail.envelope import Envelope
+from citadel_pbem.profile.backup import SET_SECRET_ASIDE, make_backup, restore, what_a_restore_sets_aside
+from citadel_pbem.profile.profile import Profile
 from tests.helpers.defective_files import IN
 from tests.helpers.game_table import Table, cheated, seat_profile
 from tests.helpers.other_terms import SLOW_TERMS, terms_with
 from tests.helpers.paths import ROOT, TESTS
 from tests.helpers.plain_citadel import SETUP, played, ready
+from tests.helpers.released_files import forked_turns
 
 GAME = ready().game.id
 
@@ -198,15 +199,15 @@ def test_the_opponents_text_reaches_no_path():
 
 @pytest.mark.parametrize("opens_the_email", [True, False])
 def test_after_a_rollback_a_reply_with_a_comment_is_safe_only_once_its_email_is_opened(opens_the_email):
-    changes.set_auto_reply(changes.set_address(seated(ready()), "good@example.org"), True)
+    set_auto_reply(set_address(seated(ready()), "good@example.org"), True)
     shutil.copytree("evil", "yesterday")
     sent = hand_over(signing.sign(seated(played(IN)), Decision(comment="Welcome")), Way.TEXT, True).to_copy.encode()
     old = Profile.open("yesterday")
     if opens_the_email:
         take_in(old, sent)
-    take_in(old, played(IN).file(), Source.MAIL)
+    take_in(old, played(IN).file(), Envelope())
     signing.answer_automatically(old, GAME)
-    assert take_in(old, sent)[0].stored.forked_turns == (set() if opens_the_email else {3})
+    assert forked_turns(take_in(old, sent)[0].stored) == (set() if opens_the_email else {3})
 
 
 def test_the_warning_about_a_layout_starts_at_60_in_100_markers():
@@ -229,7 +230,7 @@ def test_practice_lives_in_its_own_folder_and_can_be_lost():
 
 
 def test_the_state_the_draft_and_the_notes_fall_back_to_nothing():
-    stored = changes.mark_sent(changes.set_address(seated(played(IN, None)), "kim@example.org"))
+    stored = mark_sent(set_address(seated(played(IN, None)), "kim@example.org"))
     stored.folder.keep_notes("Guard the east")
     draft_file(stored).change(comment="Hm")
     for name in ("state.json", "draft.json", "notes.json"):
@@ -250,7 +251,7 @@ def test_a_forfeit_goes_with_its_evidence():
 def test_there_is_room_for_40_if_the_sender_has_been_played():
     profile = seated(played(IN)).profile
     invitations = [Table(terms=terms_with(turn_limit=limit), first="good").play().file() for limit in range(10, 51)]
-    kept = [bool(take_in(profile, data, Source.MAIL)[0].stored) for data in invitations]
+    kept = [bool(take_in(profile, data, Envelope())[0].stored) for data in invitations]
     assert kept == [True] * 40 + [False]
 
 
@@ -270,11 +271,11 @@ def test_a_secret_is_set_aside_only_if_confirmed_and_unused():
     unused = Profile.open("new")
     secret = unused.secret_to_sign()
     used = seated(played(IN)).profile
-    assert backing_up.what_a_restore_sets_aside(unused) and not backing_up.what_a_restore_sets_aside(used)
-    for profile, confirmed in ((unused, []), (used, [backing_up.SET_SECRET_ASIDE])):
+    assert what_a_restore_sets_aside(unused) and not what_a_restore_sets_aside(used)
+    for profile, confirmed in ((unused, []), (used, [SET_SECRET_ASIDE])):
         with pytest.raises(Refusal, match="already has another secret"):
-            backing_up.restore(profile, backup, "three plain words", confirmed)
-    backing_up.restore(unused, backup, "three plain words", [backing_up.SET_SECRET_ASIDE])
+            restore(profile, backup, "three plain words", confirmed)
+    restore(unused, backup, "three plain words", [SET_SECRET_ASIDE])
     (aside,) = Path("new").glob("secret-old-*")
     assert secret.raw.hex() in aside.read_text() and unused.secret().key == Profile.open("old").secret().key
 

@@ -1,5 +1,6 @@
 """One profile with some of everything, as the last build of 2.0.0 stored it. Never make this fixture again."""
 
+import errno
 import json
 import re
 from pathlib import Path
@@ -9,12 +10,13 @@ import pytest
 from citadel_pbem.editors.orders import OrdersDraft
 from citadel_pbem.editors.roster import RosterDraft
 from citadel_pbem.editors.setup import SetupDraft
-from citadel_pbem.play import signing
-from citadel_pbem.play.downloads import Downloads
-from citadel_pbem.play.practice import Practice, chosen_by, practice_games
-from citadel_pbem.play.stored_game import load
-from citadel_pbem.profile.home import Profile
+from citadel_pbem.games import signing
+from citadel_pbem.games.downloads import open_newest
+from citadel_pbem.games.game import load
+from citadel_pbem.games.practice import Practice, chosen_by, practice_games
+from citadel_pbem.profile.profile import Profile
 from citadel_pbem.typed import read_setup
+from tests.helpers.bad_disks import unwritable
 from tests.helpers.mail_games import EVIL, GOOD, turns
 from tests.helpers.mail_servers import PASSWORD, PostOffice
 from tests.helpers.released_files import unpack_release
@@ -91,14 +93,20 @@ def test_the_practice_game_goes_on(expected):
 
 
 def test_the_download_that_waited_is_taken(cli, expected):
-    downloads = Downloads(Profile.open("profile"), Path("downloads"))
-    assert downloads.take_or_offer_new().receipts == []
     cli("profile", "open", "waits-in-downloads-turn-3.json")
-    assert [receipt.stored.turns for receipt in downloads.take_or_offer_new().receipts] == [4]
+    assert [receipt.stored.turns for receipt in open_newest(Profile.open("profile"), Path("downloads")).receipts] == [4]
+
+
+def test_a_profile_that_cannot_be_written_shows_its_notices_and_loses_none(cli, expected):
+    with unwritable("notices.json", errno.ENOSPC):
+        assert len(cli("profile", "games").notices) == len(expected["notices"])
+        for game_id in expected["ids"].values():
+            cli("profile", "game", game_id, "--auto-reply", "on", status=2)
+    assert len(cli("profile", "games").notices) == len(expected["notices"])
 
 
 @pytest.mark.slow
-def test_the_email_that_waited_is_taken_and_no_other_is_read_again(cli, expected, tmp_path_factory, monkeypatch):
+def test_the_two_emails_that_waited_are_read_again_and_no_other(cli, expected, tmp_path_factory, monkeypatch):
     validity = json.loads(Path("profile/mailbox.json").read_bytes())["mailbox"].split()[-1].encode()
     monkeypatch.setenv("CITADEL_PBEM_MAIL_PASSWORD", PASSWORD)
     post = PostOffice(tmp_path_factory.mktemp("post"))  # A new one gives the emails the numbers that they had.
@@ -107,7 +115,7 @@ def test_the_email_that_waited_is_taken_and_no_other_is_read_again(cli, expected
         post.deliver(EVIL, *(path.read_bytes() for path in sorted(Path("inbox").iterdir())))
         cli("profile", "account", *post.account_flags("evil"))
         cli("profile", "open", "waits-in-inbox-turn-3.json")
-        assert turns(cli("profile", "mail")) == [4] and post.count(rb"BODY\.PEEK\[\]") == 1
+        assert turns(cli("profile", "mail")) == [4] and post.count(rb"BODY\.PEEK\[\]") == 2
     finally:
         post.stop()
 

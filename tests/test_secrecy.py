@@ -8,11 +8,11 @@ from pathlib import Path
 from citadel_pbem.chain.sealing import card_key, padded
 from citadel_pbem.cli import main
 from citadel_pbem.crash import log_crash
+from citadel_pbem.games.game import load
 from citadel_pbem.mail.letter import Letter
 from citadel_pbem.picture.poster import poster
 from citadel_pbem.picture.scene import board_text, scene_of_view
-from citadel_pbem.play.stored_game import load
-from citadel_pbem.profile.home import Profile
+from citadel_pbem.profile.profile import Profile
 from citadel_pbem.rules import cards
 from citadel_pbem.story.narration import as_text, tell
 from tests.helpers.defective_files import FIND_HUMAN, ONE_WAY

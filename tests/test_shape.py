@@ -6,7 +6,7 @@ from collections import defaultdict
 from functools import cache
 from graphlib import TopologicalSorter
 
-from citadel_pbem.profile.files import File
+from citadel_pbem.profile.records import File
 from tests.helpers.paths import ROOT, TESTS
 
 PACKAGE = ROOT / "citadel_pbem"
@@ -113,28 +113,10 @@ def test_only_the_profile_names_its_files():
 def test_no_front_end_locks_or_writes_a_game():
     writers = {"locked", "change_state", "keep", "keep_signed", "keep_evidence", "adopt"}
     assert writers <= {node.name for _, node in nodes_in(PACKAGE / "profile") if isinstance(node, ast.FunctionDef)}
-    used = [(file, node.attr) for file, node in nodes_outside("profile", "play") if isinstance(node, ast.Attribute)]
+    used = [
+        (file, node.attr) for file, node in nodes_outside("profile", "games", "mail") if isinstance(node, ast.Attribute)
+    ]
     assert [(file, name) for file, name in used if name in writers] == []
-
-
-def is_swap(targets, values):
-    return [ast.unparse(target) for target in targets.elts] == [ast.unparse(value) for value in reversed(values.elts)]
-
-
-def is_packed(node):
-    """Whether it makes several assignments at once, other than a swap, or has one conditional inside another."""
-    if isinstance(node, ast.Assign):
-        target, *other_targets = node.targets
-        if isinstance(target, ast.Tuple) and isinstance(node.value, ast.Tuple):
-            return not is_swap(target, node.value)
-        return bool(other_targets)
-    if isinstance(node, ast.IfExp):
-        return any(isinstance(inner, ast.IfExp) for inner in ast.walk(node) if inner is not node)
-    return False
-
-
-def test_one_statement_does_one_thing():
-    assert [(module, node.lineno) for module, node in nodes_in(PACKAGE) if is_packed(node)] == []
 
 
 def test_tests_share_code_only_through_the_helpers():

@@ -8,18 +8,18 @@ import pytest
 
 import citadel_pbem
 from citadel_pbem.editors.orders import OrdersDraft
+from citadel_pbem.games import signing
+from citadel_pbem.games.game import load, set_auto_reply
+from citadel_pbem.games.listing import summary_of
+from citadel_pbem.games.practice import Practice, chosen_by, practice_games
 from citadel_pbem.mail.account import stored_account
-from citadel_pbem.play import signing
-from citadel_pbem.play.changes import set_auto_reply
-from citadel_pbem.play.practice import Practice, chosen_by, practice_games
-from citadel_pbem.play.stored_game import load
 from citadel_pbem.profile.drafts import DraftFile
-from citadel_pbem.profile.home import Profile
+from citadel_pbem.profile.profile import Profile
 from citadel_pbem.profile.state import Delivery
 from citadel_pbem.typed import read_setup, setup_from
 from tests.helpers.defective_files import FIND_HUMAN
 from tests.helpers.plain_citadel import PARTY
-from tests.helpers.released_files import assert_replays_unchanged, forfeit_of, frozen, unpack_profile
+from tests.helpers.released_files import assert_replays_unchanged, forfeit_of, forked_turns, frozen, unpack_profile
 
 FIXTURES = Path(__file__).parent / "fixtures" / "version-1"
 EXPECTED = json.loads((FIXTURES / "expected.json").read_bytes())
@@ -102,14 +102,14 @@ def test_each_frozen_profile_means_what_it_meant(cli, frozen_profile, name, deli
     stored = load(profile, expected[0]["game"])
     for _ in range(2):  # and again once this build has written its state
         assert cli(profile.home, "games").games == expected
-        assert (stored.delivery, stored.outgoing.emails, forfeit_of(stored), bool(stored.forked_turns)) == (
+        assert (stored.delivery, stored.outgoing.emails, forfeit_of(stored), bool(forked_turns(stored))) == (
             delivery,
             emails,
             forfeit,
             fork,
         )
         assert bool(stored.outgoing.reason) == (name in ("failed", "bounced"))
-        assert stored.set_aside == []
+        assert summary_of(stored).set_aside == []
         stored = set_auto_reply(stored, True)
     status = {"": 0, "confirm-newest": 2}.get(refusal, 1)
     assert getattr(cli(profile.home, "play", "--auto", "--out", "t.json", status=status), "code", "") == refusal

@@ -10,16 +10,16 @@ from citadel_pbem.arrival.judge import judge
 from citadel_pbem.chain.verdict import check
 from citadel_pbem.editors.orders import OrdersDraft
 from citadel_pbem.editors.setup import SetupDraft
-from citadel_pbem.play import signing
-from citadel_pbem.play.briefing import briefing
-from citadel_pbem.play.practice import Practice, chosen_by, practice_games
-from citadel_pbem.play.receiving import take_in
-from citadel_pbem.play.stored_game import load
-from citadel_pbem.profile.home import Profile
+from citadel_pbem.games import signing
+from citadel_pbem.games.briefing import briefing
+from citadel_pbem.games.game import load
+from citadel_pbem.games.practice import Practice, chosen_by, practice_games
+from citadel_pbem.games.receiving import take_in
+from citadel_pbem.profile.profile import Profile
 from citadel_pbem.profile.state import Delivery
 from tests.helpers.other_terms import AMBUSH_TERMS
 from tests.helpers.plain_citadel import orders
-from tests.helpers.released_files import assert_replays_unchanged, forfeit_of, frozen, unpack_profile
+from tests.helpers.released_files import assert_replays_unchanged, forfeit_of, forked_turns, frozen, unpack_profile
 
 GAMES = range(1, 9)
 PROFILES = json.loads(frozen(2)["profiles/expected.json"])
@@ -36,8 +36,8 @@ def only_game(profile):
 
 
 def assert_holds(now, stored):
-    """Fields may have been added since, and those of features that have gone are dropped."""
-    for key in stored.keys() - {"save_folder", "short_turns", "send_whole", "goals"}:
+    """Fields may have been added since, and those of features that have gone are dropped. `untold` became notices."""
+    for key in stored.keys() - {"save_folder", "short_turns", "send_whole", "goals", "watch_downloads", "untold"}:
         if key == "outgoing" and stored[key]:
             assert_holds(now[key], stored[key])
         else:
@@ -112,13 +112,14 @@ def test_each_frozen_profile_opens_whole(cli, frozen_profile, name):
 )
 def test_each_frozen_profile_means_what_it_meant(cli, frozen_profile, name, delivery, forfeit, fork, refusal):
     stored = only_game(frozen_profile(name))
-    assert (stored.delivery, forfeit_of(stored), bool(stored.forked_turns)) == (delivery, forfeit, fork)
+    assert (stored.delivery, forfeit_of(stored), bool(forked_turns(stored))) == (delivery, forfeit, fork)
     played = cli(stored.profile.home, "play", "--auto", "--out", "t.json", status=1 if refusal else 0)
     assert getattr(played, "code", "") == refusal
 
 
-def test_what_came_unattended_is_still_told(frozen_profile):
-    assert "You may switch to the other version." in briefing(only_game(frozen_profile("forked"))).text()
+def test_what_came_unattended_is_still_told(cli, frozen_profile):
+    (notice,) = cli(frozen_profile("forked").home, "board").notices
+    assert notice["kind"] == "fork" and "You may switch to the other version." in notice["message"]
     assert "Turn 4: Good" in briefing(only_game(frozen_profile("answered"))).text()
 
 

@@ -23,7 +23,6 @@ class Arrival(NamedTuple):
     verdicts: list[Verdict]  # One, unless it has short turns: two versions of the newest, or news of another game.
     message_id: str = ""  # if it is an email
     warning: str = ""  # if the text announces a later turn than the one that opened
-    sender: str = ""
 
 
 def judge(data: bytes, copy_of: CopyOf = no_copies) -> Verdict:

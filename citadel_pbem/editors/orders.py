@@ -8,9 +8,8 @@ from typing import NamedTuple
 from .. import bots
 from ..chain.seat import Decision
 from ..errors import Illegal
+from ..games.game import StoredGame, draft_file, keep_break_off, reloaded
 from ..picture.level import Marks
-from ..play.changes import keep_break_off
-from ..play.stored_game import StoredGame, draft_file, reloaded
 from ..rules.cards import Cards
 from ..rules.levels import in_order, level_of
 from ..rules.orders import NO_ORDERS, Action, Move, Orders

@@ -6,8 +6,8 @@ from msgspec import UNSET
 
 from ..bots.strong_good import roster as strong_roster
 from ..errors import Illegal
-from ..play.practice import with_hero_names, with_new_hero
-from ..play.stored_game import StoredGame, draft_file
+from ..games.game import StoredGame, draft_file
+from ..games.practice import with_hero_names, with_new_hero
 from ..rules.units import HERO_COSTS, Hero, check_roster
 from ..rules.words import plain
 from .undo import Undoable

@@ -10,13 +10,13 @@ from .. import bots
 from ..bots.planner import is_shallow
 from ..bots.routes import talisman_depth, talisman_square
 from ..chain.seat import Decision
+from ..games import signing
+from ..games.game import StoredGame, draft_file
+from ..games.listing import rematch_comment
 from ..picture.level import Marks
 from ..picture.scene import Face, Scene, scene_of_setup
-from ..play import signing
-from ..play.rematch import rematch_comment
-from ..play.stored_game import StoredGame, draft_file
 from ..profile.drafts import DraftFile
-from ..profile.home import Profile
+from ..profile.profile import Profile
 from ..rules import cards
 from ..rules.cards import Card
 from ..rules.levels import LEVELS

@@ -1,1 +1,1 @@
-"""Internal. This package writes emails, and talks to the SMTP and IMAP servers of a mail account."""
+"""Internal. Writing emails, and talking to the SMTP and IMAP servers of a mail account."""

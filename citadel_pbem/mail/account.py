@@ -1,4 +1,4 @@
-"""This module holds the optional mail account: its servers, and its password in the system's key store."""
+"""The optional mail account: its servers, and its password in the system's key store."""
 
 from contextlib import suppress
 from typing import TYPE_CHECKING
@@ -6,21 +6,20 @@ from typing import TYPE_CHECKING
 import msgspec
 
 from ..errors import Refusal
-from ..profile.files import File
-from ..profile.home import Profile
+from ..profile.profile import Profile
+from ..profile.records import File
+from ..profile.state import Notice, NoticeKind
 from ..rules.words import quoted
 from .address import checked_address
-from .providers import PROVIDERS, SIGN_IN_WITHOUT_DOMAIN, Server, find_provider, provider_of
+from .providers import PROVIDERS, SIGN_IN_WITHOUT_DOMAIN, Server, provider_of
 
 if TYPE_CHECKING:
     from keyring.backend import KeyringBackend
 
-_KEY_STORE_SERVICE = "citadel-pbem"
+_SERVICE = "citadel-pbem"
 
 
 class Account(msgspec.Struct, frozen=True):
-    """An `Account` is the player's address, with the servers that send and fetch its mail. It holds no password."""
-
     address: str
     smtp: Server
     imap: Server
@@ -28,28 +27,23 @@ class Account(msgspec.Struct, frozen=True):
     certificates: str = ""  # a file of more authorities to trust, for a server of one's own
 
     def sign_in_name(self, server: Server) -> str:
-        """Returns the name to sign in to this server with: the one given, or else the address or its first part."""
         if self.user:
             return self.user
-        if server.host in SIGN_IN_WITHOUT_DOMAIN:
-            return self.address.partition("@")[0]
-        return self.address
+        return self.address.partition("@")[0] if server.host in SIGN_IN_WITHOUT_DOMAIN else self.address
 
-    def shares_password_with(self, other: "Account") -> bool:
-        """Says whether both accounts have the same address and hosts, and so one entry in the key store."""
-        return _key_store_entry(self) == _key_store_entry(other)
+    @property
+    def password_name(self) -> str:
+        """With the hosts in it, a password is never offered to a server that it was not meant for."""
+        return f"{self.address} {self.smtp.host} {self.imap.host}"
 
 
 def refuses_password(refusal: Refusal) -> bool:
-    """Says whether the same password would be refused again. Trying it again and again gets an account locked."""
+    """Whether the same password would be refused again. Trying it again and again gets an account locked."""
     return refusal.code in ("wrong-password", "bad-password")
 
 
 def make_account(address: str, smtp: str = "", imap: str = "", user: str = "", certificates: str = "") -> Account:
-    """Makes an account from what the player typed, or raises `Refusal`.
-
-    If both servers are left out, they come from the address's provider.
-    """
+    """From what the player typed. If both servers are left out, they come from the address's provider."""
     address = checked_address(address)
     if not address:
         raise Refusal("bad-address", "A mail account needs your email address.")
@@ -57,7 +51,7 @@ def make_account(address: str, smtp: str = "", imap: str = "", user: str = "", c
         smtp_server = _parse_server(smtp, usual_port=465, starttls_ports=(25, 587))
         imap_server = _parse_server(imap, usual_port=993, starttls_ports=(143,))
         return Account(address, smtp_server, imap_server, user, certificates)
-    provider = find_provider(address)
+    provider = PROVIDERS.get(provider_of(address))
     if provider is None or smtp or imap:
         raise Refusal("unknown-provider", "Give both servers, SMTP and IMAP. Your provider's help pages name them.")
     if not provider.smtp or not provider.imap:
@@ -66,7 +60,6 @@ def make_account(address: str, smtp: str = "", imap: str = "", user: str = "", c
 
 
 def _parse_server(text: str, usual_port: int, starttls_ports: tuple[int, ...]) -> Server:
-    """Reads HOST, HOST:PORT or HOST:PORT:SECURITY, or raises `Refusal`."""
     host, _, after_host = text.strip().partition(":")
     typed_port, _, security = after_host.partition(":")
     with suppress(ValueError, msgspec.ValidationError):
@@ -79,56 +72,45 @@ def _parse_server(text: str, usual_port: int, starttls_ports: tuple[int, ...]) -
 
 
 def stored_account(profile: Profile) -> Account | None:
-    """Returns the profile's mail account, or None if it has none."""
-    account = profile.read(File.ACCOUNT, Account)
-    if account and provider_of(account.address) == "Yahoo Japan" and account.imap == PROVIDERS["Yahoo"].imap:
-        return make_account(account.address, user=account.user)  # The first release took them for one company.
-    return account
+    return profile.read(File.ACCOUNT, Account)
 
 
-def store_account(profile: Profile, account: Account | None) -> None:
-    """Stores the account, or removes it if given None. The old account's password goes, unless the new one uses it."""
-    old = stored_account(profile)
-    profile.write(File.ACCOUNT, account)
-    if old and not (account and account.shares_password_with(old)):
-        _delete_password(old)
+def save_account(profile: Profile, account: Account | None, password: str) -> bool:
+    """None removes the account. Returns False if there is a password, and no key store to keep it."""
+    with profile.locked():
+        old = stored_account(profile)
+        profile.write(File.ACCOUNT, account)
+        if old and not (account and account.password_name == old.password_name) and (store := _key_store()):
+            with suppress(Exception):
+                store.delete_password(_SERVICE, old.password_name)
+        note_mail_trouble(profile, None)  # That was with the account as it was.
+    if not (account and password):
+        return True
+    if store := _key_store():
+        with suppress(Exception):
+            store.set_password(_SERVICE, account.password_name, password)
+            return True
+    return False
+
+
+def note_mail_trouble(profile: Profile, trouble: Refusal | None) -> None:
+    if trouble:
+        text = f"There is trouble with your mail account. {trouble.message}"
+        profile.post(Notice(NoticeKind.MAIL_ACCOUNT, text, may_dismiss=not refuses_password(trouble)))
+    else:
+        profile.drop_notices(lambda notice: notice.kind == NoticeKind.MAIL_ACCOUNT)
 
 
 def stored_password(account: Account) -> str | None:
-    """Returns None if there is no key store, or it has no such password. Raises Refusal if it stays locked."""
     store = _key_store()
     try:
-        return store.get_password(_KEY_STORE_SERVICE, _key_store_entry(account)) if store else None
+        return store.get_password(_SERVICE, account.password_name) if store else None
     except Exception:  # Each key store has its own errors for a prompt that is cancelled or cannot be shown.
         message = "Your mail password is in the system's key store, which is locked. Unlock it, and check mail."
         raise Refusal("key-store-locked", message) from None
 
 
-def store_password(account: Account, password: str) -> bool:
-    """Puts the password in the key store, and says whether that worked."""
-    with suppress(Exception):
-        if store := _key_store():
-            store.set_password(_KEY_STORE_SERVICE, _key_store_entry(account), password)
-            return True
-    return False
-
-
-def _delete_password(account: Account) -> None:
-    if store := _key_store():
-        with suppress(Exception):
-            store.delete_password(_KEY_STORE_SERVICE, _key_store_entry(account))
-
-
-def _key_store_entry(account: Account) -> str:
-    """Returns the name under which the account's password is kept.
-
-    With the hosts in it, a password is never offered to a server that it was not meant for.
-    """
-    return f"{account.address} {account.smtp.host} {account.imap.host}"
-
-
 def _key_store() -> "KeyringBackend | None":
-    """Returns the system's key store, or None if there is no safe one."""
     import keyring
 
     with suppress(Exception):

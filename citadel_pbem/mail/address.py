@@ -1,18 +1,12 @@
-"""This module checks email addresses. One that passes is a single recipient, and safe in a header or a link."""
+"""Email addresses. One that passes is a single recipient, and safe in a header or a link."""
 
 import re
+from functools import lru_cache
 from urllib.parse import unquote
-
-import idna
 
 from ..errors import Refusal
 from ..rules.words import quoted
 
-_LONGEST_ADDRESS = 254
-_LONGEST_PASTE = 600  # an address with its name and link
-
-_WORD = r"[A-Za-z0-9#$&'*+/^_`{}~=-]+"
-_ADDRESS = re.compile(rf"{_WORD}(\.{_WORD})*@[A-Za-z0-9-]+(\.[A-Za-z0-9-]+)*")
 # Not the two joiners, which can be a part of a domain.
 _INVISIBLE = re.compile("[\xad\u061c\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
 _WRAPPED = re.compile(
@@ -24,36 +18,34 @@ _WRAPPED = re.compile(
 _NAMED = re.compile(r"(?P<name>.*?) *(?:<(?P<angled>[^<>]*)>|\[(?P<square>[^][]*)\]|\((?P<round>[^()]*)\))")
 
 
+@lru_cache
 def usable_address(text: str) -> str:
-    """Returns the address with its domain in ASCII, or "" if the text is not exactly one address."""
-    local_part, _, domain = text.strip().rpartition("@")
-    if not domain.isascii():
-        try:
-            # Python's own "idna" codec follows the old standard, which turns straße into strasse: another domain.
-            domain = idna.encode(domain, uts46=True).decode()
-        except UnicodeError:
-            return ""
-    address = f"{local_part}@{domain}"
-    return address if len(address) <= _LONGEST_ADDRESS and _ADDRESS.fullmatch(address) else ""
+    """The address with its domain in ASCII, or "" if the text is not exactly one address."""
+    import email_validator
+
+    email_validator.SPECIAL_USE_DOMAIN_NAMES.clear()  # A server of one's own may deliver to localhost.
+    try:
+        address = email_validator.validate_email(
+            text.strip(), allow_smtputf8=False, check_deliverability=False, globally_deliverable=False
+        )
+    except email_validator.EmailNotValidError:
+        return ""
+    if re.search("[!%?|]", address.local_part):  # They could route it elsewhere, or start an encoded word.
+        return ""
+    return text.strip() if text.isascii() else address.ascii_email or ""  # An address in ASCII stays as it was typed.
 
 
 def checked_address(text: str) -> str:
-    """Returns the one address in what the player typed or pasted, or "" if that is empty.
-
-    Raises `Refusal` if the text holds anything but one address.
-    """
+    """The one address in what the player typed or pasted, or "" if that is empty."""
     text = _INVISIBLE.sub("", text).replace("\xa0", " ").strip()
-    address = _address_in(text) if len(text) <= _LONGEST_PASTE else ""
+    address = _address_in(text) if 0 < len(text) <= 600 else ""
     if text and not address:
         raise Refusal("bad-address", f"{quoted(text[:80])} is not one email address. Write it like kim@example.org.")
     return address
 
 
 def full_address(text: str) -> str:
-    """Returns the same as `checked_address`, but also refuses a domain that has no dot.
-
-    In a form, such a domain is a slip. A script may mean it, as in kim@localhost.
-    """
+    """In a form, a domain with no dot is a slip. A script may mean it, as in kim@localhost."""
     address = checked_address(text)
     if address and "." not in address.partition("@")[2]:
         raise Refusal("bad-address", f"{quoted(address)} seems to lack its ending, such as .com. Check it.")
@@ -61,23 +53,15 @@ def full_address(text: str) -> str:
 
 
 def _address_in(text: str) -> str:
-    """Returns the address without the quotation marks, name and link that were copied with it, or "" if it has none."""
+    """Takes off the quotation marks, name and link that were copied with it, few of which are in a header's form."""
     wrapped = _WRAPPED.fullmatch(text.strip(" "))
     if not wrapped:
         return ""
     text = wrapped["enclosed"] or wrapped["bare"] or ""
     if named := _NAMED.fullmatch(text):
-        in_brackets = named["angled"] or named["square"] or named["round"] or ""
-        return _address_after_name(named["name"], in_brackets)
+        address = _address_in(named["angled"] or named["square"] or named["round"] or "")
+        name_is_another = "@" in named["name"] and _address_in(named["name"]).lower() != address.lower()
+        return "" if name_is_another else address
     if text.lower().startswith("mailto:"):
-        recipient = text[len("mailto:") :].partition("?")[0]
-        text = unquote(recipient)
+        text = unquote(text[len("mailto:") :].partition("?")[0])
     return usable_address(text)
-
-
-def _address_after_name(name: str, in_brackets: str) -> str:
-    """Returns the address in the brackets, or "" if the name is another address, so that either may be meant."""
-    address = _address_in(in_brackets)
-    if "@" in name and _address_in(name).lower() != address.lower():
-        return ""
-    return address

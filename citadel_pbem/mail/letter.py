@@ -1,12 +1,10 @@
-"""This module makes a turn ready to travel: as a file, a whole email, a compose link or a chat message."""
+"""Making a turn ready to travel: as a file, a whole email, a compose link or a chat message."""
 
 import re
-from collections.abc import Iterator
 from email.headerregistry import Address, BaseHeader, HeaderRegistry, UnstructuredHeader
 from email.message import EmailMessage
 from email.policy import SMTP, Policy
 from email.utils import formatdate
-from itertools import chain
 from typing import NamedTuple, cast
 from urllib.parse import quote, urlencode
 
@@ -19,35 +17,23 @@ from ..rules.words import plain
 from ..story.names import harmless
 from ..story.scoreboard import scoreboard
 from .address import usable_address
-from .wording import Wording, invitation_wording, known_opponent_wording, turn_wording
+from .wording import Wording, known_opponent_wording, newcomer_wording, turn_wording
 
 MOST_IN_LINK = 1900  # Windows opens no link of over 2,081 characters, and Outlook on the web takes about 2,048.
 MOST_IN_CHAT = 1999  # Discord takes the least.
-_LONGEST_NAME_IN_SUBJECT = 20  # In a link, one character can take twelve.
-_MOST_SHORT_TURNS = 4  # More would fit no link or chat, and pack worse than the whole game.
-
-_MESSAGE_ID = re.compile(r"<[\w.$%+=/-]{1,150}@[\w.-]{1,100}>", re.ASCII)
-_HOW_TO_PASTE = "Copy this whole message, letters and all, and paste it into the Citadel program."
-_IF_SHORT_TURN_FAILS = "If it fails, ask me for the whole game."
 
 
 class Compose(NamedTuple):
-    """A `Compose` is a link that opens a new email, filled in."""
-
     link: str
     needs_attachment: bool  # The turn is not in the link, and no link can attach a file.
 
 
 class Chat(NamedTuple):
-    """A `Chat` is a message with a turn in it, for the player to paste into a chat or an email."""
-
     text: str
-    fits: bool  # in one message. If not, it still holds the turn, but the file is the better way.
+    fits: bool  # in one message. If not, it still holds the turn.
 
 
 class Letter(NamedTuple):
-    """A `Letter` is a game's newest turn, with all that is needed to send it in any form."""
-
     game: Game
     to: str = ""
     sender: str = ""
@@ -62,9 +48,19 @@ class Letter(NamedTuple):
     score: str = ""  # a sentence about the games so far, for a closing email or a rematch
 
     @property
+    def _is_invitation(self) -> bool:
+        return len(self.game.turns) <= 1
+
+    @property
+    def _short_turns(self) -> list[SignedTurn]:
+        return [] if self._is_invitation else self.game.turns[(self.since or len(self.game.turns)) - 1 :]
+
+    @property
     def subject(self) -> str:
         """From turn 2 it names both players, since Gmail starts a new thread whenever a subject changes."""
-        names = [harmless(player.name)[:_LONGEST_NAME_IN_SUBJECT] for player in self.game.players.values()]
+        names = [
+            harmless(player.name)[:20] for player in self.game.players.values()
+        ]  # In a link, a letter can take 12.
         who = f"from {names[0]}" if self._is_invitation else " and ".join(names)
         return _fit_for_header(f"Citadel game {self.game.id[:8]}, {who}")
 
@@ -72,105 +68,66 @@ class Letter(NamedTuple):
         return f"citadel-{self.game.id[:8]}-turn-{len(self.game.turns):03}.json"
 
     def turn_file(self, short: bool = False) -> bytes:
-        """Returns the whole game as a file, or with `short` only its newest turn, if that is all that must go."""
+        """The whole game, or with `short` only its newest turn, if that is all that must go."""
         if short and len(self._short_turns) == 1:
             return write_short_turn(self.game.id, self.game.turns[-1])
         return write_turns(self.game.turns)
 
     def paste(self, short: bool = False) -> str:
-        """Returns text for pasting: the whole game, or with `short` a block for each turn that must go."""
-        if not short or not 1 <= len(self._short_turns) <= _MOST_SHORT_TURNS:
+        """The whole game, or with `short` a block for each turn that must go. Five would pack worse than the whole."""
+        if not short or not 1 <= len(self._short_turns) <= 4:
             return write_paste(self.turn_file(), len(self.game.turns))
         blocks = []
         for signed in self._short_turns:
-            # Its layout would cost room in a link, and nobody reads it.
-            data = msgspec.json.format(write_short_turn(self.game.id, signed), indent=-1)
+            data = msgspec.json.format(write_short_turn(self.game.id, signed), indent=-1)  # Nobody reads its layout.
             blocks.append(write_paste(data, signed.turn.number))
         return "".join(blocks)
 
-    @property
-    def _short_turns(self) -> list[SignedTurn]:
-        """Returns none for an invitation, which is always whole."""
-        return [] if self._is_invitation else self.game.turns[(self.since or len(self.game.turns)) - 1 :]
-
-    def wording(self) -> Wording:
-        """Returns the full words of an email that has the turn attached."""
-        return self._full_wording(f"Save the attached file {self.file_name()}, and open it in the Citadel program.")
-
-    def chat_text(self, short: bool = True) -> Chat:
-        """Returns the news and the turn to paste, with the story cut to fit one chat message if that is enough."""
-        texts = self._texts_with_turn(short)
-        full_text = next(texts)
-        for text in chain([full_text], texts):
-            if _length_in_chat(text) <= MOST_IN_CHAT:
-                return Chat(text, fits=True)
-        return Chat(full_text, fits=False)
-
-    def compose(self, service: str, short: bool = True) -> Compose:
-        """Returns a link to a filled-in page of "gmail" or "outlook".
-
-        To keep the link short enough, the story is cut first, and only then is the turn left out.
-        """
-        for text in self._texts_with_turn(short):
-            link = self.link(service, text)
-            if len(link) <= MOST_IN_LINK:
-                return Compose(link, needs_attachment=False)
-        for wording in self.wording().shorter_versions():
-            link = self.link(service, wording.text())
-            if len(link) <= MOST_IN_LINK:
-                return Compose(link, needs_attachment=True)
-        # Only an address, a link or names of absurd length come to this, and the player can type the address.
-        return Compose(self._barest_link(service), needs_attachment=True)
-
-    def email(self, unsent: bool = False) -> EmailMessage:
-        """Returns the whole email, with a picture of the board and the whole game attached.
-
-        With `unsent`, mail programs that know the header open it as a draft.
-        """
-        from ..picture.postcard import email_png
-        from .page import email_html
-
-        message = self._email_with_headers()
-        if unsent:
-            message["X-Unsent"] = "1"
+    def wording(self, how_to_open: str = "") -> Wording:
         view = self.game.public_view()
-        wording = self.wording()
-        scores = [] if self._is_invitation else scoreboard(view)
-        picture_id = f"board.{self.game.hashes[-1][:16]}@citadel-pbem.invalid"
-        message.set_content(wording.text() + "\n")
-        message.add_alternative(email_html(wording, scores, picture_id), subtype="html")
-        if html := message.get_body(("html",)):
-            picture = email_png(view, len(self.game.turns) - 1)
-            html.add_related(picture, "image", "png", cid=f"<{picture_id}>", disposition="inline")
-        message.add_attachment(self.turn_file(), "application", "json", filename=self.file_name())
-        return message
-
-    @property
-    def _is_invitation(self) -> bool:
-        return len(self.game.turns) <= 1
-
-    def _texts_with_turn(self, may_be_short: bool) -> Iterator[str]:
-        """Yields the words followed by the turn to paste, first in full and then with ever less story."""
-        # A reminder goes whole, since the opponent may have missed more than this turn.
-        short = may_be_short and not self._is_invitation and not self.reminder
-        block = self.paste(short)
-        how_to_open = f"{_HOW_TO_PASTE} {_IF_SHORT_TURN_FAILS}" if short else _HOW_TO_PASTE
-        for wording in self._full_wording(how_to_open).shorter_versions():
-            yield f"{wording.text()}\n\n{block}"
-
-    def _full_wording(self, how_to_open: str) -> Wording:
-        """Returns the words for a turn, or for an invitation to a known opponent or to a newcomer."""
-        view = self.game.public_view()
-        if new_address := usable_address(self.new_address):
+        if not how_to_open:
+            how_to_open = f"Save the attached file {self.file_name()}, and open it in the Citadel program."
+        if self.new_address and (new_address := usable_address(self.new_address)):
             how_to_open = f"My address is now {new_address}, so change it in the game's Details. {how_to_open}"
         if not self._is_invitation:
             return turn_wording(view, how_to_open, harmless(self.score), is_reminder=bool(self.reminder))
         if self.rematch or self.has_played:
             return known_opponent_wording(view, how_to_open, harmless(self.score), self.rematch)
-        return invitation_wording(view, how_to_open, plain(self.app_link))
+        return newcomer_wording(view, how_to_open, plain(self.app_link))
+
+    def _texts_with_turn(self, may_be_short: bool) -> list[str]:
+        """First in full, and then with ever less story. A reminder goes whole, since more may have been missed."""
+        short = may_be_short and not self._is_invitation and not self.reminder
+        how_to_open = "Copy this whole message, letters and all, and paste it into the Citadel program."
+        if short:
+            how_to_open += " If it fails, ask me for the whole game."
+        block = self.paste(short)
+        return [f"{wording.text()}\n\n{block}" for wording in self.wording(how_to_open).shorter_versions()]
+
+    def chat_text(self, short: bool = True) -> Chat:
+        texts = self._texts_with_turn(short)
+        for text in texts:
+            # A Windows clipboard has two characters for a line break, and a chat may count two for an emoji.
+            if len(text.replace("\n", "\r\n").encode("utf-16-le")) // 2 <= MOST_IN_CHAT:
+                return Chat(text, fits=True)
+        return Chat(texts[0], fits=False)
+
+    def compose(self, service: str, short: bool = True) -> Compose:
+        """To keep the link short enough, the story is cut first, and only then is the turn left out."""
+        for text in self._texts_with_turn(short):
+            if len(link := self.link(service, text)) <= MOST_IN_LINK:
+                return Compose(link, needs_attachment=False)
+        for wording in self.wording().shorter_versions():
+            if len(link := self.link(service, wording.text())) <= MOST_IN_LINK:
+                return Compose(link, needs_attachment=True)
+        # Only an address, a link or names of absurd length come to this, and the player can type the address.
+        bare = self._replace(to="", app_link="")
+        *_, shortest = bare.wording().shorter_versions()
+        if not self._is_invitation:
+            shortest = shortest._replace(headline="")
+        return Compose(bare.link(service, shortest.text()), needs_attachment=True)
 
     def link(self, service: str, body: str) -> str:
-        """Returns the link that opens a new email with this body, however long the link is."""
         to = usable_address(self.to)
         if service == "gmail":
             start = "https://mail.google.com/mail/?view=cm&fs=1&"
@@ -181,17 +138,14 @@ class Letter(NamedTuple):
             fields = {"to": to.replace("+", "%2B"), "subject": self.subject, "body": body}
         return start + urlencode(fields, safe="/:,", quote_via=quote)
 
-    def _barest_link(self, service: str) -> str:
-        """Returns a link with no address, no link to the program, no story and no headline of a turn."""
-        bare = self._replace(to="", app_link="")
-        *_, shortest = bare.wording().shorter_versions()
-        if not self._is_invitation:
-            shortest = shortest._replace(headline="")
-        return bare.link(service, shortest.text())
+    def email(self, unsent: bool = False) -> EmailMessage:
+        """With `unsent`, mail programs that know the header open it as a draft."""
+        from ..picture.postcard import email_png
 
-    def _email_with_headers(self) -> EmailMessage:
-        """Returns an email that has its addresses, subject, date and thread, but no body yet."""
-        message = _empty_email()
+        registry = HeaderRegistry()
+        for name in ("in-reply-to", "references"):
+            registry.map_to_type(name, cast(type[BaseHeader], _MessageIdsHeader))
+        message = EmailMessage(SMTP.clone(cte_type="7bit", max_line_length=78, header_factory=registry))
         if sender := usable_address(self.sender):
             message["From"] = Address(_fit_for_header(self.sender_name), addr_spec=sender)
         if to := usable_address(self.to):
@@ -202,15 +156,24 @@ class Letter(NamedTuple):
         if earlier_ids := self._earlier_message_ids():
             message["In-Reply-To"] = earlier_ids[-1]
             message["References"] = " ".join(dict.fromkeys(earlier_ids))
+        if unsent:
+            message["X-Unsent"] = "1"
+
+        view = self.game.public_view()
+        wording = self.wording()
+        picture_id = f"board.{self.game.hashes[-1][:16]}@citadel-pbem.invalid"
+        message.set_content(wording.text() + "\n")
+        message.add_alternative(wording.html([] if self._is_invitation else scoreboard(view), picture_id), "html")
+        if html := message.get_body(("html",)):
+            picture = email_png(view, len(self.game.turns) - 1)
+            html.add_related(picture, "image", "png", cid=f"<{picture_id}>", disposition="inline")
+        message.add_attachment(self.turn_file(), "application", "json", filename=self.file_name())
         return message
 
     def _earlier_message_ids(self) -> list[str]:
-        """Returns the ids that put this email in its thread. The last is that of the email which it answers."""
         hashes = self.game.hashes
-        message_ids = []
-        if not self._is_invitation:
-            message_ids += [_message_id(hashes[0]), _message_id(hashes[-2])]
-        if _MESSAGE_ID.fullmatch(self.reply_to):
+        message_ids = [] if self._is_invitation else [_message_id(hashes[0]), _message_id(hashes[-2])]
+        if re.fullmatch(r"<[\w.$%+=/-]{1,150}@[\w.-]{1,100}>", self.reply_to, re.ASCII):
             message_ids.append(self.reply_to)
         if self.reminder:
             message_ids.append(_message_id(hashes[-1]))
@@ -218,10 +181,7 @@ class Letter(NamedTuple):
 
 
 class _MessageIdsHeader(UnstructuredHeader):
-    """A `_MessageIdsHeader` is a header that is written with one Message-ID to a line.
-
-    Python would encode an id as long as Outlook's, and that would lose the thread.
-    """
+    """One id to a line. Python would encode an id as long as Outlook's, and that would lose the thread."""
 
     name: str
 
@@ -235,27 +195,7 @@ def _fit_for_header(text: str) -> str:
     return plain(text).replace("=?", "= ?")
 
 
-def _empty_email() -> EmailMessage:
-    """Returns an email that will be written in short lines of 7-bit text, with each Message-ID kept whole."""
-    registry = HeaderRegistry()
-    for name in ("in-reply-to", "references"):
-        registry.map_to_type(name, cast(type[BaseHeader], _MessageIdsHeader))
-    return EmailMessage(SMTP.clone(cte_type="7bit", max_line_length=78, header_factory=registry))
-
-
 def _message_id(turn_hash: str, reminder: int = 0) -> str:
-    """Returns the Message-ID of a turn's email.
-
-    Both players can work it out, so the thread holds whichever way the turns travel.
-    Each reminder has its own, since Gmail drops a second email with the same id.
-    """
+    """Both players can work it out, so a thread holds. A reminder has its own, since Gmail drops a repeated id."""
     suffix = f".{reminder}" if reminder else ""
     return f"<{turn_hash[:32]}{suffix}@citadel-pbem.invalid>"
-
-
-def _length_in_chat(text: str) -> int:
-    """Returns the most characters that a chat may count in the text.
-
-    A Windows clipboard has two characters for a line break, and a chat may count two for an emoji.
-    """
-    return len(text.replace("\n", "\r\n").encode("utf-16-le")) // 2

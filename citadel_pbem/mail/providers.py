@@ -1,4 +1,4 @@
-"""This module lists the large mail providers, by exact domain: a name that looks alike may be another company's."""
+"""The large mail providers, by exact domain: a name that looks alike may be another company's."""
 
 from typing import Annotated, Literal, NamedTuple
 
@@ -6,8 +6,6 @@ import msgspec
 
 
 class Server(msgspec.Struct, frozen=True):
-    """A `Server` says where an SMTP or IMAP server is, and how the connection to it is encrypted."""
-
     host: str
     port: Annotated[int, msgspec.Meta(ge=1, le=65535)]
     security: Literal["tls", "starttls"] = "tls"  # There is no way to say "none".
@@ -17,35 +15,23 @@ class Server(msgspec.Struct, frozen=True):
 
 
 class Provider(NamedTuple):
-    """A `Provider` is a mail company: the domains of its addresses, its servers, and how to get a password for them."""
-
     domains: list[str]
     smtp: Server | None  # Both are None if it takes no sign-in by password.
     imap: Server | None
     advice: str
-    # Whether it may turn a mail program away even with the right password, until the advice is followed.
-    restricts_access: bool = False
+    restricts_access: bool = False  # It may refuse even the right password, until the advice is followed.
 
 
 def _domains(name: str, endings: str) -> list[str]:
-    """Returns the name with each of the endings, so that "gmx" and "net de" give gmx.net and gmx.de."""
     return [f"{name}.{ending}" for ending in endings.split()]
 
 
 def _provider(domains: list[str], smtp_host: str, imap_host: str, advice: str) -> Provider:
-    """Returns a provider whose servers have TLS on the usual ports."""
     return Provider(domains, Server(smtp_host, 465), Server(imap_host, 993), advice)
 
 
-def _restricting_provider(domains: list[str], smtp_host: str, imap_host: str, advice: str) -> Provider:
-    """Returns a provider with the usual ports that may turn mail programs away until its advice is followed."""
+def _restricting(domains: list[str], smtp_host: str, imap_host: str, advice: str) -> Provider:
     return _provider(domains, smtp_host, imap_host, advice)._replace(restricts_access=True)
-
-
-def _zoho(ending: str) -> Provider:
-    """Returns one of Zoho's regions, each of which has its own servers."""
-    domains = [f"zoho.{ending}", f"zohomail.{ending}"]
-    return _restricting_provider(domains, f"smtp.zoho.{ending}", f"imap.zoho.{ending}", _PAID_IMAP)
 
 
 _ALLOW_IMAP = "First allow IMAP in the settings of your webmail. With two-step sign-in, make an app password too."
@@ -77,33 +63,32 @@ PROVIDERS = {
         "imap.mail.yahoo.com",
         "Make an app password on Yahoo's account security page.",
     ),
-    "Yahoo Japan": _restricting_provider(
-        ["yahoo.co.jp"], "smtp.mail.yahoo.co.jp", "imap.mail.yahoo.co.jp", _ALLOW_IMAP
-    ),
+    "Yahoo Japan": _restricting(["yahoo.co.jp"], "smtp.mail.yahoo.co.jp", "imap.mail.yahoo.co.jp", _ALLOW_IMAP),
     "AOL": _provider(
         [*_domains("aol", "com de es fr it se co.nz co.uk com.ar com.au com.br com.mx"), "aim.com", "verizon.net"],
         "smtp.aol.com",
         "imap.aol.com",
         "Make an app password on AOL's account security page.",
     ),
-    "Fastmail": _restricting_provider(
+    "Fastmail": _restricting(
         _domains("fastmail", "com cn de es fm fr im in jp mx net nl org se to tw uk us co.uk com.au"),
         "smtp.fastmail.com",
         "imap.fastmail.com",
         "Make an app password with mail access in Fastmail's settings, under Privacy & Security. "
         "Its Basic plan has no IMAP, so with that, send turns with your webmail.",
     ),
-    "GMX": _restricting_provider(
-        _domains("gmx", "net de at ch eu biz org info"), "mail.gmx.net", "imap.gmx.net", _ALLOW_IMAP
-    ),
-    "GMX.com": _restricting_provider(
+    "GMX": _restricting(_domains("gmx", "net de at ch eu biz org info"), "mail.gmx.net", "imap.gmx.net", _ALLOW_IMAP),
+    "GMX.com": _restricting(
         _domains("gmx", "com ca es fr ie it pt se us co.uk"), "mail.gmx.com", "imap.gmx.com", _ALLOW_IMAP
     ),
-    "web.de": _restricting_provider(["web.de"], "smtp.web.de", "imap.web.de", _ALLOW_IMAP),
-    "mail.com": _restricting_provider(
-        ["mail.com", "email.com", "usa.com"], "smtp.mail.com", "imap.mail.com", _PAID_IMAP
-    ),
-    **{f"Zoho ({ending})": _zoho(ending) for ending in ("com", "eu", "in", "jp", "com.au")},
+    "web.de": _restricting(["web.de"], "smtp.web.de", "imap.web.de", _ALLOW_IMAP),
+    "mail.com": _restricting(["mail.com", "email.com", "usa.com"], "smtp.mail.com", "imap.mail.com", _PAID_IMAP),
+    **{
+        f"Zoho ({end})": _restricting(
+            [f"zoho.{end}", f"zohomail.{end}"], f"smtp.zoho.{end}", f"imap.zoho.{end}", _PAID_IMAP
+        )
+        for end in ("com", "eu", "in", "jp", "com.au")
+    },
     "Posteo": _provider(
         _domains("posteo", "de at be ch com dk es eu fi ie it me net nl no org pl pt se uk us co.uk"),
         "posteo.de",
@@ -119,10 +104,10 @@ PROVIDERS = {
     "Orange": _provider(["orange.fr", "wanadoo.fr"], "smtp.orange.fr", "imap.orange.fr", _USUAL_PASSWORD),
     "Libero": _provider(["libero.it", "iol.it", "inwind.it"], "smtp.libero.it", "imapmail.libero.it", _USUAL_PASSWORD),
     "Seznam": _provider(["seznam.cz", "email.cz", "post.cz"], "smtp.seznam.cz", "imap.seznam.cz", _USUAL_PASSWORD),
-    "Yandex": _restricting_provider(
+    "Yandex": _restricting(
         [*_domains("yandex", "com ru by kz"), "ya.ru"], "smtp.yandex.com", "imap.yandex.com", _ALLOW_IMAP
     ),
-    "Mail.ru": _restricting_provider(
+    "Mail.ru": _restricting(
         ["mail.ru", "inbox.ru", "list.ru", "bk.ru"],
         "smtp.mail.ru",
         "imap.mail.ru",
@@ -158,16 +143,7 @@ SIGN_IN_WITHOUT_DOMAIN = {
 }
 
 
-def provider_of(address: str) -> str | None:
-    """Returns the name of the address's provider, or None if its domain is not listed."""
+def provider_of(address: str) -> str:
+    """The provider's name, or "" if the domain is not listed."""
     domain = address.strip().lower().rpartition("@")[2]
-    for name, provider in PROVIDERS.items():
-        if domain in provider.domains:
-            return name
-    return None
-
-
-def find_provider(address: str) -> Provider | None:
-    """Returns the address's provider, or None if its domain is not listed."""
-    name = provider_of(address)
-    return PROVIDERS[name] if name else None
+    return next((name for name, provider in PROVIDERS.items() if domain in provider.domains), "")

@@ -1,1 +1,1 @@
-"""Internal. This package keeps the player's secret, games, drafts, notes and backups on disk."""
+"""Internal. The player's secret, games, drafts, notes and backups on disk."""

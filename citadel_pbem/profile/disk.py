@@ -1,4 +1,4 @@
-"""This module reads and writes files so that a kill or a full disk leaves the old file or the new one, whole."""
+"""Reading and writing files so that a kill or a full disk leaves the old file or the new one, whole."""
 
 import errno
 import os
@@ -13,11 +13,9 @@ from ..errors import Refusal
 from ..rules.words import plain
 
 T = TypeVar("T")
-_RETRY_PAUSES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.4, 0.8)  # seconds
 
 
 def disk_refusal(doing: Literal["read", "write"], path: str | Path, error: OSError) -> Refusal:
-    """Returns the refusal that tells the player why a file cannot be read or written, and what to do."""
     return Refusal(f"cannot-{doing}", f"Cannot {doing} {plain(str(path))}. {_advice(path, error)}")
 
 
@@ -44,11 +42,8 @@ def _advice(path: str | Path, error: OSError) -> str:
 
 
 def _retry_while_in_use(path: str | Path, action: Callable[[], T]) -> T:
-    """Does the action on a file and returns its result. On Windows it tries again for a while if access is denied.
-
-    Windows denies access to a file that another program has open, as a virus scanner will for a moment.
-    """
-    pauses = list(_RETRY_PAUSES)
+    """Windows denies access to a file that another program has open, as a virus scanner will for a moment."""
+    pauses = [0.01, 0.02, 0.05, 0.1, 0.2, 0.4, 0.8]
     while True:
         try:
             return action()
@@ -66,7 +61,7 @@ def _retry_while_in_use(path: str | Path, action: Callable[[], T]) -> T:
 
 
 def read_file(path: str | Path, most: int) -> bytes:
-    """Returns the file's bytes, but at most one more than `most`, so that a huge file costs nothing."""
+    """At most one byte more than `most`, so that a huge file costs nothing."""
     try:
         with _retry_while_in_use(path, lambda: open(path, "rb")) as file:
             return file.read(most + 1)
@@ -75,7 +70,7 @@ def read_file(path: str | Path, most: int) -> bytes:
 
 
 def read_if_there(path: Path) -> bytes | None:
-    """Returns None only if there is no such file. One that cannot be read is a Refusal."""
+    """None only if there is no such file. One that cannot be read is a Refusal."""
     try:
         return _retry_while_in_use(path, path.read_bytes)
     except (FileNotFoundError, NotADirectoryError):
@@ -95,10 +90,7 @@ def names_in(folder: Path) -> list[str]:
 
 
 def write_file(path: Path, data: bytes, private: bool = True) -> None:
-    """Writes a file whole or not at all. On return it is on the disk, under its name.
-
-    Only its owner can read a `private` file.
-    """
+    """On return it is on the disk, under its name. Only its owner can read a `private` file."""
     temporary = path.parent / f".{path.name[:40]}.{os.urandom(4).hex()}.tmp"
     mode = 0o600 if private else 0o666
     try:
@@ -127,7 +119,6 @@ def make_folder(path: Path) -> None:
 
 
 def _flush(descriptor: int) -> None:
-    """Waits until what was written to an open file or folder is on the disk."""
     if sys.platform == "darwin":  # There, fsync leaves the data in the drive's own cache.
         import fcntl
 
@@ -138,7 +129,6 @@ def _flush(descriptor: int) -> None:
 
 
 def _flush_folder(path: Path) -> None:
-    """Waits until the folder's list of names is on the disk, where the system allows that."""
     if os.name == "nt":  # Windows cannot open a folder.
         return
     try:

@@ -9,14 +9,11 @@ from ..rules.orders import Orders
 from ..rules.terms import Terms
 from ..rules.units import Hero
 from ..typed import SetupFile, setup_from
-from .files import File
-from .home import Profile
-from .records import read_record, write_record
+from .profile import Profile
+from .records import File, read_record, write_record
 
 
 class Draft(msgspec.Struct, frozen=True, omit_defaults=True):
-    """A `Draft` holds what the player has decided so far for one turn."""
-
     after: str = ""  # hash of the turn that it answers
 
     # Only an invitation has these four.
@@ -41,10 +38,7 @@ class Draft(msgspec.Struct, frozen=True, omit_defaults=True):
 
 
 class DraftFile:
-    """A `DraftFile` stores the draft of the turn that follows the hash `after`.
-
-    With no game, it stores Evil's unsigned invitation.
-    """
+    """The draft of the turn that follows the hash `after`, or with no game, Evil's unsigned invitation."""
 
     def __init__(self, profile: Profile, game_id: str = "", after: str = "") -> None:
         self._profile = profile
@@ -54,10 +48,7 @@ class DraftFile:
         self.draft = self._read()
 
     def change(self, **changes: object) -> None:
-        """Changes just those fields of the draft, and saves it.
-
-        Raises Refusal if the game has moved on, so that a window left on an earlier turn cannot touch a later draft.
-        """
+        """Refuses if the game has moved on, so that a window left on an earlier turn cannot touch a later draft."""
         changed = msgspec.structs.replace(self.draft, **changes)
         if changed == self.draft:
             return
@@ -68,12 +59,10 @@ class DraftFile:
         self.draft = changed
 
     def discard(self) -> None:
-        """Empties the draft, and deletes its file."""
         self.draft = Draft(self._after)
         with suppress(OSError):
             self._path.unlink()
 
     def _read(self) -> Draft:
-        """Returns the saved draft, or an empty one if none is saved for this turn."""
         stored = read_record(self._path, Draft)
         return stored if stored and stored.after == self._after else Draft(self._after)

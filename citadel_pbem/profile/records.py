@@ -5,43 +5,55 @@ anything can replace it, and the program goes on with the careful reading. A cac
 """
 
 from contextlib import suppress
+from enum import StrEnum
 from pathlib import Path
-from typing import TypeVar
+from typing import TypeVar, cast
 
 import msgspec
 
 from ..chain.keys import digest
 from ..errors import Refusal
 from .disk import make_folder, names_in, read_if_there, write_file
+from .upgrade import upgraded
 
 T = TypeVar("T")
 SET_ASIDE = "damaged"  # a folder, in the profile and in each game's
 _DISMISSED = "dismissed.json"  # in it, the names of the files that the player has been told of
 
 
-def decoded(data: bytes, shape: type[T]) -> T | None:
-    try:
-        return msgspec.json.decode(data, type=shape)
-    except (ValueError, msgspec.DecodeError, RecursionError):
-        return None
+class File(StrEnum):
+    FORMAT = "profile.json"
+    LOCK = "profile.lock"
+    MAIL_LOCK = "mail.lock"
+    SECRET = "secret.json"
+    SETTINGS = "settings.json"
+    ACCOUNT = "account.json"
+    MAILBOX = "mailbox.json"
+    DOWNLOADS = "downloads.json"
+    DOWNLOADS_PUT_OFF = "downloads-put-off.json"
+    NOTICES = "notices.json"
+    INDEX = "index.json"
+    INVITATION = "new-game.json"
+    PROBLEMS = "problems.log"
 
 
 def read_record(path: Path, shape: type[T], careful: T | None = None) -> T | None:
-    """Returns what a JSON file holds, None if it is missing, or `careful` if it is damaged."""
+    """What a JSON file holds, None if it is missing, or `careful` if it is damaged."""
     data = read_if_there(path)
-    if data is None or data == b"null\n":  # That is how a mail account is removed.
-        return None
-    record = decoded(data, shape)
-    if record is None:
-        set_aside(path.parent, path.name, data)
-        return careful
-    return record
+    if data is not None and data != b"null\n":  # That is how a mail account is removed.
+        try:
+            return msgspec.convert(upgraded(path, msgspec.json.decode(data)), shape)
+        except (ValueError, LookupError, TypeError, AttributeError, RecursionError, msgspec.DecodeError):
+            set_aside(path.parent, path.name, data)
+        if careful:
+            return careful
+    return cast(T | None, upgraded(path, None))
 
 
 def read_cache(path: Path, shape: type[T]) -> T | None:
-    """Returns None for any trouble, and writes nothing."""
-    with suppress(Refusal):
-        return decoded(read_if_there(path) or b"", shape)
+    """None for any trouble. It writes nothing."""
+    with suppress(Refusal, ValueError, RecursionError, msgspec.DecodeError):
+        return msgspec.json.decode(read_if_there(path) or b"", type=shape)
     return None
 
 
@@ -60,7 +72,7 @@ def set_aside(folder: Path, name: str, data: bytes) -> None:
 
 
 def newly_set_aside(folder: Path) -> list[str]:
-    """Returns the names that the damaged files had, less those whose notice has been dismissed."""
+    """The names that the damaged files had, less those whose notice has been dismissed."""
     dismissed = read_cache(folder / SET_ASIDE / _DISMISSED, list[str]) or []
     copies = [name for name in names_in(folder / SET_ASIDE) if name not in (_DISMISSED, *dismissed)]
     return sorted({name.rpartition(".")[0] for name in copies if not name.startswith(".")})

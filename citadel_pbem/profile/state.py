@@ -1,19 +1,15 @@
-"""A game's state is what a profile knows of it that the chain cannot tell. The game can go on without it."""
+"""What a profile knows that no chain can tell. A game can go on without any of it."""
 
 from enum import StrEnum
+from typing import Any
 
 import msgspec
 from msgspec.structs import replace
 
 from ..chain.turns import check_times, now
-from .notices import StoredNotice
-
-_MOST_BOUNCES = 20
 
 
 class Delivery(StrEnum):
-    """A `Delivery` says how far the player's turn has got on its way to the opponent."""
-
     UNSENT = "unsent"
     HANDED_OVER = "handed-over"  # saved, copied or put in a compose page, for the player to send
     SENT = "sent"  # the mail server has taken it
@@ -22,7 +18,7 @@ class Delivery(StrEnum):
 
 
 class Outgoing(msgspec.Struct, frozen=True):
-    """An `Outgoing` records the sending of the player's newest turn. It changes only by these methods."""
+    """The sending of the player's newest turn. It changes only by these methods."""
 
     turn: int = 0
     delivery: Delivery = Delivery.UNSENT
@@ -40,36 +36,26 @@ class Outgoing(msgspec.Struct, frozen=True):
 
     @property
     def has_left(self) -> bool:
-        """Returns whether the turn has been sent, or handed to the player to send."""
         return self.delivery in (Delivery.HANDED_OVER, Delivery.SENT)
 
     def handed_over(self, copied: bool) -> "Outgoing":
-        """Returns the record after the turn was handed to the player to send. A sent turn stays sent."""
         delivery = Delivery.SENT if self.delivery is Delivery.SENT else Delivery.HANDED_OVER
         return replace(self._after_one_more_email(delivery), copied=copied)
 
     def sending(self, to: str) -> "Outgoing":
-        """Returns the record after the mail account has set out to send the turn to that address."""
         return replace(self, tries=self.tries + 1, tried_to=to)
 
     def sent(self) -> "Outgoing":
-        """Returns the record after the mail server has taken the turn, which supersedes the earlier emails."""
         return replace(self._after_one_more_email(Delivery.SENT), superseded=self.emails)
 
     def failed(self, reason: str, was_needed: bool) -> "Outgoing":
-        """Returns the record after a try at sending has failed.
-
-        Unless the email `was_needed`, a sent turn stays sent: a reminder that fails takes nothing back.
-        """
+        """A reminder that fails takes nothing back."""
         if self.delivery is Delivery.SENT and not was_needed:
             return self
         return replace(self, delivery=Delivery.FAILED, reason=reason)
 
     def is_news(self, bounce: str, email: int | None) -> bool:
-        """Returns whether a bounce is unread, and is about an email whose fate still matters.
-
-        `bounce` is its digest. `email` says which one came back, counting from 0, if the bounce tells.
-        """
+        """`bounce` is a digest. `email` says which one came back, counting from 0, if the bounce tells."""
         if bounce in self.bounces:
             return False
         if email is None:
@@ -77,19 +63,16 @@ class Outgoing(msgspec.Struct, frozen=True):
         return email >= self.superseded
 
     def having_read(self, bounce: str) -> "Outgoing":
-        """Returns the record with that bounce's digest among those that have been read."""
         if bounce in self.bounces:
             return self
-        return replace(self, bounces=(*self.bounces, bounce)[-_MOST_BOUNCES:])
+        return replace(self, bounces=(*self.bounces, bounce)[-20:])
 
     def bounced(self, reason: str, email: int | None) -> "Outgoing":
-        """Returns the record after an email has come back. `email` is as for `is_news`."""
         emails_up_to_it = 1 if email is None else email + 1
         emails = max(self.emails, emails_up_to_it)
         return replace(self, delivery=Delivery.BOUNCED, reason=reason, emails=emails, superseded=emails)
 
     def readdressed(self) -> "Outgoing":
-        """Returns the record after the player has set the address, which makes a bounced turn unsent again."""
         if self.delivery is not Delivery.BOUNCED:
             return self
         return replace(self, delivery=Delivery.UNSENT, reason="")
@@ -107,8 +90,6 @@ class CatchUp(msgspec.Struct, frozen=True):
 
 
 class GameState(msgspec.Struct, frozen=True):
-    """A `GameState` holds the player's choices for one game, what they have seen, and how the sending stands."""
-
     address: str = ""
     invited_friend: str = ""  # the name of the past opponent whom this player's invitation is for
     saved_as: str = ""  # the copy of the game that was last written outside the profile
@@ -118,12 +99,10 @@ class GameState(msgspec.Struct, frozen=True):
     signed_here: str = ""  # hash of the newest turn that this profile set out to sign
     outgoing: Outgoing | None = None
     catch_up: CatchUp | None = None
-    arrived_at: str = ""  # when the game first came into this profile. Release 1 did not note it
+    arrived_at: str = ""  # when the game first came into this profile
     changed_at: str = ""  # when its newest turn came or was signed, by this computer's clock
     seen: int = 0  # turns that the player has looked at
     news_since: int | None = None  # where the news starts, if turns were answered unseen
-    notices: dict[str, StoredNotice] = {}  # by kind
-    unread_warnings: tuple[str, ...] = msgspec.field(default=(), name="untold")  # release 2's, in place of notices
     silence_dismissed: str = ""  # the start of the wait for a reply whose notice the player has dismissed
     break_off: int | None = None  # the player's own choice, which each new action starts from
     played_on: int = 0  # the turn after which the player waived a forfeit
@@ -135,24 +114,66 @@ class GameState(msgspec.Struct, frozen=True):
         check_times(self.arrived_at, self.changed_at)
 
 
-class Version1Counters(msgspec.Struct):
-    """`Version1Counters` are what release 1 stored in place of an `Outgoing`, in the same file."""
+class NoticeKind(StrEnum):  # The values are stored, and are public in JSON.
+    DAMAGED_TURN = "damaged-turn"
+    NEWER_VERSION = "newer-version"
+    EARLIER_TURNS_MISSING = "earlier-turns-missing"
+    OTHER_VERSION = "other-version"
+    FORK = "fork"
+    ILLEGAL_TURN = "illegal-turn"
+    NOT_KEPT = "not-kept"
+    NO_TURN = "no-turn"
+    PERHAPS_BOUNCED = "perhaps-bounced"
+    NEW_ADDRESS = "new-address"
+    RESTORED = "restored"
+    MAIL_ACCOUNT = "mail-account"
+    # These follow from how things stand, and are never stored.
+    BOUNCED = "bounced"
+    NOT_SENT = "not-sent"
+    NO_REPLY = "no-reply"
+    DAMAGED_COPY = "damaged-copy"
+    SET_ASIDE = "set-aside"
+    SECRET_LOST = "secret-lost"
+    STRANGERS = "strangers"
+    DISK = "disk"
 
-    sent: int = 0  # the number of the newest turn that was sent
-    handed_over: int = 0  # the number of the newest turn that was handed over
-    send_error: str = ""
-    reminders: int = 0
 
-    def outgoing(self, last_signed: int) -> Outgoing:
-        """Returns the `Outgoing` that says the same. `last_signed` is the number of the newest turn signed, or 0."""
-        turn = max(self.sent, self.handed_over, last_signed)
-        emails = self.reminders + 1
-        if turn > 0 and self.sent == turn:
-            return Outgoing(turn, Delivery.SENT, emails=emails, superseded=self.reminders)
-        if turn > 0 and self.handed_over == turn:
-            if self.send_error:
-                return Outgoing(turn, Delivery.BOUNCED, self.send_error, emails=emails, superseded=emails)
-            return Outgoing(turn, Delivery.HANDED_OVER, emails=1)
-        if self.send_error:
-            return Outgoing(turn, Delivery.FAILED, self.send_error)
-        return Outgoing(turn, Delivery.UNSENT)
+class Notice(msgspec.Struct, frozen=True, omit_defaults=True):
+    """Trouble that is shown until its cause goes, or the player dismisses it."""
+
+    kind: str  # a NoticeKind, unless another release stored it
+    text: str  # what has happened, and what to do
+    game: str = ""  # its id, or as much of that as is known
+    until: int = 0  # It ends once the game has this many turns. With 0, no turn ends it.
+    may_dismiss: bool = True
+    dismissed: bool = False  # It is no longer shown, but may still guard a signing.
+    address: str = ""  # that it offers in place of the one on record
+    from_friend: bool = False
+    opponent: str = ""  # It is filled in for showing, if the notice is shown as its game's.
+
+    @property
+    def message(self) -> str:
+        return f"Game {self.game[:8]} with {self.opponent}: {self.text}" if self.opponent else self.text
+
+    @property
+    def game_opens(self) -> bool:
+        return bool(self.opponent) and self.kind != NoticeKind.DAMAGED_COPY
+
+    @property
+    def is_about_a_turn(self) -> bool:
+        return self.kind not in (NoticeKind.RESTORED, NoticeKind.MAIL_ACCOUNT)
+
+    def is_about(self, game_id: str) -> bool:
+        return bool(self.game) and game_id.startswith(self.game)
+
+    def lasts_at(self, turns: int) -> bool:
+        return not self.until or turns < self.until
+
+    def report(self) -> dict[str, Any]:
+        return {"kind": self.kind, "game": self.game if self.opponent else None, "message": self.message}
+
+
+AFTER_A_RESTORE = (
+    "Now open each game's newest email that has the game attached, whether you sent or received it. If later turns "
+    "came as text, paste the rest of that thread, or ask your opponent for the whole game."
+)

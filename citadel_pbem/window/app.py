@@ -12,18 +12,16 @@ from ..crash import log_crash
 from ..editors.roster import RosterDraft
 from ..editors.setup import SetupDraft
 from ..errors import Refusal
+from ..games.briefing import Receipt
+from ..games.game import Step, StoredGame, draft_file, load, mark_seen
+from ..games.listing import games_waiting, summaries
+from ..games.mail_session import MailSession
+from ..games.names import with_game_names
+from ..games.practice import Practice, practice_games
 from ..picture.pen import GOLD
 from ..picture.poster import app_icon
-from ..play.changes import mark_seen
-from ..play.game_names import with_game_names
-from ..play.listing import games_waiting, summaries
-from ..play.notices import Notice, NoticeKind
-from ..play.practice import Practice, practice_games
-from ..play.receipt import Receipt
-from ..play.steps import Step, step_for
-from ..play.stored_game import StoredGame, load
-from ..play.watch import Watch
-from ..profile.home import Profile
+from ..profile.profile import Profile
+from ..profile.state import Notice, NoticeKind
 from ..rules.position import View
 from ..rules.words import counted
 from .command_ids import CommandId
@@ -66,7 +64,7 @@ class App:
         self.theme = Theme(root)
         self.dialogs: list[Dialog] = []
         self.jobs = Jobs(self)
-        self.watch = Watch(profile)
+        self.mail = MailSession(profile)
         self.takes_drops = False
         self._known_notices: list[Notice] | None = None  # as they were when the games were last read
         self._updates_requested = 0  # of the title and the notices, since the last one ended
@@ -137,7 +135,7 @@ class App:
         """Returns what Home lists, or the reason why the profile cannot be read."""
         try:
             games = summaries(self.profile, progress)
-            return Overview(games, practice_games(self.profile), self.watch.notices(games))
+            return Overview(games, practice_games(self.profile), self.mail.notices(games))
         except Refusal as refusal:
             return refusal
 
@@ -158,14 +156,15 @@ class App:
             command()
 
     def show_game(self, stored: StoredGame, banner: Banner | None = None, just_signed: bool = False) -> None:
-        step = step_for(stored, just_arrived=banner is not None)
         self._withdraw_news_of_game(stored.game.id)
-        if step is Step.COMPUTER:
+        if stored.is_practice and stored.step is Step.WAIT:
             self.jobs.run("The computer is thinking…", lambda _: Practice(self.profile).answer(stored), self.show_game)
-        elif step is Step.INVITATION:
-            self._show_invitation(stored, banner)
-        elif step in (Step.SETUP, Step.ROSTER):
-            self.begin_first_turn(stored)
+        elif stored.due in ("setup", "roster") and not (draft := draft_file(stored).draft).roster_done:
+            is_begun = draft.setup is not None or draft.heroes is not None
+            if stored.is_practice or (is_begun and banner is None):  # A banner means that it has just been opened.
+                self.begin_first_turn(stored)
+            else:
+                self._show_invitation(stored, banner)
         else:
             self._show_game_screen(stored, banner, just_signed)
 
@@ -287,7 +286,7 @@ class App:
         def read_games(_: Progress) -> tuple[int, list[Notice]]:
             try:
                 games = summaries(self.profile)
-                return games_waiting(games), self.watch.notices(games)
+                return games_waiting(games), self.mail.notices(games)
             except Refusal:  # Home says why.
                 return 0, []
 
@@ -390,7 +389,7 @@ class App:
         if not folder:
             return
         self.profile = Profile.open(folder)
-        self.watch = Watch(self.profile)
+        self.mail = MailSession(self.profile)
         self.watcher.stop()
         self.watcher = Watcher(self)
         self._use_stored_text_size()

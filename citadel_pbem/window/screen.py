@@ -6,11 +6,11 @@ from tkinter import ttk
 from typing import NamedTuple, Protocol, Self
 
 from ..chain.verdict import Verdict
-from ..play.notices import Notice
-from ..play.receipt import Receipt
-from ..play.stored_game import StoredGame
-from ..play.watch import Watch
-from ..profile.home import Profile
+from ..games.briefing import Receipt
+from ..games.game import StoredGame
+from ..games.mail_session import MailSession
+from ..profile.profile import Profile
+from ..profile.state import Notice
 from ..rules.position import View
 from .command_ids import CommandId
 from .widgets.controls import Command, button, label, one_line, row
@@ -33,7 +33,7 @@ class Shell(Host, Protocol):
 
     profile: Profile
     jobs: Jobs
-    watch: Watch
+    mail: MailSession
     skip_guard: SkipGuard
     takes_drops: bool  # whether a file can be dropped on the window
 

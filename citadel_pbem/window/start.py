@@ -7,7 +7,7 @@ from pathlib import Path
 from tkinter import messagebox
 
 from ..errors import Refusal
-from ..profile.home import Profile
+from ..profile.profile import Profile
 from .app import TITLE, App, OpenedAtStart
 
 

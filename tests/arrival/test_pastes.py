@@ -15,9 +15,9 @@ import pytest
 from citadel_pbem import verify
 from citadel_pbem.arrival.judge import judge
 from citadel_pbem.chain.writing import write_paste, write_short_turn, write_turns
+from citadel_pbem.games.receiving import take_in
 from citadel_pbem.mail.letter import Letter
-from citadel_pbem.play.receiving import take_in
-from citadel_pbem.profile.home import Profile
+from citadel_pbem.profile.profile import Profile
 from tests.helpers.arrival_forms import CHATS, as_html, in_chat, mail, quoted, zipped
 from tests.helpers.game_table import Table
 

@@ -4,9 +4,19 @@ from pathlib import Path
 
 import pytest
 
-from citadel_pbem.cli.commands import COMMANDS
-from citadel_pbem.cli.parsing import parse
+from citadel_pbem.cli import commands, parse
+from citadel_pbem.cli.verifying import verify_files
 from citadel_pbem.errors import Refusal
+
+RUN = {
+    "": commands.open_window,
+    "board": commands.show_board,
+    "check-setup": commands.check_setup_file,
+    "games": commands.list_games,
+    "play": commands.play_turn,
+    "show": commands.show,
+    "verify": verify_files,
+}
 
 
 @pytest.mark.parametrize(
@@ -31,8 +41,8 @@ from citadel_pbem.errors import Refusal
 def test_odd_forms_parse(line, name, values):
     Path("games").touch()
     Path("turn").touch()
-    command, args = parse(line.split())
-    assert command.name == name
+    args = parse(line.split())
+    assert args.run is RUN[name]
     assert vars(args).items() >= values.items()
 
 
@@ -58,7 +68,7 @@ def test_the_help_lists_every_command_and_each_has_its_own(capsys):
             parse([*words, "--help"])
         return capsys.readouterr().out
 
-    overview = help_text()
-    for command in COMMANDS:
-        assert command.purpose in overview
-        assert help_text(command.name).startswith(f"usage: citadel-pbem {command.name} ")
+    purposes = dict(line.split(maxsplit=1) for line in help_text().partition("commands:\n")[2].splitlines())
+    assert len(purposes) == 15
+    for name, purpose in purposes.items():
+        assert help_text(name).startswith(f"usage: citadel-pbem {name} ") and purpose in help_text(name)

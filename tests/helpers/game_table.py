@@ -9,7 +9,7 @@ from citadel_pbem.chain.game import Game
 from citadel_pbem.chain.keys import PlayerSecret
 from citadel_pbem.chain.seat import Decision, Seat
 from citadel_pbem.chain.writing import write_turns
-from citadel_pbem.profile.home import Profile
+from citadel_pbem.profile.profile import Profile
 from citadel_pbem.rules.orders import Move, Orders
 from tests.helpers.other_terms import SLOW_TERMS
 

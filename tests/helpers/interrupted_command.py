@@ -7,7 +7,7 @@ import errno
 import os
 import sys
 
-import citadel_pbem.cli.playing  # noqa: F401 (so that importing is not counted)
+import citadel_pbem.cli.flags  # noqa: F401 (so that importing is not counted)
 from citadel_pbem.cli import main
 
 how = sys.argv[1]

@@ -3,9 +3,8 @@
 import email
 import email.policy
 
+from citadel_pbem.games.game import load, set_address
 from citadel_pbem.mail.letter import Letter
-from citadel_pbem.play.changes import set_address
-from citadel_pbem.play.stored_game import load
 from tests.helpers.arrival_forms import mail
 from tests.helpers.defective_files import IN
 from tests.helpers.game_table import Table, seat_profile

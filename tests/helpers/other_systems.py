@@ -12,3 +12,7 @@ not_on_windows = pytest.mark.skipif(sys.platform == "win32", reason="Windows has
 def pretend(monkeypatch, module, system, **more):
     """Makes one module of ours believe that it runs on that system."""
     monkeypatch.setattr(module, "sys", SimpleNamespace(platform=system, **more))
+
+
+def move_to(name, monkeypatch):
+    monkeypatch.setattr("citadel_pbem.profile.computer._machine_id", name.encode)

@@ -9,7 +9,7 @@ import msgspec
 
 import citadel_pbem
 from citadel_pbem.chain.verdict import check
-from citadel_pbem.profile.home import Profile
+from citadel_pbem.profile.profile import Profile
 from tests.helpers.paths import FIXTURES
 
 
@@ -57,3 +57,7 @@ def assert_replays_unchanged(version, number, cli):
     Path("game.json").write_bytes(data)
     for turn, position in enumerate(expected["positions"], 1):
         assert vars(cli(None, "show", "game.json", "--turn", turn)).items() >= position.items()
+
+
+def forked_turns(stored):
+    return {evidence.number for evidence in stored.folder.evidence("fork")}

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from tkinter import font, ttk
 
-from citadel_pbem.profile.home import Profile
+from citadel_pbem.profile.profile import Profile
 from citadel_pbem.window.app import App
 from citadel_pbem.window.screens.game import GameScreen
 from citadel_pbem.window.start import make_root

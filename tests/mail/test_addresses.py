@@ -52,6 +52,8 @@ def test_an_address_as_it_is_pasted(text):
         "Kim\n<kim@example.org>",
         "kim@exa\u200dmple.org",
         "Kim <>",
+        "=?utf-8?q?a?=@example.org",
+        "lee%example.com@example.org",
         ";",
     ],
 )
@@ -66,7 +68,8 @@ def test_what_is_not_clearly_one_address_is_refused(text):
         ("straße.example", "xn--strae-oqa.example"),
         ("βόλος.example", "xn--nxasmm1c.example"),
         ("Bücher.example", "xn--bcher-kva.example"),
-        ("ab--c.Example.org", "ab--c.Example.org"),
+        ("a-b.Example.org", "a-b.Example.org"),
+        ("localhost", "localhost"),
     ],
 )
 def test_a_domain_stays_the_same_domain(domain, sent_to):

@@ -17,8 +17,8 @@ from citadel_pbem.chain.form import decode_file
 from citadel_pbem.chain.game import Game
 from citadel_pbem.cli import main
 from citadel_pbem.mail.address import usable_address
+from citadel_pbem.mail.envelope import read_envelope
 from citadel_pbem.mail.letter import Letter
-from citadel_pbem.play.labels import game_named_in
 from citadel_pbem.rules.terms import PRESETS, changed_terms
 from citadel_pbem.rules.units import Hero
 from citadel_pbem.story.narration import as_text, tell
@@ -259,7 +259,7 @@ def test_the_subject_names_the_sender_and_stays_the_same_from_turn_2():
 def test_no_name_spoils_the_subject(name):
     letter = Letter(Table(first="good").play(name=name).game)
     message = email.message_from_bytes(letter.email().as_bytes(), policy=email.policy.default)
-    assert message["Subject"] == letter.subject and game_named_in(letter.subject) == letter.game.id[:8]
+    assert message["Subject"] == letter.subject and read_envelope(message.as_bytes()).game == letter.game.id[:8]
     assert letter.subject.isprintable()
 
 

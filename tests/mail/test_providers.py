@@ -6,7 +6,7 @@ from citadel_pbem.errors import Refusal
 from citadel_pbem.mail.account import make_account, stored_account
 from citadel_pbem.mail.providers import PROVIDERS, SIGN_IN_WITHOUT_DOMAIN
 from citadel_pbem.mail.servers import open_inbox, try_account
-from citadel_pbem.profile.home import Profile
+from citadel_pbem.profile.profile import Profile
 from tests.helpers.mail_games import EVIL
 from tests.helpers.mail_servers import HOST, PASSWORD
 

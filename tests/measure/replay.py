@@ -35,7 +35,7 @@ def long_game(turns, wakes=0):
             continue
         first = table.game.stage == "roster"
         position = table.game.position.with_roster(party) if first else table.game.position
-        squad = Squad(position, "good", position.reserve()[: position.room_inside()])
+        squad = Squad(position, "good", position.entering(position.reserve()))
         for hero in list(squad.idle.values()):
             far = table.rng.choice(squad.in_reach(hero)[-4:])
             doors = [at for at in position.layout.floor[far] if at in position.found.unopened and cards[at].is_doorway]

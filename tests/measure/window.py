@@ -10,11 +10,11 @@ from statistics import median
 
 from citadel_pbem.bots.builder import fill_in
 from citadel_pbem.chain.seat import Decision
-from citadel_pbem.play import signing
-from citadel_pbem.play.listing import summaries
-from citadel_pbem.play.practice import Practice, chosen_by
-from citadel_pbem.play.stored_game import load
-from citadel_pbem.profile.home import Profile
+from citadel_pbem.games import signing
+from citadel_pbem.games.game import load
+from citadel_pbem.games.listing import summaries
+from citadel_pbem.games.practice import Practice, chosen_by
+from citadel_pbem.profile.profile import Profile
 from citadel_pbem.rules.levels import Level
 from citadel_pbem.rules.setup import Setup
 from citadel_pbem.rules.terms import PRESETS

@@ -15,12 +15,13 @@ from citadel_pbem import verify
 from citadel_pbem.chain.seat import Decision
 from citadel_pbem.chain.writing import write_turns
 from citadel_pbem.errors import Refusal
-from citadel_pbem.play import signing
-from citadel_pbem.play.stored_game import load
-from citadel_pbem.profile.files import File
-from citadel_pbem.profile.home import Profile
+from citadel_pbem.games import signing
+from citadel_pbem.games.game import load
+from citadel_pbem.profile.profile import Profile
+from citadel_pbem.profile.records import File
 from tests.helpers.defective_files import FIND_HUMAN, IN, WAIT
 from tests.helpers.game_table import seat_profile
+from tests.helpers.other_systems import move_to
 from tests.helpers.paths import TESTS
 from tests.helpers.plain_citadel import played
 
@@ -197,8 +198,7 @@ def test_the_list_of_games_is_cached_and_follows_every_change(cli, evil_to_move,
 
     assert status(1000) == "your-move"
     with monkeypatch.context() as patch:
-        patch.delattr("citadel_pbem.profile.folder.GameFolder.game")
-        patch.delattr("citadel_pbem.profile.folder.GameFolder.game_with")
+        patch.delattr("citadel_pbem.profile.game_folder.GameFolder.game")
         assert status(1000) == "your-move"
     cli("evil", "play", "--out", "out.json")
     assert status(2000) == "unsent"
@@ -272,8 +272,7 @@ def test_a_profile_copied_to_a_new_computer_asks_once(cli, monkeypatch):
     table = played(FIND_HUMAN)
     seat_profile("evil", table, "evil")
     seat_profile("good", table, "good")
-    for module in ("profile.folder", "profile.computer"):
-        monkeypatch.setattr(f"citadel_pbem.{module}.this_computer", lambda: "new laptop")
+    move_to("new laptop", monkeypatch)
     Path("t.json").write_bytes(table.file())
     for side, flags in (("evil", ["--newest"]), ("good", ["--newest"]), ("evil", [])):
         cli(side, "open", "t.json")

@@ -9,11 +9,11 @@ from PIL import Image
 
 from citadel_pbem import verify
 from citadel_pbem.errors import Refusal
+from citadel_pbem.games import saving
+from citadel_pbem.games.game import load
+from citadel_pbem.games.saving import STORY, write_outside
+from citadel_pbem.games.sending import Way, hand_over
 from citadel_pbem.mail.letter import Letter
-from citadel_pbem.play import file_kinds
-from citadel_pbem.play.sending import Way, hand_over
-from citadel_pbem.play.stored_game import load
-from citadel_pbem.profile.saving import write_outside
 from citadel_pbem.story.narration import as_text, tell
 from citadel_pbem.typed import write_setup
 from tests.helpers.defective_files import IN, WAIT
@@ -145,8 +145,8 @@ def test_a_saved_game_that_the_player_has_edited_is_left(then):
 @pytest.mark.parametrize(
     ("kind", "data"),
     [
-        (file_kinds.STORY, as_text(tell(played(IN, None).game.public_view(), rolls=True)).encode()),
-        (file_kinds.SETUP, write_setup(SETUP)),
+        (STORY, as_text(tell(played(IN, None).game.public_view(), rolls=True)).encode()),
+        (saving.SETUP, write_setup(SETUP)),
     ],
     ids=["story", "set-up"],
 )

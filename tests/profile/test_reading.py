@@ -9,9 +9,9 @@ import pytest
 
 from citadel_pbem.cli import main
 from citadel_pbem.editors.setup import SetupDraft
+from citadel_pbem.games.game import draft_file, load
+from citadel_pbem.games.signing import invite
 from citadel_pbem.mail.letter import Letter
-from citadel_pbem.play.inviting import invite
-from citadel_pbem.play.stored_game import draft_file, load
 from citadel_pbem.profile.drafts import DraftFile
 from citadel_pbem.typed import write_setup
 from tests.helpers.bad_disks import failing_read
@@ -51,7 +51,7 @@ def evil(cli):
     Path("evil/account.json").write_text(
         '{"address":"a@example.org","smtp":{"host":"a.invalid","port":1},"imap":{"host":"a.invalid","port":1}}'
     )
-    Path("evil/notices.json").write_text('{"restored":true}')
+    Path("evil/notices.json").write_text('[{"kind":"restored","text":"Open your games."}]')
     stored = load(profile, GAME)
     stored.folder.keep_notes("Guard the east")
     draft_file(stored).change(comment="Hm")
@@ -80,7 +80,7 @@ def restored(cli, monkeypatch):
     ],
 )
 def test_any_one_read_that_fails_is_a_refusal_or_changes_nothing(evil, capsys, monkeypatch, before, command):
-    for module in ("play.keeping", "play.signing"):
+    for module in ("games.game", "games.signing"):
         monkeypatch.setattr(f"citadel_pbem.{module}.now", lambda: "2027-01-01T00:00:00Z")
     for name in before:
         main(["open", name, "--home", "evil"])
@@ -150,7 +150,7 @@ def test_a_citadel_that_is_sound_json_and_cannot_be_opened_is_set_aside(cli, evi
     assert not SetupDraft.open(evil).setup.taken and is_kept(damaged) and "set-aside" in kinds(cli("evil", "games"))
 
 
-@pytest.mark.parametrize("name", ["index.json", "mailbox.json", "downloads.json", "download-waits.json"])
+@pytest.mark.parametrize("name", ["index.json", "mailbox.json", "downloads.json", "downloads-put-off.json"])
 def test_a_cache_is_made_again_with_no_notice(cli, evil, name):
     before = cli("evil", "games")
     Path("evil", name).write_bytes(b"{x")

@@ -5,12 +5,10 @@ Where a system can be imitated, its tests run everywhere.
 
 import ctypes
 import errno
-import json
 import os
 import platform
 import string
 import sys
-import tarfile
 import threading
 from pathlib import Path
 from types import SimpleNamespace
@@ -19,9 +17,9 @@ import pytest
 from platformdirs.macos import MacOS
 
 from citadel_pbem.errors import Refusal
-from citadel_pbem.profile import computer, disk, places, records
+from citadel_pbem.profile import computer, disk, records
 from tests.helpers.other_systems import not_on_windows, pretend, windows_only
-from tests.helpers.paths import FIXTURES
+from tests.helpers.released_files import unpack_profile
 
 
 def denied(*_):
@@ -107,11 +105,11 @@ def named(monkeypatch):
 
     def rename(name):
         monkeypatch.setattr(platform, "node", lambda: name)
-        computer.this_computer.cache_clear()
+        computer._machine_id.cache_clear()
         return computer.this_computer()
 
     yield rename
-    computer.this_computer.cache_clear()
+    computer._machine_id.cache_clear()
 
 
 def imitate_a_mac(monkeypatch, uuid, status=0):
@@ -133,19 +131,17 @@ def test_a_mac_is_known_by_its_hardware_or_failing_that_by_its_name(monkeypatch,
     stored = named("at-home.local")
     assert named("dhcp-7.example.org") == stored
     imitate_a_mac(monkeypatch, b"\0" + b"2" * 15)
-    named("at-home.local")
-    assert not computer.is_this_computer(stored)
+    assert named("at-home.local") != stored
     imitate_a_mac(monkeypatch, bytes(16), status=-1)
     assert named("one") != named("another")
 
 
-def test_the_host_name_that_version_1_stored_is_still_honoured(named):
-    with tarfile.open(FIXTURES / "version-1" / "frozen.tar.xz") as frozen:
-        stored = json.load(frozen.extractfile(next(it for it in frozen if it.name.endswith("/signed.json"))))
-    named("old-laptop.local")
-    assert computer.is_this_computer(stored["computer"])
+def test_the_host_name_that_version_1_stored_is_still_honoured(cli, named, monkeypatch):
+    home = unpack_profile(1, "played-on", monkeypatch).home
     named("new-laptop")
-    assert not computer.is_this_computer(stored["computer"])
+    assert cli(home, "play", "--auto", "--out", "t.json", status=2).code == "confirm-newest"
+    named("old-laptop.local")
+    assert cli(home, "play", "--auto", "--out", "t.json").file == "t.json"
 
 
 STORE = r"C:\Program Files\WindowsApps\PythonSoftwareFoundation.Python.3.12_3.12.2800.0_x64__qbz5n2kfra8p0"
@@ -164,11 +160,11 @@ def user(monkeypatch, tmp_path):
 
     def home_under(python):
         with monkeypatch.context() as patch:
-            pretend(patch, places, "win32", base_prefix=python)
+            pretend(patch, computer, "win32", base_prefix=python)
             if python == STORE and private.exists():  # Windows shows it the private folder under the usual name.
                 patch.setattr(Path, "is_dir", lambda path: path == usual or os.path.isdir(path))
                 patch.setattr(Path, "resolve", lambda path: private if path == usual else resolve(path))
-            return places.default_home()
+            return computer.default_home()
 
     return SimpleNamespace(usual=usual, private=private, safe=tmp_path / ".citadel-pbem", home_under=home_under)
 
@@ -214,13 +210,13 @@ def mac(monkeypatch, tmp_path):
     monkeypatch.delenv("CITADEL_PBEM_HOME")
     monkeypatch.setenv("HOME", str(tmp_path))
     monkeypatch.setattr("platformdirs.PlatformDirs", MacOS)
-    pretend(monkeypatch, places, "darwin")
+    pretend(monkeypatch, computer, "darwin")
 
     def homes():
         monkeypatch.setenv("XDG_DATA_HOME", str(xdg.parent))
-        in_terminal = places.default_home()
+        in_terminal = computer.default_home()
         monkeypatch.delenv("XDG_DATA_HOME")
-        return in_terminal, places.default_home()
+        return in_terminal, computer.default_home()
 
     return SimpleNamespace(library=library, xdg=xdg, homes=homes)
 

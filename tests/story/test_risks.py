@@ -11,9 +11,9 @@ import pytest
 from citadel_pbem.editors import break_off
 from citadel_pbem.editors.orders import OrdersDraft
 from citadel_pbem.errors import Illegal
+from citadel_pbem.games import signing
+from citadel_pbem.games.receiving import take_in
 from citadel_pbem.picture.scene import scene_of
-from citadel_pbem.play import signing
-from citadel_pbem.play.receiving import take_in
 from citadel_pbem.rules import cards
 from citadel_pbem.rules.levels import LEVELS
 from citadel_pbem.rules.odds import fight_odds

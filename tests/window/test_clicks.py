@@ -5,11 +5,9 @@ from tkinter import font, ttk
 
 import pytest
 
-from citadel_pbem.play.accounts import save_account
-from citadel_pbem.play.noticeboard import post_notice
-from citadel_pbem.play.notices import NoticeKind
-from citadel_pbem.play.sending import usual_way
-from citadel_pbem.profile.state import Delivery
+from citadel_pbem.games.sending import usual_way
+from citadel_pbem.mail.account import save_account
+from citadel_pbem.profile.state import Delivery, Notice, NoticeKind
 from citadel_pbem.rules import cards
 from citadel_pbem.rules.terms import PRESETS
 from citadel_pbem.typed import write_setup
@@ -115,7 +113,7 @@ def test_an_invitation_shows_a_notice_once(windows):
     player = windows("me", "Kim", table.file())
     for text in ("", "It came in pieces."):
         if text:
-            post_notice(player.app.profile, table.game.id, NoticeKind.DAMAGED_TURN, text)
+            player.app.profile.post(Notice(NoticeKind.DAMAGED_TURN, text, table.game.id))
         player.app.refresh()
         player.settle()
     assert player.text().count("It came in pieces.") == 1 and "It came in pieces." not in player.news()

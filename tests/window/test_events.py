@@ -3,17 +3,17 @@
 import re
 import tkinter as tk
 from functools import partial
-from pathlib import Path
 
 import pytest
 
+from citadel_pbem.games.game import load, reloaded
+from citadel_pbem.games.sending import mark_sent
 from citadel_pbem.mail.account import stored_account
 from citadel_pbem.mail.letter import Letter
-from citadel_pbem.play.changes import mark_sent
-from citadel_pbem.play.stored_game import load, reloaded
-from citadel_pbem.profile.home import Profile
+from citadel_pbem.profile.profile import Profile
 from tests.helpers.defective_files import FIND_GREAT, IN, WAIT
 from tests.helpers.game_table import Table, seat_profile
+from tests.helpers.mail_games import arrive
 from tests.helpers.mail_servers import PASSWORD
 from tests.helpers.plain_citadel import SETUP, orders, played, ready
 from tests.helpers.window_driver import widgets_in
@@ -193,23 +193,20 @@ def test_turns_arrive_unattended_and_interrupt_no_orders(seated, post, cli):
     player = seated(played(IN, None), "good")
     player.app.watcher.stop()  # The test says when it looks.
     player.click("‹ Home", "Watch for new turns", "Open game")
-    player.app.watch.mail.use_password(stored_account(player.app.profile), PASSWORD)
+    player.app.mail.use_password(stored_account(player.app.profile), PASSWORD)
     player.click_square("1C1")
     screen = player.screen
-    Path("downloads").mkdir()
-    Path("downloads/a.json").write_bytes(waiting.play().file())
-    Path("downloads/b.json").write_bytes(ready(seed=5).file())
-    post.deliver("good@example.org", Letter(ready(seed=6).game).email().as_bytes())
+    post.deliver("good@example.org", *(Letter(it.game).email().as_bytes() for it in (waiting.play(), ready(seed=6))))
     player.app.watcher.tick()
     player.settle()
     assert player.screen is screen and not player.app.dialogs and screen.orders.draft.plan.has_orders("H1")
-    assert all(words in news(player) for words in ("Turn 3 is genuine", "in Downloads: b.json", "invites you"))
+    assert all(words in news(player) for words in ("Turn 3 is genuine", "invites you"))
     player.app.refresh()
     player.settle()
     assert player.root.title().startswith("(3 games waiting)") and len(Profile.open("good").game_ids()) == 3
 
 
-def test_a_waiting_game_shows_the_reply_by_itself_and_offers_a_reminder_after_a_week(seated, monkeypatch):
+def test_a_waiting_game_shows_the_reply_by_itself_and_offers_a_reminder_after_a_week(seated, post, cli, monkeypatch):
     monkeypatch.setattr("citadel_pbem.profile.state.now", lambda: "2001-01-01T00:00:00Z")
     table = played(IN, None)
     player = seated(table, "evil")
@@ -222,9 +219,10 @@ def test_a_waiting_game_shows_the_reply_by_itself_and_offers_a_reminder_after_a_
         again()
         assert len(player.root.clipboard_get()) > 2000 > len(short)
     player.app.watcher.stop()
-    player.app.profile.change_settings(watch_downloads=True)
-    Path("downloads").mkdir()
-    Path("downloads/a.json").write_bytes(table.play(orders=WAIT).file())
+    cli("evil", "account", *post.account_flags("evil"))
+    player.app.mail.use_password(stored_account(player.app.profile), PASSWORD)
+    player.app.profile.change_settings(watch_mail=True)
+    arrive(post, table.play(orders=WAIT))
     player.click("Notes")
     player.type("Half a thought")
     player.app.watcher.tick()

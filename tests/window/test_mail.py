@@ -9,10 +9,10 @@ import pytest
 
 from citadel_pbem import verify
 from citadel_pbem.chain.form import read_turns
+from citadel_pbem.games.game import load
+from citadel_pbem.games.receiving import take_in
 from citadel_pbem.mail.letter import Letter
-from citadel_pbem.play.receiving import take_in
-from citadel_pbem.play.stored_game import load
-from citadel_pbem.profile.home import Profile
+from citadel_pbem.profile.profile import Profile
 from citadel_pbem.window.start import accept_drops
 from tests.helpers.defective_files import CHEATS, DAMAGE, IN, WAIT
 from tests.helpers.game_table import Table, cheated

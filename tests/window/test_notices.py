@@ -2,25 +2,21 @@
 
 import errno
 import re
-from pathlib import Path
-from tkinter import ttk
 
 import pytest
 
+from citadel_pbem.games.receiving import take_in
 from citadel_pbem.mail.account import stored_account
-from citadel_pbem.play.labels import Label
-from citadel_pbem.play.receipt import Source
-from citadel_pbem.play.receiving import take_in
+from citadel_pbem.mail.envelope import Envelope
 from citadel_pbem.profile.drafts import DraftFile
-from citadel_pbem.profile.home import Profile
+from citadel_pbem.profile.profile import Profile
 from citadel_pbem.window import watching
 from tests.helpers import returned_emails
 from tests.helpers.bad_disks import unwritable
 from tests.helpers.defective_files import IN, WAIT
 from tests.helpers.mail_games import EVIL, GOOD, arrive, attached, invitations, signed_turn_3
 from tests.helpers.mail_servers import PASSWORD
-from tests.helpers.plain_citadel import played, ready
-from tests.helpers.window_driver import widgets_in
+from tests.helpers.plain_citadel import played
 
 evil = pytest.fixture(signed_turn_3, name="evil")
 TURN_4 = played(IN, None, WAIT)
@@ -28,13 +24,12 @@ TURN_4 = played(IN, None, WAIT)
 
 @pytest.fixture
 def player(evil, windows, monkeypatch):
-    """Evil's window, which watches the mail and Downloads whenever the test says."""
+    """Evil's window, which watches the mail whenever the test says."""
     monkeypatch.setattr(watching, "TICK_MILLISECONDS", 10**6)
     monkeypatch.setattr(watching, "TICKS_BETWEEN_ROUNDS", 1)
-    Path("downloads").mkdir()
-    Profile.open("evil").change_settings(watch_mail=True, watch_downloads=True, backup_offered=True, send_by="account")
+    Profile.open("evil").change_settings(watch_mail=True, backup_offered=True, send_by="account")
     player = windows("evil")
-    player.app.watch.mail.use_password(stored_account(player.app.profile), PASSWORD)
+    player.app.mail.use_password(stored_account(player.app.profile), PASSWORD)
     return player
 
 
@@ -83,7 +78,7 @@ def test_on_another_screen_a_new_notice_is_announced_and_goes_with_its_cause(pla
 def test_every_notice_can_be_reached_on_home(player):
     tables = invitations([GOOD] * 5)
     for table in tables:
-        take_in(player.app.profile, b'{"format": "citadel-pbem", "t', Source.MAIL, Label(game=table.game.id[:8]))
+        take_in(player.app.profile, b'{"format": "citadel-pbem", "t', Envelope(game=table.game.id[:8]))
     player.root.geometry("980x600")
     player.app.refresh()
     player.settle()
@@ -91,23 +86,9 @@ def test_every_notice_can_be_reached_on_home(player):
     for more in ("3 more notices", "3 more notices"):
         player.click(more)
         seen += player.text()
-    assert len(set(re.findall(r"(\w[\w ]* with .*\(.*\)): A turn could not", seen))) == 5
+    assert len(set(re.findall(r"(\w[\w ]* with .*\(.*\)): An email from “” could not", seen))) == 5
     assert not any(table.game.id[:8] in seen for table in tables)
     player.click("Open game")
-
-
-def test_four_offered_downloads_are_all_named_and_opened(player):
-    for seed in range(1, 5):
-        Path("downloads", f"game {seed}.json").write_bytes(ready(seed=seed).file())
-    look(player)
-    assert all(f"game {seed}.json" in player.news() for seed in range(1, 5))
-    player.click(next(it for it in widgets_in(player.app.news) if is_opener(it)))
-    look(player)
-    assert len(player.app.profile.game_ids()) == 5 and "Downloads" not in player.news()
-
-
-def is_opener(widget):
-    return isinstance(widget, ttk.Button) and widget.cget("text") == "Open them"
 
 
 def test_check_mail_during_the_windows_own_round_waits_for_it(player, post):

@@ -4,7 +4,7 @@ import tkinter as tk
 
 import pytest
 
-from citadel_pbem.profile.home import Profile
+from citadel_pbem.profile.profile import Profile
 from tests.helpers.defective_files import IN
 from tests.helpers.game_table import seat_profile
 from tests.helpers.plain_citadel import played, ready

@@ -6,10 +6,10 @@ from pathlib import Path
 from citadel_pbem import verify
 from citadel_pbem.chain.seat import Decision
 from citadel_pbem.chain.verdict import check
-from citadel_pbem.play import signing
-from citadel_pbem.play.changes import mark_sent
-from citadel_pbem.play.stored_game import load
-from citadel_pbem.profile.home import Profile
+from citadel_pbem.games import signing
+from citadel_pbem.games.game import load
+from citadel_pbem.games.sending import mark_sent
+from citadel_pbem.profile.profile import Profile
 from citadel_pbem.rules import cards
 from citadel_pbem.rules.terms import PRESETS, changed_terms
 from citadel_pbem.typed import read_setup, write_setup

@@ -6,12 +6,12 @@ from tkinter import ttk
 from typing import TypeVar
 
 from ...errors import Refusal
+from ...games.listing import summaries
+from ...games.mailbox import MailRound
 from ...mail.account import Account, make_account, stored_account
 from ...mail.providers import PROVIDERS, Server, provider_of
 from ...mail.servers import try_account
 from ...picture.pen import GOLD, SECRET
-from ...play.listing import summaries
-from ...play.round import MailRound
 from ..screen import Shell
 from ..widgets.controls import Command, TextBox, field, label, row
 from ..widgets.dialog import Dialog, show_message
@@ -82,7 +82,7 @@ class AccountDialog(Dialog):
         typed_password = self._password.get()
 
         def sign_in(_: Progress) -> None:
-            password = typed_password or self._shell.watch.mail.password_for(account)
+            password = typed_password or self._shell.mail.password_for(account)
             if not password:
                 raise Refusal("no-password", "Type the app password first.")
             try_account(account, password)
@@ -110,7 +110,7 @@ def _store_account(app: Shell, account: Account | None, password: str, then: Com
     """Stores the account and its password, or removes the account if it is None."""
 
     def store(_: Progress) -> bool:
-        return app.watch.mail.save_account(account, password)
+        return app.mail.save_account(account, password)
 
     def show_outcome(is_password_kept: bool) -> None:
         app.refresh()
@@ -144,7 +144,7 @@ def run_with_account(
         else:
             _ask_password(app, account, run_or_ask)
 
-    app.jobs.run("Asking the key store…", lambda _: app.watch.mail.password_for(account), run_or_ask)
+    app.jobs.run("Asking the key store…", lambda _: app.mail.password_for(account), run_or_ask)
 
 
 def _ask_password(app: Shell, account: Account, then: Callable[[str], object]) -> None:
@@ -154,7 +154,7 @@ def _ask_password(app: Shell, account: Account, then: Callable[[str], object]) -
 
     def go_on() -> None:
         password = entry.get()
-        app.watch.mail.use_password(account, password)
+        app.mail.use_password(account, password)
         dialog.close()
         then(password)
 
@@ -167,8 +167,8 @@ def check_mail(app: Shell) -> None:
     """Fetches, answers and sends turns by the mail account, and reports on that in a dialog."""
 
     def run_round(account: Account, password: str, progress: Progress) -> tuple[MailRound, list[str]]:
-        result = app.watch.mail.check(account, password, progress)
-        notices = app.watch.notices(summaries(app.profile))
+        result = app.mail.check(account, password, progress)
+        notices = app.mail.notices(summaries(app.profile))
         return result, result.lines(notices)
 
     def show_report(outcome: tuple[MailRound, list[str]]) -> None:

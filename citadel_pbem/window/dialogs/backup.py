@@ -2,8 +2,8 @@
 
 from ...chain.turns import MAX_ARRIVAL
 from ...errors import Refusal
-from ...play.backing_up import SET_SECRET_ASIDE, WHAT_A_BACKUP_DOES, back_up, restore, what_a_restore_sets_aside
-from ...profile.backup import check_passphrase
+from ...games.saving import back_up
+from ...profile.backup import SET_SECRET_ASIDE, WHAT_A_BACKUP_DOES, check_passphrase, restore, what_a_restore_sets_aside
 from ...profile.disk import read_file
 from ..screen import Banner, Shell
 from ..widgets.controls import field

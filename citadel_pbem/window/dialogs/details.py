@@ -4,12 +4,11 @@ import tkinter as tk
 from tkinter import ttk
 
 from ...chain.keys import fingerprint
+from ...games.game import StoredGame, set_address, set_auto_reply
+from ...games.names import name_of
+from ...games.opponents import acquaintance
+from ...games.sending import letter_for
 from ...mail.address import full_address
-from ...play.cautions import acquaintance
-from ...play.changes import set_address, set_auto_reply
-from ...play.game_names import name_of
-from ...play.sending import letter_for
-from ...play.stored_game import StoredGame
 from ...rules.words import quoted
 from ..screen import Shell
 from ..widgets.controls import field, label
@@ -22,7 +21,7 @@ def show_details(app: Shell, stored: StoredGame) -> None:
     dialog = Dialog(app, name_of(stored), width=800)
     if not stored.is_practice:  # Practice has keys of its own, whose fingerprints would only mislead.
         _add_players(app, dialog, stored)
-    if stored.illegal_turns or stored.forked_turns:
+    if stored.illegal_turns or stored.folder.evidence("fork"):
         what = "the illegal turn" if stored.illegal_turns else "a turn that exists in two versions"
         evidence = f"The signed evidence of {what} is in {stored.folder.evidence_path}"
         label(dialog.body, evidence, pady=(0, app.theme.px(8)))

@@ -1,10 +1,9 @@
 """This module saves a game's board as a picture, or its story as text, in a file that the player chooses."""
 
 from ...chain.verdict import Verdict
+from ...games.saving import PICTURE, STORY, write_outside
+from ...games.sending import save_folder
 from ...picture.poster import poster_png
-from ...play.file_kinds import PICTURE, STORY
-from ...play.sending import save_folder
-from ...profile.saving import write_outside
 from ...rules.position import View
 from ...story.narration import as_text, tell
 from ..screen import Shell

@@ -10,10 +10,10 @@ import platformdirs
 
 from ...chain.turns import MAX_ARRIVAL
 from ...errors import Refusal
+from ...games.briefing import Receipt, most_important
+from ...games.downloads import Downloaded, open_newest
+from ...games.receiving import holds_a_turn, take_in
 from ...picture.pen import GOLD
-from ...play.downloads import Downloaded, Downloads
-from ...play.receipt import Receipt, most_important
-from ...play.receiving import holds_a_turn, take_in
 from ...profile.disk import read_file
 from ..screen import Shell
 from ..widgets.controls import is_typing
@@ -75,8 +75,8 @@ def open_downloads(app: Shell) -> None:
             problems = "\n\n".join(found.problems[-_MOST_PROBLEMS_SHOWN:])
             show_message(app, "Not everything could be opened", problems, GOLD)
 
-    downloads = Downloads(app.profile, platformdirs.user_downloads_path())
-    app.jobs.run("Looking in Downloads…", lambda _: downloads.open_unread(), show)
+    folder = platformdirs.user_downloads_path()
+    app.jobs.run("Looking in Downloads…", lambda _: open_newest(app.profile, folder), show)
 
 
 def _show_receipts(app: Shell, receipts: list[Receipt]) -> None:

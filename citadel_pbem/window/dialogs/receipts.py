@@ -3,13 +3,11 @@
 from functools import partial
 
 from ...chain.verdict import last_good
-from ...play.briefing import LEGAL_TURN_OFFER
-from ...play.forfeits import play_on
-from ...play.forks import switch_version
-from ...play.receipt import Receipt
-from ...play.round import about_game
-from ...play.stored_game import StoredGame, reloaded
-from ...play.unusable import game_meant_by
+from ...games.briefing import LEGAL_TURN_OFFER, Receipt
+from ...games.disputes import play_on, switch_version
+from ...games.game import StoredGame, reloaded
+from ...games.mailbox import about_game
+from ...games.receiving import game_meant_by
 from ...story.broken_rules import rule_for
 from ..screen import Banner, Shell
 from ..widgets.dialog import Dialog, confirm, show_message

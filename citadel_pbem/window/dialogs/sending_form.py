@@ -5,24 +5,16 @@ from collections.abc import Callable
 from tkinter import ttk
 
 from ...errors import Refusal
+from ...games.game import StoredGame, set_address
+from ...games.sending import WAYS, Way, checked_link, lacks_app_link, usual_way
 from ...mail.account import stored_account
 from ...mail.address import full_address
-from ...play.changes import set_address
-from ...play.sending import Way, checked_link, lacks_app_link, usual_way
-from ...play.stored_game import StoredGame
 from ...profile.state import Delivery
 from ..screen import Shell
 from ..widgets.controls import field, label
 from ..widgets.dialog import Dialog
 from .account import AccountDialog
 
-_WAYS = {
-    Way.GMAIL: "Gmail, in my web browser",
-    Way.OUTLOOK: "Outlook.com or Hotmail, in my web browser",
-    Way.TEXT: "Yahoo, GMX, another website or a chat: I will paste the turn in",
-    Way.MAIL_PROGRAM: "A mail program on this computer, such as Apple Mail or Thunderbird",
-    Way.ACCOUNT: "Let this program send it for me (it needs an app password)",
-}
 _WHY_A_LINK = (
     "If you were sent a link to it, paste that one. Or put the file that you start it from, such as "
     "Citadel-Windows.exe, in your Google Drive or Dropbox, and paste its sharing link. "
@@ -74,8 +66,8 @@ class SendingForm(Dialog):
     def _add_ways(self) -> None:
         px = self.app.theme.px
         label(self.body, "How do you send email? The program remembers it.", "Bold.TLabel", pady=(px(4), px(2)))
-        for way, text in _WAYS.items():
-            ttk.Radiobutton(self.body, text=text, value=way, variable=self._way).pack(anchor="w", pady=px(3))
+        for way, words in WAYS.items():
+            ttk.Radiobutton(self.body, text=words.choice, value=way, variable=self._way).pack(anchor="w", pady=px(3))
 
     def _add_link_field(self) -> ttk.Entry:
         """Adds the question where a friend can get the program, and returns the field for the answer."""

@@ -4,9 +4,9 @@ import tkinter as tk
 from tkinter import ttk
 
 from ...chain.keys import fingerprint
+from ...games.sending import checked_link
+from ...games.signing import checked_name
 from ...mail.address import full_address
-from ...play.sending import checked_link
-from ...play.signing import checked_name
 from ..screen import Shell
 from ..text_size import sizes_that_fit
 from ..widgets.controls import field, label, row
@@ -15,7 +15,6 @@ from ..widgets.dialog import Dialog
 # By the name of the setting that each one turns on or off.
 _SWITCHES = {
     "playback": "Play each new turn on the board",
-    "watch_downloads": "While this window is open, notice new turns in Downloads",
     "watch_mail": "While this window is open, check the mail account every few minutes",
 }
 

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from ...chain.seat import Decision
 from ...errors import Caution
-from ...play import signing
-from ...play.inviting import UNSIGNED_INVITATION
-from ...play.sending import Way, usual_way
-from ...play.stored_game import StoredGame
+from ...games import signing
+from ...games.game import StoredGame
+from ...games.sending import WAYS, usual_way
+from ...games.signing import UNSIGNED_INVITATION
 from ..screen import Shell
 from ..widgets.dialog import confirm
 from ..widgets.jobs import Progress
@@ -26,7 +26,6 @@ _QUESTIONS = {
     signing.GIVES_CITADEL_AWAY: _Question("Give your citadel away?", "Sign it anyway"),
     UNSIGNED_INVITATION: _Question("Replace your unsigned invitation?", "Replace it"),
 }
-_SENDING_VERBS = {Way.TEXT: "copy", Way.ACCOUNT: "send"}
 
 
 def sign_and_send(app: Shell, stored: StoredGame, decision: Decision) -> None:
@@ -69,5 +68,4 @@ def sign_label(app: Shell, stored: StoredGame | None, turn_name: str = "") -> st
     way = usual_way(app.profile)
     if not way:
         return f"Sign {turn_name or 'the turn'}"
-    verb = _SENDING_VERBS.get(way, "email")
-    return f"Sign and {verb} {turn_name}".strip()
+    return f"Sign and {WAYS[way].verb} {turn_name}".strip()

@@ -1,8 +1,8 @@
 """This module starts a new game or a practice game, from whichever screen asks for one."""
 
-from ...play.inviting import invite
-from ...play.practice import Practice
-from ...play.stored_game import StoredGame
+from ...games.game import StoredGame
+from ...games.practice import Practice
+from ...games.signing import invite
 from ...rules.terms import Terms
 from ...rules.values import Side
 from ..screen import Shell

@@ -3,8 +3,8 @@
 import tkinter as tk
 from tkinter import ttk
 
+from ...games.game import StoredGame
 from ...maps import are_standard, maps_notice
-from ...play.stored_game import StoredGame
 from ...rules.terms import TERMS, Terms, term_value
 from ...story.terms import departures, kind_of_game, part_to_play, waking_rule
 from ..widgets.controls import label, row

@@ -4,9 +4,9 @@ import tkinter as tk
 from functools import partial
 
 from ...chain.seat import Decision
-from ...play.rematch import rematch_offers, score_sentence
-from ...play.signing import resign
-from ...play.stored_game import StoredGame, draft_file, load
+from ...games.game import StoredGame, draft_file, load
+from ...games.opponents import rematch_offers, score_sentence
+from ...games.signing import resign
 from ...rules.values import Side, other
 from ..dialogs.receipts import ask_to_play_on
 from ..dialogs.signing import sign_and_send, sign_label, sign_with

@@ -7,9 +7,9 @@ from tkinter import font as tkfont
 from tkinter import ttk
 from typing import NamedTuple
 
+from ...games.listing import Summary
+from ...games.names import GameName
 from ...picture.pen import cut_to_fit
-from ...play.game_names import GameName
-from ...play.listing import Summary
 from ..widgets.controls import table
 from ..widgets.theme import ALARM, QUIET, Theme
 

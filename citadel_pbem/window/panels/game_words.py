@@ -1,22 +1,15 @@
 """This module words what a game's screen says around the board: its titles, the verdict, and a beginner's hint."""
 
 from ...chain.verdict import Verdict
-from ...play.briefing import briefing
-from ...play.forfeits import signed_by
-from ...play.game_names import name_of
-from ...play.opponents import wants_hints
-from ...play.sending import Way, usual_way
-from ...play.steps import Step
-from ...play.stored_game import StoredGame, draft_file
+from ...games.briefing import briefing
+from ...games.disputes import signed_by
+from ...games.game import StoredGame, draft_file
+from ...games.names import name_of
+from ...games.opponents import wants_hints
+from ...games.sending import Way, usual_way
 from ...rules.position import View
 from ...rules.words import quoted
 from ..screen import Banner
-
-_HINTS = {
-    Step.ORDERS: "",  # The draft gives its own, order by order.
-    Step.REPLY: "Minions take orders only once a hero has found them. Until then, just reply.",
-    Step.SEND: "Send this turn, if you have not. When the reply comes, copy that whole email, and press Paste reply.",
-}
 
 
 def header_titles(stored: StoredGame | None, view: View, illegal: Verdict | None) -> tuple[str, str]:
@@ -41,24 +34,20 @@ def result_title(stored: StoredGame | None, view: View) -> str:
     return "You win" if winner == stored.side else "You lose"
 
 
-def verdict_and_warnings(
-    stored: StoredGame | None, step: Step, illegal: Verdict | None, banner: Banner | None
-) -> list[Banner]:
+def verdict_and_warnings(stored: StoredGame | None, illegal: Verdict | None, banner: Banner | None) -> list[Banner]:
     """Returns the banners that lead the news: the verdict on the newest turn, and then any warnings.
 
     `banner` is what the opening of a file has come to, if one has just been opened.
     """
     banners = []
-    if verdict := _verdict_banner(stored, step, illegal, banner):
+    if verdict := _verdict_banner(stored, illegal, banner):
         banners.append(verdict)
     if stored:
         banners += _briefing_banners(stored)
     return banners
 
 
-def _verdict_banner(
-    stored: StoredGame | None, step: Step, illegal: Verdict | None, banner: Banner | None
-) -> Banner | None:
+def _verdict_banner(stored: StoredGame | None, illegal: Verdict | None, banner: Banner | None) -> Banner | None:
     """Returns the given banner, unless it repeats the offence. In its place comes where a stored game stands."""
     if illegal and banner and banner.text.startswith(illegal.message):  # The offence has a panel of its own.
         banner = None if stored else Banner(banner.text.removeprefix(illegal.message), "warn")
@@ -66,7 +55,7 @@ def _verdict_banner(
         return banner
     if illegal:
         return Banner(f"{stored.standing()} {signed_by(illegal)}", "warn")
-    if stored.is_practice or step is Step.SEND or stored.needs_mending:  # Its notice says so.
+    if stored.is_practice or stored.may_send or stored.needs_mending:  # Its notice says so.
         return None
     return Banner(f"Turn {stored.turns} is genuine and legal. {stored.standing()}")
 
@@ -80,9 +69,14 @@ def _briefing_banners(stored: StoredGame) -> list[Banner]:
     return banners + [Banner(warning, "warn") for warning in game_briefing.warnings]
 
 
-def first_hint(stored: StoredGame, step: Step) -> str | None:
+def first_hint(stored: StoredGame) -> str | None:
     """Returns the hint with which a game's screen opens, or None if the screen is to have no line for hints."""
-    is_by_account = step is Step.SEND and usual_way(stored.profile) is Way.ACCOUNT  # Then nothing is pasted.
-    if step not in _HINTS or is_by_account or stored.game.audit:
+    if stored.due in ("roster", "orders"):
+        hint = ""  # The draft gives its own, order by order.
+    elif stored.due == "reply":
+        hint = "Minions take orders only once a hero has found them. Until then, just reply."
+    elif stored.may_send and not stored.game.audit and usual_way(stored.profile) is not Way.ACCOUNT:
+        hint = "Send this turn, if you have not. When the reply comes, copy that whole email, and press Paste reply."
+    else:
         return None
-    return _HINTS[step] if wants_hints(stored.profile, stored) else None
+    return hint if wants_hints(stored.profile, stored) else None

@@ -5,10 +5,9 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from tkinter import ttk
 
-from ...play.changes import set_address
-from ...play.noticeboard import dismiss
-from ...play.notices import Notice
-from ...play.stored_game import load
+from ...games.game import load, set_address
+from ...games.notices import dismiss
+from ...profile.state import Notice
 from ...rules.words import counted
 from ..screen import Shell
 from ..widgets.controls import button, destroy_children, label, row, shrink

@@ -7,11 +7,21 @@ from tkinter import ttk
 
 from ... import desktop
 from ...errors import Refusal
+from ...games.game import StoredGame
+from ...games.listing import summary_of
+from ...games.mailbox import about_game
+from ...games.sending import (
+    WAYS,
+    HandedOver,
+    Way,
+    hand_over,
+    lacks_app_link,
+    letter_for,
+    save_as,
+    save_folder,
+    usual_way,
+)
 from ...mail.account import Account
-from ...play.listing import summary_of
-from ...play.round import about_game
-from ...play.sending import HandedOver, Way, hand_over, lacks_app_link, letter_for, save_as, save_folder, usual_way
-from ...play.stored_game import StoredGame
 from ...profile.state import Delivery
 from ..command_ids import CommandId
 from ..dialogs.account import run_with_account
@@ -22,13 +32,6 @@ from ..widgets.controls import Command, button, label, row
 from ..widgets.file_dialogs import ask_where
 from ..widgets.jobs import Progress
 from .endings import add_rematch_button
-
-_SEND_LABELS = {
-    Way.GMAIL: "Send it with Gmail",
-    Way.OUTLOOK: "Send it with Outlook",
-    Way.TEXT: "Copy it",
-}
-_WAYS_THAT_SEND_WHOLE = (Way.MAIL_PROGRAM, Way.ACCOUNT)
 
 
 class SendPanel(ttk.Frame):
@@ -71,7 +74,7 @@ class SendPanel(ttk.Frame):
             return "Check the address…"
         if way is None or has_questions(self.stored):
             return "Send it…"
-        return _SEND_LABELS.get(way, "Send it")
+        return WAYS[way].button
 
     def _add_waiting_buttons(self, controls: ttk.Frame) -> None:
         """Adds at most two buttons for a turn that has left: a rematch or a reminder, and ways to open the reply.
@@ -109,7 +112,8 @@ class SendPanel(ttk.Frame):
         entries: dict[str, Command] = {}
         if has_left:
             entries["Send it again"] = self.send_turn
-        if self.stored.turns > 1 and usual_way(self.app.profile) not in _WAYS_THAT_SEND_WHOLE:
+        way = usual_way(self.app.profile)
+        if self.stored.turns > 1 and not (way and WAYS[way].attaches_game):
             entries["Send the whole game, if they cannot open it"] = partial(self.send_turn, whole=True)
         entries["Send it another way…"] = partial(self.send_turn, ask_way=True)
         entries["Copy it as text"] = partial(self._send_by, self.stored, Way.TEXT)
@@ -158,7 +162,7 @@ class SendPanel(ttk.Frame):
     def _send_by_account(self, account: Account, password: str, _: Progress) -> str | Refusal:
         """Sends the turn, and returns the Refusal if that fails, so that the panel is refreshed in either case."""
         try:
-            return self.app.watch.mail.send(self.stored, account, password)
+            return self.app.mail.send(self.stored, account, password)
         except Refusal as refusal:
             return refusal
 

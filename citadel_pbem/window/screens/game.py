@@ -8,10 +8,9 @@ from typing import Self
 from ...chain.verdict import Verdict
 from ...editors.orders import OrdersDraft
 from ...editors.timeline import Timeline
-from ...play.listing import notices_of
-from ...play.notices import Notice
-from ...play.steps import Step, step_for
-from ...play.stored_game import StoredGame, load_if_sound, reloaded
+from ...games.game import StoredGame, load_if_sound, reloaded
+from ...games.notices import notices_of
+from ...profile.state import Notice
 from ...rules.position import Position, View
 from ...story.deeds import Moment
 from ...story.scoreboard import level_clue, scoreboard
@@ -50,14 +49,12 @@ class GameScreen(Screen):
         if isinstance(game, StoredGame):
             self.stored = game
             self.view = game.view
-            self.step = step_for(game)
-            draft = OrdersDraft(game) if self.step is Step.ORDERS else None
+            draft = OrdersDraft(game) if game.due in ("roster", "orders") else None
             self.timeline = Timeline(game.view, draft, None if game.needs_mending else game.illegal_turn)
             self._news_since = game.news_since
         else:
             self.stored = None
             self.view = game
-            self.step = Step.LOOK
             self.timeline = Timeline(game, None, illegal)
             self._news_since = 0
         self.orders: OrdersPanel | None = None
@@ -67,8 +64,7 @@ class GameScreen(Screen):
         self._banner = banner
 
     def prepare(self) -> Self:
-        # They are worked out only once, since some warnings leave the profile when the turn is marked as seen.
-        self._lead_banners = verdict_and_warnings(self.stored, self.step, self.timeline.illegal, self._banner)
+        self._lead_banners = verdict_and_warnings(self.stored, self.timeline.illegal, self._banner)
         return super().prepare()
 
     def send_turn_when_idle(self) -> None:
@@ -133,7 +129,7 @@ class GameScreen(Screen):
     def _add_strips_above_board(self) -> None:
         """Adds the result or a beginner's hint, the scoreboard, and Evil's list of the heroes."""
         self._hint_line: HintLine | None = None
-        self._hint = first_hint(self.stored, self.step) if self.stored else None
+        self._hint = first_hint(self.stored) if self.stored else None
         self._result = result_title(self.stored, self.view)
         self._result_label = ttk.Label(self, style="Result.TLabel", anchor="center")
         if self._result:
@@ -185,13 +181,13 @@ class GameScreen(Screen):
             self.orders = OrdersPanel(foot, self.app, self.timeline.draft, self.board, self._show_orders)
             self.orders.pack(fill="x")
             self.commands |= self.orders.commands
-        elif self.step in (Step.REPLY, Step.CLOSING):
+        elif stored.due in ("reply", "closing"):
             self.commands[CommandId.SIGN] = add_reply_panel(self.app, foot, stored)
         elif stored.winner or stored.illegal_turn:
-            add_end_panel(self.app, foot, stored, still_to_send=self.step is Step.SEND)
+            add_end_panel(self.app, foot, stored, still_to_send=stored.may_send)
         if stored.may_resign:
             self.commands[CommandId.RESIGN] = partial(ask_resign, self.app, stored)
-        if self.step is Step.SEND:
+        if stored.may_send:
             note = self.send_panel.note if self.send_panel else ""  # The note outlasts a rebuild.
             self.send_panel = SendPanel(foot, self.app, note)
             self.send_panel.show(stored)
@@ -207,7 +203,8 @@ class GameScreen(Screen):
         if not current:  # Home tells of the damage.
             return
         self._notice_list.show(notices_of(current))
-        if current.game.hashes == self.stored.game.hashes and step_for(current) is self.step:
+        has_same_panels = (current.due, current.may_send) == (self.stored.due, self.stored.may_send)
+        if current.game.hashes == self.stored.game.hashes and has_same_panels:
             self.stored = current
             if self.send_panel:
                 self.send_panel.show(current)

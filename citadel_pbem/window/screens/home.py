@@ -5,16 +5,15 @@ from functools import partial
 from tkinter import ttk
 from typing import NamedTuple
 
+from ...games.game import load, put_away
+from ...games.listing import Summary, games_waiting
+from ...games.names import game_names
+from ...games.practice import Practice
+from ...games.sending import Way, hand_over
+from ...games.signing import has_unsigned_citadel
 from ...mail.account import stored_account
-from ...play.changes import put_away
-from ...play.game_names import game_names
-from ...play.inviting import has_unsigned_citadel
-from ...play.listing import Summary, games_waiting
-from ...play.notices import Notice
-from ...play.practice import Practice
-from ...play.sending import Way, hand_over
-from ...play.stored_game import load
-from ...profile.home import Profile
+from ...profile.profile import Profile
+from ...profile.state import Notice
 from ...rules.words import counted
 from ..command_ids import CommandId
 from ..panels.game_list import GameList, GameRow
@@ -98,16 +97,17 @@ class HomeScreen(ScreenWithSidebar):
     def _fill_sidebar(self, sidebar: ttk.Frame) -> None:
         app = self.app
         command_ids = list(_SIDEBAR_COMMANDS)
-        if stored_account(app.profile):
+        has_account = stored_account(app.profile) is not None
+        if has_account:
             command_ids.append(CommandId.CHECK_MAIL)
         for command_id in command_ids:
             style = "Gold.TButton" if command_id is CommandId.NEW_GAME else "Side.TButton"
             button(sidebar, command_id.label, partial(app.run, command_id), style, fill="x", pady=self.px(2))
-        settings = app.profile.settings()
-        self._is_watching = tk.BooleanVar(self, settings.watch_downloads or settings.watch_mail)
-        switch = ttk.Checkbutton(sidebar, text="Watch for new turns", variable=self._is_watching)
-        switch.configure(style="Night.TCheckbutton", command=self._store_watching)
-        switch.pack(anchor="w", pady=self.px(6))
+        if has_account:
+            self._is_watching = tk.BooleanVar(self, app.profile.settings().watch_mail)
+            switch = ttk.Checkbutton(sidebar, text="Watch for new turns", variable=self._is_watching)
+            switch.configure(style="Night.TCheckbutton", command=self._store_watching)
+            switch.pack(anchor="w", pady=self.px(6))
 
     def _subtitle(self) -> str:
         """Returns the line under the title, which says how many games wait for the player."""
@@ -211,9 +211,7 @@ class HomeScreen(ScreenWithSidebar):
         return Practice(self.app.profile).player if self._rows[game_id].is_practice else self.app.profile
 
     def _store_watching(self) -> None:
-        """Turns the watching of both Downloads and the mail on or off, as the tick says."""
-        is_watching = self._is_watching.get()
-        self.app.profile.change_settings(watch_downloads=is_watching, watch_mail=is_watching)
+        self.app.profile.change_settings(watch_mail=self._is_watching.get())
         self.app.update_title_and_notices()
 
 

@@ -4,13 +4,12 @@ from functools import partial
 from tkinter import ttk
 from typing import Self
 
+from ...games.briefing import briefing
+from ...games.game import StoredGame, put_away, reloaded
+from ...games.names import name_of
+from ...games.notices import notices_of
 from ...mail.address import usable_address
-from ...play.briefing import briefing
-from ...play.changes import put_away
-from ...play.game_names import name_of
-from ...play.listing import notices_of
-from ...play.notices import Notice
-from ...play.stored_game import StoredGame, reloaded
+from ...profile.state import Notice
 from ...rules.values import Side, other
 from ...rules.words import quoted
 from ..dialogs.starting import start_practice

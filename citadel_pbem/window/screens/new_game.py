@@ -5,9 +5,9 @@ from functools import partial
 from tkinter import ttk
 from typing import Self
 
+from ...games.opponents import Opponent, past_opponents
+from ...games.signing import typed_terms
 from ...mail.address import full_address
-from ...play.inviting import typed_terms
-from ...play.opponents import Opponent, past_opponents
 from ...rules.terms import PRESETS, TERMS, Terms, term_value
 from ...rules.values import SIDES, Side
 from ...rules.words import quoted

@@ -6,12 +6,12 @@ from functools import partial
 from tkinter import ttk
 
 from ...editors.roster import RosterDraft
+from ...games.game import StoredGame, reloaded
+from ...games.names import name_of
+from ...games.opponents import wants_hints
 from ...picture.counters import portrait
 from ...picture.level import cell_to_fit, draw_level
 from ...picture.scene import scene_of_view
-from ...play.game_names import name_of
-from ...play.opponents import wants_hints
-from ...play.stored_game import StoredGame, reloaded
 from ...rules.units import Hero, full_wounds
 from ...story.hints import roster_warning
 from ...story.risks import hero_worth

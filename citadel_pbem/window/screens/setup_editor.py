@@ -9,12 +9,11 @@ from tkinter import ttk
 from ...bots.planner import is_shallow
 from ...editors.setup import TOOLS, SetupDraft, Tool
 from ...errors import Illegal
+from ...games.names import name_of
+from ...games.opponents import wants_hints
+from ...games.saving import SETUP, write_outside
 from ...picture import counters
-from ...play.file_kinds import SETUP
-from ...play.game_names import name_of
-from ...play.opponents import wants_hints
 from ...profile.disk import read_file
-from ...profile.saving import write_outside
 from ...rules.setup import check_setup
 from ...story.hints import readable
 from ...typed import MAX_TYPED, read_setup, write_setup

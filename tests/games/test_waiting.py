@@ -1,0 +1,156 @@
+"""What cannot be used yet is read again in each round of mail, and told of once."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from citadel_pbem.chain.verdict import check
+from citadel_pbem.games.game import put_away
+from citadel_pbem.games.receiving import MOST_STRANGERS, take_in
+from citadel_pbem.mail import inbox
+from citadel_pbem.mail.envelope import Envelope
+from citadel_pbem.mail.letter import Letter
+from citadel_pbem.profile.profile import Profile
+from citadel_pbem.rules.terms import PRESETS
+from tests.helpers.arrival_forms import mail
+from tests.helpers.defective_files import IN, NEWER, WAIT
+from tests.helpers.game_table import Table
+from tests.helpers.mail_games import EVIL, arrive, attached, kinds, pasted, signed_turn_3, status, turns
+from tests.helpers.mail_servers import DOWNLOAD
+from tests.helpers.plain_citadel import orders, played
+
+evil = pytest.fixture(signed_turn_3, name="evil")
+MAILBOX = Path("evil/mailbox.json")
+
+
+def at_turn(number):
+    return played(*[IN, None, WAIT, None, WAIT, None, WAIT][: number - 1])
+
+
+def stranger(seed, name="A stranger"):
+    return Table(seed, first="good").play(name=name)
+
+
+def fill_with_strangers(profile):
+    invitations = [stranger(seed) for seed in range(100, 100 + MOST_STRANGERS)]
+    for table in invitations:
+        take_in(profile, table.file(), Envelope())
+    return invitations
+
+
+def test_a_newer_turn_is_told_of_once_and_taken_after_an_update(cli, evil, post, monkeypatch):
+    arrive(post, Table(1, PRESETS["Hunt"].terms).auto(1))
+    with monkeypatch.context() as older:
+        older.setattr("citadel_pbem.arrival.judge.check", lambda _: check(NEWER))
+        assert cli("evil", "mail").received[0]["verdict"] == "newer"
+        result = cli("evil", "mail")
+        assert result.received == [] and kinds(result) == ["strangers"]
+    result = cli("evil", "mail")
+    assert turns(result) == [1] and result.notices == []
+
+
+@pytest.mark.parametrize("trouble", ["newer", "gap", "other version", "stranger"])
+def test_what_is_read_again_brings_back_no_notice_and_sends_nothing_again(cli, evil, post, trouble):
+    other = played(IN).play(comment="Signed on the other computer")
+    emails = {
+        "newer": lambda: [attached(at_turn(4), NEWER)],
+        "gap": lambda: [pasted(at_turn(6)), pasted(at_turn(8))],
+        "other version": lambda: [pasted(other.play(orders=WAIT)), pasted(played(orders("H1"), None, WAIT))],
+        "stranger": lambda: [pasted(Table(1).auto(3))],
+    }
+    post.deliver(EVIL, *emails[trouble]())
+    assert cli("evil", "mail").notices and cli("evil", "games", "--dismiss").notices == []
+    for _ in range(2):
+        post.commands.clear()
+        result = cli("evil", "mail")
+        assert result.received == result.notices == result.sent == [] and post.count(DOWNLOAD)
+
+
+def test_a_turn_that_was_early_and_proves_to_be_of_another_version_says_so(cli, evil, post):
+    other = at_turn(4).play(comment="Signed on the other computer")
+    post.deliver(EVIL, pasted(other.play(orders=WAIT)))
+    assert kinds(cli("evil", "mail")) == ["earlier-turns-missing"]
+    take_in(Profile.open("evil"), at_turn(5).file())
+    assert "other-version" in kinds(cli("evil", "mail"))
+
+
+def test_a_strangers_large_email_is_not_fetched_again(cli, evil, post):
+    post.deliver(EVIL, mail(Letter(Table(1).auto(3).game).paste(short=True), bytes(2**20)))
+    assert [kinds(cli("evil", "mail")) for _ in range(2)] == [["strangers"]] * 2 and post.count(DOWNLOAD) == 1
+
+
+def test_after_a_restore_a_short_turn_is_taken_once_the_turns_before_it_are_there(cli, post):
+    Profile.open("evil").adopt(at_turn(6).secrets["evil"])
+    cli("evil", "account", *post.account_flags("evil"))
+    post.deliver(EVIL, pasted(at_turn(6)))
+    assert kinds(cli("evil", "mail")) == ["strangers"]
+    take_in(Profile.open("evil"), at_turn(3).file())
+    result = cli("evil", "mail")
+    assert kinds(result) == ["earlier-turns-missing"] and "stops at turn 3" in result.message
+    take_in(Profile.open("evil"), at_turn(5).file())
+    result = cli("evil", "mail")
+    assert turns(result) == [6] and result.notices == [] and status(cli, at_turn(6)) == "your-move"
+
+
+def test_short_turns_that_come_in_the_wrong_order_are_all_taken_in_one_round(cli, evil, post):
+    post.deliver(EVIL, *(pasted(at_turn(number)) for number in (8, 6, 7, 5, 4)))
+    result = cli("evil", "mail")
+    assert turns(result) == [4, 5, 6, 7, 8]
+    assert result.notices == [] and json.loads(MAILBOX.read_bytes())["put_off"] == {}
+
+
+def test_a_turn_on_another_version_is_taken_after_a_switch_to_it(cli, evil, post):
+    other = played(IN).play(comment="Signed on the other computer")
+    Path("other.json").write_bytes(other.file())
+    post.deliver(EVIL, pasted(other.play(orders=WAIT)))
+    assert kinds(cli("evil", "mail")) == ["other-version"]
+    cli("evil", "open", "other.json", "--switch")
+    assert turns(cli("evil", "mail")) == [4]
+
+
+def test_an_invitation_that_found_no_room_names_its_sender_and_comes_when_there_is_room(cli, evil, post):
+    crowd = fill_with_strangers(Profile.open("evil"))
+    for seed in (1, 2):
+        arrive(post, stranger(seed, "Kim"), "kim@example.org")
+    message = cli("evil", "mail").message
+    assert "“Kim”" in message and "kim@example.org" in message and "Put some away" in message
+    put_away(Profile.open("evil"), crowd[0].game.id)
+    assert turns(cli("evil", "mail")) == [1]  # There is room for only one.
+    put_away(Profile.open("evil"), crowd[1].game.id)
+    result = cli("evil", "mail")
+    assert turns(result) == [1] and result.notices == []
+
+
+def test_what_is_read_again_is_bounded_and_strangers_push_out_no_friend(cli, evil, post, monkeypatch):
+    monkeypatch.setattr(inbox, "MOST_PUT_OFF", 5)
+    post.deliver(EVIL, pasted(at_turn(6)), *(pasted(Table(seed).auto(3)) for seed in range(1, 9)))
+    cli("evil", "mail")
+    post.commands.clear()
+    written = MAILBOX.stat().st_mtime_ns
+    cli("evil", "mail")
+    assert post.count(DOWNLOAD) == 5 and MAILBOX.stat().st_mtime_ns == written
+    take_in(Profile.open("evil"), at_turn(5).file())
+    assert turns(cli("evil", "mail")) == [6]
+
+
+def test_a_waiting_email_that_has_left_the_inbox_is_forgotten_and_its_notice_stays(cli, evil, post):
+    post.deliver(EVIL, pasted(at_turn(6)))
+    cli("evil", "mail")
+    post.empty()
+    take_in(Profile.open("evil"), at_turn(5).file())
+    result = cli("evil", "mail")
+    assert "Turn 6 came before you had turn 5" in result.message and json.loads(MAILBOX.read_bytes())["put_off"] == {}
+
+
+@pytest.mark.parametrize("form", ["paste", "renamed file"])
+def test_an_email_whose_spaces_became_plus_signs_is_fetched(cli, evil, post, form):
+    table = at_turn(4)
+    subject = Letter(table.game).subject.replace(" ", "+")
+    if form == "paste":
+        head, _, body = pasted(table, subject).partition(b"\n\n")
+        post.deliver(EVIL, head + b"\n\n" + body.replace(b" ", b"+"))
+    else:
+        email = attached(table, table.file()).replace(Letter(table.game).file_name().encode(), b"my.move")
+        post.deliver(EVIL, email.replace(Letter(table.game).subject.encode(), subject.encode()))
+    assert turns(cli("evil", "mail")) == [4]
