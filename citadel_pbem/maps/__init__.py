@@ -1,4 +1,4 @@
-"""Internal. This package holds the twelve standard maps, and reads the text in which a map is written."""
+"""Internal. The twelve standard maps, and the text in which a map is written."""
 
 import unicodedata
 from collections.abc import Sequence
@@ -11,10 +11,7 @@ from ..rules.words import plain
 
 
 def read_map(text: str, name: str = "Own map") -> Level:
-    """Returns the map that a text holds. Raises Refusal if the map has a fault.
-
-    The text has lines of words, and then the rows. Its first line of words is the map's name, in place of `name`.
-    """
+    """Read lines of words, the first of which replaces `name`, and then the rows. Raises Refusal for a fault."""
     word_lines: list[str] = []
     rows: list[str] = []
     for raw_line in text.splitlines():
@@ -23,10 +20,12 @@ def read_map(text: str, name: str = "Own map") -> Level:
             continue
         # Word processors turn three dots into one character.
         row = unicodedata.normalize("NFKC", line).replace(" ", "")
-        if rows or _is_mostly_squares(row):
+        squares = row.count("#") + row.count(".")
+        if rows or squares > len(row) / 2:
             rows.append(row)
         else:
             word_lines.append(line)
+
     if word_lines:
         name = word_lines[0].lstrip("# ")
     level = Level(plain(name)[:40] or "Own map", tuple(rows))
@@ -35,35 +34,26 @@ def read_map(text: str, name: str = "Own map") -> Level:
     return level
 
 
-def _is_mostly_squares(line: str) -> bool:
-    """Says whether more than half of a line is walls and floor, so that it is meant as a row."""
-    squares = line.count("#") + line.count(".")
-    return squares * 2 > len(line)
-
-
 @cache
 def sheets() -> tuple[tuple[Level, Level], ...]:
-    """Returns the front and the back of each of the six sheets."""
-    return tuple((_read_face(f"{number}-front.txt"), _read_face(f"{number}-back.txt")) for number in range(1, 7))
+    """The front and the back of each of the six sheets."""
 
+    def face(file_name: str) -> Level:
+        return read_map(Path(__file__).with_name(file_name).read_text(encoding="utf-8"))
 
-def _read_face(file_name: str) -> Level:
-    """Returns the map on one face of a sheet, from its file in this package."""
-    return read_map(Path(__file__).with_name(file_name).read_text(encoding="utf-8"))
+    return tuple((face(f"{number}-front.txt"), face(f"{number}-back.txt")) for number in range(1, 7))
 
 
 def standard_maps() -> list[Level]:
-    """Returns all twelve maps, sheet by sheet."""
     return [level for sheet in sheets() for level in sheet]
 
 
 def are_standard(levels: Sequence[Level]) -> bool:
-    """Says whether the levels are one face of each sheet, in any order."""
+    """Whether the levels are one face of each sheet, in any order."""
     return all(any(level in sheet for level in levels) for sheet in sheets())
 
 
 def maps_notice(levels: Sequence[Level]) -> str:
-    """Returns the sentence that tells Good whether Evil has used the standard sheets."""
     if are_standard(levels):
         return "The maps are the standard sheets."
     return "The maps are not the six standard sheets: Evil has chosen others."

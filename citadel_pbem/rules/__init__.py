@@ -1,1 +1,1 @@
-"""Internal. This package holds the rules of Citadel, as pure functions: no keys, no files and no clock."""
+"""Internal. The rules of Citadel, as pure functions: no keys, no files and no clock."""

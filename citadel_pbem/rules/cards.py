@@ -1,4 +1,4 @@
-"""A card says what a face-down marker is. This module holds the cards that there are."""
+"""The cards, which say what each face-down marker is."""
 
 from typing import Literal, NamedTuple
 
@@ -9,15 +9,13 @@ _TRAP_COSTS = {"pitfall": 5, "sinkhole": 10}
 
 
 class Card(NamedTuple):
-    """A `Card` is the hidden face of a marker."""
-
     kind: CardKind
     points: int = 0  # of a minion
     to: str | None = None  # the other end of a doorway; a one-way Entrance names none
 
     @property
     def cost(self) -> int:
-        """Returns the card's cost in Evil's points. Only minions and traps cost anything."""
+        """In Evil's points. Only minions and traps cost anything."""
         return self.points or _TRAP_COSTS.get(self.kind, 0)
 
     @property
@@ -26,7 +24,7 @@ class Card(NamedTuple):
 
     @property
     def name(self) -> str:
-        """Returns the card's name as it stands in a sentence, such as "great monster" or "Exit"."""
+        """As it stands in a sentence, such as "great monster" or "Exit"."""
         if self.kind == "minion":
             return MINION_NAMES[self.points]
         if self.kind in _TRAP_COSTS:
@@ -49,12 +47,11 @@ MOST_ALLOWED = {TALISMAN: 1, GREAT_MONSTER: 1, SINKHOLE: 2, PITFALL: 3}  # in on
 
 
 def doorway(exit: str, entrance: str, two_way: bool) -> Cards:
-    """Returns the two cards of a doorway between these squares."""
     return {exit: Card("exit", to=entrance), entrance: Card("entrance", to=exit if two_way else None)}
 
 
 def far_end(cards: Cards, square: str) -> str | None:
-    """Returns the other end of the doorway on this square, whichever way it runs, or None if no card tells."""
+    """The other end of the doorway on this square, whichever way it runs, or None if no card tells."""
     if cards[square].to:
         return cards[square].to
     for start, card in cards.items():
@@ -64,6 +61,5 @@ def far_end(cards: Cards, square: str) -> str | None:
 
 
 def runs_both_ways(cards: Cards, square: str) -> bool:
-    """Says whether the cards on this square and on its far end name each other."""
     end = cards[square].to
     return end is not None and end in cards and cards[end].to == square

@@ -1,4 +1,4 @@
-"""Clues are what the set-up rules and the opened cards imply about the markers that are still face-down."""
+"""What the set-up rules and the opened cards imply about the markers that are still face-down."""
 
 from functools import lru_cache
 
@@ -11,27 +11,25 @@ from .setup import ENDS_OF_A_KIND
 
 
 def times_found(position: Position, card: Card) -> int:
-    """Returns how many of the opened cards are this card."""
     return list(position.found.cards.values()).count(card)
 
 
 def points_found(position: Position) -> int:
-    """Returns what the opened minions and traps cost together."""
     return sum(card.cost for card in position.found.cards.values())
 
 
 def points_unseen(position: Position) -> int:
-    """Returns the most that the face-down minions and traps can cost together."""
+    """The most that the face-down minions and traps can cost together."""
     return position.terms.evil_points - points_found(position)
 
 
 def face_down_on(position: Position, level: int) -> list[str]:
-    """Returns the squares of a level's face-down markers, in no particular order."""
+    """In no particular order."""
     return [square for square in position.found.unopened if level_of(square) == level]
 
 
 def fewest_doorways(position: Position, level: int) -> int:
-    """Returns how many of a level's face-down markers must be ends of doorways."""
+    """How many of a level's face-down markers must be ends of doorways."""
     # Each level has at least two Exits and two Entrances.
     opened_kinds = [card.kind for square, card in position.found.cards.items() if level_of(square) == level]
     ends_not_found = sum(max(0, ENDS_OF_A_KIND - opened_kinds.count(kind)) for kind in ("exit", "entrance"))
@@ -46,7 +44,7 @@ def fewest_doorways(position: Position, level: int) -> int:
 
 
 def possible_cards(position: Position, square: str) -> list[Card]:
-    """Returns what a face-down marker could be besides a doorway: the Talisman, and then dangers, cheapest first."""
+    """What a face-down marker could be besides a doorway: the Talisman, then dangers, cheapest first."""
     level = level_of(square)
     if fewest_doorways(position, level) == len(face_down_on(position, level)):
         return []
@@ -57,17 +55,16 @@ def possible_cards(position: Position, square: str) -> list[Card]:
 
 
 def may_be_a_fight(position: Position, action: Action) -> bool:
-    """Says whether the action is an attack, or a search of a marker that could be a minion."""
     return bool(action.attack) or any(card.kind == "minion" for card in possible_cards(position, action.target))
 
 
 def _all_found(position: Position, card: Card) -> bool:
-    """Says whether as many of this card have been opened as a citadel may have."""
+    """Whether as many of this card have been opened as a citadel may have."""
     return card in MOST_ALLOWED and times_found(position, card) >= MOST_ALLOWED[card]
 
 
 def _most_dangers(position: Position) -> int:
-    """Returns how many more minions and traps Evil's points could have bought."""
+    """How many more minions and traps Evil's points could have bought."""
     points_left = points_unseen(position)
     bought = 0
     for card in DANGERS:
@@ -81,7 +78,7 @@ def _most_dangers(position: Position) -> int:
 
 @lru_cache(maxsize=24)
 def _squares_fit_for_dangers(layout: Layout, level: int) -> frozenset[str]:
-    """Returns the level's markers that lie where rule 3 allows a minion or a trap."""
+    """The level's markers that lie where rule 3 allows a minion or a trap."""
     floor = floor_of(level, layout.levels[level - 1])
     pieces = empty_pieces(floor, {layout.main_entrance, *layout.markers})
     return frozenset(square for square in layout.markers if square in floor and open_to_all(floor, pieces, square))

@@ -1,4 +1,4 @@
-"""A layout is the public part of a set-up: the maps, and where the markers lie."""
+"""The public part of a set-up: the maps, and where the markers lie."""
 
 from collections import deque
 from collections.abc import Collection, Container, Iterable, Sequence
@@ -11,8 +11,6 @@ _MOST_MARKERS = 120
 
 
 class Layout:
-    """A `Layout` holds the maps, the Main Entrance and the squares of the face-down markers."""
-
     def __init__(self, levels: Sequence[Level], main_entrance: str, markers: Sequence[str]) -> None:
         self.levels = tuple(levels)
         self.main_entrance = main_entrance
@@ -21,7 +19,6 @@ class Layout:
 
 
 def checked_layout(levels: Sequence[Level], main_entrance: str, markers: Sequence[str]) -> Layout:
-    """Returns the layout. Raises Illegal for a bad map, or for markers wrong in number, place or order."""
     check_levels(levels)
     if not _FEWEST_MARKERS <= len(markers) <= _MOST_MARKERS:
         message = f"A citadel has {_FEWEST_MARKERS} to {_MOST_MARKERS} markers, and this one has {len(markers)}."
@@ -40,23 +37,19 @@ def checked_layout(levels: Sequence[Level], main_entrance: str, markers: Sequenc
 
 
 def empty_pieces(floor: Neighbours, taken: Container[str]) -> list[dict[str, int]]:
-    """Returns the connected pieces of a level's empty squares, largest first. A piece's keys are its squares."""
-
-    def empty_neighbours(square: str) -> list[str]:
-        return [step for step in floor[square] if step not in taken]
-
+    """The connected pieces of a level's empty squares, largest first. A piece's keys are its squares."""
     pieces: list[dict[str, int]] = []
     seen: set[str] = set()
     for square in floor:
         if square not in seen and square not in taken:
-            piece = spread([square], empty_neighbours)
+            piece = spread([square], lambda here: [step for step in floor[here] if step not in taken])
             pieces.append(piece)
             seen.update(piece)
     return sorted(pieces, key=len, reverse=True)
 
 
 def open_to_all(floor: Neighbours, pieces: Sequence[Container[str]], square: str) -> bool:
-    """Says whether every empty piece touches this square, so that set-up rule 3 allows a minion or trap on it."""
+    """Whether every empty piece touches this square, so that set-up rule 3 allows a minion or trap on it."""
     if not pieces:
         return False
     return all(any(step in piece for step in floor[square]) for piece in pieces)
@@ -65,7 +58,7 @@ def open_to_all(floor: Neighbours, pieces: Sequence[Container[str]], square: str
 def markers_in_the_way(
     floor: Neighbours, taken: Container[str], start: Collection[str], goal: Collection[str]
 ) -> set[str]:
-    """Returns the markers on those ways between two parts of a level that pass the fewest markers."""
+    """The markers on those ways between two parts of a level that pass the fewest markers."""
     from_start = _markers_passed(floor, taken, start)
     from_goal = _markers_passed(floor, taken, goal)
     fewest = min(from_start[square] for square in goal)
@@ -75,7 +68,7 @@ def markers_in_the_way(
 
 
 def _markers_passed(floor: Neighbours, taken: Container[str], starts: Iterable[str]) -> dict[str, int]:
-    """Returns the fewest markers that a way from the starts steps on, to each square and counting that square."""
+    """The fewest markers that a way from the starts steps on, to each square and counting that square."""
     passed = dict.fromkeys(starts, 0)
     queue = deque(passed)
     while queue:
@@ -93,7 +86,7 @@ def _markers_passed(floor: Neighbours, taken: Container[str], starts: Iterable[s
 
 
 def pockets(floor: Neighbours, pieces: Sequence[dict[str, int]], dangers: Sequence[str]) -> list[str]:
-    """Returns the empty squares, outside the largest piece, from which some minion or trap is out of reach."""
+    """The empty squares, outside the largest piece, from which some minion or trap is out of reach."""
     squares: list[str] = []
     for piece in pieces[1:]:
         if not all(open_to_all(floor, [piece], danger) for danger in dangers):

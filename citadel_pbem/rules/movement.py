@@ -1,4 +1,4 @@
-"""This module says where units may step, and checks their paths."""
+"""Where units may step, and the checking of their paths."""
 
 from collections.abc import Iterable, Sequence
 
@@ -10,7 +10,7 @@ from .words import spelled
 
 
 class Ground:
-    """A `Ground` is the board as one side finds it during its moves. The enemies stand still, so it holds all turn."""
+    """The board as one side finds it during its moves. The enemies stand still, so it holds all turn."""
 
     def __init__(self, position: Position, side: Side) -> None:
         self.position = position
@@ -29,17 +29,13 @@ class Ground:
             self.barred = found.blocked.union(self.enemies, found.gates)
 
     def steps_from(self, square: str) -> list[str]:
-        """Returns the squares that a unit could step to from this one, through a known doorway too."""
         steps = [step for step in self.floor[square] if step not in self.barred]
         if square in self.doorways:
             steps.append(self.doorways[square])
         return steps
 
     def paths(self, start: str, limit: int | None = None) -> dict[str, tuple[str, ...]]:
-        """Returns a shortest legal path to each square in reach, nearest first. A friend may be standing on it.
-
-        `limit` is the most steps, if that is not the side's own limit for a move.
-        """
+        """A shortest legal path to each square in reach, nearest first. A friend may be standing on it."""
         limit = self.limit if limit is None else limit
         paths: dict[str, tuple[str, ...]] = {start: ()}
         queue = [start]
@@ -56,7 +52,7 @@ class Ground:
         return paths
 
     def steps_to(self, goals: Iterable[str]) -> dict[str, int]:
-        """Returns how many steps each square is from the nearest goal, over any number of turns."""
+        """How many steps each square is from the nearest goal, over any number of turns."""
         doorway_into = {end: start for start, end in self.doorways.items()}
 
         def squares_leading_to(square: str) -> list[str]:
@@ -69,22 +65,14 @@ class Ground:
         return spread(open_goals, squares_leading_to)
 
     def check_path(self, unit: Unit, path: Sequence[str], friends: Iterable[Unit]) -> None:
-        """Raises Breach unless the unit may move along this path, with its friends standing where they do."""
+        """Raise Breach unless the unit may take this path, with its friends standing where they do."""
         if not path:
             raise self._breach(unit, path, 0, "empty-path", "along a path with no steps")
         if len(path) > self.limit:
             noun = "step" if len(path) == 1 else "steps"
             how = f"{spelled(len(path))} {noun}, and the limit is {spelled(self.limit)}"
             raise self._breach(unit, path, self.limit + 1, "move-too-far", how)
-        self._check_steps(unit, path)
-        end = path[-1]
-        if end not in self.position.found.gates:
-            for friend in friends:
-                if friend.square == end and friend.id != unit.id:
-                    raise self._breach(unit, path, len(path), "ends-on-friend", f"to {end}, where {friend.id} stands")
 
-    def _check_steps(self, unit: Unit, path: Sequence[str]) -> None:
-        """Raises Breach for the first step of the path that the unit may not take."""
         # Most of a long game is steps, and local names are quicker.
         floor = self.floor
         barred = self.barred
@@ -98,8 +86,14 @@ class Ground:
             here = step
             halted = step in beside_enemy
 
+        end = path[-1]
+        if end not in self.position.found.gates:
+            for friend in friends:
+                if friend.square == end and friend.id != unit.id:
+                    raise self._breach(unit, path, len(path), "ends-on-friend", f"to {end}, where {friend.id} stands")
+
     def _step_fault(self, here: str, step: str, halted: bool) -> tuple[str, str]:
-        """Returns the code of the rule that a step from `here` breaks, and the words for how the unit moved."""
+        """The code of the rule that the step breaks, and the words for how the unit moved."""
         found = self.position.found
         if halted:
             return "past-enemy", f"on from {here}, but a step beside an enemy ends a move"
@@ -118,17 +112,13 @@ class Ground:
         return "minion-on-gate", f"onto the gate at {step}, where no minion may go"
 
     def _breach(self, unit: Unit, path: Sequence[str], step_number: int, code: str, how: str) -> Breach:
-        """Returns the breach for a move whose step with this number breaks a rule. `how` follows "Good moved H1"."""
         route = (unit.square, *path)
         message = f"{self.side.title()} moved {unit.id} {how}."
         return Breach(code, message, [route[step_number]], self.position, route=route, step=step_number)
 
 
 def way_home(position: Position) -> tuple[str, ...]:
-    """Returns the carrier's shortest known way to the Main Entrance, from its own square on, or () if there is none.
-
-    The way takes no account of minions, which may bar it.
-    """
+    """The carrier's shortest known way out, from its own square on, or () if there is none. Minions may bar it."""
     if not position.carrier:
         return ()
     without_minions = position.copy()

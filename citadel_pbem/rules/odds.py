@@ -1,4 +1,4 @@
-"""This module works out the exact odds of a blow, and of a whole fight."""
+"""The exact odds of a blow, and of a whole fight."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -10,8 +10,6 @@ from .units import Unit, strength_of
 
 
 class Odds(NamedTuple):
-    """`Odds` says how a fight is likely to go for the attackers."""
-
     kill: float  # the chance that the target dies
     loss: float  # the chance that at least one attacker dies
     deaths: float  # of attackers. This and the wounds are averages
@@ -20,7 +18,7 @@ class Odds(NamedTuple):
 
 
 class _Fighter(NamedTuple):
-    """A `_Fighter` is all of a unit that bears on a fight, so that fights between equal units share their odds."""
+    """All of a unit that bears on a fight, so that fights between equal units share their odds."""
 
     points: int
     wounds_left: int
@@ -30,7 +28,7 @@ _Party = tuple[_Fighter, ...]
 
 
 class _RoundResult(NamedTuple):
-    """A `_RoundResult` is one way in which a round can end with the target alive."""
+    """One way in which a round can end with the target alive."""
 
     chance: float
     staying: _Party  # the attackers who fight on
@@ -42,18 +40,17 @@ class _RoundResult(NamedTuple):
 
 
 def chance_to_wound(striker_strength: int, target_strength: int) -> float:
-    """Returns the chance that one blow deals at least one wound."""
     return sum(chance for wounds, chance in _wound_chances(target_sum(striker_strength, target_strength)) if wounds)
 
 
 def fight_odds(attackers: Sequence[Unit], target: Unit, rounds: int, break_off: int) -> Odds:
-    """Returns the odds of a fight of up to this many rounds, in which the attackers strike in the order given."""
+    """The odds of a fight of up to this many rounds, in which the attackers strike in the order given."""
     party = tuple(_Fighter(unit.points, unit.wounds_left) for unit in attackers)
     return _odds_of_rounds(party, _Fighter(target.points, target.wounds_left), rounds, break_off)
 
 
 def loss_by_next_turn(attackers: Sequence[Unit], target: Unit, rounds: int, break_off: int) -> float:
-    """Returns the chance that an attacker dies in the fight, or in the target's own attack if it survives.
+    """The chance that an attacker dies in the fight, or in the target's own attack if it survives.
 
     Those who break off are still beside it. It is taken to pick the one whom it is likeliest to kill.
     """
@@ -76,14 +73,13 @@ def _loss(
 
 @cache
 def _wound_chances(needed: int) -> tuple[tuple[int, float], ...]:
-    """Returns each number of wounds that a blow can deal against the target sum `needed`, with its chance."""
+    """Each number of wounds that a blow can deal against the target sum `needed`, with its chance."""
     rolls_by_wounds = Counter(wounds_from(roll, needed) for roll in range(1, 101))
     return tuple((wounds, rolls / 100) for wounds, rolls in rolls_by_wounds.items())
 
 
 @lru_cache(maxsize=1 << 16)
 def _odds_of_rounds(attackers: _Party, target: _Fighter, rounds: int, break_off: int) -> Odds:
-    """Returns the odds of a fight with this many rounds left, from each way in which its next round can end."""
     if not attackers or not rounds:
         return Odds(0, 0, 0, 0, 0)
     kill, results = _one_round(attackers, target, break_off)
@@ -107,8 +103,16 @@ def _odds_of_rounds(attackers: _Party, target: _Fighter, rounds: int, break_off:
 
 @lru_cache(maxsize=1 << 12)
 def _one_round(attackers: _Party, target: _Fighter, break_off: int) -> tuple[float, list[_RoundResult]]:
-    """Returns the chance that the target dies in this round, and each way in which the round can end if it does not."""
-    chances = _chances_after_attack(attackers, target)
+    """The chance that the target dies in this round, and each way in which the round can end if it does not."""
+    chances = {target.wounds_left: 1.0}  # by the wound points that the target has left
+    for attacker in attackers:
+        attacker_strength = strength_of(attacker.points, attacker.wounds_left)
+        chances_after_blow: dict[int, float] = defaultdict(float)
+        for wounds_left, chance in chances.items():
+            needed = target_sum(attacker_strength, strength_of(target.points, wounds_left))
+            for wounds, blow_chance in _wound_chances(needed):
+                chances_after_blow[max(0, wounds_left - wounds)] += chance * blow_chance
+        chances = chances_after_blow
     kill = chances.pop(0, 0.0)
 
     # The target strikes back at the first of the attackers with the fewest wound points left.
@@ -126,22 +130,6 @@ def _one_round(attackers: _Party, target: _Fighter, break_off: int) -> tuple[flo
             party[victim_index] = _Fighter(victim.points, victim.wounds_left - taken)
             staying = tuple(attacker for attacker in party if attacker.wounds_left > break_off)
             leaving = tuple(attacker for attacker in party if attacker.wounds_left <= break_off)
-            victim_died = taken == victim.wounds_left
-            results.append(
-                _RoundResult(chance * blow_chance, staying, leaving, target_after, dealt, taken, victim_died)
-            )
+            died = taken == victim.wounds_left
+            results.append(_RoundResult(chance * blow_chance, staying, leaving, target_after, dealt, taken, died))
     return kill, results
-
-
-def _chances_after_attack(attackers: _Party, target: _Fighter) -> dict[int, float]:
-    """Returns the chance of each number of wound points that the target has left, once each attacker has struck."""
-    chances = {target.wounds_left: 1.0}
-    for attacker in attackers:
-        attacker_strength = strength_of(attacker.points, attacker.wounds_left)
-        chances_after_blow: dict[int, float] = defaultdict(float)
-        for wounds_left, chance in chances.items():
-            needed = target_sum(attacker_strength, strength_of(target.points, wounds_left))
-            for wounds, blow_chance in _wound_chances(needed):
-                chances_after_blow[max(0, wounds_left - wounds)] += chance * blow_chance
-        chances = chances_after_blow
-    return chances

@@ -1,4 +1,4 @@
-"""Orders are what a player tells their units to do in a turn, in the form that a turn file holds."""
+"""What a player tells their units to do in a turn, in the form that a turn file holds."""
 
 from typing import Annotated
 
@@ -37,14 +37,12 @@ class Action(Record, frozen=True, kw_only=True):
 
     @classmethod
     def against(cls, target: str, by: tuple[str, ...], break_off: int = 0) -> "Action":
-        """Returns a search if the target is a square, and an attack if it is a unit's id."""
         if is_square(target):
             return cls(search=target, by=by, break_off=break_off)
         return cls(attack=target, by=by, break_off=break_off)
 
     @property
     def target(self) -> str:
-        """Returns the square that is searched, or the id of the unit that is attacked."""
         return self.search or self.attack or ""
 
 

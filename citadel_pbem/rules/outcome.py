@@ -1,4 +1,4 @@
-"""This module resolves the pending actions. The dice and the cards are inputs."""
+"""Resolving the pending actions. The dice and the cards are inputs."""
 
 from collections.abc import Callable
 
@@ -15,28 +15,24 @@ PER_WOUND = 20  # how far a roll must pass the target sum, for each wound
 
 
 def target_sum(striker_strength: int, target_strength: int) -> int:
-    """Returns the number that a blow's roll must pass, by `PER_WOUND` for each wound."""
+    """The number that a blow's roll must pass."""
     return 60 + target_strength - striker_strength
 
 
 def wounds_from(roll: int, needed: int) -> int:
-    """Returns the wounds that a roll deals, against the target sum `needed`."""
     return max(0, (roll - needed) // PER_WOUND)
 
 
 def trap_wounds(terms: Terms, trap: Card) -> int:
-    """Returns the wounds that a pitfall or a sinkhole deals to the leader of a search."""
     return terms.pitfall_wounds if trap.kind == "pitfall" else terms.sinkhole_wounds
 
 
 def resolve(before: Position, side: Side, revealed: Cards, dice: Dice) -> tuple[Position, list[Event]]:
-    """Resolves the pending actions, and ends the game if it is decided. Returns the new position and the events.
-
-    `side` gave the orders, and `revealed` holds the cards that its searches open.
-    """
+    """Resolve `side`'s actions, whose searches open `revealed`, and end the game if it is decided."""
     out_of_time = side == "good" and before.good_turns >= before.terms.turn_limit
     if before.ending or not (before.pending or out_of_time):
         return before, []
+
     position = before.copy()
     position.pending = ()
     events: list[Event] = []
@@ -49,21 +45,18 @@ def resolve(before: Position, side: Side, revealed: Cards, dice: Dice) -> tuple[
             events.append(Attacked(action.target, action.by, action.break_off))
             _fight(position, action.target, action, dice, events)
         position.pick_up_talisman(events)
-    _end_if_decided(position, out_of_time, events)
-    return position, events
 
-
-def _end_if_decided(position: Position, out_of_time: bool, events: list[Event]) -> None:
     if position.talisman_is_out():
         position.end("good", "talisman", events)
     elif not any(hero.wounds_left for hero in position.heroes.values()):
         position.end("evil", "no-heroes", events)
     elif out_of_time:
         position.end("evil", "turn-limit", events)
+    return position, events
 
 
 def _search(position: Position, action: Action, dice: Dice, events: list[Event]) -> None:
-    """Gives the searched card its effect on the searchers. The Entrance of a one-way doorway has none."""
+    """Give the card its effect on the searchers. The Entrance of a one-way doorway has none."""
     square = action.target
     card = position.found.cards[square]
     if card.kind == "minion":
@@ -85,44 +78,33 @@ def _search(position: Position, action: Action, dice: Dice, events: list[Event])
 
 
 def _fight(position: Position, target_id: str, action: Action, dice: Dice, events: list[Event]) -> None:
-    """Plays a whole fight between the action's units and the target, and records what each of them lost."""
+    def wounds_left(unit_id: str) -> int:
+        return position.unit(unit_id).wounds_left
+
     units_at_start = [position.unit(unit_id) for unit_id in (*action.by, target_id)]
     attacker_ids = list(action.by)
     for _ in range(position.terms.fight_rounds):
-        attacker_ids = _fight_round(position, attacker_ids, target_id, action.break_off, dice, events)
+        for attacker_id in attacker_ids:
+            if wounds_left(target_id):
+                _strike(position, attacker_id, target_id, dice, events)
+        if not wounds_left(target_id):
+            break
+        _strike(position, target_id, min(attacker_ids, key=wounds_left), dice, events)
+
+        for attacker_id in attacker_ids:
+            if 0 < wounds_left(attacker_id) <= action.break_off:
+                events.append(BrokeOff(attacker_id))
+        attacker_ids = [unit_id for unit_id in attacker_ids if wounds_left(unit_id) > action.break_off]
         if not attacker_ids:
             break
+
     if all(unit == position.unit(unit.id) for unit in units_at_start):
         events.append(NobodyHurt())
     for unit in units_at_start:
         _record_losses(position, unit, events)
 
 
-def _fight_round(
-    position: Position, attacker_ids: list[str], target_id: str, break_off: int, dice: Dice, events: list[Event]
-) -> list[str]:
-    """Plays one round of a fight, and returns the attackers who fight on. None do once the target is dead."""
-
-    def wounds_left(unit_id: str) -> int:
-        return position.unit(unit_id).wounds_left
-
-    for attacker_id in attacker_ids:
-        if wounds_left(target_id):
-            _strike(position, attacker_id, target_id, dice, events)
-    if not wounds_left(target_id):
-        return []
-    _strike(position, target_id, min(attacker_ids, key=wounds_left), dice, events)
-    staying = []
-    for attacker_id in attacker_ids:
-        if wounds_left(attacker_id) > break_off:
-            staying.append(attacker_id)
-        elif wounds_left(attacker_id):
-            events.append(BrokeOff(attacker_id))
-    return staying
-
-
 def _strike(position: Position, striker_id: str, victim_id: str, dice: Dice, events: list[Event]) -> None:
-    """Rolls for one blow, and wounds the victim."""
     victim = position.unit(victim_id)
     needed = target_sum(position.unit(striker_id).strength, victim.strength)
     roll = dice()
@@ -132,7 +114,7 @@ def _strike(position: Position, striker_id: str, victim_id: str, dice: Dice, eve
 
 
 def _record_losses(position: Position, before: Unit, events: list[Event]) -> None:
-    """Records the wounds that a unit has taken since it was as `before`. A carrier who died drops the Talisman."""
+    """Record a unit's wounds since it was as `before`. A carrier who died drops the Talisman."""
     after = position.unit(before.id)
     if wounds := before.wounds_left - after.wounds_left:
         events.append(Hurt(after.id, wounds, after.wounds_left, halved=after.halved and not before.halved))

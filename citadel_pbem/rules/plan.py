@@ -1,4 +1,4 @@
-"""A plan is orders in the making. It says where a unit can go, what it can act on, and why not."""
+"""Orders in the making: where a unit can go, what it can act on, and why not."""
 
 from collections.abc import Sequence
 
@@ -14,19 +14,17 @@ from .units import Unit
 from .values import Side
 from .words import counted
 
-Paths = dict[str, tuple[str, ...]]  # the steps that lead to each square
-
 _MINIONS_STAY = "Minions stay on their level: they never step onto a doorway or the Main Entrance."
 
 
 class Plan:
-    """A `Plan` holds one side's orders for a turn, and is always legal, because the engine itself plays them.
+    """One side's orders for a turn, which are always legal, because the engine itself plays them.
 
     Each change returns a new plan, which makes undo free, or raises Illegal with the reason.
     """
 
     def __init__(self, before: Position, side: Side, orders: Orders | None = None, woken: Cards | None = None) -> None:
-        """Plays the waking and the orders. With no orders, as many heroes enter as there is room for."""
+        """With no orders, as many heroes enter as there is room for."""
         self.side = side
         self.orders = orders or before.entering(before.reserve() if side == "good" else [])
         self.woken = woken or {}  # in the order of waking
@@ -40,7 +38,6 @@ class Plan:
     # What the plan holds
 
     def was_woken(self, unit_id: str) -> bool:
-        """Says whether the unit is a minion that this plan wakes."""
         return unit_id in self.before.minions and unit_id not in self._before_waking.minions
 
     def move_of(self, unit_id: str) -> Move | None:
@@ -56,11 +53,11 @@ class Plan:
         return None
 
     def has_orders(self, unit_id: str) -> bool:
-        """Says whether the unit moves or acts. Entering and waking do not count."""
+        """Entering and waking do not count."""
         return bool(self.move_of(unit_id) or self.action_of(unit_id))
 
     def units_needing_orders(self) -> list[str]:
-        """Returns the ids of the units that have no orders. A minion counts only when it could attack."""
+        """A minion counts only when it could attack."""
         if self.after.ending:
             return []
         idle = [unit.id for unit in self.after.on_board(self.side) if not self.has_orders(unit.id)]
@@ -69,28 +66,29 @@ class Plan:
         return [minion_id for minion_id in idle if self.targets(minion_id)]
 
     def odds(self, action: Action, enemy: Unit) -> Odds:
-        """Returns the odds of a fight between the action's units and this enemy."""
         attackers = [self.after.unit(unit_id) for unit_id in action.by]
         return fight_odds(attackers, enemy, self.before.terms.fight_rounds, action.break_off)
 
     # What could be added to it
 
     def may_enter(self) -> list[Unit]:
-        """Returns the heroes in reserve if there is room for one more to enter, and else none."""
         if self.side == "good" and len(self.orders.enter) < self.before.room_inside():
             return self.after.reserve()
         return []
 
-    def paths(self, unit_id: str) -> Paths:
-        """Returns a path to each square where the unit could end its move, from where it began the turn."""
+    def paths(self, unit_id: str) -> dict[str, tuple[str, ...]]:
+        """A path to each square where the unit could end its move, from where it began the turn."""
         taken = {unit.square for unit in self.after.on_board(self.side) if unit.id != unit_id}
-        taken |= {self._start_of(move.unit) for move in self._moves_after(unit_id)}  # Those units have not left yet.
+        movers = [move.unit for move in self.orders.moves]
+        if unit_id in movers:  # Otherwise it would move last.
+            not_left_yet = movers[movers.index(unit_id) + 1 :]
+            taken |= {self._start_of(mover_id) for mover_id in not_left_yet}
         taken -= self.before.found.gates
         paths = self._ground.paths(self._start_of(unit_id))
         return {square: path for square, path in paths.items() if square not in taken}
 
     def targets(self, unit_id: str) -> list[str]:
-        """Returns the squares of the markers and enemies that the unit could reach and act on, nearest first."""
+        """The squares of the markers and enemies that the unit could reach and act on, nearest first."""
         all_targets = self._targets_by_square()
         squares: list[str] = []
         for end_of_move in self.paths(unit_id):
@@ -100,35 +98,33 @@ class Plan:
         return squares
 
     def in_reach(self, unit_id: str, square: str) -> bool:
-        """Says whether the unit could move to the square, or act on what is there, in this turn."""
         return square in self.paths(unit_id) or square in self.targets(unit_id)
 
     def enemy_at(self, square: str) -> str:
-        """Returns the id of the enemy that an order to this square would attack, or "" if there is none."""
+        """The id of the enemy that an order to this square would attack, or ""."""
         return self._targets_by_square()[square] if square in self._ground.enemies else ""
 
     # Changes
 
     def with_orders(self, orders: Orders, woken: Cards | None = None) -> "Plan":
-        """Returns a plan with other orders. It wakes the same minions, unless `woken` is given."""
+        """The same minions wake, unless `woken` is given."""
         return Plan(self._before_waking, self.side, orders, self.woken if woken is None else woken)
 
     def wake(self, square: str, card: Card) -> "Plan":
-        """Returns a plan that also wakes the minion on this square."""
         return self.with_orders(self.orders, self.woken | {square: card})
 
     def enter(self, hero_id: str) -> "Plan":
-        """Returns a plan in which this hero enters too."""
         return self._with_entering((*self.orders.enter, hero_id))
 
     def order(self, unit_id: str, square: str) -> "Plan":
-        """Returns a plan in which the unit moves to the square, or goes up to it and searches or attacks it."""
+        """Move the unit to the square, or have it go up to the square and search or attack it."""
         paths = self.paths(unit_id)
         if square in paths:
             return self._with_unit_orders(unit_id, paths[square], target=None)
         target = self._targets_by_square().get(square)
         if target is None:
             raise Illegal("out-of-reach", self._why_cannot_move(unit_id, square))
+
         beside_target = self._ground.floor[square]
         reachable = [neighbour for neighbour in beside_target if neighbour in paths]
         if not reachable:
@@ -142,8 +138,14 @@ class Plan:
         return self._with_unit_orders(unit_id, paths[end_of_move], target)
 
     def towards(self, unit_id: str, square: str) -> "Plan":
-        """Returns a plan in which the unit moves as near to the square as one turn allows."""
-        steps_to_goal = self._ground.steps_to(self._goals_for(square))
+        """Move the unit as near to the square as one turn allows."""
+        goals: Sequence[str] = ()
+        if square in self._targets_by_square():
+            goals = self._ground.floor[square]
+        elif square in self._ground.floor:
+            goals = [square]
+        steps_to_goal = self._ground.steps_to(goals)
+
         paths = self.paths(unit_id)
         on_the_way = [end_of_move for end_of_move in paths if end_of_move in steps_to_goal]
         if on_the_way:
@@ -153,7 +155,7 @@ class Plan:
         return self.order(unit_id, square)  # The unit can get no nearer. Unless it is there already, this says why.
 
     def retarget(self, unit_id: str) -> "Plan":
-        """Returns a plan in which the unit attacks the next of the enemies that share its target's gate."""
+        """Have the unit attack the next of the enemies that share its target's gate."""
         action = self.action_of(unit_id)
         assert action
         enemy_ids = [unit.id for unit in self.before.units_at(self.before.target_square(action))]
@@ -162,7 +164,7 @@ class Plan:
         return self._with_unit_orders(unit_id, move.path if move else (), next_target)
 
     def cancel(self, unit_id: str) -> "Plan":
-        """Returns a plan without the unit's orders or, if it has none, without its entry or its waking."""
+        """Take back the unit's orders or, if it has none, its entry or its waking."""
         if self.has_orders(unit_id):
             start = self._start_of(unit_id)
             if start not in self.paths(unit_id):
@@ -176,11 +178,9 @@ class Plan:
         return self._with_entering(tuple(hero_id for hero_id in self.orders.enter if hero_id != unit_id))
 
     def with_break_off(self, action: Action, break_off: int) -> "Plan":
-        """Returns a plan in which the action's units break off when they have this many wound points left."""
         return self._with_action_replaced(action, Action.against(action.target, action.by, break_off))
 
     def with_leader(self, action: Action, unit_id: str) -> "Plan":
-        """Returns a plan in which this unit is the first of the action's units."""
         followers = [other_id for other_id in action.by if other_id != unit_id]
         led_action = Action.against(action.target, (unit_id, *followers), action.break_off)
         return self._with_action_replaced(action, led_action)
@@ -193,21 +193,14 @@ class Plan:
         return self.with_orders(Orders(self.orders.enter, self.orders.moves, actions))
 
     def _with_unit_orders(self, unit_id: str, path: tuple[str, ...], target: str | None) -> "Plan":
-        """Returns a plan in which the unit takes this path and acts on this target, in place of its earlier orders."""
-        moves = self._moves_with(unit_id, path)
+        """Replace the unit's orders. Its move keeps its place among the others, and an empty path is no move."""
+        path_by_unit = {move.unit: move.path for move in self.orders.moves}
+        path_by_unit[unit_id] = path
+        moves = tuple(Move(mover_id, steps) for mover_id, steps in path_by_unit.items() if steps)
         moves_only = self.with_orders(Orders(self.orders.enter, moves, ()))
         if moves_only.after.ending:  # A turn that wins by its moves has no actions.
             return moves_only
-        return self.with_orders(Orders(self.orders.enter, moves, self._actions_with(unit_id, target)))
 
-    def _moves_with(self, unit_id: str, path: tuple[str, ...]) -> tuple[Move, ...]:
-        """Returns the moves with this path for the unit, which keeps its place. An empty path is no move."""
-        path_by_unit = {move.unit: move.path for move in self.orders.moves}
-        path_by_unit[unit_id] = path
-        return tuple(Move(mover_id, steps) for mover_id, steps in path_by_unit.items() if steps)
-
-    def _actions_with(self, unit_id: str, target: str | None) -> tuple[Action, ...]:
-        """Returns the actions with the unit in the one against this target, and in no other."""
         old_actions = list(self.orders.actions)
         if target and not any(action.target == target for action in old_actions):
             old_actions.append(Action.against(target, ()))
@@ -220,23 +213,15 @@ class Plan:
                 by = (*by, unit_id)
             if by:
                 actions.append(Action.against(action.target, by, action.break_off))
-        return tuple(actions)
+        return self.with_orders(Orders(self.orders.enter, moves, tuple(actions)))
 
     # Squares and reasons
 
     def _start_of(self, unit_id: str) -> str:
-        """Returns the square that the unit's move starts from. For a hero who enters, that is the Main Entrance."""
         return self.before.unit(unit_id).square or self.before.layout.main_entrance
 
-    def _moves_after(self, unit_id: str) -> tuple[Move, ...]:
-        """Returns the moves that come after the unit's own. A unit with no move yet would move last."""
-        for index, move in enumerate(self.orders.moves):
-            if move.unit == unit_id:
-                return self.orders.moves[index + 1 :]
-        return ()
-
     def _targets_by_square(self) -> dict[str, str]:
-        """Returns all that this side could act on: a marker's square for a search, or an enemy's id for an attack.
+        """All that this side could act on: a marker's square for a search, or an enemy's id for an attack.
 
         Where enemies share a gate, the target is the carrier, or else the one with the fewest wound points left.
         """
@@ -248,15 +233,7 @@ class Plan:
             targets[square] = min(enemies, key=lambda enemy: (enemy.id != self.before.carrier, enemy.wounds_left)).id
         return targets
 
-    def _goals_for(self, square: str) -> Sequence[str]:
-        """Returns where a unit that is sent to this square should stand: beside a target, or else on the square."""
-        floor = self._ground.floor
-        if square in self._targets_by_square():
-            return floor[square]
-        return [square] if square in floor else []
-
     def _why_cannot_move(self, unit_id: str, square: str) -> str:
-        """Returns the words that tell the player why the unit cannot end its move on this square."""
         found = self.before.found
         start = self._start_of(unit_id)
         if square not in self._ground.floor:
@@ -272,7 +249,6 @@ class Plan:
         return f"{unit_id} cannot get there this turn. {self._why_out_of_reach(unit_id, [square])}"
 
     def _why_out_of_reach(self, unit_id: str, goals: Sequence[str]) -> str:
-        """Returns the words that tell the player why the unit can reach none of these squares in this turn."""
         start = self._start_of(unit_id)
         steps = self._ground.steps_to(goals).get(start)
         if steps is None:

@@ -1,9 +1,4 @@
-"""A position is the board as both players may know it. No field here could hold an unopened card.
-
-A view is all that one viewer may know of a game.
-
-A breach is a broken rule that has a place on the board, so that it can be drawn as well as told.
-"""
+"""Positions, one viewer's knowledge of a game, and broken rules that can be drawn."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -24,7 +19,7 @@ _MOST_ON_FIRST_TURN = 3
 
 
 class Found(msgspec.Struct, frozen=True, gc=False):
-    """`Found` holds the opened cards, and what follows from them. Positions share it until a card is opened."""
+    """The opened cards, and what follows from them. Positions share it until a card is opened."""
 
     cards: Cards
     unopened: frozenset[str]
@@ -34,7 +29,6 @@ class Found(msgspec.Struct, frozen=True, gc=False):
 
     @classmethod
     def of(cls, layout: Layout, cards: Cards) -> "Found":
-        """Returns what follows from these opened cards."""
         unopened = frozenset(layout.markers).difference(cards)
         sinkholes = [square for square, card in cards.items() if card.kind == "sinkhole"]
         doorway_ends = [square for square, card in cards.items() if card.is_doorway]
@@ -48,7 +42,7 @@ class Found(msgspec.Struct, frozen=True, gc=False):
 
 
 class Position(msgspec.Struct, gc=False):
-    """A `Position` is the board at one moment.
+    """The board at one moment, as both players may know it. No field could hold an unopened card.
 
     Some methods change it. The rules call those only on copies that they have just made, so a position can be kept.
     """
@@ -66,15 +60,13 @@ class Position(msgspec.Struct, gc=False):
 
     @classmethod
     def start(cls, terms: Terms, layout: Layout) -> "Position":
-        """Returns the position just after the set-up, with no hero and no opened card."""
         return cls(terms, layout, Found.of(layout, {}), heroes={}, minions={})
 
     def copy(self) -> "Position":
-        """Returns a position that can be changed without changing this one."""
         return msgspec.structs.replace(self, heroes=self.heroes.copy(), minions=self.minions.copy())
 
     def with_roster(self, roster: Sequence[Hero]) -> "Position":
-        """Returns the position with these heroes in reserve, as H1, H2 and so on. Raises Illegal for a bad roster."""
+        """The heroes start in reserve, as H1, H2 and so on. Raises Illegal for a bad roster."""
         check_roster(roster, self.terms)
         heroes = {}
         for number, hero in enumerate(roster, 1):
@@ -83,22 +75,20 @@ class Position(msgspec.Struct, gc=False):
         return msgspec.structs.replace(self, heroes=heroes)
 
     def units(self, side: Side) -> dict[str, Unit]:
-        """Returns a side's units by id, with the dead and those in reserve."""
+        """By id, with the dead and those in reserve."""
         return self.heroes if side == "good" else self.minions
 
     def unit(self, unit_id: str) -> Unit:
         return self.units(side_of(unit_id))[unit_id]
 
     def put(self, unit: Unit) -> None:
-        """Stores a unit in place of the one with the same id."""
         self.units(side_of(unit.id))[unit.id] = unit
 
     def turn_up(self, cards: Cards) -> None:
-        """Adds these cards to the opened ones."""
         self.found = Found.of(self.layout, self.found.cards | cards)
 
     def add_minion(self, square: str) -> str:
-        """Stands the minion of the opened card on this square, and returns its id."""
+        """Stand the minion of the opened card on this square, and return its id."""
         points = self.found.cards[square].points
         minion_id = f"M{len(self.minions) + 1}"
         self.minions[minion_id] = Unit(minion_id, points, full_wounds(points), square)
@@ -111,10 +101,7 @@ class Position(msgspec.Struct, gc=False):
         return [unit for unit in (*self.heroes.values(), *self.minions.values()) if unit.square == square]
 
     def stack_at(self, square: str) -> list[Unit]:
-        """Returns the units on a square, from the top down.
-
-        The carrier comes first, then the leader of a pending search or the target of an attack, and then the strongest.
-        """
+        """From the top: the carrier, a pending search's leader or attack's target, and then the strongest."""
         in_front = [action.attack or action.by[0] for action in self.pending]
 
         def depth(unit: Unit) -> tuple[bool, bool, int]:
@@ -123,23 +110,22 @@ class Position(msgspec.Struct, gc=False):
         return sorted(self.units_at(square), key=depth)
 
     def reserve(self) -> list[Unit]:
-        """Returns the heroes who have yet to enter."""
         return [hero for hero in self.heroes.values() if hero.in_reserve]
 
     def room_inside(self) -> int:
-        """Returns how many heroes may enter now."""
+        """How many heroes may enter now."""
         most = MOST_INSIDE if self.good_turns else _MOST_ON_FIRST_TURN
         return most - len(self.on_board("good"))
 
     def entering(self, reserve: Sequence[Unit]) -> Orders:
-        """Returns orders that only send in the first of these heroes, as many as there is room for."""
+        """Orders that only send in the first of these heroes, as many as there is room for."""
         return Orders(tuple(hero.id for hero in reserve[: self.room_inside()]), (), ())
 
     def target_square(self, action: Action) -> str:
         return action.search or self.unit(action.target).square
 
     def aims(self) -> list[tuple[str, str]]:
-        """Returns the pending actions as pairs: the square of each unit that takes part, and its target's square."""
+        """For each unit in a pending action, its square and its target's."""
         aims = []
         for action in self.pending:
             for unit_id in action.by:
@@ -147,15 +133,14 @@ class Position(msgspec.Struct, gc=False):
         return aims
 
     def talisman_at(self) -> str:
-        """Returns the square where the Talisman is carried or has been dropped, or "" until it is found."""
+        """Where the Talisman is carried or has been dropped, or "" until it is found."""
         return self.heroes[self.carrier].square if self.carrier else self.dropped_at
 
     def talisman_is_out(self) -> bool:
-        """Says whether the carrier stands on the Main Entrance."""
         return bool(self.carrier) and self.heroes[self.carrier].square == self.layout.main_entrance
 
     def pick_up_talisman(self, events: list[Event]) -> None:
-        """Gives a dropped Talisman to the lowest-numbered hero on its square, if any, and adds that to the events."""
+        """Give a dropped Talisman to the lowest-numbered hero on its square, if any."""
         if not self.dropped_at:
             return
         for hero in self.heroes.values():
@@ -166,13 +151,12 @@ class Position(msgspec.Struct, gc=False):
                 return
 
     def end(self, winner: Side, how: How, events: list[Event]) -> None:
-        """Ends the game, and adds that to the events."""
         self.ending = Ended(winner, how)
         events.append(self.ending)
 
 
 class Chapter(msgspec.Struct, frozen=True, gc=False):
-    """A `Chapter` is one turn: what was ordered, and what came of it as far as the viewer knows."""
+    """One turn: what was ordered, and what came of it as far as the viewer knows."""
 
     number: int
     side: Side
@@ -183,8 +167,6 @@ class Chapter(msgspec.Struct, frozen=True, gc=False):
 
 
 class View(NamedTuple):
-    """A `View` holds a game's chapters, and the cards that this viewer may see."""
-
     terms: Terms
     names: dict[Side, str]
     chapters: Sequence[Chapter]
@@ -193,20 +175,15 @@ class View(NamedTuple):
 
     @property
     def position(self) -> Position | None:
-        """Returns the newest position that the viewer knows, or None until Evil has set up."""
         return self.chapters[-1].position
 
     @property
     def rolls(self) -> list[int]:
-        """Returns every roll of the game so far, in order."""
         return [event.roll for chapter in self.chapters for event in chapter.outcome if isinstance(event, Blow)]
 
 
 class Breach(Illegal):
-    """A `Breach` says where and how an illegal turn broke its rule.
-
-    It holds only what that turn and those before it have made public.
-    """
+    """Where and how a turn broke its rule. It holds only what that turn and earlier ones made public."""
 
     def __init__(
         self,

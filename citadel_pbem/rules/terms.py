@@ -1,7 +1,4 @@
-"""The terms are what the players agree on before they start. Their defaults are those of Classic.
-
-Presets are the kinds of game that have a name.
-"""
+"""The terms that the players agree on before they start, and the named kinds of game."""
 
 from typing import Any, Literal, NamedTuple
 
@@ -29,16 +26,14 @@ class Terms(Record, frozen=True):
 
     @property
     def version(self) -> Literal[1, 2, 3]:
-        """Returns the game's version of the format. It is the lowest that will do."""
+        """The lowest version of the format that will do."""
         if self.longest_trip is not UNSET:
             return 3
         return 1 if self.wakes is UNSET else 2
 
 
 class Term(NamedTuple):
-    """A `Term` holds the default and the range of one of the terms, and the words that explain it to a player."""
-
-    default: int
+    default: int  # as in Classic
     least: int
     most: int
     label: str
@@ -65,7 +60,7 @@ DEFAULT_TERMS = Terms(**{name: term.default for name, term in TERMS.items() if n
 
 
 def term_value(terms: Terms, name: str) -> int:
-    """Returns one of the terms as a player sees it: one that is left out is 0."""
+    """A term as a player sees it: one that is left out is 0."""
     return getattr(terms, name) or 0
 
 
@@ -78,7 +73,6 @@ def changed_terms(terms: Terms, **changes: int) -> Terms:
 
 
 def check_terms(terms: Terms) -> None:
-    """Raises Illegal if a term is out of its range."""
     for name, term in TERMS.items():
         value = getattr(terms, name)
         least = 1 if name in _OPTIONAL else term.least
@@ -87,8 +81,6 @@ def check_terms(terms: Terms) -> None:
 
 
 class Preset(NamedTuple):
-    """A `Preset` holds the terms of a named kind of game, and the words that describe it to a player."""
-
     terms: Terms
     meaning: str
     length: str  # as measured in docs/balance.md

@@ -1,7 +1,4 @@
-"""This module plays a turn's orders: minions wake, units enter and move, and actions are checked and left pending.
-
-Each public function leaves the position that it is given as it was, and raises Illegal for a broken rule.
-"""
+"""Playing a turn's orders. Each public function changes only a copy, and raises Illegal for a broken rule."""
 
 from collections.abc import Sequence
 
@@ -20,7 +17,7 @@ _HIGHEST_BREAK_OFF = 7
 
 
 def check_wake(position: Position, squares: Sequence[str]) -> None:
-    """Checks that Evil may wake these squares, as far as that can be told without a look at the cards."""
+    """Check all that can be told without a look at the cards."""
     most = position.terms.wakes or 0
     if not squares:
         raise Illegal("wake-count", "Evil gave an empty list of minions to wake.")
@@ -36,10 +33,7 @@ def check_wake(position: Position, squares: Sequence[str]) -> None:
 
 
 def wake(before: Position, cards: Cards) -> tuple[Position, list[Event]]:
-    """Wakes the minions of these cards, in this order. Returns the new position and the events.
-
-    With no cards, nothing happens.
-    """
+    """Wake the minions of these cards, if any, in this order."""
     if not cards:
         return before, []
     check_wake(before, list(cards))
@@ -47,17 +41,17 @@ def wake(before: Position, cards: Cards) -> tuple[Position, list[Event]]:
         if card.kind != "minion":
             message = f"Evil woke the marker at {square}, which is not a minion."
             raise Breach("not-a-minion", message, [square], before, cards=cards)
+
     position = before.copy()
     position.turn_up(cards)
     events: list[Event] = []
     for square, card in cards.items():
-        minion_id = position.add_minion(square)
-        events.append(Woke(square, minion_id, card))
+        events.append(Woke(square, position.add_minion(square), card))
     return position, events
 
 
 def give_orders(before: Position, side: Side, orders: Orders) -> tuple[Position, list[Event]]:
-    """Makes a side's entries and moves, and leaves its actions pending. Returns the new position and the events."""
+    """Make a side's entries and moves, and leave its actions pending."""
     position = before.copy()
     events: list[Event] = []
     if side == "good":
@@ -80,7 +74,6 @@ def give_orders(before: Position, side: Side, orders: Orders) -> tuple[Position,
 
 
 def end_by_resigning(before: Position, side: Side) -> tuple[Position, list[Event]]:
-    """Ends the game as a win for the other side. Returns the new position and the events."""
     position = before.copy()
     events: list[Event] = []
     position.end(other(side), "resigned", events)
@@ -88,7 +81,6 @@ def end_by_resigning(before: Position, side: Side) -> tuple[Position, list[Event
 
 
 def _enter_heroes(position: Position, hero_ids: Sequence[str], events: list[Event]) -> None:
-    """Checks that these heroes may enter, and puts them on the Main Entrance."""
     if not hero_ids:
         if not position.on_board("good"):
             raise _entry_breach(position, "must-enter", "No hero is inside, so Good must send at least one in.")
@@ -106,12 +98,10 @@ def _enter_heroes(position: Position, hero_ids: Sequence[str], events: list[Even
 
 
 def _entry_breach(position: Position, code: str, message: str) -> Breach:
-    """Returns a breach that marks the Main Entrance."""
     return Breach(code, message, [position.layout.main_entrance], position)
 
 
 def _move_units(position: Position, side: Side, moves: Sequence[Move], events: list[Event]) -> None:
-    """Checks and makes each move in turn."""
     ground = Ground(position, side)
     friends = position.units(side)
     already_moved: set[str] = set()
@@ -128,10 +118,7 @@ def _move_units(position: Position, side: Side, moves: Sequence[Move], events: l
 
 
 def _unit_to_order(position: Position, side: Side, unit_id: str, ordered_to: Sequence[str]) -> Unit:
-    """Returns the unit with this id. Raises Breach unless it is the side's own, and on the board.
-
-    `ordered_to` holds the square to mark, if the unit is nowhere on the board.
-    """
+    """The side's own unit, on the board. A breach marks `ordered_to` if the unit has no square."""
     unit = position.units(side).get(unit_id)
     if unit is None:
         message = f"{side.title()} gave an order to {unit_id}, and has no such unit."
@@ -144,50 +131,43 @@ def _unit_to_order(position: Position, side: Side, unit_id: str, ordered_to: Seq
 
 
 def _check_action(position: Position, side: Side, action: Action, already_named: set[str]) -> None:
-    """Checks one action, and adds its target and units to those that the turn's actions have already named."""
-    _check_target(position, side, action)
-    if not action.by:
-        message = f"{side.title()} named no unit to act against {action.target}."
-        raise _action_breach(position, action, "nobody-acts", message)
-    if action.break_off > _HIGHEST_BREAK_OFF:
-        message = f"{side.title()} set break_off to {action.break_off}, and the most is {_HIGHEST_BREAK_OFF}."
-        raise _action_breach(position, action, "break-off-out-of-range", message)
-    for name in (action.target, *action.by):
-        if name in already_named:
-            message = f"{side.title()} named {name} twice in one turn's actions."
-            raise _action_breach(position, action, "named-twice", message, offender=name)
-        already_named.add(name)
-    _check_units_are_beside_target(position, side, action)
-
-
-def _check_target(position: Position, side: Side, action: Action) -> None:
-    """Raises Breach unless the action is Good's search of an unopened marker, or attacks an enemy on the board."""
+    """Check one action, and add its target and its units to `already_named`."""
+    player = side.title()
+    target = action.target
     if action.search:
         if side == "evil":
             raise _action_breach(position, action, "evil-searches", "Evil ordered a search, and only Good may search.")
-        if action.search not in position.found.unopened:
-            message = f"Good searched {action.search}, where there is no unopened marker."
+        if target not in position.found.unopened:
+            message = f"Good searched {target}, where there is no unopened marker."
             raise _action_breach(position, action, "nothing-to-search", message)
     else:
-        enemy = position.units(other(side)).get(action.target)
+        enemy = position.units(other(side)).get(target)
         if not enemy or not enemy.square:
-            message = f"{side.title()} attacked {action.target}, which is not an enemy on the board."
+            message = f"{player} attacked {target}, which is not an enemy on the board."
             raise _action_breach(position, action, "not-an-enemy", message)
 
+    if not action.by:
+        raise _action_breach(position, action, "nobody-acts", f"{player} named no unit to act against {target}.")
+    if action.break_off > _HIGHEST_BREAK_OFF:
+        message = f"{player} set break_off to {action.break_off}, and the most is {_HIGHEST_BREAK_OFF}."
+        raise _action_breach(position, action, "break-off-out-of-range", message)
+    for name in (target, *action.by):
+        if name in already_named:
+            message = f"{player} named {name} twice in one turn's actions."
+            raise _action_breach(position, action, "named-twice", message, offender=name)
+        already_named.add(name)
 
-def _check_units_are_beside_target(position: Position, side: Side, action: Action) -> None:
     target_square = position.target_square(action)
-    beside_target = position.layout.floor[target_square]
     for unit_id in action.by:
         unit = _unit_to_order(position, side, unit_id, (target_square,))
-        if unit.square not in beside_target:
+        if unit.square not in position.layout.floor[target_square]:
             verb = "search" if action.search else "attack"
-            message = f"{side.title()} had {unit_id} {verb} {action.target} from {unit.square}, not beside it."
+            message = f"{player} had {unit_id} {verb} {target} from {unit.square}, not beside it."
             raise _action_breach(position, action, "not-adjacent", message, offender=unit_id)
 
 
 def _action_breach(position: Position, action: Action, code: str, message: str, offender: str = "") -> Breach:
-    """Returns a breach that marks the offender, or else the action's target, or else the units that act."""
+    """It marks the offender, or else the action's target, or else the units that act."""
     unit_squares = _squares_of(position, action.by)
     target_squares = _squares_of(position, [action.target])
     offender_squares = _squares_of(position, [offender])
@@ -196,7 +176,7 @@ def _action_breach(position: Position, action: Action, code: str, message: str, 
 
 
 def _squares_of(position: Position, names: Sequence[str]) -> list[str]:
-    """Returns the square for each name that is a square, or the id of a unit on the board. Others are left out."""
+    """A name that is neither a square nor a unit on the board is left out."""
     units = position.heroes | position.minions
     squares = []
     for name in names:

@@ -1,4 +1,4 @@
-"""Units are heroes and minions. This module holds their numbers, and checks Good's roster."""
+"""Heroes and minions, and Good's roster."""
 
 from collections.abc import Sequence
 
@@ -23,22 +23,21 @@ class Hero(Record, frozen=True):
 
 
 def side_of(unit_id: str) -> Side:
-    """Returns the side that a unit belongs to. Heroes are H1, H2 and so on, and minions M1, M2."""
+    """Heroes are H1, H2 and so on, and minions M1, M2."""
     return "good" if unit_id.startswith("H") else "evil"
 
 
 def full_wounds(points: int) -> int:
-    """Returns the wound points that a unit of this cost starts with."""
     return 8 if points == CHAMPION_COST else 6
 
 
 def strength_of(points: int, wounds_left: int) -> int:
-    """Returns a unit's strength: its points, halved once it has lost half of its wound points."""
+    """A unit's points, halved once it has lost half of its wound points."""
     return points if wounds_left * 2 > full_wounds(points) else points // 2
 
 
 class Unit(msgspec.Struct, frozen=True, gc=False):
-    """A `Unit` is a hero or a face-up minion, as it is at one moment."""
+    """A hero or a face-up minion, as it is at one moment."""
 
     id: str
     points: int
@@ -52,7 +51,6 @@ class Unit(msgspec.Struct, frozen=True, gc=False):
 
     @property
     def halved(self) -> bool:
-        """Says whether wounds have halved the unit's strength."""
         return self.strength < self.points
 
     @property
@@ -60,18 +58,15 @@ class Unit(msgspec.Struct, frozen=True, gc=False):
         return self.wounds_left > 0 and not self.square
 
     def at(self, square: str) -> "Unit":
-        """Returns this unit on another square."""
         return Unit(self.id, self.points, self.wounds_left, square, self.name)
 
     def wounded(self, wounds: int) -> "Unit":
-        """Returns this unit after it takes these wounds. If they kill it, it leaves the board."""
         wounds_left = max(0, self.wounds_left - wounds)
         square = self.square if wounds_left else ""
         return Unit(self.id, self.points, wounds_left, square, self.name)
 
 
 def check_roster(heroes: Sequence[Hero], terms: Terms) -> None:
-    """Raises Illegal unless Good may buy these heroes."""
     if not heroes:
         raise Illegal("no-heroes", "Good's roster has no hero.")
     for number, hero in enumerate(heroes, 1):

@@ -1,4 +1,4 @@
-"""These are the small values that everything is made of, with the form that they have in a file."""
+"""The small values that everything is made of, with the form that they have in a file."""
 
 from typing import Annotated, Literal
 
@@ -10,10 +10,7 @@ SIDES: tuple[Side, Side] = ("good", "evil")
 
 
 def whole(pattern: str) -> Meta:
-    """Returns the constraint that all of a string matches the pattern.
-
-    Python's `$` lets a final line feed by, and JSON Schema has no `\\Z`.
-    """
+    """All of a string must match. Python's `$` lets a final line feed by, and JSON Schema has no `\\Z`."""
     return Meta(pattern=rf"^{pattern}$(?!\n)")
 
 
@@ -28,9 +25,8 @@ ShortName = Annotated[str, Meta(min_length=1, max_length=40), ONE_LINE]
 
 
 class Record(msgspec.Struct, frozen=True, forbid_unknown_fields=True, gc=False):
-    """A `Record` is an object in a file, which has its fields as keys, and no others."""
+    """An object in a file, which has its fields as keys, and no others."""
 
 
 def other(side: Side) -> Side:
-    """Returns the opposing side."""
     return "evil" if side == "good" else "good"
