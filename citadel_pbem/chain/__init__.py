@@ -1,1 +1,1 @@
-"""Internal. This package holds the turn file: its form, keys, sealed cards, dice, replay and signing."""
+"""Internal. The turn file: its form, keys, sealed cards, dice, replay and signing."""

@@ -1,9 +1,10 @@
-"""This module reads the bytes of a turn file or a short turn. It checks their form, and nothing else."""
+"""Reading the bytes of a turn file or a short turn. Only their form is checked."""
 
 import re
+from codecs import BOM_UTF8
 from collections import Counter
 from collections.abc import Container
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 import msgspec
 from msgspec import UNSET
@@ -14,7 +15,6 @@ from .turns import MAX_BYTES, NEWEST_VERSION, TURN_FORMAT, ShortTurn, SignedTurn
 
 T = TypeVar("T")
 
-_BYTE_ORDER_MARK = b"\xef\xbb\xbf"
 _MAYBE_MINUS_ZERO = re.compile(rb":\s*+-0")  # It may lie inside a string.
 _NO_MINUS_OUTSIDE_STRINGS = rb'(?:[^"-]++|"[^"]*+")*+'
 _LIST_OF_OVER_200_STRINGS = rb'\[(?:\s*+"(?:[^"\\]++|\\.)*+"\s*+,){200}'
@@ -30,7 +30,7 @@ _JSON_TYPES_IN_WORDS = {
 
 
 def read_turns(data: bytes) -> tuple[SignedTurn, ...]:
-    """Returns the turns of a whole turn file. Raises as `decode_file` does, and Damaged for a short turn."""
+    """Raises as `decode_file` does, and Damaged for a short turn."""
     file = decode_file(data)
     if isinstance(file, ShortTurn):
         raise Damaged("earlier-turns-missing", f"It holds only turn {file.turn.number}, without the turns before it.")
@@ -38,12 +38,26 @@ def read_turns(data: bytes) -> tuple[SignedTurn, ...]:
 
 
 def decode_file(data: bytes) -> TurnFile | ShortTurn:
-    """Returns the turn file or short turn that the bytes hold. Raises Damaged or Newer."""
+    """Raises Damaged or Newer."""
     if len(data) > MAX_BYTES:
         raise too_large()
-    data = data.removeprefix(_BYTE_ORDER_MARK)
-    file = _decode_whole_or_short(data)
-    _check_nothing_was_dropped(data, file)
+    data = data.removeprefix(BOM_UTF8)
+    try:
+        file: TurnFile | ShortTurn = _decode(data, TurnFile)
+    except Damaged:
+        keys = _checked_outer_keys(data)
+        if "turns" in keys or "turn" not in keys:
+            raise
+        file = _decode(data, ShortTurn)
+
+    # The decoder hides two faults: it keeps the last of two equal keys, and reads -0 as 0.
+    original = _without_escaped_quotes(data)
+    written_again = _without_escaped_quotes(msgspec.json.encode(file))
+    if original.count(b'"') != written_again.count(b'"'):  # A dropped key is a dropped string.
+        raise Damaged("repeated-key", "An object in it has the same key twice.")
+    if _MAYBE_MINUS_ZERO.search(original) and not re.fullmatch(_NO_MINUS_OUTSIDE_STRINGS, original):
+        raise Damaged("wrong-form", "A number in it has a minus sign.")
+
     if isinstance(file, TurnFile):
         for number, signed in enumerate(file.turns, 1):
             check_version(signed.turn, file.version, number)
@@ -51,7 +65,7 @@ def decode_file(data: bytes) -> TurnFile | ShortTurn:
 
 
 def check_version(turn: Turn, version: int, number: int) -> None:
-    """Raises Damaged, naming turn `number`, if the turn has the form of another version."""
+    """Raise Damaged, naming turn `number`, if the turn has the form of another version."""
     if turn.terms and turn.terms.version != version:
         raise _wrong_form(f"its terms are those of version {turn.terms.version}, not {version}", number)
     if version == 1 and turn.wake is not UNSET:
@@ -59,7 +73,6 @@ def check_version(turn: Turn, version: int, number: int) -> None:
 
 
 def too_large() -> Damaged:
-    """Returns the refusal for input of more than `MAX_BYTES`."""
     return Damaged("too-large", "It is larger than 20 MiB, which no turn file is.")
 
 
@@ -68,81 +81,33 @@ def _wrong_form(fault: str, turn_number: int | None = None) -> Damaged:
     return Damaged("wrong-form", f"{subject} does not have the right form ({fault}).", turn_number)
 
 
-def _decode_whole_or_short(data: bytes) -> TurnFile | ShortTurn:
-    """Decodes the bytes as a whole file or, if they have the key `turn` and not `turns`, as a short turn."""
-    try:
-        return _decode(data, TurnFile)
-    except Damaged:
-        keys = _checked_outer_keys(data)
-        if "turns" in keys or "turn" not in keys:
-            raise
-        return _decode(data, ShortTurn)
-
-
 def _decode(data: bytes, shape: type[T]) -> T:
-    """Decodes JSON of the given shape, and turns the decoder's errors into Damaged."""
     # The decoder would build a list of millions before it looked at the length.
     if len(data) > 2**20 and re.search(_LIST_OF_OVER_200_STRINGS, data):
         raise _wrong_form("a list has more than 200 items")
     try:
         return msgspec.json.decode(data, type=shape)
     except (ValueError, msgspec.DecodeError, RecursionError) as error:
-        raise _wrong_form(form_fault(str(error)), _turn_named_in(str(error))) from None
-
-
-def _turn_named_in(error: str) -> int | None:
-    """Returns the number of the turn that the decoder's error points into, if there is one."""
-    match = re.search(r" - at `\$\.turns\[(\d+)\][^`]*`$", error[-200:])
-    return int(match[1]) + 1 if match else None
-
-
-def _check_nothing_was_dropped(data: bytes, file: TurnFile | ShortTurn) -> None:
-    """Raises Damaged for two faults that the decoder hides: it keeps the last of two equal keys, and reads -0 as 0."""
-    original = _without_escaped_quotes(data)
-    written_again = _without_escaped_quotes(msgspec.json.encode(file))
-    if original.count(b'"') != written_again.count(b'"'):  # A dropped key is a dropped string.
-        raise Damaged("repeated-key", "An object in it has the same key twice.")
-    if _MAYBE_MINUS_ZERO.search(original) and not re.fullmatch(_NO_MINUS_OUTSIDE_STRINGS, original):
-        raise Damaged("wrong-form", "A number in it has a minus sign.")
+        in_turn = re.search(r" - at `\$\.turns\[(\d+)\][^`]*`$", str(error)[-200:])
+        raise _wrong_form(form_fault(str(error)), int(in_turn[1]) + 1 if in_turn else None) from None
 
 
 def _without_escaped_quotes(data: bytes) -> bytes:
-    """Returns the JSON with only those quotation marks that start or end a string."""
+    """The JSON with only those quotation marks that start or end a string."""
     if b"\\" not in data:
         return data
     return data.replace(b"\\\\", b"").replace(b'\\"', b"")
 
 
 class _Key(str):
-    """A `_Key` is a type that the decoder does not know, so it reports each key to our hook, repeated ones too."""
-
-
-class _OuterObject(NamedTuple):
-    """An `_OuterObject` is what the outermost object of some JSON says that it is."""
-
-    key_counts: Counter[str]
-    format: bytes  # as raw JSON, or empty if the key is missing
-    version: bytes  # the same
+    """The decoder does not know this type, so it reports each key to our hook, repeated ones too."""
 
 
 def _checked_outer_keys(data: bytes) -> Container[str]:
-    """Returns the outermost keys of a file that did not decode, as far as they are ones that we know.
+    """The outermost keys that we know, in a file that did not decode. None of their values is built.
 
     Raises Damaged if the file is not our JSON at all, and Newer if it is of a newer version.
     """
-    outer = _read_outer_object(data)
-    if not outer.format.startswith(b'"') or msgspec.json.decode(outer.format) != TURN_FORMAT:
-        raise Damaged("not-a-turn-file", "It is JSON, but not a Citadel turn file.")
-    has_each_once = outer.key_counts["format"] == 1 and outer.key_counts["version"] == 1
-    # The version is compared as text, since it may have more digits than `int` accepts.
-    versions_so_far = [b"%d" % number for number in range(NEWEST_VERSION + 1)]
-    if has_each_once and outer.version.isdigit() and outer.version not in versions_so_far:
-        raise Newer("This game")
-    return outer.key_counts
-
-
-def _read_outer_object(data: bytes) -> _OuterObject:
-    """Reads the keys of the outermost object, and builds none of its values. Raises Damaged if it is not JSON."""
     key_counts: Counter[str] = Counter()
     # All other keys share the name "", so that a flood of them takes no memory.
     keys = {name: _Key(name) for name in ("format", "version", "turns", "turn", "")}
@@ -165,26 +130,35 @@ def _read_outer_object(data: bytes) -> _OuterObject:
         if "truncated" in str(error):
             raise Damaged("cut-off", "It stops before its end.") from None
         raise Damaged("not-json", "It is not well-formed JSON.") from None
-    return _OuterObject(
-        key_counts,
-        format=bytes(values.get(keys["format"], b"")),
-        version=bytes(values.get(keys["version"], b"")),
-    )
+
+    raw_format = bytes(values.get(keys["format"], b""))
+    if not raw_format.startswith(b'"') or msgspec.json.decode(raw_format) != TURN_FORMAT:
+        raise Damaged("not-a-turn-file", "It is JSON, but not a Citadel turn file.")
+    # The version is compared as text, since it may have more digits than `int` accepts.
+    version = bytes(values.get(keys["version"], b""))
+    versions_so_far = [b"%d" % number for number in range(NEWEST_VERSION + 1)]
+    has_each_once = key_counts["format"] == 1 and key_counts["version"] == 1
+    if has_each_once and version.isdigit() and version not in versions_so_far:
+        raise Newer("This game")
+    return key_counts
 
 
 def form_fault(error: str) -> str:
-    """Returns the decoder's error in plain words, short and safe to show. The error itself can quote the file."""
+    """The decoder's error in plain words, short and safe to show. The error itself can quote the file."""
     if " - at " not in error:
         return plain(_complaint_in_words(error)[:100])
     complaint, _, path = error.rpartition(" - at ")
-    return plain(f"{_complaint_in_words(complaint)[:100]}, at {_path_in_words(path)}")
+    # `$.turns[1].turn` becomes "turns > item 2 > turn".
+    dotted = re.sub(r"\[(\d+)\]", lambda index: f".item {int(index[1]) + 1}", path[:80].strip("`$."))
+    place = dotted.replace(".", " > ")
+    return plain(f"{_complaint_in_words(complaint)[:100]}, at {place}")
 
 
 def _complaint_in_words(complaint: str) -> str:
-    """Rewords what the decoder found wrong, as a part of a sentence."""
     if wrong_type := re.fullmatch(r"Expected `([\w |]+)`, got `(\w+)`", complaint):
-        wanted = " or ".join(_type_in_words(name) for name in wrong_type[1].split(" | "))
-        return f"{_type_in_words(wrong_type[2])} in place of {wanted}"
+        wanted = " or ".join(_JSON_TYPES_IN_WORDS.get(name, name) for name in wrong_type[1].split(" | "))
+        found = _JSON_TYPES_IN_WORDS.get(wrong_type[2], wrong_type[2])
+        return f"{found} in place of {wanted}"
     if missing := re.fullmatch(r"Object missing required field (`\w+`)", complaint):
         return f"the key {missing[1]} is missing"
     if " matching regex " in complaint:
@@ -199,14 +173,3 @@ def _complaint_in_words(complaint: str) -> str:
     if complaint.startswith("JSON"):
         return complaint
     return complaint[:1].lower() + complaint[1:]
-
-
-def _type_in_words(name: str) -> str:
-    return _JSON_TYPES_IN_WORDS.get(name, name)
-
-
-def _path_in_words(path: str) -> str:
-    """Turns the decoder's path, such as `$.turns[1].turn`, into "turns > item 2 > turn"."""
-    bare_path = path[:80].strip("`$.")
-    dotted = re.sub(r"\[(\d+)\]", lambda index: f".item {int(index[1]) + 1}", bare_path)
-    return dotted.replace(".", " > ")

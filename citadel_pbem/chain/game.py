@@ -1,7 +1,6 @@
-"""This module holds a checked game, and the one gate through which a turn joins it."""
+"""A checked game, and the one gate through which a turn joins it."""
 
 from collections.abc import Iterable
-from copy import copy
 from typing import Literal
 
 import msgspec
@@ -29,7 +28,7 @@ _Part = Literal["secret", "terms", "player", "citadel", "heroes", "reveals", "wa
 
 
 class Game:
-    """A `Game` is a chain of turns that have all passed `add`, with what has happened in them."""
+    """A chain of turns that have all passed `add`, with what has happened in them."""
 
     def __init__(self, turns: Iterable[SignedTurn] = ()) -> None:
         self.turns: list[SignedTurn] = []
@@ -44,43 +43,43 @@ class Game:
             self.add(signed)
 
     def copy(self) -> "Game":
-        """Returns a game that can go on without changing this one."""
-        game = copy(self)
+        game = Game()
         game.turns = list(self.turns)
         game.hashes = list(self.hashes)
         game.chapters = list(self.chapters)
         game.players = dict(self.players)
+        game.terms = self.terms
+        game.citadel = self.citadel
+        game.audit = self.audit
         game._keys = dict(self._keys)
         return game
 
     @property
     def id(self) -> str:
-        """Returns the game id, which is the hash of turn 1."""
         return self.hashes[0]
 
     @property
     def newest(self) -> str:
-        """Returns the start of the newest turn's hash, as the Message-ID of its email has it."""
+        """The start of the newest turn's hash, as the Message-ID of its email has it."""
         return self.hashes[-1][:32]
 
     @property
     def position(self) -> Position | None:
-        """Returns the position after the newest turn, with its actions still pending, or None before the set-up."""
+        """After the newest turn, with its actions still pending. None before the set-up."""
         return self.chapters[-1].position if self.chapters else None
 
     @property
     def ending(self) -> Ended | None:
-        """Returns who has won and how, or None while the turns show no winner."""
         return self.position.ending if self.position else None
 
     @property
     def to_move(self) -> Side | None:
-        """Returns the side that signs the next turn, or None after the audit. The game must have a turn."""
+        """None after the audit. The game must have a turn."""
         return None if self.audit else other(self.turns[-1].turn.side)
 
     @property
     def stage(self) -> Stage:
-        """Returns what the next turn is for."""
+        """What the next turn is for."""
         position = self.position
         if position is None:
             return "setup" if self.turns else "invitation"
@@ -89,19 +88,18 @@ class Game:
         return "play" if position.heroes else "roster"
 
     def side_of(self, key: str) -> Side | None:
-        """Returns the side that plays under this public key, or None if neither does."""
         for side, player in self.players.items():
             if player.key == key:
                 return side
         return None
 
     def public_view(self) -> View:
-        """Returns what anyone who has the turn file may know of the game."""
+        """What anyone who has the turn file may know."""
         names = {side: player.name for side, player in self.players.items()}
         return View(self.terms, names, list(self.chapters), cards=self.audit, audited=bool(self.audit))
 
     def resolved_last_chapter(self, dice_secret: bytes, revealed: Cards) -> Chapter:
-        """Returns the last chapter as it is once its actions are resolved. The game does not change."""
+        """The last chapter as it is once its actions are resolved. The game does not change."""
         chapter = self.chapters[-1]
         assert chapter.position
         dice = dice_for(self.hashes[-1], dice_secret)
@@ -111,7 +109,7 @@ class Game:
         return msgspec.structs.replace(chapter, position=position, outcome=outcome)
 
     def add(self, signed: SignedTurn) -> None:
-        """Checks a turn, and adds it to the game. A turn that is refused changes nothing.
+        """Check a turn, and add it to the game. A turn that is refused changes nothing.
 
         The checks come in this order. The first two raise Damaged, and the rest Illegal.
 
@@ -126,7 +124,6 @@ class Game:
         self._check_place(turn)
         key = self._check_signature(signed, message)
         stage = self.stage
-        self._check_is_to_move(turn, stage)
         self._check_parts(turn, stage)
         terms = turn.terms or self.terms
         position = self._starting_position(turn, terms)
@@ -153,7 +150,6 @@ class Game:
             self._keys[turn.side] = key
 
     def _check_place(self, turn: Turn) -> None:
-        """Raises Damaged unless the turn has this game's version and the next number, and names the last hash."""
         number = len(self.turns) + 1
         last_hash = self.hashes[-1] if self.hashes else UNSET
         if self.turns:
@@ -164,7 +160,6 @@ class Game:
             raise Damaged("broken-chain", f"Turn {number} does not follow on from what is before it.", number)
 
     def _check_signature(self, signed: SignedTurn, message: bytes) -> PublicKey:
-        """Returns the key of the turn's side. Raises Damaged unless that key has signed the message."""
         turn = signed.turn
         key = self._keys.get(turn.side)
         if key is None:
@@ -175,47 +170,37 @@ class Game:
             raise Damaged("bad-signature", f"Turn {turn.number} is not what was signed.", turn.number)
         return key
 
-    def _check_is_to_move(self, turn: Turn, stage: Stage) -> None:
-        """Raises Illegal if the game is over, or if the turn's side also played the last turn."""
+    def _check_parts(self, turn: Turn, stage: Stage) -> None:
+        """In play, whether orders, a resignation or the audit is due depends on the dice, and is checked later."""
         if stage == "over":
             raise Illegal("after-audit", "The game had already ended with the audit.")
         if self.turns and turn.side == self.turns[-1].turn.side:
             raise Illegal("out-of-turn", f"{turn.side.title()} played twice in a row.")
 
-    def _check_parts(self, turn: Turn, stage: Stage) -> None:
-        """Raises Illegal if the turn lacks a part that is due, or has one that is not.
-
-        In play, the orders, a resignation and the audit depend on what the pending actions bring about, so `_play` and
-        `_open_audit` check those.
-        """
         position = self.position
         is_sides_first_turn = turn.number <= 2
-        if not is_sides_first_turn and turn.secret is UNSET:
+        if is_sides_first_turn:
+            _check_part(turn, "secret", due=False)
+        elif turn.secret is UNSET:
             message = f"{turn.side.title()} left out the secret, which this turn needs."
             raise self._breach_at_pending_actions("missing-secret", message)
-        _check_part(turn, "secret", due=not is_sides_first_turn)
         _check_part(turn, "terms", due=turn.number == 1)
         _check_part(turn, "player", due=is_sides_first_turn)
         _check_part(turn, "citadel", due=turn.side == "evil" and position is None)
         _check_part(turn, "heroes", due=stage == "roster")
-        self._check_reveals_part(turn, position)
+        if not position or not any(action.search for action in position.pending):
+            _check_part(turn, "reveals", due=False)
+        elif turn.reveals is UNSET:
+            message = "Evil left out the reveals, which this turn needs."
+            raise self._breach_at_pending_actions("missing-reveals", message)
         if stage != "play":
             _check_part(turn, "orders", due=stage == "roster")
             _check_part(turn, "resign", due=False)
         if turn.side == "good" or not turn.orders or not self.terms.wakes:
             _check_part(turn, "wake", due=False)
 
-    def _check_reveals_part(self, turn: Turn, position: Position | None) -> None:
-        """Raises Illegal unless the turn has reveals exactly when a search is pending."""
-        if position and any(action.search for action in position.pending):
-            if turn.reveals is UNSET:
-                message = "Evil left out the reveals, which this turn needs."
-                raise self._breach_at_pending_actions("missing-reveals", message)
-        else:
-            _check_part(turn, "reveals", due=False)
-
     def _starting_position(self, turn: Turn, terms: Terms) -> Position | None:
-        """Checks the turn's terms, player and citadel, and returns the position that the turn starts from."""
+        """Check the turn's terms, player and citadel, and return the position that it starts from."""
         if turn.terms:
             check_terms(terms)
         if turn.player and self.side_of(turn.player.key):
@@ -226,10 +211,7 @@ class Game:
         return Position.start(terms, checked_layout(turn.citadel.levels, turn.citadel.main_entrance, squares))
 
     def _resolve_turn_before(self, turn: Turn, stage: Stage) -> Chapter | None:
-        """Checks the turn's dice secret and reveals, and returns the last chapter with the outcome that they give it.
-
-        Returns None before play, when there are no actions to resolve.
-        """
+        """Check the dice secret and the reveals, and give the last chapter its outcome. None before play."""
         if not turn.secret:
             return None
         dice_secret = bytes.fromhex(turn.secret)
@@ -245,13 +227,13 @@ class Game:
         return self.resolved_last_chapter(dice_secret, revealed)
 
     def _breach_at_pending_actions(self, code: str, message: str) -> Breach:
-        """Returns a breach that marks the pending actions, for a turn that withholds their true dice or cards."""
+        """For a turn that withholds the true dice or cards of those actions."""
         assert self.position
         aims = self.position.aims()
         return Breach(code, message, [target for _, target in aims], aims=aims)
 
     def _play(self, position: Position, turn: Turn) -> tuple[Position, list[Event]]:
-        """Plays the turn's roster, waking and orders, or its resignation. Returns the new position and the events."""
+        """Play the turn's roster, waking and orders, or its resignation."""
         if turn.heroes is not UNSET:
             position = position.with_roster(turn.heroes)
         if position.ending:
@@ -261,23 +243,19 @@ class Game:
         _check_part(turn, "orders", due=not turn.resign)
         if not turn.orders:
             return end_by_resigning(position, turn.side)
-        position, waking_events = self._wake(position, turn)
+
+        waking_events: list[Event] = []
+        if turn.wake is not UNSET:
+            assert self.citadel
+            check_wake(position, [reveal.square for reveal in turn.wake])
+            cards = open_cards(self.citadel, turn.wake)
+            position, waking_events = wake(position, cards)
+            check_opened(position.layout, position.terms, position.found.cards, cards)
         position, order_events = give_orders(position, turn.side, turn.orders)
         return position, waking_events + order_events
 
-    def _wake(self, before: Position, turn: Turn) -> tuple[Position, list[Event]]:
-        """Opens and wakes the minions that the turn names, if any. Returns the new position and the events."""
-        if turn.wake is UNSET:
-            return before, []
-        assert self.citadel
-        check_wake(before, [reveal.square for reveal in turn.wake])
-        cards = open_cards(self.citadel, turn.wake)
-        position, events = wake(before, cards)
-        check_opened(position.layout, position.terms, position.found.cards, cards)
-        return position, events
-
     def _open_audit(self, turn: Turn, position: Position | None) -> Cards:
-        """Opens every card with the turn's audit, and checks the whole set-up. Returns no cards if no audit is due."""
+        """Open every card, and check the whole set-up. There are no cards if no audit is due."""
         is_decided = position is not None and position.ending is not None
         _check_part(turn, "audit", due=turn.side == "evil" and is_decided)
         if not turn.audit:
@@ -289,7 +267,6 @@ class Game:
 
 
 def _check_part(turn: Turn, part: _Part, due: bool) -> None:
-    """Raises Illegal unless the turn has this part exactly when it is due."""
     if getattr(turn, part) is UNSET:
         if due:
             raise Illegal(f"missing-{part}", f"{turn.side.title()} left out the {part}, which this turn needs.")

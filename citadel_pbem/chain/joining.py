@@ -1,6 +1,6 @@
-"""This module joins a short turn to the turns before it, so that it can be judged as the whole file that they make."""
+"""Joining a short turn to the turns before it, so that it can be judged as a whole file."""
 
-from collections.abc import Callable, Container, Iterable, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from functools import cache
 
 import msgspec
@@ -17,12 +17,12 @@ _MOST_SPARE_SIGNATURES = 200
 
 
 def no_copies(game_id: str) -> Sequence[SignedTurn]:
-    """Returns no turns. This is the `CopyOf` of a reader who keeps no games."""
+    """The `CopyOf` of a reader who keeps no games."""
     return ()
 
 
 class Links:
-    """`Links` holds the turns that a short turn may follow: those that came with it, and those of the reader's copy."""
+    """The turns that a short turn may follow: those that came with it, and those of the reader's copy."""
 
     def __init__(self, arrived: Iterable[SignedTurn], copy_of: CopyOf) -> None:
         self.copy_of = cache(copy_of)
@@ -36,38 +36,40 @@ class Links:
                 self._spare_signatures.add((link_hash, signed.signature))
 
     def has_start_of(self, game_id: str) -> bool:
-        """Says whether turn 1 of this game has arrived, or is in the reader's copy."""
         return game_id in self._arrived_by_hash or bool(self.copy_of(game_id))
 
     def whole_file(self, short: ShortTurn) -> bytes:
-        """Returns the turn file that ends with the short turn. Its signatures and rules have yet to be checked.
+        """The turn file that ends with the short turn. Its signatures and rules have yet to be checked.
 
-        Raises Damaged if the turn does not lead back to the start of its game.
+        Raises Damaged if the turn does not lead back to the start of its game, and Unjoined if a link is missing.
         """
         copy = self.copy_of(short.game)
         copy_by_hash = {turn_hash(signed.turn): signed for signed in copy}
-        turns = self._follow_back(short, copy_by_hash)
-        _check_start(short, turns[0])
-        self._use_spare_signatures(turns, copy_by_hash)
-        terms = turns[0].turn.terms
-        version = terms.version if terms else 1
-        return msgspec.json.encode(TurnFile("citadel-pbem", version, tuple(turns)))
-
-    def _follow_back(self, short: ShortTurn, copy_by_hash: Mapping[str, SignedTurn]) -> list[SignedTurn]:
-        """Returns the short turn and all that it follows, earliest first. Raises Unjoined if one is missing."""
         turns = [short.signed]
-        turn = short.turn
-        while turn.previous and turn.number > 1:
-            earlier = copy_by_hash.get(turn.previous) or self._arrived_by_hash.get(turn.previous)
-            if earlier is None:
-                raise _unjoined(short, turn.number - 1, self.copy_of(short.game))
-            turns.append(earlier)
-            turn = earlier.turn
+        earliest = short.turn
+        while earliest.previous and earliest.number > 1:
+            link = copy_by_hash.get(earliest.previous) or self._arrived_by_hash.get(earliest.previous)
+            if link is None:
+                raise _unjoined(short, earliest.number - 1, copy)
+            turns.append(link)
+            earliest = link.turn
         turns.reverse()
-        return turns
+
+        if earliest.number > 1:
+            message = f"Turn {earliest.number} does not follow on from what is before it. Ask for the whole game."
+            raise Damaged("broken-chain", message, earliest.number)
+        if earliest.number == 1 and turn_hash(earliest) != short.game:
+            raise Damaged(
+                "wrong-game",
+                f"Turn {short.turn.number} is marked as game {short.game[:8]}, but follows on from another game. "
+                "That can happen on the way, so nobody is to blame. Ask for the whole game.",
+            )
+
+        self._use_spare_signatures(turns, copy_by_hash)
+        return msgspec.json.encode(TurnFile.of(turns))
 
     def _use_spare_signatures(self, turns: list[SignedTurn], hashes_in_copy: Container[str]) -> None:
-        """Replaces a turn's signature with a spare one that is sound. A turn from the reader's copy keeps its own."""
+        """Replace a turn's signature with a spare one that is sound. A turn from the reader's copy keeps its own."""
         keys = _keys_of(turns)
         index_by_hash = {later.turn.previous: index for index, later in enumerate(turns[1:])}
         for link_hash, signature in sorted(self._spare_signatures):
@@ -80,7 +82,7 @@ class Links:
 
 
 def _keys_of(turns: Sequence[SignedTurn]) -> dict[Side, PublicKey]:
-    """Returns the first key that each side gives in the first two turns."""
+    """The first key that each side gives in the first two turns."""
     keys: dict[Side, PublicKey] = {}
     for signed in turns[:2]:
         turn = signed.turn
@@ -89,25 +91,8 @@ def _keys_of(turns: Sequence[SignedTurn]) -> dict[Side, PublicKey]:
     return keys
 
 
-def _check_start(short: ShortTurn, earliest: SignedTurn) -> None:
-    """Raises Damaged if the earliest turn that a short turn leads back to is a later turn, or starts another game."""
-    turn = earliest.turn
-    if turn.number > 1:
-        message = f"Turn {turn.number} does not follow on from what is before it. Ask for the whole game."
-        raise Damaged("broken-chain", message, turn.number)
-    if turn.number == 1 and turn_hash(turn) != short.game:
-        raise Damaged(
-            "wrong-game",
-            f"Turn {short.turn.number} is marked as game {short.game[:8]}, but follows on from another game. "
-            "That can happen on the way, so nobody is to blame. Ask for the whole game.",
-        )
-
-
 def _unjoined(short: ShortTurn, needed: int, copy: Sequence[SignedTurn]) -> Unjoined:
-    """Returns the refusal for a short turn whose earlier turn, number `needed`, was not found.
-
-    Nothing in a turn that does not join is proved, so neither message blames anybody.
-    """
+    """Nothing in a turn that does not join is proved, so neither message blames anybody."""
     opening = f"This is turn {short.turn.number} of game {short.game[:8]}"
     if needed <= len(copy):
         code = "other-version"

@@ -1,9 +1,4 @@
-"""This module makes canonical bytes, hashes and signatures, and all that follows from a player's secret.
-
-docs/turn-file.md gives each formula.
-
-These are rolls that neither player can choose: one fixes the orders, and the other has already fixed the secret.
-"""
+"""Hashes, signatures, dice and secrets. docs/turn-file.md gives each formula."""
 
 import hashlib
 from itertools import count
@@ -17,7 +12,7 @@ from cryptography.hazmat.primitives.kdf.hkdf import HKDF
 from ..rules.outcome import Dice
 from .turns import SignedTurn, Turn
 
-# Returns a value's canonical JSON. With ASCII keys and only integers, this is RFC 8785.
+# A value's canonical JSON. With ASCII keys and only integers, this is RFC 8785.
 canon = msgspec.json.Encoder(order="sorted").encode
 
 # The curve's prime, and the y coordinates of its points of small order.
@@ -31,37 +26,34 @@ def sha256(data: bytes) -> bytes:
 
 
 def purpose_prefix(word: str) -> bytes:
-    """Returns the prefix that keeps bytes hashed or signed for one purpose from passing for those of another."""
+    """It keeps bytes that are hashed or signed for one purpose from passing for those of another."""
     return f"citadel-pbem/1 {word}\n".encode()
 
 
 def digest(word: str, data: bytes) -> bytes:
-    """Returns the hash of the data, labelled with the word for its purpose."""
     return sha256(purpose_prefix(word) + data)
 
 
 def derive(key: bytes, word: str, data: bytes = b"") -> bytes:
-    """Returns a new 32-byte key that follows from this key, the word for its purpose, and the data."""
     return HKDF(SHA256(), length=32, salt=None, info=purpose_prefix(word) + data).derive(key)
 
 
 def signed_bytes(turn: Turn) -> bytes:
-    """Returns the bytes that a turn's signature and hash cover."""
+    """What a turn's signature and hash cover."""
     return purpose_prefix("turn") + canon(turn)
 
 
 def turn_hash(turn: Turn) -> str:
-    """Returns the hash by which the next turn names this one, in hex."""
     return sha256(signed_bytes(turn)).hex()
 
 
 def fingerprint(key: str) -> str:
-    """Returns the five groups of four hex digits by which players compare a public key."""
+    """The five groups of four hex digits by which players compare a public key."""
     return digest("key", bytes.fromhex(key))[:10].hex(" ", 2)
 
 
 def _is_sound_point(point: bytes) -> bool:
-    """Says whether a point on the curve is written in the one right way, and is not of small order.
+    """Whether a point on the curve is written in the one right way, and is not of small order.
 
     Anyone can sign under a key of small order, and the library lets those by.
     """
@@ -70,14 +62,13 @@ def _is_sound_point(point: bytes) -> bool:
 
 
 class PublicKey:
-    """A `PublicKey` checks one player's signatures. Under a weak key, every signature fails."""
+    """Under a weak key, every signature fails."""
 
     def __init__(self, key: str) -> None:
         raw = bytes.fromhex(key)
         self._key = Ed25519PublicKey.from_public_bytes(raw) if _is_sound_point(raw) else None
 
     def signed(self, message: bytes, signature: str) -> bool:
-        """Says whether this key made the signature, which is in hex, for the message."""
         raw = bytes.fromhex(signature)
         if self._key is None or not _is_sound_point(raw[:32]):
             return False
@@ -89,7 +80,7 @@ class PublicKey:
 
 
 class PlayerSecret:
-    """A `PlayerSecret` is the 32 bytes that a player keeps. Their key, dice secrets and card keys follow from it."""
+    """The 32 bytes that a player keeps. Their key, dice secrets and card keys follow from it."""
 
     def __init__(self, raw: bytes) -> None:
         self.raw = raw
@@ -100,11 +91,11 @@ class PlayerSecret:
         return SignedTurn(turn, self._private_key.sign(signed_bytes(turn)).hex())
 
     def setup_key(self, salt: str) -> bytes:
-        """Returns the key from which every card key follows, in the game where the player has this salt."""
+        """The key from which every card key follows, in the game where the player has this salt."""
         return derive(self._game_secret(salt), "setup")
 
     def dice_secret(self, salt: str, previous: str) -> bytes:
-        """Returns the secret promised by the turn that follows the hash `previous`, which is empty for turn 1."""
+        """The secret promised by the turn that follows the hash `previous`, which is empty for turn 1."""
         return derive(self._game_secret(salt), "secret", bytes.fromhex(previous))
 
     def _game_secret(self, salt: str) -> bytes:
@@ -112,12 +103,12 @@ class PlayerSecret:
 
 
 def commit_to(secret: bytes) -> str:
-    """Returns the hash with which a turn promises a dice secret without showing it."""
+    """The hash with which a turn promises a dice secret without showing it."""
     return digest("dice", secret).hex()
 
 
 def dice_for(turn_hash: str, secret: bytes) -> Dice:
-    """Returns the dice for a turn's actions, from that turn's hash and the opponent's dice secret."""
+    """Neither player can choose these: one fixes the turn, and the other has already fixed the secret."""
     seed = bytes.fromhex(turn_hash) + secret
     roll_numbers = count()
 

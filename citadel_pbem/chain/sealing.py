@@ -1,4 +1,4 @@
-"""This module seals Evil's cards, and opens them one at a time or all at once."""
+"""Sealing Evil's cards, and opening them one at a time or all at once."""
 
 import re
 from collections.abc import Sequence
@@ -19,7 +19,7 @@ _CARD_LENGTH = 64  # Every card has this length, so that its length tells nothin
 
 
 def padded(card: Card) -> bytes:
-    """Returns the text that is sealed for a card: its canonical JSON, padded with spaces."""
+    """The text that is sealed for a card."""
     fields = {name: value for name, value in card._asdict().items() if value}
     return canon(fields).ljust(_CARD_LENGTH)
 
@@ -32,36 +32,32 @@ _CARD_THAT_NAMES_A_SQUARE = re.compile(rb'\{"kind":"(?P<kind>exit|entrance)","to
 
 
 def card_key(setup_key: bytes, square: str) -> bytes:
-    """Returns the key that seals and opens the card on this square."""
     return derive(setup_key, "card", square.encode())
 
 
 def keys_for(setup_key: bytes, squares: Sequence[str]) -> tuple[Reveal, ...]:
-    """Returns the card keys of these squares, as a turn gives them to reveal or to wake."""
     return tuple(Reveal(square, card_key(setup_key, square).hex()) for square in squares)
 
 
 def _lock_for(key: bytes) -> str:
-    """Returns the hash that binds a marker to one card key, which the cipher alone does not do."""
+    """It binds a marker to one card key, which the cipher alone does not do."""
     return digest("lock", key).hex()
 
 
 def seal_card(setup_key: bytes, square: str, text: bytes) -> Marker:
-    """Returns the marker for a square, with a card's padded text sealed in it."""
     key = card_key(setup_key, square)
     sealed = ChaCha20Poly1305(key).encrypt(_NONCE, text, square.encode())
     return Marker(square, _lock_for(key), sealed.hex())
 
 
 def seal(setup: Setup, setup_key: bytes) -> Citadel:
-    """Returns the set-up as Evil's first turn holds it, with every card sealed."""
     assert setup.main_entrance
     markers = (seal_card(setup_key, square, padded(setup.cards[square])) for square in in_order(setup.cards))
     return Citadel(setup.levels, setup.main_entrance, tuple(markers))
 
 
 def open_card(marker: Marker, key: bytes) -> Card:
-    """Returns the card that is sealed in a marker. Raises Breach if the key is false, or opens no card."""
+    """Raises Breach if the key is false, or opens no card."""
     if _lock_for(key) != marker.lock:
         raise Breach("false-key", f"Evil's key for {marker.square} does not fit that marker's lock.", [marker.square])
     try:
@@ -76,12 +72,11 @@ def open_card(marker: Marker, key: bytes) -> Card:
 
 
 def open_all(citadel: Citadel, setup_key: bytes) -> Cards:
-    """Returns every card of the citadel. Raises Breach if one does not open."""
     return {marker.square: open_card(marker, card_key(setup_key, marker.square)) for marker in citadel.markers}
 
 
 def open_cards(citadel: Citadel, keys: Sequence[Reveal]) -> Cards:
-    """Returns the cards that these keys open, in the order of the keys. A square with no marker gives none."""
+    """In the order of the keys. A square with no marker gives no card."""
     markers = {marker.square: marker for marker in citadel.markers}
     cards: Cards = {}
     for reveal in keys:
@@ -91,14 +86,14 @@ def open_cards(citadel: Citadel, keys: Sequence[Reveal]) -> Cards:
 
 
 def squares_to_reveal(position: Position, cards: Cards) -> list[str]:
-    """Returns the unopened markers that the pending searches open, with the far ends that these cards name."""
+    """The unopened markers that the pending searches open, with the far ends that these cards name."""
     searched = [action.search for action in position.pending if action.search]
     far_ends = [cards[square].to for square in searched if square in cards]
     return in_order(position.found.unopened.intersection(searched + far_ends))
 
 
 def open_revealed(citadel: Citadel, position: Position, reveals: Sequence[Reveal]) -> Cards:
-    """Returns the cards that a turn reveals. Raises Breach unless they are just those due, and show no fault."""
+    """Raises Breach unless the cards are just those due, and show no fault."""
     cards = open_cards(citadel, reveals)
     shown = [reveal.square for reveal in reveals]
     due = squares_to_reveal(position, cards)

@@ -1,4 +1,4 @@
-"""A seat is one player's place in a game: what they may see, and the turn that they would sign next."""
+"""One player's place in a game: what they may see, and the turn that they would sign next."""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -20,7 +20,7 @@ from .form import form_fault
 from .game import Game
 from .keys import PlayerSecret, commit_to
 from .sealing import keys_for, open_all, seal, squares_to_reveal
-from .turns import Citadel, Player, Reveal, SignedTurn, Turn
+from .turns import Player, SignedTurn, Turn
 
 # What a player's next turn is for.
 # "reply" is Evil's turn with no face-up minion in a game without waking. With waking, whether Evil has a choice
@@ -29,7 +29,7 @@ Due = Literal["setup", "roster", "orders", "reply", "closing"]
 
 
 class Decision(NamedTuple):
-    """A `Decision` is what a player puts into a turn. The rest follows from the game and their secret."""
+    """What a player puts into a turn. The rest follows from the game and their secret."""
 
     terms: Terms | None = None
     setup: Setup | None = None
@@ -43,18 +43,13 @@ class Decision(NamedTuple):
 
 
 class Seat:
-    """A `Seat` joins a game to one side and that player's secret."""
-
     def __init__(self, game: Game, side: Side, secret: PlayerSecret) -> None:
         self.game = game
         self.side = side
         self._secret = secret
 
     def view(self) -> View:
-        """Returns all that this player may know of the game.
-
-        Evil sees every card. The player to move holds the missing dice secret, so they see the last actions resolved.
-        """
+        """Evil sees every card. The player to move has the missing dice secret, and so sees the outcome."""
         game = self.game
         view = game.public_view()
         if self.side == "evil" and game.citadel:
@@ -67,7 +62,7 @@ class Seat:
         return view
 
     def due(self) -> Due | None:
-        """Returns what this player's next turn is for, or None if it is not their move."""
+        """None if it is not this player's move."""
         if self.game.to_move != self.side:
             return None
         stage = self.game.stage
@@ -82,7 +77,7 @@ class Seat:
         return "reply"
 
     def next_turn(self, decision: Decision, time: str, fresh_salt: bytes) -> SignedTurn:
-        """Builds this player's next turn from their decision, and signs it. `Game.add` has yet to check the turn.
+        """Build this player's next turn, and sign it. `Game.add` has yet to check the turn.
 
         Only a side's first turn uses `fresh_salt`. Raises Illegal for a set-up that is illegal or out of place, and
         for waking in a game without it. Raises Refusal for a value that a turn file cannot hold.
@@ -111,53 +106,38 @@ class Seat:
             secret=dice_secret,
             terms=decision.terms or UNSET,
             player=player,
-            citadel=self._sealed_citadel(decision, salt),
             heroes=UNSET if decision.heroes is None else tuple(decision.heroes),
-            wake=self._keys_to_wake(decision, salt),
             orders=decision.orders or UNSET,
             resign=decision.resign or UNSET,
         )
-        if self.side == "evil" and game.position:
-            turn = self._with_evils_answer(turn, salt)
-        return self._sign(turn)
+        return self._sign(self._with_cards(turn, decision, self._secret.setup_key(salt)))
 
-    def _sealed_citadel(self, decision: Decision, salt: str) -> Citadel | UnsetType:
-        """Checks the decision's set-up, if it has one, and returns it with every card sealed."""
-        if not decision.setup:
-            return UNSET
-        if self.side == "good" or self.game.citadel:
-            raise Illegal("unexpected-citadel", "A set-up belongs only in Evil's first turn.")
-        check_setup(decision.setup, decision.terms or self.game.terms)
-        return seal(decision.setup, self._secret.setup_key(salt))
+    def _with_cards(self, turn: Turn, decision: Decision, setup_key: bytes) -> Turn:
+        """Add what needs the key to Evil's cards: the sealed citadel, the waking, the reveals and the audit."""
+        game = self.game
+        if decision.setup:
+            if self.side == "good" or game.citadel:
+                raise Illegal("unexpected-citadel", "A set-up belongs only in Evil's first turn.")
+            check_setup(decision.setup, decision.terms or game.terms)
+            turn = replace(turn, citadel=seal(decision.setup, setup_key))
+        if decision.wake:
+            if not game.terms.wakes:
+                raise Illegal("unexpected-wake", "This game's terms do not let Evil wake a minion.")
+            turn = replace(turn, wake=keys_for(setup_key, decision.wake))
+        if self.side == "good" or not game.position:
+            return turn
 
-    def _keys_to_wake(self, decision: Decision, salt: str) -> tuple[Reveal, ...] | UnsetType:
-        """Returns the card keys of the minions that the decision wakes, if it wakes any."""
-        if not decision.wake:
-            return UNSET
-        if not self.game.terms.wakes:
-            raise Illegal("unexpected-wake", "This game's terms do not let Evil wake a minion.")
-        return keys_for(self._secret.setup_key(salt), decision.wake)
-
-    def _with_evils_answer(self, turn: Turn, salt: str) -> Turn:
-        """Returns Evil's turn of play with the parts that Evil does not choose.
-
-        Those are the keys for Good's searches, the audit once the game is decided, and empty orders where the turn
-        needs orders and Evil may have none to give.
-        """
-        assert self.game.position
-        setup_key = self._secret.setup_key(salt)
         due = self.due()
-        reveals = keys_for(setup_key, squares_to_reveal(self.game.position, self._evils_cards))
-        if reveals:
+        if reveals := keys_for(setup_key, squares_to_reveal(game.position, self._evils_cards)):
             turn = replace(turn, reveals=reveals)
         if due == "closing" or turn.resign:
             return replace(turn, audit=setup_key.hex())
-        if due == "reply" or turn.wake:
+        if due == "reply" or turn.wake:  # The turn needs orders, and Evil may have none to give.
             return replace(turn, orders=turn.orders or NO_ORDERS)
         return turn
 
     def _sign(self, turn: Turn) -> SignedTurn:
-        """Signs the turn as a reader would decode it. Only decoding checks the form of each value."""
+        """Sign the turn as a reader would decode it. Only decoding checks the form of each value."""
         try:
             decoded = msgspec.json.decode(msgspec.json.encode(turn), type=Turn)
             return self._secret.sign(decoded)
@@ -166,11 +146,9 @@ class Seat:
 
     @cached_property
     def _evils_cards(self) -> Cards:
-        """Returns every card of the citadel. Only Evil's secret opens them."""
         assert self.game.citadel
         return open_all(self.game.citadel, self._secret.setup_key(self.game.players["evil"].salt))
 
     def _promised_dice_secret(self) -> bytes:
-        """Returns the dice secret that this player's last turn promised."""
         own_last_turn = self.game.turns[-2].turn
         return self._secret.dice_secret(self.game.players[self.side].salt, own_last_turn.previous or "")

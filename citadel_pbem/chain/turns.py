@@ -1,8 +1,6 @@
-"""These are the objects of a turn file. Reading, writing and the schema all come from these types.
+"""The objects of a turn file. Their fields are a released format, and the schema quotes their docstrings."""
 
-Their field names are a released format, and their docstrings are the schema's descriptions.
-"""
-
+from collections.abc import Sequence
 from datetime import UTC, datetime
 from typing import Annotated, Literal
 
@@ -30,12 +28,11 @@ Comment = Annotated[str, Meta(max_length=MAX_COMMENT), whole(r"[^\u0000-\u0009\u
 
 
 def now() -> str:
-    """Returns the time in UTC, as a turn holds it."""
     return datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
 
 
 def check_times(*times: str) -> None:
-    """Raises ValueError, which makes a record that is being decoded damaged, unless each is a time or empty."""
+    """Each must be a time or empty. A ValueError makes the record that is being decoded damaged."""
     if any(time and datetime.fromisoformat(time).tzinfo is None for time in times):
         raise ValueError("A time lacks its zone")
 
@@ -111,6 +108,12 @@ class TurnFile(Record, frozen=True):
     format: Literal["citadel-pbem"]
     version: Literal[1, 2, 3]
     turns: Annotated[tuple[SignedTurn, ...], Meta(min_length=1, max_length=MAX_TURNS)]
+
+    @classmethod
+    def of(cls, turns: Sequence[SignedTurn]) -> "TurnFile":
+        """The file of these turns, in the version that their terms call for."""
+        terms = turns[0].turn.terms if turns else None
+        return cls("citadel-pbem", terms.version if terms else 1, tuple(turns))
 
 
 class ShortTurn(Record, frozen=True):

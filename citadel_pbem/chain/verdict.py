@@ -1,7 +1,4 @@
-"""This module replays a file from turn 1, with no secret, to one of four verdicts.
-
-This module finds the last good position in a file that cannot be read as a whole.
-"""
+"""Replaying a file from turn 1, with no secret, to one of four verdicts."""
 
 import json
 import re
@@ -17,15 +14,15 @@ from ..rules.values import Side, other
 from .form import read_turns
 from .game import Game
 from .keys import fingerprint
-from .turns import MAX_BYTES, MAX_TURNS, SignedTurn, Turn
+from .turns import MAX_BYTES, MAX_TURNS, SignedTurn
 
-VerdictKind = Literal["valid", "illegal", "damaged", "newer"]
+_LONGEST_TURN = 200_000  # characters. No honest turn is this long, and the cap bounds what the decoder builds.
 
 
 class Verdict(NamedTuple):
-    """A `Verdict` says what a file proves, whoever reads it."""
+    """What a file proves, whoever reads it."""
 
-    kind: VerdictKind
+    kind: Literal["valid", "illegal", "damaged", "newer"]
     message: str
     game: Game  # as far as it replayed
     code: str | None = None
@@ -37,7 +34,7 @@ class Verdict(NamedTuple):
     breach: Breach | None = None  # where an illegal turn broke its rule, if that has a place on the board
 
     def report(self) -> dict[str, Any]:
-        """Returns the verdict under the documented JSON keys."""
+        """The keys are documented."""
         report: dict[str, Any] = {"verdict": self.kind, "message": self.message}
         if self.kind == "valid":
             return report | progress(self.game)
@@ -46,7 +43,7 @@ class Verdict(NamedTuple):
 
 
 def progress(game: Game) -> dict[str, Any]:
-    """Returns how far a game has got, under the documented JSON keys."""
+    """How far a game has got, under the documented JSON keys."""
     return {
         "game": game.id,
         "turns": len(game.turns),
@@ -57,7 +54,7 @@ def progress(game: Game) -> dict[str, Any]:
 
 
 def check(data: bytes) -> Verdict:
-    """Returns the verdict on the bytes of a whole turn file. Bad input is a verdict, never an exception."""
+    """Judge a whole turn file. Bad input is a verdict, never an exception."""
     try:
         verdict = replay(read_turns(data))
     except Newer as newer:
@@ -68,7 +65,7 @@ def check(data: bytes) -> Verdict:
 
 
 def replay(turns: Iterable[SignedTurn]) -> Verdict:
-    """Adds the turns to a new game, and returns the verdict. The first turn that is refused decides it."""
+    """The first turn that is refused decides the verdict."""
     game = Game()
     for signed in turns:
         try:
@@ -76,14 +73,26 @@ def replay(turns: Iterable[SignedTurn]) -> Verdict:
         except Damaged as damage:
             return damaged(damage, game)
         except Illegal as illegal:
-            return _illegal_verdict(illegal, signed.turn, game)
+            turn = signed.turn
+            player = game.players.get(turn.side) or turn.player
+            assert player
+            return Verdict(
+                kind="illegal",
+                message=f"Turn {turn.number} is illegal: {illegal.message}",
+                game=game,
+                code=illegal.code,
+                turn=turn.number,
+                blame=turn.side,
+                fingerprint=fingerprint(player.key),
+                breach=illegal if isinstance(illegal, Breach) and game.position else None,
+            )
     if not game.turns:
         return damaged(Damaged("wrong-form", "It holds no turn."))
     return Verdict("valid", f"Turn {len(game.turns)} is genuine and legal. {standing(game)}", game)
 
 
 def damaged(damage: Damaged, game: Game | None = None) -> Verdict:
-    """Returns the verdict on a damaged file, which blames nobody. `game` holds the turns before the damage."""
+    """`game` holds the turns before the damage."""
     message = (
         f"This file is damaged. {damage.message} "
         "That can happen on the way, so nobody is to blame. Ask for the turn to be sent again."
@@ -91,24 +100,7 @@ def damaged(damage: Damaged, game: Game | None = None) -> Verdict:
     return Verdict("damaged", message, game or Game(), damage.code, damage.turn)
 
 
-def _illegal_verdict(illegal: Illegal, turn: Turn, game: Game) -> Verdict:
-    """Returns the verdict on an illegal turn, which blames its signer. `game` holds the turns before it."""
-    player = game.players.get(turn.side) or turn.player
-    assert player
-    return Verdict(
-        kind="illegal",
-        message=f"Turn {turn.number} is illegal: {illegal.message}",
-        game=game,
-        code=illegal.code,
-        turn=turn.number,
-        blame=turn.side,
-        fingerprint=fingerprint(player.key),
-        breach=illegal if isinstance(illegal, Breach) and game.position else None,
-    )
-
-
 def ending_text(ending: Ended) -> str:
-    """Returns two sentences that say how the game ended and who won."""
     reasons = {
         "talisman": "The Talisman is carried out of the citadel.",
         "no-heroes": "The last hero has fallen.",
@@ -119,7 +111,7 @@ def ending_text(ending: Ended) -> str:
 
 
 def standing(game: Game) -> str:
-    """Returns the words that say whose move it is, or else who has won and whether the audit has come."""
+    """Whose move it is, or else who has won and whether the audit has come."""
     if not game.ending:
         return f"It is {str(game.to_move).title()}'s move."
     if game.audit:
@@ -129,23 +121,14 @@ def standing(game: Game) -> str:
     return f"{ending_text(game.ending)} That is unconfirmed until Evil shows the set-up."
 
 
-_START_OF_TURNS = r'"turns"\s*:\s*\[\s*'
-_BETWEEN_TURNS = r"\s*,\s*"
-_LONGEST_TURN = 200_000  # characters. No honest turn is this long, and the cap bounds what the decoder builds.
-
-
 def last_good(verdict: Verdict) -> Game:
-    """Returns the verdict's game as far as its turns are sound, even if the file as a whole could not be read."""
+    """The verdict's game as far as its turns are sound, even if the file as a whole could not be read."""
     if verdict.game.turns or verdict.kind != "damaged":
         return verdict.game
-    return replay(_readable_turns(verdict.data)).game
 
-
-def _readable_turns(data: bytes) -> list[SignedTurn]:
-    """Decodes the file's turns one at a time, and returns those before the first that cannot be read."""
     turns: list[SignedTurn] = []
-    text = data[:MAX_BYTES].decode(errors="replace")
-    before_turn = re.search(_START_OF_TURNS, text)
+    text = verdict.data[:MAX_BYTES].decode(errors="replace")
+    before_turn = re.search(r'"turns"\s*:\s*\[\s*', text)
     while before_turn and len(turns) < MAX_TURNS:
         start = before_turn.end()
         try:
@@ -153,5 +136,5 @@ def _readable_turns(data: bytes) -> list[SignedTurn]:
             turns.append(msgspec.json.decode(msgspec.json.encode(value), type=SignedTurn))
         except (ValueError, msgspec.DecodeError, RecursionError, OverflowError):
             break
-        before_turn = re.compile(_BETWEEN_TURNS).match(text, start + length)
-    return turns
+        before_turn = re.compile(r"\s*,\s*").match(text, start + length)
+    return replay(turns).game

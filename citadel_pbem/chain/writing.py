@@ -1,7 +1,4 @@
-"""This module writes a turn file, and our other files, so that a person can read them.
-
-A paste is a turn file or a short turn as text: zlib, then base64, between two marker lines.
-"""
+"""Writing our files so that a person can read them, and writing turns as text for pasting."""
 
 import binascii
 import json
@@ -13,28 +10,27 @@ import msgspec
 
 from .turns import ShortTurn, SignedTurn, TurnFile
 
+LINE_WIDTH = 64  # of a line of base64
 _LONGEST_ON_ONE_LINE = 100  # bytes of compact JSON
+_BASE64_ALPHABET = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"
+_NOT_BASE64 = bytes(set(range(256)) - set(_BASE64_ALPHABET))
 
 
 def write_turns(turns: Sequence[SignedTurn]) -> bytes:
-    """Returns the turn file that holds these turns, in the version that their terms call for."""
-    terms = turns[0].turn.terms if turns else None
-    version = terms.version if terms else 1
-    return readable_json(TurnFile("citadel-pbem", version, tuple(turns)))
+    return readable_json(TurnFile.of(turns))
 
 
 def write_short_turn(game_id: str, signed: SignedTurn) -> bytes:
-    """Returns the file that holds this one turn of a game."""
     return readable_json(ShortTurn("citadel-pbem", 2, game_id, signed.turn, signed.signature))
 
 
 def readable_json(value: object) -> bytes:
-    """Returns the value as indented JSON in pure ASCII, with whatever is short enough on one line."""
+    """Indented JSON in pure ASCII, with whatever is short enough on one line."""
     return (_lay_out(msgspec.to_builtins(value), "") + "\n").encode()
 
 
 def _lay_out(value: Any, indent: str) -> str:
-    """Returns the value's JSON, with a line for each item if it is long. `indent` is that of its closing bracket."""
+    """`indent` is that of the value's closing bracket."""
     if not isinstance(value, dict | list | tuple) or len(msgspec.json.encode(value)) <= _LONGEST_ON_ONE_LINE:
         return json.dumps(value)
     inner_indent = indent + " "
@@ -45,14 +41,8 @@ def _lay_out(value: Any, indent: str) -> str:
     return "[\n" + ",\n".join(lines) + "\n" + indent + "]"
 
 
-LINE_WIDTH = 64  # of a line of base64
-
-_BASE64_ALPHABET = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"
-_NOT_BASE64 = bytes(set(range(256)) - set(_BASE64_ALPHABET))
-
-
 def write_paste(data: bytes, number: int) -> str:
-    """Returns a turn file or a short turn as text for pasting. `number` is that of its newest turn."""
+    """A turn file or a short turn as text. `number` is that of its newest turn."""
     compressed = zlib.compress(data, 9)
     text = binascii.b2a_base64(compressed, newline=False).decode().rstrip("=")
     lines = [text[start : start + LINE_WIDTH] for start in range(0, len(text), LINE_WIDTH)]
@@ -63,12 +53,12 @@ def write_paste(data: bytes, number: int) -> str:
 
 
 def only_base64(text: bytes) -> bytes:
-    """Returns the text without any character that is not in the base64 alphabet. Padding goes too."""
+    """Padding goes too."""
     return text.translate(None, _NOT_BASE64)
 
 
 def from_base64(text: bytes) -> bytes:
-    """Decodes base64 as far as it goes, and skips whatever is not base64."""
+    """Decode as far as it goes, and skip whatever is not base64."""
     text = only_base64(text)
     if len(text) % 4 == 1:  # One character holds no whole byte.
         text = text[:-1]
