@@ -1,12 +1,11 @@
 """Hashes, signatures, dice and secrets. docs/turn-file.md gives each formula."""
 
-import hashlib
 from itertools import count
 
 import msgspec
 from cryptography.exceptions import InvalidSignature
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
-from cryptography.hazmat.primitives.hashes import SHA256
+from cryptography.hazmat.primitives.hashes import SHA256, Hash
 from cryptography.hazmat.primitives.kdf.hkdf import HKDF
 
 from ..rules.outcome import Dice
@@ -22,7 +21,9 @@ _YS_OF_SMALL_ORDER = frozenset([0, 1, _PRIME - 1, _Y_OF_ORDER_8, _PRIME - _Y_OF_
 
 
 def sha256(data: bytes) -> bytes:
-    return hashlib.sha256(data).digest()
+    hasher = Hash(SHA256())  # Importing `hashlib` would load a second OpenSSL.
+    hasher.update(data)
+    return hasher.finalize()
 
 
 def purpose_prefix(word: str) -> bytes:
