@@ -124,7 +124,7 @@ class Game:
         self._check_place(turn)
         key = self._check_signature(signed, message)
         stage = self.stage
-        self._check_parts(turn, stage)
+        self._check_is_due(turn, stage)
         terms = turn.terms or self.terms
         position = self._starting_position(turn, terms)
         chapter_before = self._resolve_turn_before(turn, stage)
@@ -170,7 +170,7 @@ class Game:
             raise Damaged("bad-signature", f"Turn {turn.number} is not what was signed.", turn.number)
         return key
 
-    def _check_parts(self, turn: Turn, stage: Stage) -> None:
+    def _check_is_due(self, turn: Turn, stage: Stage) -> None:
         """In play, whether orders, a resignation or the audit is due depends on the dice, and is checked later."""
         if stage == "over":
             raise Illegal("after-audit", "The game had already ended with the audit.")

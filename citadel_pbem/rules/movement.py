@@ -118,7 +118,7 @@ class Ground:
 
 
 def way_home(position: Position) -> tuple[str, ...]:
-    """The carrier's shortest known way out, from its own square on, or () if there is none. Minions may bar it."""
+    """The carrier's shortest known way out, from its own square on, or (). Minions are left out of account."""
     if not position.carrier:
         return ()
     without_minions = position.copy()

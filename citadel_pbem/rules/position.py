@@ -175,6 +175,7 @@ class View(NamedTuple):
 
     @property
     def position(self) -> Position | None:
+        """None until Evil has set up."""
         return self.chapters[-1].position
 
     @property
