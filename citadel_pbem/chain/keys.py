@@ -14,6 +14,9 @@ from .turns import SignedTurn, Turn
 # A value's canonical JSON. With ASCII keys and only integers, this is RFC 8785.
 canon = msgspec.json.Encoder(order="sorted").encode
 
+# Importing `hashlib` would load a second OpenSSL. Copying a hash is quicker than making one.
+_EMPTY_HASH = Hash(SHA256())
+
 # The curve's prime, and the y coordinates of its points of small order.
 _PRIME = 2**255 - 19
 _Y_OF_ORDER_8 = 0x05FC536D880238B13933C6D305ACDFD5F098EFF289F4C345B027B2C28F95E826
@@ -21,7 +24,7 @@ _YS_OF_SMALL_ORDER = frozenset([0, 1, _PRIME - 1, _Y_OF_ORDER_8, _PRIME - _Y_OF_
 
 
 def sha256(data: bytes) -> bytes:
-    hasher = Hash(SHA256())  # Importing `hashlib` would load a second OpenSSL.
+    hasher = _EMPTY_HASH.copy()
     hasher.update(data)
     return hasher.finalize()
 
