@@ -1,7 +1,4 @@
-"""The story and the pictures share these ways to point at an event, and to find those that a player has not seen.
-
-A chapter's outcome is gathered here into one deed for each action. The story, headline and recap all read these.
-"""
+"""Pointing at an event, finding those that a player has not seen, and gathering each action's into a deed."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -13,55 +10,44 @@ from ..rules.units import Unit
 from .risks import percent
 
 BEFORE_ALL_EVENTS = -1  # as the index of a moment
+_LONG_ODDS = 0.1
 
 
 class Moment(NamedTuple):
-    """A `Moment` is a point in a game's events, with the square to look at."""
-
     turn: int
     index: int  # type: ignore[assignment]  # in `events_of` that turn, or `BEFORE_ALL_EVENTS`
-    square: str
+    square: str  # to look at
 
 
 def events_of(chapter: Chapter) -> list[Event]:
-    """Returns all of a chapter's events: those of its orders, and then those of their outcome."""
     return [*chapter.events, *chapter.outcome]
 
 
 def first_unseen(view: View, since: int) -> list[tuple[Chapter, int]]:
-    """Returns the chapters with news for a player who signed turn `since`, each with its first unseen event's index.
-
-    Of their own turn, only the outcome is news.
-    """
+    """The chapters with news for a player who signed turn `since`, each with the index of its first unseen event."""
     unseen = []
     if 0 < since <= len(view.chapters):
         signed = view.chapters[since - 1]
-        if signed.outcome:
+        if signed.outcome:  # Of their own turn, only this is news.
             unseen.append((signed, len(signed.events)))
     return unseen + [(chapter, 0) for chapter in view.chapters[since:] if chapter.position]
 
 
 def unseen_events(view: View, since: int) -> list[Event]:
-    """Returns the events that are news to a player who signed turn `since`."""
     events = []
     for chapter, first_index in first_unseen(view, since):
         events += events_of(chapter)[first_index:]
     return events
 
 
-_LONG_ODDS = 0.1
-
-
 class Death(NamedTuple):
-    """A `Death` holds the ids of a unit that died and of the unit that killed it."""
-
     unit: str
     killer: str  # "" for a trap
     deed: "Deed"
 
 
 class Deed(NamedTuple):
-    """A `Deed` is a search or an attack, and all that came of it."""
+    """A search or an attack, and all that came of it."""
 
     start: Searched | Attacked
     start_index: int  # in `events_of` the chapter
@@ -76,7 +62,7 @@ class Deed(NamedTuple):
 
 
 def against_the_odds(death: Death) -> str:
-    """Returns words to follow the telling of a death in a fight, if it was unlikely, and else ""."""
+    """Words to follow the telling of an unlikely death in a fight, or "" for any other."""
     if not death.killer:
         return ""
     start, _, _, results, after = death.deed
@@ -87,15 +73,14 @@ def against_the_odds(death: Death) -> str:
         return Unit(unit_id, unit.points, unit.wounds_left + wounds.get(unit_id, 0))
 
     target = before_the_fight(start.target if isinstance(start, Attacked) else start.minion)
-    odds = fight_odds(
-        [before_the_fight(unit_id) for unit_id in start.by], target, after.terms.fight_rounds, start.break_off
-    )
+    attackers = [before_the_fight(unit_id) for unit_id in start.by]
+    odds = fight_odds(attackers, target, after.terms.fight_rounds, start.break_off)
     chance = odds.kill if death.unit == target.id else odds.loss
     return f", against the odds ({percent(chance)})" if chance < _LONG_ODDS else ""
 
 
 def deeds_of(view: View, chapter: Chapter) -> list[Deed]:
-    """Returns a deed for each action of the chapter whose outcome the viewer knows."""
+    """A deed for each of the chapter's actions whose outcome the viewer knows."""
     deeds: list[Deed] = []
     after = chapter.position
     if after is None:
@@ -114,7 +99,6 @@ def deeds_of(view: View, chapter: Chapter) -> list[Deed]:
 
 
 def deaths_in(view: View, chapters: Sequence[Chapter]) -> Iterator[Death]:
-    """Yields the deaths of heroes and minions in these chapters of the view."""
     for chapter in chapters:
         for deed in deeds_of(view, chapter):
             yield from deed.deaths()

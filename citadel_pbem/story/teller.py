@@ -1,7 +1,4 @@
-"""A `Teller` makes the lines of the story for one turn's wakings, moves and orders, and for the game's end.
-
-These functions make the lines of the story for searches and attacks, and for all that came of them.
-"""
+"""The lines of the story for one turn: its wakings, moves, searches and attacks, and the game's end."""
 
 from collections.abc import Sequence
 from itertools import pairwise
@@ -25,68 +22,50 @@ Style = Literal["heading", "event", "big", "quiet", "roll", "speaker", "comment"
 
 
 class Line(NamedTuple):
-    """A `Line` is one line of the story, with the moment that it tells of, if any."""
-
     style: Style
     text: str
     side: Side | None = None  # whose doing it is
     moment: Moment | None = None
 
 
-class _IndexedMove(NamedTuple):
-    """An `_IndexedMove` is a move, with its index in the turn's events."""
-
-    event_index: int
-    move: happened.Moved
-
-
 class Teller:
-    """A `Teller` tells one side's turn. Its position is the one after that turn, where every unit of it has a name.
-
-    It names a level only when the story comes to it, so sentences must be made in the order of their telling.
-    """
+    """It names a level only when the story comes to it, so make sentences in the order of their telling."""
 
     def __init__(self, position: Position, side: Side, turn: int) -> None:
-        self.position = position
+        self.position = position  # after the turn, so that every unit in it has a name
         self.side = side
         self.turn = turn
         self._last_level: int | None = None
 
     def line(self, style: Style, text: str, index: int, square: str, side: Side | None = None) -> Line:
-        """Returns a line about this turn's event at `index`. It is this side's doing, unless `side` says otherwise."""
+        """A line about this turn's event at `index`. It is this side's doing, unless `side` says otherwise."""
         return Line(style, capital(text), side or self.side, Moment(self.turn, index, square))
 
     def name(self, unit_id: str) -> str:
         return unit_name(self.position, unit_id)
 
     def subject_and_verb(self, unit_ids: Sequence[str], verb: str) -> str:
-        """Returns the units' names with the verb that agrees: "Kay and Ulf search"."""
         return f"{unit_names(self.position, unit_ids)} {conjugated(verb, unit_ids)}"
 
     def place(self, square: str) -> str:
-        """Returns a square for a sentence, with its level if the story has just come to that."""
         return square_name(square) + self._level_if_new(square)
 
     def forget_level(self) -> None:
-        """Has the next place named with its level, wherever it is."""
         self._last_level = None
 
     def _level_if_new(self, square: str) -> str:
-        """Returns words such as " in the Crypt", or "" if the square is on the level that was named last."""
         if level_of(square) == self._last_level:
             return ""
         self._last_level = level_of(square)
         return f" in {level_name_at(self.position, square)}"
 
     def action_text(self, action: Action, square: str) -> str:
-        """Returns the sentence that says who searches or attacks what. The target is on `square`."""
         if action.search:
             return capital(f"{self.subject_and_verb(action.by, 'search')} {self.place(square)}.")
         target = self.name(action.target) + self._level_if_new(square)
         return capital(f"{self.subject_and_verb(action.by, 'attack')} {target}.")
 
     def move_text(self, move: happened.Moved) -> str:
-        """Returns the sentence that says exactly where one move ends."""
         text = f"{capital(self.name(move.unit))} goes to {place_name(self.position, move.path[-1])}"
         if self._takes_one_way_doorway(move):
             text += ", through a one-way doorway"
@@ -99,8 +78,9 @@ class Teller:
         )
 
     def notable_lines(self, events: Sequence[happened.Event]) -> list[Line]:
-        """Returns the lines for wakings, heroes who enter, the Talisman picked up, and one-way doorways taken."""
+        """Wakings, heroes who enter, the Talisman picked up, and each level reached by a one-way doorway."""
         lines = []
+        one_way_moves: dict[str, list[tuple[int, happened.Moved]]] = {}  # with their indexes, by the level reached
         end_of_last_move = ""
         for index, event in enumerate(events):
             match event:
@@ -112,173 +92,108 @@ class Teller:
                     lines.append(self.line("event", text, index, self.position.layout.main_entrance))
                 case happened.Moved():
                     end_of_last_move = event.path[-1]
+                    if self._takes_one_way_doorway(event):
+                        level = level_name_at(self.position, end_of_last_move)
+                        one_way_moves.setdefault(level, []).append((index, event))
                 case happened.TookTalisman(hero_id):
                     text = f"{self.name(hero_id)} picks up the Talisman."
                     lines.append(self.line("big", text, index, end_of_last_move))
-        return lines + self._one_way_lines(events)
 
-    def _one_way_lines(self, events: Sequence[happened.Event]) -> list[Line]:
-        """Returns a line for each level that heroes reach by way of a one-way doorway."""
-        moves_by_level: dict[str, list[_IndexedMove]] = {}
-        for indexed in _indexed_moves(events):
-            if self._takes_one_way_doorway(indexed.move):
-                level = level_name_at(self.position, indexed.move.path[-1])
-                moves_by_level.setdefault(level, []).append(indexed)
-        lines = []
-        for level, moves in moves_by_level.items():
-            hero_ids = [indexed.move.unit for indexed in moves]
-            heroes_take = self.subject_and_verb(hero_ids, "take")
-            text = f"{heroes_take} a one-way doorway, and {conjugated('reach', hero_ids)} {level}."
-            last = moves[-1]
-            lines.append(self.line("event", text, last.event_index, last.move.path[-1]))
+        for level, moves in one_way_moves.items():
+            unit_ids = [move.unit for _, move in moves]
+            heroes_take = self.subject_and_verb(unit_ids, "take")
+            text = f"{heroes_take} a one-way doorway, and {conjugated('reach', unit_ids)} {level}."
+            index, last_move = moves[-1]
+            lines.append(self.line("event", text, index, last_move.path[-1]))
         return lines
 
     def walking_lines(self, events: Sequence[happened.Event], acting_ids: set[str]) -> list[Line]:
-        """Returns a line for the carrier's move, and one that all other walking shares.
-
-        Walking up to a target goes without saying, so the units in `acting_ids` are left out.
-        """
+        """A line for the carrier's move, and one for all other walking. Walking up to a target goes without saying."""
+        position = self.position
         lines = []
-        plain_moves = []
-        for indexed in _indexed_moves(events):
-            move = indexed.move
-            if move.unit in acting_ids:
+        walkers: dict[tuple[str, str], list[str]] = {}  # ids, by verb and level
+        for index, move in enumerate(events):
+            if not isinstance(move, happened.Moved) or move.unit in acting_ids:
                 continue
-            if move.unit == self.position.carrier:
-                lines.append(self._carrier_line(indexed))
+            end = move.path[-1]
+            if move.unit == position.carrier:
+                where = "the Main Entrance" if end == position.layout.main_entrance else place_name(position, end)
+                text = f"{self.name(move.unit)} carries the Talisman to {where}."
+                lines.append(self.line("big", text, index, end))
             elif not self._takes_one_way_doorway(move):
-                plain_moves.append(indexed)
-        if plain_moves:
-            lines.append(self._shared_walking_line(plain_moves))
+                verb = "prowl"
+                if self.side == "good":
+                    verb = "cross" if level_of(end) == level_of(move.start) else "reach"
+                walkers.setdefault((verb, level_name_at(position, end)), []).append(move.unit)
+                last_index = index
+                last_square = end
+
+        if walkers:
+            clauses = [f"{self.subject_and_verb(ids, verb)} {level}" for (verb, level), ids in walkers.items()]
+            lines.append(self.line("quiet", "; ".join(clauses) + ".", last_index, last_square))
         return lines
 
-    def _carrier_line(self, indexed: _IndexedMove) -> Line:
-        end = indexed.move.path[-1]
-        where = "the Main Entrance" if end == self.position.layout.main_entrance else place_name(self.position, end)
-        text = f"{self.name(indexed.move.unit)} carries the Talisman to {where}."
-        return self.line("big", text, indexed.event_index, end)
-
-    def _shared_walking_line(self, moves: list[_IndexedMove]) -> Line:
-        """Returns one line for all these moves, as in "Kay and Ulf cross the Crypt; Maud reaches the Forge"."""
-        ids_by_verb_and_level: dict[tuple[str, str], list[str]] = {}
-        for _, move in moves:
-            level = level_name_at(self.position, move.path[-1])
-            ids_by_verb_and_level.setdefault((self._walking_verb(move), level), []).append(move.unit)
-        clauses = [
-            f"{self.subject_and_verb(unit_ids, verb)} {level}"
-            for (verb, level), unit_ids in ids_by_verb_and_level.items()
-        ]
-        last = moves[-1]
-        return self.line("quiet", "; ".join(clauses) + ".", last.event_index, last.move.path[-1])
-
-    def _walking_verb(self, move: happened.Moved) -> str:
-        if self.side == "evil":
-            return "prowl"
-        return "cross" if level_of(move.path[-1]) == level_of(move.start) else "reach"
-
     def pending_lines(self, last_index: int) -> list[Line]:
-        """Returns a line for each action whose outcome is not known yet: attacks first, and then by level.
-
-        These have no events of their own, so they point at the turn's last one, at `last_index`.
-        """
+        """The actions whose outcome is not known yet. They have no events, so they point at the turn's last one."""
         position = self.position
 
-        def telling_order(action: Action) -> tuple[bool, int]:
+        def attacks_first_and_by_level(action: Action) -> tuple[bool, int]:
             return bool(action.search), level_of(position.target_square(action))
 
         lines = []
-        for action in sorted(position.pending, key=telling_order):
+        for action in sorted(position.pending, key=attacks_first_and_by_level):
             square = position.target_square(action)
             lines.append(self.line("event", self.action_text(action, square), last_index, square))
         return lines
 
     def ending_lines(self, chapter: Chapter) -> list[Line]:
-        """Returns the line that says who has won, if the game ends in this chapter."""
-        lines = []
         for index, event in enumerate(events_of(chapter)):
             if isinstance(event, happened.Ended):
                 moment = None
                 if event.how == "talisman":
                     moment = Moment(self.turn, index, self.position.layout.main_entrance)
-                lines.append(Line("big", ending_text(event), event.winner, moment))
-        return lines
-
-
-def _indexed_moves(events: Sequence[happened.Event]) -> list[_IndexedMove]:
-    return [_IndexedMove(index, event) for index, event in enumerate(events) if isinstance(event, happened.Moved)]
-
-
-class _Importance(NamedTuple):
-    """`_Importance` ranks deeds. Each field counts for more than all those after it."""
-
-    talisman_changes_hands: bool
-    hero_dies: bool
-    anyone_dies: bool
-    finds_great_monster: bool
-    has_results: bool
-    finds_way_through: bool
-
-
-class _Sentence(NamedTuple):
-    """A `_Sentence` tells one result of a deed, and says whose doing that is."""
-
-    style: Style
-    text: str
-    side: Side
+                return [Line("big", ending_text(event), event.winner, moment)]
+        return []
 
 
 def deed_lines(teller: Teller, deeds: list[Deed]) -> list[Line]:
-    """Returns the lines for a turn's deeds, the most important first.
-
-    No unit acts twice in a turn, so the order of the deeds hides nothing.
-    """
+    """The most important deed comes first. No unit acts twice in a turn, so the order hides nothing."""
     lines = []
     for deed in sorted(deeds, key=_importance, reverse=True):
-        lines += _lines_of_deed(teller, deed)
+        start = deed.start
+        if isinstance(start, happened.Attacked):
+            text = teller.action_text(Action.against(start.target, start.by), deed.square)
+            lines.append(teller.line("event", text, deed.start_index, deed.square))
+        elif start.card == TALISMAN:
+            # One line tells both the search and its only result, and points at the latter.
+            text = f"{teller.name(start.by[0])} finds the Talisman at {teller.place(deed.square)}, and takes it."
+            lines.append(teller.line("big", text, deed.start_index + 1, deed.square))
+            continue
+        else:
+            style: Style = "event" if deed.results or start.card.to else "quiet"
+            text = _search_text(teller, start)
+            lines.append(teller.line(style, text, deed.start_index, start.card.to or deed.square))
+
+        for index, event in _results_in_telling_order(deed):
+            style, text, side = _tell_result(teller, deed, event)
+            lines.append(teller.line(style, text, index, deed.square, side))
     return lines
 
 
-def _importance(deed: Deed) -> _Importance:
+def _importance(deed: Deed) -> tuple[bool, ...]:
     card = deed.start.card if isinstance(deed.start, happened.Searched) else None
     deaths = deed.deaths()
-    return _Importance(
-        talisman_changes_hands=any(
-            isinstance(event, happened.TookTalisman | happened.DroppedTalisman) for event in deed.results
-        ),
-        hero_dies=any(side_of(death.unit) == "good" for death in deaths),
-        anyone_dies=bool(deaths),
-        finds_great_monster=card == GREAT_MONSTER,
-        has_results=bool(deed.results),
-        finds_way_through=bool(card and card.to),
+    return (
+        any(isinstance(event, happened.TookTalisman | happened.DroppedTalisman) for event in deed.results),
+        any(side_of(death.unit) == "good" for death in deaths),
+        bool(deaths),
+        card == GREAT_MONSTER,
+        bool(deed.results),
+        bool(card and card.to),  # a way through
     )
 
 
-def _lines_of_deed(teller: Teller, deed: Deed) -> list[Line]:
-    """Returns a line for the search or attack itself, and one for each of its results."""
-    start = deed.start
-    if isinstance(start, happened.Searched) and start.card == TALISMAN:
-        # One line tells both the search and its only result, and points at the latter.
-        text = f"{teller.name(start.by[0])} finds the Talisman at {teller.place(deed.square)}, and takes it."
-        return [teller.line("big", text, deed.start_index + 1, deed.square)]
-    lines = [_first_line(teller, deed)]
-    for index, event in _results_in_telling_order(deed):
-        sentence = _result_sentence(teller, deed, event)
-        lines.append(teller.line(sentence.style, sentence.text, index, deed.square, sentence.side))
-    return lines
-
-
-def _first_line(teller: Teller, deed: Deed) -> Line:
-    """Returns the line that says who attacks whom, or what a search finds."""
-    start = deed.start
-    if isinstance(start, happened.Attacked):
-        text = teller.action_text(Action.against(start.target, start.by), deed.square)
-        return teller.line("event", text, deed.start_index, deed.square)
-    style: Style = "event" if deed.results or start.card.to else "quiet"
-    return teller.line(style, _search_text(teller, start), deed.start_index, start.card.to or deed.square)
-
-
 def _search_text(teller: Teller, search: happened.Searched) -> str:
-    """Returns the sentence for a search that finds a doorway, a minion or a trap."""
     position = teller.position
     card = search.card
     heroes_find = teller.subject_and_verb(search.by, "find")
@@ -296,7 +211,7 @@ def _search_text(teller: Teller, search: happened.Searched) -> str:
 
 
 def _results_in_telling_order(deed: Deed) -> list[tuple[int, happened.Event]]:
-    """Returns a deed's results in the order of their telling, each with its index in the turn's events.
+    """Each result comes with its index in the turn's events.
 
     The engine counts wounds when a fight is over. Here each count follows the unit's last wound, or takes the place
     of its breaking off.
@@ -318,57 +233,37 @@ def _results_in_telling_order(deed: Deed) -> list[tuple[int, happened.Event]]:
     return sorted(to_tell, key=telling_order)
 
 
-def _result_sentence(teller: Teller, deed: Deed, event: happened.Event) -> _Sentence:
+def _tell_result(teller: Teller, deed: Deed, event: happened.Event) -> tuple[Style, str, Side]:
+    def name(unit_id: str) -> str:
+        # The deed's first line has given the ids, so a minion's kind is enough if no other minion has a part in it.
+        has_one_minion = teller.side == "good" or len(deed.start.by) == 1
+        if has_one_minion and unit_id in teller.position.minions:
+            return f"the {unit_label(teller.position.unit(unit_id)).lower()}"
+        return teller.name(unit_id)
+
     match event:
-        case happened.Blow():
-            return _blow_sentence(teller, deed, event)
-        case happened.Hurt(wounds_left=0):
-            return _death_sentence(teller, deed, event.unit)
-        case happened.Hurt():
-            return _wounds_sentence(teller, deed, event)
+        case happened.Blow(striker, target, roll, target_sum, wounds):
+            result = counted(wounds, "wound") if wounds else f"needs {target_sum + PER_WOUND}"
+            text = f"{name(striker)} strikes {name(target)}: roll {roll}, sum {target_sum}, {result}."
+            return "roll", text, side_of(striker)
+        case happened.Hurt(unit_id, wounds_left=0):
+            (death,) = [death for death in deed.deaths() if death.unit == unit_id]
+            if not death.killer:
+                return "big", f"The fall kills {name(unit_id)}.", "evil"
+            text = f"{name(death.killer)} kills {name(unit_id)}{against_the_odds(death)}."
+            return "big", text, side_of(death.killer)
+        case happened.Hurt(unit_id, wounds, wounds_left):
+            text = f"{name(unit_id)} takes {counted(wounds, 'wound')} and has {wounds_left} left"
+            if event.halved:
+                text += ", at half strength"
+            if happened.BrokeOff(unit_id) in deed.results:
+                text += ", and breaks off"
+            return "event", f"{text}.", side_of(unit_id)
         case happened.BrokeOff(unit_id):
-            return _Sentence("event", f"{_name_in_deed(teller, deed, unit_id)} breaks off.", side_of(unit_id))
+            return "event", f"{name(unit_id)} breaks off.", side_of(unit_id)
         case happened.DroppedTalisman(square):
-            return _Sentence("big", f"The Talisman falls at {teller.place(square)}.", "evil")
+            return "big", f"The Talisman falls at {teller.place(square)}.", "evil"
         case happened.TookTalisman(hero_id):
-            return _Sentence("big", f"{teller.name(hero_id)} picks up the Talisman.", "good")
+            return "big", f"{name(hero_id)} picks up the Talisman.", "good"
     assert isinstance(event, happened.NobodyHurt)
-    return _Sentence("event", "Nobody is hurt.", teller.side)
-
-
-def _blow_sentence(teller: Teller, deed: Deed, blow: happened.Blow) -> _Sentence:
-    striker = _name_in_deed(teller, deed, blow.striker)
-    target = _name_in_deed(teller, deed, blow.target)
-    result = counted(blow.wounds, "wound") if blow.wounds else f"needs {blow.target_sum + PER_WOUND}"
-    text = f"{striker} strikes {target}: roll {blow.roll}, sum {blow.target_sum}, {result}."
-    return _Sentence("roll", text, side_of(blow.striker))
-
-
-def _death_sentence(teller: Teller, deed: Deed, unit_id: str) -> _Sentence:
-    victim = _name_in_deed(teller, deed, unit_id)
-    (death,) = [death for death in deed.deaths() if death.unit == unit_id]
-    if not death.killer:
-        return _Sentence("big", f"The fall kills {victim}.", "evil")
-    killer = _name_in_deed(teller, deed, death.killer)
-    return _Sentence("big", f"{killer} kills {victim}{against_the_odds(death)}.", side_of(death.killer))
-
-
-def _wounds_sentence(teller: Teller, deed: Deed, hurt: happened.Hurt) -> _Sentence:
-    name = _name_in_deed(teller, deed, hurt.unit)
-    text = f"{name} takes {counted(hurt.wounds, 'wound')} and has {hurt.wounds_left} left"
-    if hurt.halved:
-        text += ", at half strength"
-    if happened.BrokeOff(hurt.unit) in deed.results:
-        text += ", and breaks off"
-    return _Sentence("event", f"{text}.", side_of(hurt.unit))
-
-
-def _name_in_deed(teller: Teller, deed: Deed, unit_id: str) -> str:
-    """Returns a unit's name for the results of a deed.
-
-    The deed's first line has given the ids, so a minion's kind is enough if no other minion has a part in it.
-    """
-    has_one_minion = teller.side == "good" or len(deed.start.by) == 1
-    if has_one_minion and unit_id in teller.position.minions:
-        return f"the {unit_label(teller.position.unit(unit_id)).lower()}"
-    return teller.name(unit_id)
+    return "event", "Nobody is hurt.", teller.side
