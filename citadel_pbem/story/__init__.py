@@ -1,1 +1,1 @@
-"""Internal. This package puts a view of the game into sentences: the story, hints and odds."""
+"""Internal. A view of the game in sentences: the story, hints and odds."""

@@ -1,4 +1,4 @@
-"""These functions name the rule that an illegal turn has broken, and say what the turn did."""
+"""Naming the rule that an illegal turn has broken, and saying what the turn did."""
 
 from typing import NamedTuple
 
@@ -7,13 +7,10 @@ from .hints import readable
 
 
 class Rule(NamedTuple):
-    """A `Rule` is one of the game's rules, as it is named to a player."""
-
     name: str
     passage: str  # the words by which its paragraph is found in docs/rules.md
 
 
-_ONLY_WHAT_IS_DUE = Rule("A turn holds what is due, and no more", "A turn holds just what is due")
 _RULES_BY_CODES = {
     # The terms, the maps and the party
     ("term-out-of-range",): Rule("Each term has a range", "The players agree on these before they start"),
@@ -76,21 +73,15 @@ _RULES_BY_CODES = {
 
 
 def rule_for(code: str) -> Rule:
-    """Returns the rule that an illegal turn with this code has broken.
-
-    The codes that are not listed say that some part of a turn is missing, or was not expected.
-    """
     for codes, rule in _RULES_BY_CODES.items():
         if code in codes:
             return rule
-    return _ONLY_WHAT_IS_DUE
+    # The other codes say that some part of a turn is missing, or was not expected.
+    return Rule("A turn holds what is due, and no more", "A turn holds just what is due")
 
 
 def what_it_did(illegal: Verdict, with_names: bool = True) -> str:
-    """Returns the offence of an illegal turn, with its squares as the screen writes them.
-
-    Without names, heroes have the ids of their counters.
-    """
+    """The offence, with its squares as the screen writes them. Without names, heroes have their counters' ids."""
     breach = illegal.breach
     offence = illegal.message.removeprefix(f"Turn {illegal.turn} is illegal: ")
     if breach and breach.step:

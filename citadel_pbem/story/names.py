@@ -1,7 +1,4 @@
-"""These functions put units and places into words.
-
-The names of heroes and of a player's own maps are that player's text, and must not pass for the program's.
-"""
+"""Units and places in words. A name that a player typed must not pass for the program's own text."""
 
 import re
 import unicodedata
@@ -30,37 +27,29 @@ _START_OF_HTML_TAG = re.compile(r"<(?=[/!?]?[A-Za-z])")
 
 
 def harmless(text: str) -> str:
-    """Returns a player's text on one line, changed so that it cannot be taken for a turn in an email.
-
-    It respells the words by which a turn is found, and breaks any HTML tag or numeric entity that could hide them.
-    """
-    text = plain(text)
-    text = text.replace("CITADEL", "Citadel").replace("citadel-pbem", "citadel pbem")
+    """A player's text on one line, changed so that it cannot be taken for a turn in an email."""
+    # Respell the words by which a turn is found, and break any numeric entity or HTML tag that could hide them.
+    text = plain(text).replace("CITADEL", "Citadel").replace("citadel-pbem", "citadel pbem")
     text = text.replace("&#", "& #")
     return _START_OF_HTML_TAG.sub("‹", text)
 
 
 @lru_cache(maxsize=256)
 def _is_plain_name(name: str) -> bool:
-    """Says whether a name is up to three capitalised words in Latin letters, none of which the program would say."""
+    """Up to three capitalised words in Latin letters, none of which the program would say."""
     if any(map(unicodedata.combining, name)):  # A heap of accents could cover the words around it.
         return False
-    letters = _without_accents(name)
+    decomposed = unicodedata.normalize("NFD", name).translate(_UNACCENTED)
+    letters = "".join(char for char in decomposed if not unicodedata.combining(char))
     return bool(_PLAIN_NAME.fullmatch(letters)) and not _PROGRAM_WORDS.search(letters.lower())
 
 
-def _without_accents(name: str) -> str:
-    decomposed = unicodedata.normalize("NFD", name).translate(_UNACCENTED)
-    return "".join(char for char in decomposed if not unicodedata.combining(char))
-
-
 def quoted_name(name: str) -> str:
-    """Returns a name that a player typed, made harmless and put in quotation marks."""
     return quoted(harmless(name))
 
 
 def unit_label(unit: Unit) -> str:
-    """Returns a unit's name or kind with no id: "Brunhilde", "Monster", or "" for a hero with no name."""
+    """A name or kind with no id: "Brunhilde", "Monster", or "" for a hero with no name."""
     if side_of(unit.id) == "evil":
         return MINION_NAMES[unit.points].capitalize()
     if not unit.name or _is_plain_name(unit.name):
@@ -69,10 +58,7 @@ def unit_label(unit: Unit) -> str:
 
 
 def unit_name(position: Position, unit_id: str, with_id: bool = False) -> str:
-    """Returns a unit's name for a sentence: "Brunhilde" or "the monster".
-
-    The id follows if the name alone would not say who is meant. A hero with no name has only the id.
-    """
+    """For a sentence: "Brunhilde" or "the monster", with the id if that alone would not say who is meant."""
     unit = position.unit(unit_id)
     if unit_id in position.minions:
         name = f"the {MINION_NAMES[unit.points]}"
@@ -87,22 +73,17 @@ def unit_name(position: Position, unit_id: str, with_id: bool = False) -> str:
 
 
 def name_for_list(position: Position, unit_id: str) -> str:
-    """Returns a unit's name for a list: a hero's `unit_name`, or a minion's kind and id."""
     if unit_id in position.minions:
         return f"{unit_label(position.minions[unit_id])} ({unit_id})"
     return unit_name(position, unit_id)
 
 
 def unit_names(position: Position, unit_ids: Iterable[str]) -> str:
-    """Returns the names of several units for a sentence: "Kay, Ulf and Brunhilde"."""
     return listed(unit_name(position, unit_id) for unit_id in unit_ids)
 
 
 def level_name(levels: Sequence[Level], number: int) -> str:
-    """Returns a level's name for a sentence: "the Crypt".
-
-    The number follows if another level has the same name, or if a player's own map has a name that is not plain.
-    """
+    """For a sentence: "the Crypt", with the number if the name is shared, or is a player's own and not plain."""
     name = levels[number - 1].name
     is_shared = sum(level.name == name for level in levels) > 1
     if any(level.name == name for level in standard_maps()):
@@ -113,32 +94,30 @@ def level_name(levels: Sequence[Level], number: int) -> str:
 
 
 def unlike_digits(letters: str) -> str:
-    """Returns the columns I and O in small letters, since in most fonts 6·O6 reads as 6·06."""
+    """In most fonts 6·O6 reads as 6·06."""
     return letters.replace("I", "i").replace("O", "o")
 
 
 def square_name(square: str) -> str:
-    """Returns a square with its level set apart, as in 2·C7, so that 1O2 is not a number and 1H3 is not a hero."""
+    """The level is set apart, as in 2·C7, so that 1O2 is not a number and 1H3 is not a hero."""
     return f"{square[0]}·{unlike_digits(square[1:])}"
 
 
 def level_name_at(position: Position, square: str) -> str:
-    """Returns the name of a square's level, for a sentence."""
     return level_name(position.layout.levels, level_of(square))
 
 
 def place_name(position: Position, square: str) -> str:
-    """Returns a square and its level for a sentence, after "at" or "to": "5·C3 in the Crypt"."""
     return f"{square_name(square)} in {level_name_at(position, square)}"
 
 
 def capital(words: str) -> str:
-    """Returns the words with a capital first letter. Unlike `str.capitalize`, it leaves the names in them alone."""
+    """Unlike `str.capitalize`, this leaves the names among the words alone."""
     return words[:1].upper() + words[1:]
 
 
 def conjugated(verb: str, subjects: Sequence[str]) -> str:
-    """Returns the form of a regular verb that agrees with its subjects: heroes "search", and a hero "searches"."""
+    """For a regular verb: heroes "search", and a hero "searches"."""
     if len(subjects) != 1:
         return verb
     return f"{verb}es" if verb.endswith(("ch", "sh", "s", "x", "z", "o")) else f"{verb}s"

@@ -1,4 +1,4 @@
-"""These sentences say what an order risks. All follow from the position, so no unopened card can show in them."""
+"""What an order risks. It all follows from the position, so no unopened card can show in it."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -21,7 +21,7 @@ _ROUNDING_ERROR = 1e-12  # by which a sum of chances may fall short of a certain
 
 
 def percent(chance: float) -> str:
-    """Returns a chance as a whole percentage, without rounding a possibility into a certainty."""
+    """A whole percentage, which never rounds a possibility into a certainty."""
     if 0 < chance < _HALF_A_PERCENT:
         return "under 1%"
     if 1 - _HALF_A_PERCENT <= chance < 1 - _ROUNDING_ERROR:
@@ -30,12 +30,12 @@ def percent(chance: float) -> str:
 
 
 def unhurt_unit(points: int) -> Unit:
-    """Returns an unhurt unit of that strength, on no side, to weigh a fight against."""
+    """A unit on no side, to weigh a fight against."""
     return Unit("", points, full_wounds(points))
 
 
 class Preview(NamedTuple):
-    """What an order risks: which order it is, the one figure that matters most, and the rest for those who ask."""
+    """Which order it is, the one figure that matters most, and the rest for those who ask."""
 
     order: str = ""
     figure: str = ""
@@ -47,32 +47,8 @@ def preview(plan: Plan, action: Action) -> Preview:
     return _search_preview(plan, action) if action.search else _attack_preview(plan, action)
 
 
-def _loss(plan: Plan, action: Action, enemy: Unit) -> float:
-    """Returns the chance that an attacker dies. For heroes it counts the minion's next turn too."""
-    if plan.side == "evil":
-        return plan.odds(action, enemy).loss
-    position = plan.after
-    return loss_by_next_turn(_attackers(position, action), enemy, position.terms.fight_rounds, action.break_off)
-
-
-def _loss_text(plan: Plan, action: Action, enemy: Unit) -> str:
-    """Returns words such as "Maud dies: 40%"."""
-    anyone = "a hero" if plan.side == "good" else "a minion"
-    who = unit_name(plan.after, action.by[0]) if len(action.by) == 1 else anyone
-    return f"{who} dies: {percent(_loss(plan, action, enemy))}"
-
-
-def _fight_line(plan: Plan, action: Action, enemy: Unit) -> str:
-    """Returns what to expect of the fight by itself, and says if several attackers would die together."""
-    odds = plan.odds(action, enemy)
-    text = f"On average {odds.wounds_dealt:.1f} wounds are dealt, and {odds.wounds_taken:.1f} taken."
-    if odds.loss and odds.deaths / odds.loss >= _SEVERAL_DEATHS:
-        text += f" If one attacker dies, about {odds.deaths / odds.loss:.0f} do."
-    return text
-
-
 def _search_preview(plan: Plan, action: Action) -> Preview:
-    """Leads with the strongest ordinary minion that the marker could be. A trap that would kill is never held back."""
+    """Lead with the strongest ordinary minion that the marker could be. A trap that would kill is never held back."""
     position = plan.after
     possible = possible_cards(position, action.target)
     traps = [card for card in possible if card in TRAPS]
@@ -100,8 +76,43 @@ def _search_preview(plan: Plan, action: Action) -> Preview:
     return Preview(order, figure, note, more + trap_lines)
 
 
+def _trap_line(position: Position, leader: Unit, trap: Card) -> str:
+    after = leader.wounded(trap_wounds(position.terms, trap))
+    fate = f"has {after.wounds_left} left"
+    if not after.wounds_left:
+        fate = "dies"
+    elif after.halved and not leader.halved:
+        fate += ", halved"
+    most_left = MOST_ALLOWED[trap] - times_found(position, trap)
+    return f"If a {trap.name} (up to {most_left} more): {unit_name(position, leader.id)} {fate}"
+
+
+def _attack_preview(plan: Plan, action: Action) -> Preview:
+    """Lead with the chance that a hero dies, whichever side attacks."""
+    position = plan.after
+    enemy = position.unit(action.target)
+    enemy_name = unit_name(position, enemy.id)
+    order = capital(f"{unit_names(position, action.by)} {conjugated('attack', action.by)} {enemy_name}.")
+    odds = plan.odds(action, enemy)
+    loss = capital(_loss_text(plan, action, enemy))
+    if plan.side == "good":
+        figure = loss
+        note = f"{_COUNTS_NEXT_TURN} It dies: {percent(odds.kill)}."
+    else:
+        figure = capital(f"{enemy_name} dies: {percent(odds.kill)}")
+        note = f"{loss}."
+    attackers = [position.unit(unit_id) for unit_id in action.by]
+    if helpless := [unit.id for unit in attackers if not chance_to_wound(unit.strength, enemy.strength)]:
+        note += " " + capital(f"{unit_names(position, helpless)} cannot wound {enemy_name}.")
+
+    averages = f"On average {odds.wounds_dealt:.1f} wounds are dealt, and {odds.wounds_taken:.1f} taken."
+    if odds.loss and odds.deaths / odds.loss >= _SEVERAL_DEATHS:
+        averages += f" If one attacker dies, about {odds.deaths / odds.loss:.0f} do."
+    return Preview(order, figure, note, [averages])
+
+
 def _worst_minions(possible: list[Card]) -> list[Card]:
-    """Returns the strongest possible lesser minion, since the others can do no worse, and then the great monster."""
+    """The strongest possible lesser minion, since the others can do no worse, and then the great monster."""
     lesser = [card for card in possible if card.kind == "minion" and card != GREAT_MONSTER]
     worst = lesser[-1:]
     if GREAT_MONSTER in possible:
@@ -109,70 +120,44 @@ def _worst_minions(possible: list[Card]) -> list[Card]:
     return worst
 
 
-def _trap_line(position: Position, leader: Unit, trap: Card) -> str:
-    """Returns the line that says what a trap would do to the leader, and how many such traps may be left."""
-    after = leader.wounded(trap_wounds(position.terms, trap))
-    if not after.wounds_left:
-        fate = "dies"
-    elif after.halved and not leader.halved:
-        fate = f"has {after.wounds_left} left, halved"
-    else:
-        fate = f"has {after.wounds_left} left"
-    most_left = MOST_ALLOWED[trap] - times_found(position, trap)
-    return f"If a {trap.name} (up to {most_left} more): {unit_name(position, leader.id)} {fate}"
+def _loss(plan: Plan, action: Action, enemy: Unit) -> float:
+    """The chance that an attacker dies. For heroes it counts the minion's next turn too."""
+    if plan.side == "evil":
+        return plan.odds(action, enemy).loss
+    attackers = [plan.after.unit(unit_id) for unit_id in action.by]
+    return loss_by_next_turn(attackers, enemy, plan.after.terms.fight_rounds, action.break_off)
 
 
-def _attack_preview(plan: Plan, action: Action) -> Preview:
-    """Leads with the chance that a hero dies, whichever side attacks."""
-    position = plan.after
-    enemy = position.unit(action.target)
-    enemy_name = unit_name(position, enemy.id)
-    order = capital(f"{unit_names(position, action.by)} {conjugated('attack', action.by)} {enemy_name}.")
-    kill = percent(plan.odds(action, enemy).kill)
-    loss = capital(_loss_text(plan, action, enemy))
-    if plan.side == "good":
-        figure = loss
-        note = f"{_COUNTS_NEXT_TURN} It dies: {kill}."
-    else:
-        figure = capital(f"{enemy_name} dies: {kill}")
-        note = f"{loss}."
-    helpless = [unit.id for unit in _attackers(position, action) if not chance_to_wound(unit.strength, enemy.strength)]
-    if helpless:
-        note += " " + capital(f"{unit_names(position, helpless)} cannot wound {enemy_name}.")
-    return Preview(order, figure, note, [_fight_line(plan, action, enemy)])
-
-
-def _attackers(position: Position, action: Action) -> list[Unit]:
-    return [position.unit(unit_id) for unit_id in action.by]
+def _loss_text(plan: Plan, action: Action, enemy: Unit) -> str:
+    anyone = "a hero" if plan.side == "good" else "a minion"
+    who = unit_name(plan.after, action.by[0]) if len(action.by) == 1 else anyone
+    return f"{who} dies: {percent(_loss(plan, action, enemy))}"
 
 
 def roll_sums(position: Position, action: Action) -> list[str]:
-    """Returns the lines that give the sums and rolls behind an action's odds: those of the first blows, each way."""
-    lines = []
+    """The sums and rolls behind an action's odds: each different first blow, and the enemy's blow back."""
     if action.attack:
-        lines += _first_blows(position, action, position.unit(action.attack), unit_name(position, action.attack))
+        enemies = {unit_name(position, action.attack): position.unit(action.attack)}
     else:
-        for card in _worst_minions(possible_cards(position, action.target)):
-            lines += _first_blows(position, action, unhurt_unit(card.points), f"a {card.name}")
+        minions = _worst_minions(possible_cards(position, action.target))
+        enemies = {f"a {card.name}": unhurt_unit(card.points) for card in minions}
+    attackers = [position.unit(unit_id) for unit_id in action.by]
+
+    lines = []
+    for enemy_name, enemy in enemies.items():
+        ids_by_blow: dict[str, list[str]] = {}
+        for unit in attackers:
+            ids_by_blow.setdefault(_blow_text(unit, enemy), []).append(unit.id)
+        for blow, unit_ids in ids_by_blow.items():
+            lines.append(f"{unit_names(position, unit_ids)} at {enemy_name}: {blow}")
+        victim = min(attackers, key=lambda unit: unit.wounds_left)
+        lines.append(f"{enemy_name} at {unit_name(position, victim.id)}: {_blow_text(enemy, victim)}")
     if lines:
         lines.append(f"A fight lasts at most {counted(position.terms.fight_rounds, 'round')}")
-    return lines
-
-
-def _first_blows(position: Position, action: Action, enemy: Unit, enemy_name: str) -> list[str]:
-    """Returns a line for each different blow that the attackers would strike, and one for the enemy's blow back."""
-    attackers = _attackers(position, action)
-    ids_by_blow: dict[str, list[str]] = {}
-    for unit in attackers:
-        ids_by_blow.setdefault(_blow_text(unit, enemy), []).append(unit.id)
-    lines = [f"{unit_names(position, unit_ids)} at {enemy_name}: {blow}" for blow, unit_ids in ids_by_blow.items()]
-    victim = min(attackers, key=lambda unit: unit.wounds_left)
-    lines.append(f"{enemy_name} at {unit_name(position, victim.id)}: {_blow_text(enemy, victim)}")
     return [capital(line) for line in lines]
 
 
 def _blow_text(striker: Unit, target: Unit) -> str:
-    """Returns words such as "sum 70, 11% to wound (roll 90+)"."""
     chance = chance_to_wound(striker.strength, target.strength)
     blow_sum = target_sum(striker.strength, target.strength)
     if not chance:
@@ -181,12 +166,11 @@ def _blow_text(striker: Unit, target: Unit) -> str:
 
 
 def prospect(plan: Plan, action: Action) -> str:
-    """Returns the odds of an attack that has not been ordered yet, as the end of a sentence."""
+    """The odds of an attack that has not been ordered yet, as the end of a sentence."""
     enemy = plan.after.unit(action.target)
     return f"kills {percent(plan.odds(action, enemy).kill)}, dies {percent(_loss(plan, action, enemy))}"
 
 
 def hero_worth(points: int, rounds: int) -> str:
-    """Returns the line that says how a hero of these points fares alone against a monster, in that many rounds."""
     odds = fight_odds([unhurt_unit(points)], unhurt_unit(MONSTER.points), rounds, break_off=0)
     return f"Against a monster: wins {percent(odds.kill)}, dies {percent(odds.loss)}"

@@ -1,4 +1,4 @@
-"""These sentences describe a game's terms, by naming the nearest preset and what departs from it."""
+"""A game's terms in words: the nearest preset, and what departs from it."""
 
 from ..maps import are_standard
 from ..rules.position import Position
@@ -8,7 +8,7 @@ from ..rules.words import counted
 
 
 def departures(terms: Terms) -> dict[str, str]:
-    """Returns a description of each term that differs from the nearest preset's, by the term's key."""
+    """By key, a description of each term that differs from the nearest preset's."""
     preset_name = nearest_preset(terms)
     descriptions = {}
     for key, term in TERMS.items():
@@ -22,7 +22,7 @@ def departures(terms: Terms) -> dict[str, str]:
 
 
 def name_and_length(terms: Terms, position: Position | None) -> str:
-    """Names the nearest preset, and its length where that is known. There is no position until Evil has chosen maps."""
+    """The nearest preset, and its length where that is known. There is no position until Evil has chosen maps."""
     name = nearest_preset(terms)
     length = PRESETS[name].length
     if changes := departures(terms):
@@ -42,14 +42,12 @@ def kind_of_game(terms: Terms, position: Position | None = None) -> str:
 
 
 def part_to_play(terms: Terms, side: Side) -> str:
-    """Returns what the game is like for that side, or "" unless these are the terms of a preset."""
     preset = PRESETS[nearest_preset(terms)]
     part = preset.as_good if side == "good" else preset.as_evil
     return f"As {side.title()}: {part}" if preset.terms == terms else ""
 
 
 def waking_rule(terms: Terms) -> str:
-    """Returns an explanation of waking, or "" for a game without it."""
     if not terms.wakes:
         return ""
     return (
@@ -60,7 +58,7 @@ def waking_rule(terms: Terms) -> str:
 
 
 def terms_text(terms: Terms, position: Position | None = None) -> str:
-    """Returns a paragraph that describes the terms to someone who is invited."""
+    """A paragraph for someone who is invited."""
     sentences = [kind_of_game(terms, position), f"Good has {terms.good_points} points, and Evil {terms.evil_points}."]
     sentences += [f"{change}." for change in departures(terms).values()]
     if terms.wakes:
