@@ -1,4 +1,4 @@
-"""Naming the rule that an illegal turn has broken, and saying what the turn did."""
+"""The rule that an illegal turn has broken, and what the turn did."""
 
 from typing import NamedTuple
 
@@ -81,7 +81,7 @@ def rule_for(code: str) -> Rule:
 
 
 def what_it_did(illegal: Verdict, with_names: bool = True) -> str:
-    """The offence, with its squares as the screen writes them. Without names, heroes have their counters' ids."""
+    """Without names, heroes have the ids of their counters."""
     breach = illegal.breach
     offence = illegal.message.removeprefix(f"Turn {illegal.turn} is illegal: ")
     if breach and breach.step:

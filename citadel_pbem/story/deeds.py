@@ -1,4 +1,4 @@
-"""Pointing at an event, finding those that a player has not seen, and gathering each action's into a deed."""
+"""A game's events as they are told: moments, news, deeds and deaths."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -24,7 +24,7 @@ def events_of(chapter: Chapter) -> list[Event]:
 
 
 def first_unseen(view: View, since: int) -> list[tuple[Chapter, int]]:
-    """The chapters with news for a player who signed turn `since`, each with the index of its first unseen event."""
+    """The chapters with news for whoever signed turn `since`, each with its first unseen index."""
     unseen = []
     if 0 < since <= len(view.chapters):
         signed = view.chapters[since - 1]

@@ -21,7 +21,7 @@ def talisman_hiding_place(view: View) -> str:
 
 
 def audited_hiding_place(view: View) -> str:
-    """The square of a Talisman that was never found. Before the audit it is "", so both sides get the same."""
+    """Of a Talisman that was never found. It is "" before the audit, for both sides alike."""
     if not (view.audited and view.position) or view.position.talisman_at():
         return ""
     return talisman_hiding_place(view)

@@ -15,7 +15,7 @@ from .names import capital, level_name_at, unit_label, unit_name
 
 
 def headline(view: View, since: int) -> str:
-    """The most important news for a player who signed turn `since`, as a sentence with no full stop."""
+    """The chief news for a player who signed turn `since`, with no full stop."""
     position = view.position
     if position is None:
         return "A party of heroes seeks a citadel to raid"
@@ -23,7 +23,8 @@ def headline(view: View, since: int) -> str:
         return "The Talisman is hidden, and the citadel awaits its heroes"
     if ending := position.ending:
         if ending.how == "talisman":
-            return capital(f"{unit_name(position, position.carrier)} has carried the Talisman out: Good wins")
+            carrier = capital(unit_name(position, position.carrier))
+            return f"{carrier} has carried the Talisman out: Good wins"
         reasons = {
             "no-heroes": "The last hero has fallen",
             "turn-limit": "Good has run out of turns",
@@ -47,7 +48,7 @@ def headline(view: View, since: int) -> str:
 
 
 class _News:
-    """What a player has yet to see. Each kind of news gives its headline, or "" if there is none of that kind."""
+    """What a player has yet to see. Each kind of news gives its headline, or ""."""
 
     def __init__(self, view: View, position: Position, since: int) -> None:
         self.position = position
@@ -147,15 +148,14 @@ class _News:
     def doorway_found(self) -> str:
         position = self.position
         finds = [(search.by, search.card.to) for search in self.searches if search.card.to]
-        old_gates = position.found.gates - {far_end for _, far_end in finds}  # A find opens the far end too.
-        known_levels = {level_of(gate) for gate in (position.layout.main_entrance, *old_gates)}
-        for hero_ids, far_end in finds:
-            if level_of(far_end) not in known_levels:
-                return f"{self._subject_and_verb(hero_ids)} found a way into {level_name_at(position, far_end)}"
         if not finds:
             return ""
-        hero_ids, far_end = finds[0]
-        return f"{self._subject_and_verb(hero_ids)} found another way into {level_name_at(position, far_end)}"
+        old_gates = position.found.gates - {far_end for _, far_end in finds}  # A find opens the far end too.
+        known_levels = {level_of(gate) for gate in (position.layout.main_entrance, *old_gates)}
+        firsts = [(hero_ids, far_end) for hero_ids, far_end in finds if level_of(far_end) not in known_levels]
+        hero_ids, far_end = (firsts or finds)[0]
+        a_way = "a way" if firsts else "another way"
+        return f"{self._subject_and_verb(hero_ids)} found {a_way} into {level_name_at(position, far_end)}"
 
     def small_news(self) -> str:
         for event in self.events:
@@ -170,7 +170,8 @@ class _News:
             return "Blows are traded, and nobody is hurt"
         for search in self.searches:
             if search.card.is_doorway and not search.card.to:
-                return f"{self._subject_and_verb(search.by)} found a doorway that will not open from this side"
+                heroes_have = self._subject_and_verb(search.by)
+                return f"{heroes_have} found a doorway that will not open from this side"
         if self.moves:
             last_side = side_of(self.moves[-1].unit)
             unit_ids = [move.unit for move in self.moves if side_of(move.unit) == last_side]

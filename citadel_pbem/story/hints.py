@@ -1,4 +1,4 @@
-"""What a player should know before signing: each unit's orders, warnings, first hints, and what a marker does."""
+"""What a player should know before signing: orders, warnings and hints."""
 
 import re
 from collections.abc import Sequence
@@ -23,7 +23,7 @@ _FAIR_CHANCE_TO_WOUND = 0.1  # the great monster, with one blow
 
 
 def readable(message: str, position: Position | None = None) -> str:
-    """A message of the rules with its squares as the screen writes them, and the position's heroes by name."""
+    """Write a message's squares as the screen does, and the position's heroes by name."""
     message = _SQUARE_IN_MESSAGE.sub(lambda match: square_name(match[0]), message)
     if position is None:
         return message
@@ -43,7 +43,9 @@ def order_text(plan: Plan, unit_id: str) -> str:
         return f"go to {square_name(move.path[-1])}"
     if unit_id in plan.orders.enter:
         return "enter"
-    return "wake" if plan.was_woken(unit_id) else ""
+    if plan.was_woken(unit_id):
+        return "wake"
+    return ""
 
 
 def warnings(plan: Plan) -> list[str]:
@@ -52,8 +54,10 @@ def warnings(plan: Plan) -> list[str]:
     sentences = []
     if idle_ids := plan.units_needing_orders():
         have = "has" if len(idle_ids) == 1 else "have"
-        could_attack = ", and could attack" if plan.side == "evil" else ""
-        sentences.append(f"{capital(unit_names(position, idle_ids))} {have} no orders{could_attack}.")
+        text = f"{capital(unit_names(position, idle_ids))} {have} no orders"
+        if plan.side == "evil":
+            text += ", and could attack"
+        sentences.append(f"{text}.")
     woken_ids = [minion_id for minion_id in position.minions if plan.was_woken(minion_id)]
     if exposed_ids := [minion_id for minion_id in woken_ids if not plan.action_of(minion_id)]:
         sentences.append(f"Waking shows {unit_names(position, exposed_ids)} to Good, with no attack to gain by it.")
@@ -133,7 +137,7 @@ def _hint_for_fight(plan: Plan, hero: Unit, minions: list[Unit]) -> str:
 
 
 def marker_text(card: Card | None, terms: Terms, two_way: bool = False) -> str:
-    """What a marker with this card does, or the Main Entrance for no card. `two_way` is for a doorway."""
+    """With no card, it is the Main Entrance. `two_way` is for a doorway."""
     if card is None:
         steps = counted(terms.hero_move, "step")
         return f"Heroes come in here, and must bring the Talisman back. They walk {steps} a turn."

@@ -1,4 +1,4 @@
-"""Units and places in words. A name that a player typed must not pass for the program's own text."""
+"""Units and places in words. A name that a player typed must not pass for our own text."""
 
 import re
 import unicodedata
@@ -29,7 +29,8 @@ _START_OF_HTML_TAG = re.compile(r"<(?=[/!?]?[A-Za-z])")
 def harmless(text: str) -> str:
     """A player's text on one line, changed so that it cannot be taken for a turn in an email."""
     # Respell the words by which a turn is found, and break any numeric entity or HTML tag that could hide them.
-    text = plain(text).replace("CITADEL", "Citadel").replace("citadel-pbem", "citadel pbem")
+    text = plain(text)
+    text = text.replace("CITADEL", "Citadel").replace("citadel-pbem", "citadel pbem")
     text = text.replace("&#", "& #")
     return _START_OF_HTML_TAG.sub("‹", text)
 
@@ -58,7 +59,7 @@ def unit_label(unit: Unit) -> str:
 
 
 def unit_name(position: Position, unit_id: str, with_id: bool = False) -> str:
-    """For a sentence: "Brunhilde" or "the monster", with the id if that alone would not say who is meant."""
+    """Such as "Brunhilde" or "the monster", with the id if that alone is not clear."""
     unit = position.unit(unit_id)
     if unit_id in position.minions:
         name = f"the {MINION_NAMES[unit.points]}"
@@ -83,7 +84,7 @@ def unit_names(position: Position, unit_ids: Iterable[str]) -> str:
 
 
 def level_name(levels: Sequence[Level], number: int) -> str:
-    """For a sentence: "the Crypt", with the number if the name is shared, or is a player's own and not plain."""
+    """Such as "the Crypt", with the number if the name is shared or not plain."""
     name = levels[number - 1].name
     is_shared = sum(level.name == name for level in levels) > 1
     if any(level.name == name for level in standard_maps()):

@@ -17,13 +17,14 @@ _LAST_ROSTER_TURN = 3  # Good buys heroes on turn 2 if Evil invited, and on turn
 
 
 def tell(view: View, since: int = 0, rolls: bool = False) -> list[Line]:
-    """The whole story, or what a player who signed turn `since` has yet to learn. `rolls` adds each blow."""
+    """The whole story, or what a player who signed turn `since` has yet to learn."""
     lines = []
     if since and view.chapters[since - 1].outcome:
         signed = view.chapters[since - 1]  # They know its orders, but not what came of them.
         assert signed.position
         teller = Teller(signed.position, signed.side, signed.number)
-        lines.append(Line("heading", f"What came of turn {signed.number} ({signed.side.title()})", signed.side))
+        heading = f"What came of turn {signed.number} ({signed.side.title()})"
+        lines.append(Line("heading", heading, signed.side))
         lines += deed_lines(teller, deeds_of(view, signed))
         if isinstance(signed.outcome[-1], happened.Ended):
             lines += teller.ending_lines(signed)
@@ -33,7 +34,7 @@ def tell(view: View, since: int = 0, rolls: bool = False) -> list[Line]:
 
 
 def tell_news(view: View, since: int, rolls: bool = False) -> list[Line]:
-    """As `tell`, but led by the recap if the game is over. A sentence that is in both is told only in the recap."""
+    """As `tell`, but led by any recap, whose sentences are not told again."""
     story = tell(view, since, rolls)
     recap_sentences = recap(view)
     if not recap_sentences:
@@ -118,9 +119,9 @@ def _play_lines(view: View, chapter: Chapter, position: Position) -> list[Line]:
 def tell_orders(
     events: Sequence[happened.Event], actions: Sequence[Action], position: Position
 ) -> list[tuple[str, str]]:
-    """A style and a text for each part of some unsigned orders. `position` is the one after the moves."""
+    """Styles and texts for unsigned orders. `position` is the one after the moves."""
     lines: list[tuple[str, str]] = []
-    teller = Teller(position, "good", turn=0)  # Only its words are used, so its side and turn do not matter.
+    teller = Teller(position, "good", turn=0)  # Its side and turn do not show in its words.
     for event in events:
         if isinstance(event, happened.Moved):
             lines.append(("event", teller.move_text(event)))

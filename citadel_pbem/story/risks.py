@@ -48,7 +48,7 @@ def preview(plan: Plan, action: Action) -> Preview:
 
 
 def _search_preview(plan: Plan, action: Action) -> Preview:
-    """Lead with the strongest ordinary minion that the marker could be. A trap that would kill is never held back."""
+    """Lead with the worst ordinary minion, and never hold back a trap that would kill."""
     position = plan.after
     possible = possible_cards(position, action.target)
     traps = [card for card in possible if card in TRAPS]
@@ -112,7 +112,7 @@ def _attack_preview(plan: Plan, action: Action) -> Preview:
 
 
 def _worst_minions(possible: list[Card]) -> list[Card]:
-    """The strongest possible lesser minion, since the others can do no worse, and then the great monster."""
+    """The strongest lesser minion, since the others can do no worse, and the great monster."""
     lesser = [card for card in possible if card.kind == "minion" and card != GREAT_MONSTER]
     worst = lesser[-1:]
     if GREAT_MONSTER in possible:
@@ -135,7 +135,7 @@ def _loss_text(plan: Plan, action: Action, enemy: Unit) -> str:
 
 
 def roll_sums(position: Position, action: Action) -> list[str]:
-    """The sums and rolls behind an action's odds: each different first blow, and the enemy's blow back."""
+    """What lies behind an action's odds: the first blows, each way."""
     if action.attack:
         enemies = {unit_name(position, action.attack): position.unit(action.attack)}
     else:

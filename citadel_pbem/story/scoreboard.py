@@ -11,7 +11,7 @@ _MOST_TURNS_LEFT_SHOWN = 20  # With more, the turn limit does not matter yet.
 
 
 def scoreboard(game: View | Position) -> list[tuple[str, str]]:
-    """Labels and values, or none before Evil has set up. Only an audited view tells where an unfound Talisman lay."""
+    """Labels and values. Only an audited view tells where an unfound Talisman lay."""
     position = game.position if isinstance(game, View) else game
     if position is None:
         return []

@@ -1,4 +1,4 @@
-"""The lines of the story for one turn: its wakings, moves, searches and attacks, and the game's end."""
+"""The story's lines for one turn's moves, deeds and ending."""
 
 from collections.abc import Sequence
 from itertools import pairwise
@@ -29,7 +29,7 @@ class Line(NamedTuple):
 
 
 class Teller:
-    """It names a level only when the story comes to it, so make sentences in the order of their telling."""
+    """It names a level only on coming to it, so make sentences in the order of their telling."""
 
     def __init__(self, position: Position, side: Side, turn: int) -> None:
         self.position = position  # after the turn, so that every unit in it has a name
@@ -38,7 +38,7 @@ class Teller:
         self._last_level: int | None = None
 
     def line(self, style: Style, text: str, index: int, square: str, side: Side | None = None) -> Line:
-        """A line about this turn's event at `index`. It is this side's doing, unless `side` says otherwise."""
+        """`index` is the event's in this turn, and `side` is the teller's unless given."""
         return Line(style, capital(text), side or self.side, Moment(self.turn, index, square))
 
     def name(self, unit_id: str) -> str:
@@ -78,9 +78,9 @@ class Teller:
         )
 
     def notable_lines(self, events: Sequence[happened.Event]) -> list[Line]:
-        """Wakings, heroes who enter, the Talisman picked up, and each level reached by a one-way doorway."""
+        """Wakings, entries, the Talisman picked up, and one-way doorways taken."""
         lines = []
-        one_way_moves: dict[str, list[tuple[int, happened.Moved]]] = {}  # with their indexes, by the level reached
+        one_way_moves: dict[str, list[tuple[int, happened.Moved]]] = {}  # by the level reached
         end_of_last_move = ""
         for index, event in enumerate(events):
             match event:
@@ -108,7 +108,7 @@ class Teller:
         return lines
 
     def walking_lines(self, events: Sequence[happened.Event], acting_ids: set[str]) -> list[Line]:
-        """A line for the carrier's move, and one for all other walking. Walking up to a target goes without saying."""
+        """Walking up to a target goes without saying, so `acting_ids` are left out."""
         position = self.position
         lines = []
         walkers: dict[tuple[str, str], list[str]] = {}  # ids, by verb and level
@@ -134,7 +134,7 @@ class Teller:
         return lines
 
     def pending_lines(self, last_index: int) -> list[Line]:
-        """The actions whose outcome is not known yet. They have no events, so they point at the turn's last one."""
+        """These actions have no events yet, so they point at the turn's last one."""
         position = self.position
 
         def attacks_first_and_by_level(action: Action) -> tuple[bool, int]:
@@ -157,7 +157,7 @@ class Teller:
 
 
 def deed_lines(teller: Teller, deeds: list[Deed]) -> list[Line]:
-    """The most important deed comes first. No unit acts twice in a turn, so the order hides nothing."""
+    """No unit acts twice in a turn, so telling the chief deed first hides nothing."""
     lines = []
     for deed in sorted(deeds, key=_importance, reverse=True):
         start = deed.start
@@ -235,7 +235,7 @@ def _results_in_telling_order(deed: Deed) -> list[tuple[int, happened.Event]]:
 
 def _tell_result(teller: Teller, deed: Deed, event: happened.Event) -> tuple[Style, str, Side]:
     def name(unit_id: str) -> str:
-        # The deed's first line has given the ids, so a minion's kind is enough if no other minion has a part in it.
+        # The deed's first line has given the ids, so a lone minion's kind is enough.
         has_one_minion = teller.side == "good" or len(deed.start.by) == 1
         if has_one_minion and unit_id in teller.position.minions:
             return f"the {unit_label(teller.position.unit(unit_id)).lower()}"

@@ -22,7 +22,7 @@ def departures(terms: Terms) -> dict[str, str]:
 
 
 def name_and_length(terms: Terms, position: Position | None) -> str:
-    """The nearest preset, and its length where that is known. There is no position until Evil has chosen maps."""
+    """There is no position until Evil has chosen maps."""
     name = nearest_preset(terms)
     length = PRESETS[name].length
     if changes := departures(terms):
