@@ -1,4 +1,4 @@
-"""The builder makes a legal citadel, from nothing or around what a player has laid."""
+"""Making a legal citadel, from nothing or around what a player has laid."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
@@ -15,25 +15,18 @@ from .planner import Planner, is_shallow
 from .routes import talisman_stands_out
 
 _FAULTS_THAT_MARKERS_MAY_MEND = ("out-of-reach", "talisman-unreachable", "hero-stranded", "trip-too-long")
-
-_PLANNED_ATTEMPTS = 30
-_RETRIES_WITH_ONE_WAYS_BACK = 14  # After these, a planned doorway that leads back may be two-way.
-_RETRIES_TO_ALL_TWO_WAY = 10  # After this many more, they all are.
-
-_SCATTERED_ATTEMPTS = 30
-_SCATTERED_TWO_WAY_SHARE = 0.6  # in the first attempt
-_RETRIES_PER_WHOLE_SHARE = 40  # Each retry adds one part in this many to that share.
+_ATTEMPTS = 30  # by each way of building
 
 
 def random_levels(rng: Random) -> tuple[Level, ...]:
-    """Picks one standard map from each sheet, in a random order."""
+    """One standard map from each sheet, in a random order."""
     return tuple(rng.choice(sheet) for sheet in rng.sample(sheets(), len(LEVELS)))
 
 
 def fill_in(
     start: Setup, terms: Terms, rng: Random, planned: bool = True, two_way_at: Mapping[str, bool] = {}
 ) -> Setup:
-    """Returns a legal citadel in which every marker of `start` stays where it is. `start` may be empty.
+    """A legal citadel in which every marker of `start` stays where it is. `start` may be empty.
 
     Unless `planned`, the new markers are scattered at random. `two_way_at` says, for loose ends of doorways, whether
     each must come out two-way or one-way. Raises `Illegal` if no attempt gives a legal citadel.
@@ -43,6 +36,7 @@ def fill_in(
     beyond_mending = [fault for fault in broken_rules if fault.code not in _FAULTS_THAT_MARKERS_MAY_MEND]
     if beyond_mending:
         raise _cannot_fill_in(beyond_mending)
+
     more_doorways = bool(faults or talisman_stands_out(start))
     must_bury = planned and not is_shallow(start)
     second_best = []
@@ -60,13 +54,11 @@ def fill_in(
 
 
 def _cannot_fill_in(faults: list[Fault]) -> Illegal:
-    """Returns the error that blames the first fault, or a lack of room if there is none."""
     why = faults[0].message if faults else "There is no room for the doorways that each level needs."
     return Illegal("cannot-fill-in", f"The rest cannot be filled in. {why} Move or remove something first.")
 
 
 def _with_directions(setup: Setup, two_way_at: Mapping[str, bool]) -> Setup:
-    """Returns the set-up with each doorway that has an end in `two_way_at` made two-way or one-way, as that says."""
     cards = dict(setup.cards)
     for square, card in setup.cards.items():
         if card.kind == "exit" and card.to:
@@ -77,18 +69,15 @@ def _with_directions(setup: Setup, two_way_at: Mapping[str, bool]) -> Setup:
 
 
 def _attempts(start: Setup, terms: Terms, rng: Random, planned: bool, more_doorways: bool) -> Iterator[Setup]:
-    """Yields finished citadels, which may yet break a rule.
-
-    Later ones lean on two-way doorways, which strand nobody. Scattered ones follow the planned ones, because cramped
-    maps have no room for a plan.
-    """
+    """Finished citadels, which may yet break a rule. Later ones lean on two-way doorways, which strand nobody."""
     if planned:
-        for retries in range(_PLANNED_ATTEMPTS):
-            two_way_share = max(0, retries - _RETRIES_WITH_ONE_WAYS_BACK) / _RETRIES_TO_ALL_TWO_WAY
+        for retries in range(_ATTEMPTS):
+            two_way_share = max(0, retries - 14) / 10  # of the doorways that lead back: none at first, and then all
             with suppress(NoRoom):
                 yield Planner(start, terms, rng).plan(two_way_share, more_doorways)
-    for retries in range(_SCATTERED_ATTEMPTS):
-        two_way_share = _SCATTERED_TWO_WAY_SHARE + retries / _RETRIES_PER_WHOLE_SHARE
+
+    for retries in range(_ATTEMPTS):  # Cramped maps have no room for a plan.
+        two_way_share = 0.6 + retries / 40
         is_third_attempt = retries % 3 == 2  # Every third makes do with the doorways that the rules demand.
         with suppress(NoRoom):
             yield Scatterer(start, terms, rng).scatter(two_way_share, more_doorways and not is_third_attempt)

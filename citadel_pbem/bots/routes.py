@@ -1,7 +1,4 @@
-"""These searches of the board are quick enough for a player that asks about many units in one turn.
-
-These checks find what the face-down markers give away, just by where they lie.
-"""
+"""Quick searches of the board, and what the face-down markers give away just by where they lie."""
 
 from collections import Counter
 from collections.abc import Container, Iterable, Sequence
@@ -13,13 +10,15 @@ from ..rules.setup import Setup
 from ..rules.words import counted
 
 UNREACHABLE = 10_000  # more steps than any route has
+_ENOUGH_LOOK_ALIKES = 3  # so that a first guess is right one time in four
+_TELLING_CROWD = 6  # more markers than on any other level
 
 
 class Routes:
-    """`Routes` holds the quickest way from one square to every other, over any number of turns."""
+    """The quickest way from one square to every other, over any number of turns."""
 
     def __init__(self, start: str, onward: dict[str, Sequence[str]], halts: set[str], steps_per_turn: int) -> None:
-        """Searches outwards from `start`. `onward` gives the steps from each square, and `halts` end a move."""
+        """`onward` gives the steps from each square, and `halts` end a move."""
         steps = {start: 0}
         came_from = {start: ""}
         step_count = 0
@@ -45,11 +44,10 @@ class Routes:
         self._came_from = came_from
 
     def steps_to_nearest(self, squares: Iterable[str]) -> int:
-        """Returns the steps to the nearest of the squares, or `UNREACHABLE`."""
         return min([self.steps.get(square, UNREACHABLE) for square in squares], default=UNREACHABLE)
 
     def path(self, square: str) -> tuple[str, ...]:
-        """Returns the steps that lead to a square, without the start."""
+        """The steps that lead to a square, without the start."""
         backwards = []
         while self._came_from[square]:
             backwards.append(square)
@@ -58,10 +56,7 @@ class Routes:
 
 
 def onward_steps(ground: Ground) -> dict[str, Sequence[str]]:
-    """Returns `Ground.steps_from` for every square.
-
-    Most have nothing but floor around them, so only the others are worked out.
-    """
+    """`Ground.steps_from` for every square. Most have only floor around them, and need no working out."""
     onward: dict[str, Sequence[str]] = dict(ground.floor)
     beside_barred = {side for square in ground.barred for side in ground.floor[square]}
     for square in beside_barred.union(ground.doorways):
@@ -70,7 +65,7 @@ def onward_steps(ground: Ground) -> dict[str, Sequence[str]]:
 
 
 def level_depths(main_entrance: str, doorways: dict[str, str]) -> dict[int, int]:
-    """Returns how many of these doorways lie between the Main Entrance and each level that they lead to."""
+    """How many of these doorways lie between the Main Entrance and each level that they lead to."""
     depths = {level_of(main_entrance): 0}
     queue = list(depths)
     for level in queue:
@@ -81,33 +76,21 @@ def level_depths(main_entrance: str, doorways: dict[str, str]) -> dict[int, int]
     return depths
 
 
-_ENOUGH_LOOK_ALIKES = 3  # so that a first guess is right one time in four
-_TELLING_CROWD = 6  # more markers than on any other level
-
-
 def is_shut_in(floor: Neighbours, markers: Container[str], square: str) -> bool:
-    """Says whether a square has markers on every side.
-
-    By rule 3 a marker there is no minion or trap, so it is the Talisman or a doorway.
-    """
+    """By rule 3 a marker that is shut in is no minion or trap, so it is the Talisman or a doorway."""
     return all(side in markers for side in floor[square])
 
 
 def is_alcove(floor: Neighbours, square: str) -> bool:
-    """Says whether a square has floor on one side only."""
     return len(floor[square]) == 1
 
 
 def talisman_square(cards: Cards) -> str:
-    """Returns the square of the Talisman, or "" if it is not among these cards."""
-    for square, card in cards.items():
-        if card == TALISMAN:
-            return square
-    return ""
+    return next((square for square, card in cards.items() if card == TALISMAN), "")
 
 
 def talisman_depth(setup: Setup) -> int | None:
-    """Returns the fewest doorways from the Main Entrance to the Talisman's level, or None while no way leads there."""
+    """The fewest doorways from the Main Entrance to the Talisman's level, or None while no way leads there."""
     talisman = talisman_square(setup.cards)
     if not (talisman and setup.main_entrance):
         return None
@@ -116,37 +99,28 @@ def talisman_depth(setup: Setup) -> int | None:
 
 
 def talisman_stands_out(setup: Setup) -> str:
-    """Returns a warning that says why Good could guess the Talisman's square before the first move, or "" if not."""
+    """A warning that says why Good could guess its square before the first move, or ""."""
     floor = floor_of_all(setup.levels)
     on_floor = {square: card for square, card in setup.cards.items() if square in floor}
     talisman = talisman_square(on_floor)
     if not talisman:
         return ""
-    shut_in = [square for square in on_floor if is_shut_in(floor, on_floor, square)]
-    in_alcoves = [square for square in on_floor if is_alcove(floor, square)]
-    return (
-        _look_alike_warning(talisman, shut_in, "shut in behind other markers")
-        or _look_alike_warning(talisman, in_alcoves, "in an alcove")
-        or _crowd_warning(talisman, on_floor)
-    )
 
+    ways_to_lie = {
+        "shut in behind other markers": [square for square in on_floor if is_shut_in(floor, on_floor, square)],
+        "in an alcove": [square for square in on_floor if is_alcove(floor, square)],
+    }
+    for how_it_lies, alike in ways_to_lie.items():
+        other_count = len(alike) - 1
+        if talisman in alike and other_count < _ENOUGH_LOOK_ALIKES:
+            others = f"only {counted(other_count, 'other marker')}" if other_count else "no other marker"
+            do = "do" if other_count > 1 else "does"
+            return (
+                f"The Talisman stands out: it lies {how_it_lies}, and {others} {do}. "
+                "Good sees where every marker lies, so hide a few doorways in the same way."
+            )
 
-def _look_alike_warning(talisman: str, alike: list[str], how_they_lie: str) -> str:
-    """Returns a warning if the Talisman is one of too few markers that lie alike, or else ""."""
-    other_count = len(alike) - 1
-    if talisman not in alike or other_count >= _ENOUGH_LOOK_ALIKES:
-        return ""
-    others = f"only {counted(other_count, 'other marker')}" if other_count else "no other marker"
-    do = "do" if other_count > 1 else "does"
-    return (
-        f"The Talisman stands out: it lies {how_they_lie}, and {others} {do}. "
-        "Good sees where every marker lies, so hide a few doorways in the same way."
-    )
-
-
-def _crowd_warning(talisman: str, cards: Cards) -> str:
-    """Returns a warning if the Talisman's level has far more markers than any other, or else ""."""
-    marker_counts = Counter(map(level_of, cards))
+    marker_counts = Counter(map(level_of, on_floor))
     on_talisman_level = marker_counts.pop(level_of(talisman))
     on_busiest_other_level = max(marker_counts.values(), default=0)
     if on_talisman_level < on_busiest_other_level + _TELLING_CROWD:
