@@ -6,7 +6,7 @@ from typing import Literal
 from ..chain.seat import Decision, Due
 from ..rules.cards import Cards
 from ..rules.plan import Plan
-from ..rules.position import Position, View
+from ..rules.position import View
 from ..rules.setup import Setup
 from ..rules.terms import Terms
 from ..rules.values import Side
@@ -20,31 +20,23 @@ Skill = Literal["easy", "strong"]
 
 
 def make_setup(skill: Skill, terms: Terms, rng: Random) -> Setup:
-    """Builds a whole citadel on standard maps.
-
-    For a real game `rng` must be a SystemRandom: marker squares are public, and would betray a seed.
-    """
+    """For a real game `rng` must be a SystemRandom: marker squares are public, and would betray a seed."""
     empty = Setup(random_levels(rng), None, {})
     return fill_in(empty, terms, rng, planned=skill == "strong")
 
 
 def decide(skill: Skill, view: View, side: Side, due: Due, rng: Random) -> Decision:
-    """Returns what a practice player puts into the turn that is due."""
     if due == "setup" and side == "evil":
         return Decision(setup=make_setup(skill, view.terms, rng))
     if due in ("setup", "reply", "closing"):
         return Decision()
     position = view.position
     assert position
-    if side == "good":
-        return _good_turn(skill, position, due, rng)
-    if skill == "easy":
-        return easy.evil_turn(position, view.cards, rng)
-    return strong_evil.evil_turn(position, view.cards, rng, position.terms.wakes or 0)
+    if side == "evil":
+        if skill == "easy":
+            return easy.evil_turn(position, view.cards, rng)
+        return strong_evil.evil_turn(position, view.cards, rng, position.terms.wakes or 0)
 
-
-def _good_turn(skill: Skill, position: Position, due: Due, rng: Random) -> Decision:
-    """Returns Good's orders or resignation, with a roster if one is due."""
     heroes = None
     if due == "roster":
         heroes = easy.roster(position.terms, rng) if skill == "easy" else strong_good.roster(position.terms)
@@ -54,7 +46,7 @@ def _good_turn(skill: Skill, position: Position, due: Due, rng: Random) -> Decis
 
 
 def suggest(plan: Plan, cards: Cards, rng: Random) -> Plan:
-    """Returns a person's plan with the strong player's orders for the units that have none, and any waking left."""
+    """A person's plan, with the strong player's orders for the units that have none, and any waking left."""
     if plan.side == "good":
         return plan.with_orders(strong_good.best_orders(plan.before, plan.orders, rng))
     wakes_left = (plan.before.terms.wakes or 0) - len(plan.woken)

@@ -1,7 +1,6 @@
-"""The strong Good player chooses here which markers to search, and with whom."""
+"""The strong Good player's choice of which markers to search, and with whom."""
 
 from random import Random
-from typing import NamedTuple
 
 from ..rules.levels import level_of
 from ..rules.units import Unit
@@ -10,7 +9,6 @@ from .routes import UNREACHABLE
 from .squad import (
     LOOK_AND_LEAVE,
     NEVER_BREAK_OFF,
-    Gang,
     Squad,
     break_off_at_half_strength,
     levels_found,
@@ -28,23 +26,15 @@ _LEAST_SHARE_OF_BEST_APPEAL = 0.03  # A marker with less is not worth a search.
 _WALKING_WEIGHT = 0.25  # in turns, for each full move, so that the nearer of two markers in reach is preferred
 
 
-class _Search(NamedTuple):
-    """A `_Search` says who would search a marker. The first of them takes a trap, or carries the Talisman."""
-
-    gang: Gang
-    break_off: int
-
-
 def explore(squad: Squad, hunches: dict[str, Hunch], hurried: bool, rng: Random) -> None:
-    """Orders the idle heroes to search markers, the most appealing first.
-
-    Heroes who are left over go towards that one, to be at hand next turn. A `hurried` party takes more risks.
-    """
+    """Send the idle heroes to search, the most appealing marker first. A `hurried` party takes more risks."""
     unclaimed = {square: hunch for square, hunch in hunches.items() if square not in squad.actions}
     explorer = _Explorer(squad, unclaimed, hurried)
-    markers = explorer.reachable_markers(rng)
+    shuffled = rng.sample(list(explorer.steps), len(explorer.steps))  # Chance breaks ties.
+    markers = [marker for marker in shuffled if explorer.distance(marker) < UNREACHABLE]
     if not markers:
         return
+
     idle_at_first = len(squad.idle)
     best = max(markers, key=explorer.appeal)
     least_appeal = _LEAST_SHARE_OF_BEST_APPEAL * explorer.appeal(best)
@@ -54,15 +44,14 @@ def explore(squad: Squad, hunches: dict[str, Hunch], hurried: bool, rng: Random)
             break
         markers.remove(marker)
         explorer.send_heroes(marker, is_best=marker == best)
-    for hero in list(squad.idle.values()):
+
+    for hero in list(squad.idle.values()):  # Those who are left over will be at hand next turn.
         squad.head_for(hero, squad.ground.floor[best])
     if 0 < len(squad.idle) < idle_at_first:  # These are cut off from it, and look around where they are.
         explore(squad, hunches, hurried, rng)
 
 
 class _Explorer:
-    """An `_Explorer` weighs the markers on the levels that Good has found, and shares out the idle heroes."""
-
     def __init__(self, squad: Squad, hunches: dict[str, Hunch], hurried: bool) -> None:
         self.squad = squad
         self.hunches = hunches
@@ -76,15 +65,10 @@ class _Explorer:
                     hero.id: squad.routes(hero).steps_to_nearest(sides) for hero in squad.idle.values()
                 }
 
-    def reachable_markers(self, rng: Random) -> list[str]:
-        """Returns the markers to which some idle hero has a way, shuffled so that chance breaks ties."""
-        shuffled = rng.sample(list(self.steps), len(self.steps))
-        return [marker for marker in shuffled if self._distance(marker) < UNREACHABLE]
-
     def appeal(self, marker: str) -> float:
-        """Returns the marker's promise for each turn that its search would take, less for the risk of a minion."""
+        """The marker's promise for each turn that its search would take, less for the risk of a minion."""
         hunch = self.hunches[marker]
-        distance = self._distance(marker)
+        distance = self.distance(marker)
         steps_per_turn = self.squad.ground.limit
         turns_to_arrive = 1 + max(0, distance - 1) // steps_per_turn
         turns = turns_to_arrive + distance / steps_per_turn * _WALKING_WEIGHT
@@ -94,36 +78,28 @@ class _Explorer:
         return promise_per_turn / (1 + hunch.minion_chance)
 
     def send_heroes(self, marker: str, is_best: bool) -> None:
-        """Orders a search of the marker if the right heroes are in reach, or else may send some towards it."""
+        """Order a search if the right heroes are in reach, or else perhaps send some towards the marker."""
         squad = self.squad
-        if is_best and self.hunches[marker].minion_chance > _MINION_LIKELY:
-            self._make_way(marker)
-        heroes = self._heroes_nearest_first(marker)
-        fit = [hero for hero in heroes if not hero.halved]
-        wounded = [hero for hero in heroes if hero.halved]
+        fit = self._nearest_first(marker, halved=False)
+        is_minion_likely = self.hunches[marker].minion_chance > _MINION_LIKELY
+        if is_best and is_minion_likely and fit and self._is_left_to_the_wounded(marker, fit):
+            pull_back_wounded(squad, [marker])  # They may be keeping a fit hero out.
+        wounded = self._nearest_first(marker, halved=True)
 
-        search = self._lone_search(marker, fit, wounded) or self._party_search(marker, fit, wounded, is_best)
-        if search:
-            squad.act(search.gang, marker, search.break_off)
-        elif is_best or self._distance(marker) > squad.ground.limit:
+        if self._search_alone(marker, fit, wounded) or self._search_as_party(marker, fit, wounded, is_best):
+            return
+        if is_best or self.distance(marker) > squad.ground.limit:
             walkers = fit or wounded
             for hero in walkers[: self._party_size(marker)]:
                 squad.head_for(hero, squad.ground.floor[marker])
 
-    def _make_way(self, marker: str) -> None:
-        """Moves the wounded off the marker's sides, if they keep out a fit hero who could search it now."""
-        fit = [hero for hero in self._heroes_nearest_first(marker) if not hero.halved]
-        if fit and self._is_left_to_the_wounded(marker, fit):
-            pull_back_wounded(self.squad, [marker])
-
-    def _heroes_nearest_first(self, marker: str) -> list[Unit]:
-        """Returns the idle heroes who have a way to the marker, the nearest first."""
+    def _nearest_first(self, marker: str, halved: bool) -> list[Unit]:
         steps = self.steps[marker]
-        heroes = [hero for hero in self.squad.idle.values() if steps[hero.id] < UNREACHABLE]
+        heroes = [hero for hero in self.squad.idle.values() if hero.halved == halved and steps[hero.id] < UNREACHABLE]
         return sorted(heroes, key=lambda hero: steps[hero.id])
 
-    def _distance(self, marker: str) -> int:
-        """Returns the steps to the marker of the idle hero who would search it.
+    def distance(self, marker: str) -> int:
+        """The steps of the idle hero who would search the marker.
 
         That is a fit one, unless a scout can go at once. Else the best marker could change with each step towards it.
         """
@@ -135,31 +111,27 @@ class _Explorer:
         return min(fit, default=nearest)
 
     def _party_size(self, marker: str) -> int:
-        """Returns how many heroes should search the marker: more for a likelier minion, and one fewer in a hurry."""
         minion_chance = self.hunches[marker].minion_chance
         if minion_chance <= _MINION_POSSIBLE:
             return 1
         size = 3 if minion_chance > _MINION_LIKELY else 2
         return size - 1 if self.hurried else size
 
-    def _lone_search(self, marker: str, fit: list[Unit], wounded: list[Unit]) -> _Search | None:
-        """Returns a search by the strongest hero if the marker is safe and promising, or else by a wounded scout.
-
-        It returns None if neither is in reach, or if a minion is too likely for a scout.
-        """
+    def _search_alone(self, marker: str, fit: list[Unit], wounded: list[Unit]) -> bool:
+        """Send the best carrier to a safe and promising marker, or else a wounded scout, and say if one went."""
+        squad = self.squad
         hunch = self.hunches[marker]
-        if not hunch.minion_chance and hunch.promise > _PROMISE_WORTH_A_CARRIER:
-            carriers = self.squad.gang(strongest_first(fit), marker)
-            if carriers:
-                return _Search(carriers[:1], NEVER_BREAK_OFF)
-        if hunch.minion_chance <= _MINION_LIKELY:
-            scouts = self.squad.gang(wounded, marker)
-            if scouts:
-                return _Search(scouts[:1], LOOK_AND_LEAVE)
-        return None
+        is_for_a_carrier = not hunch.minion_chance and hunch.promise > _PROMISE_WORTH_A_CARRIER
+        if is_for_a_carrier and (carriers := squad.gang(strongest_first(fit), marker)):
+            squad.act(carriers[:1], marker, NEVER_BREAK_OFF)
+            return True
+        if hunch.minion_chance <= _MINION_LIKELY and (scouts := squad.gang(wounded, marker)):
+            squad.act(scouts[:1], marker, LOOK_AND_LEAVE)
+            return True
+        return False
 
-    def _party_search(self, marker: str, fit: list[Unit], wounded: list[Unit], is_best: bool) -> _Search | None:
-        """Returns a search by as many heroes as the marker calls for, or None if too few of them are in reach."""
+    def _search_as_party(self, marker: str, fit: list[Unit], wounded: list[Unit], is_best: bool) -> bool:
+        """Send as many heroes as the marker calls for, and say if enough were in reach."""
         squad = self.squad
         minion_chance = self.hunches[marker].minion_chance
         candidates = strongest_first(fit)
@@ -172,18 +144,20 @@ class _Explorer:
         gang = squad.gang(candidates, marker)[:size]
         fewest = 1 if is_best else min(size, 2)
         if len(gang) < fewest:
-            return None
+            return False
 
-        # The gang is turned round, so that the last to be chosen leads and takes any trap.
-        heroes = [placement.unit for placement in gang]
+        heroes = [hero for hero, _ in gang]
+        break_off = break_off_at_half_strength(heroes)
         if minion_chance > _MINION_LIKELY and squad.position.reserve():
             # A wounded hero draws the blows, and its death makes room for a fresh one.
             shielded = squad.gang(heroes + wounded, marker)[: len(gang) + 1]
             if len(shielded) > len(gang):
-                return _Search(shielded[::-1], NEVER_BREAK_OFF)
-        return _Search(gang[::-1], break_off_at_half_strength(heroes))
+                gang = shielded
+                break_off = NEVER_BREAK_OFF
+        squad.act(gang[::-1], marker, break_off)  # The last to be chosen leads, and takes any trap.
+        return True
 
     def _is_left_to_the_wounded(self, marker: str, fit: list[Unit]) -> bool:
-        """Says whether waiting for a fit hero is of no use: none is left, or the nearest is here and finds no room."""
+        """It is no use waiting for a fit hero if none is left, or the nearest is here and finds no room."""
         nearest = min((self.steps[marker][hero.id] for hero in fit), default=0)
         return nearest <= self.squad.ground.limit and not self.squad.gang(fit, marker)

@@ -27,23 +27,12 @@ _SECOND_WAY_ON_WEIGHT = 0.15  # of the doorways on a level from which a way furt
 
 
 class Hunch(NamedTuple):
-    """A `Hunch` says roughly what a search of one marker would bring."""
-
     promise: float  # the chance that the search is a step towards the Talisman
     minion_chance: float
 
 
-class _LevelClues(NamedTuple):
-    """`_LevelClues` say what a level's face-down markers may hold, going by their number."""
-
-    may_have_talisman: bool
-    surely_has_talisman: bool
-    may_have_doorway: bool
-    no_doorway_chance: float  # for a marker that is not shut in
-
-
 class _Estimate(NamedTuple):
-    """An `_Estimate` says what a marker may be, judged by its own level alone."""
+    """What a marker may be, judged by its own level alone."""
 
     talisman_weight: float
     doorway_weight: float
@@ -51,78 +40,57 @@ class _Estimate(NamedTuple):
 
 
 def hunches(position: Position) -> dict[str, Hunch]:
-    """Returns a hunch for each face-down marker, by its square."""
     estimates: dict[str, _Estimate] = {}
     for level in LEVELS:
         estimates |= _estimates_on_level(position, level)
     promises = _promises(position, estimates)
-    affordable = _share_of_minions_affordable(position, estimates)
-    return {
-        square: Hunch(promises[square], estimate.minion_chance * affordable) for square, estimate in estimates.items()
-    }
+
+    # Evil's unseen points may buy only a share of the minions that the estimates expect.
+    points_left = points_unseen(position)
+    affordable = points_left / MONSTER.cost if points_left >= HUMAN.cost else 0
+    expected = sum(estimate.minion_chance for estimate in estimates.values()) or 1
+    share = min(1, affordable / expected)
+    return {square: Hunch(promises[square], estimate.minion_chance * share) for square, estimate in estimates.items()}
 
 
 def _estimates_on_level(position: Position, level: int) -> dict[str, _Estimate]:
-    """Judges each face-down marker of a level by where it lies, and by how many doorways are still to be found."""
     floor = position.layout.floor
     markers = [square for square in position.layout.markers if level_of(square) == level]
     face_down = [square for square in markers if square in position.found.unopened]
     shut_in = {square for square in markers if is_shut_in(floor, markers, square)}
-    clues = _level_clues(position, markers, len(face_down), len(shut_in.intersection(face_down)))
+    shut_in_count = len(shut_in.intersection(face_down))
+
+    # Good can count the doorways if the terms allow only those that the levels must have.
+    can_count = position.terms.max_doorways * 2 == _FEWEST_DOORWAY_ENDS * len(LEVELS)
+    ends_found = sum(square in position.found.gates for square in markers)
+    at_least = 0 if can_count else _EXTRA_ENDS_EXPECTED
+    ends_left = max(at_least, _FEWEST_DOORWAY_ENDS - ends_found)
+    surely_has_talisman = can_count and shut_in_count > ends_left
+    # The shut-in markers are taken to be doorways first, and the remaining ends are spread over the others.
+    ends_among_others = max(0, ends_left - shut_in_count)
+    other_count = max(1, len(face_down) - shut_in_count)
+    no_doorway_chance = max(0, 1 - ends_among_others / other_count)
 
     estimates = {}
     for square in face_down:
-        is_guard = not shut_in.isdisjoint(floor[square])
-        estimates[square] = _estimate(clues, shut_in=square in shut_in, is_guard=is_guard)
+        if square in shut_in:
+            talisman_weight = _SURE_TALISMAN_WEIGHT if surely_has_talisman else _SHUT_IN_TALISMAN_WEIGHT
+            estimate = _Estimate(talisman_weight, _SHUT_IN_DOORWAY_WEIGHT, minion_chance=0)
+        elif shut_in.isdisjoint(floor[square]):
+            estimate = _Estimate(_OPEN_WEIGHT, _OPEN_WEIGHT, _OPEN_MINION_CHANCE * no_doorway_chance)
+        else:
+            minion_chance = _GUARD_MINION_CHANCE if no_doorway_chance else 0
+            estimate = _Estimate(_GUARD_WEIGHT, _GUARD_WEIGHT, minion_chance)
+        if len(face_down) <= ends_left:
+            estimate = estimate._replace(talisman_weight=0)
+        if not ends_left:
+            estimate = estimate._replace(doorway_weight=0)
+        estimates[square] = estimate
     return estimates
 
 
-def _level_clues(position: Position, markers: list[str], face_down_count: int, shut_in_count: int) -> _LevelClues:
-    """Works out what follows from counting a level's face-down markers, and those of them that are shut in."""
-    ends_left = _doorway_ends_left(position, markers)
-    # The shut-in markers are taken to be doorways first, and the remaining ends are spread over the others.
-    ends_among_others = max(0, ends_left - shut_in_count)
-    other_count = max(1, face_down_count - shut_in_count)
-    return _LevelClues(
-        may_have_talisman=face_down_count > ends_left,
-        # With more shut-in markers than doorways to find, one of them is surely the Talisman.
-        surely_has_talisman=_has_fewest_doorways(position) and shut_in_count > ends_left,
-        may_have_doorway=ends_left > 0,
-        no_doorway_chance=max(0, 1 - ends_among_others / other_count),
-    )
-
-
-def _estimate(clues: _LevelClues, shut_in: bool, is_guard: bool) -> _Estimate:
-    """Judges a marker that is shut in by others, is a guard beside one that is, or else lies in the open."""
-    if shut_in:
-        talisman_weight = _SURE_TALISMAN_WEIGHT if clues.surely_has_talisman else _SHUT_IN_TALISMAN_WEIGHT
-        estimate = _Estimate(talisman_weight, _SHUT_IN_DOORWAY_WEIGHT, minion_chance=0)
-    elif is_guard:
-        minion_chance = _GUARD_MINION_CHANCE if clues.no_doorway_chance else 0
-        estimate = _Estimate(_GUARD_WEIGHT, _GUARD_WEIGHT, minion_chance)
-    else:
-        estimate = _Estimate(_OPEN_WEIGHT, _OPEN_WEIGHT, _OPEN_MINION_CHANCE * clues.no_doorway_chance)
-    if not clues.may_have_talisman:
-        estimate = estimate._replace(talisman_weight=0)
-    if not clues.may_have_doorway:
-        estimate = estimate._replace(doorway_weight=0)
-    return estimate
-
-
-def _has_fewest_doorways(position: Position) -> bool:
-    """Says whether the terms allow only the doorways that the levels must have, so that Good can count them."""
-    return position.terms.max_doorways * 2 == _FEWEST_DOORWAY_ENDS * len(LEVELS)
-
-
-def _doorway_ends_left(position: Position, markers: list[str]) -> float:
-    """Returns how many ends of doorways Good still expects to find among one level's markers."""
-    ends_found = sum(square in position.found.gates for square in markers)
-    at_least = 0 if _has_fewest_doorways(position) else _EXTRA_ENDS_EXPECTED
-    return max(at_least, _FEWEST_DOORWAY_ENDS - ends_found)
-
-
 def _promises(position: Position, estimates: dict[str, _Estimate]) -> dict[str, float]:
-    """Returns each marker's chance of being the Talisman, a doorway towards it, or a guard before either."""
+    """Each marker's chance of being the Talisman, a doorway towards it, or a guard before either."""
     depths = level_depths(position.layout.main_entrance, position.found.doorways)
     weights = {}
     for square, estimate in estimates.items():
@@ -130,54 +98,26 @@ def _promises(position: Position, estimates: dict[str, _Estimate]) -> dict[str, 
         depth = depths.get(level_of(square), len(depths))
         weights[square] = estimate.talisman_weight * (_FIRST_LEVEL_WEIGHT + depth)
     total = sum(weights.values()) or 1
-    _credit_doorways(weights, position, estimates, depths)
-    _credit_guards(weights, position)
-    return {square: weight / total for square, weight in weights.items()}
 
-
-def _credit_doorways(
-    weights: dict[str, float], position: Position, estimates: dict[str, _Estimate], depths: dict[int, int]
-) -> None:
-    """Adds the weight of the levels that are not found yet to the markers that may be doorways to them."""
+    # The weight of the levels that are not found yet goes to the markers that may be doorways to them.
     unfound_weight = sum(weight for square, weight in weights.items() if level_of(square) not in depths)
-    levels_with_way_on = _levels_with_way_on(position.found.doorways, depths)
+    levels_with_way_on = set()
+    for start, end in position.found.doorways.items():
+        if depths.get(level_of(end), 0) > depths.get(level_of(start), 0):
+            levels_with_way_on.add(level_of(start))
     for level in depths:
         credit = unfound_weight
         if level in levels_with_way_on:
             credit *= _SECOND_WAY_ON_WEIGHT
-        doorway_weights = {
-            square: estimate.doorway_weight
-            for square, estimate in estimates.items()
-            if level_of(square) == level and estimate.doorway_weight
-        }
-        total = sum(doorway_weights.values())
-        for square, doorway_weight in doorway_weights.items():
-            weights[square] += credit * doorway_weight / total
+        doorways = [square for square in estimates if level_of(square) == level and estimates[square].doorway_weight]
+        doorways_total = sum(estimates[square].doorway_weight for square in doorways)
+        for square in doorways:
+            weights[square] += credit * estimates[square].doorway_weight / doorways_total
 
-
-def _levels_with_way_on(doorways: dict[str, str], depths: dict[int, int]) -> set[int]:
-    """Returns the levels from which one of these doorways leads to a deeper level."""
-    return {
-        level_of(start)
-        for start, end in doorways.items()
-        if depths.get(level_of(end), 0) > depths.get(level_of(start), 0)
-    }
-
-
-def _credit_guards(weights: dict[str, float], position: Position) -> None:
-    """Adds the weight of each marker that is still shut in to its guards, since one of them must be opened first."""
+    # That of a marker that is still shut in goes to its guards, since one of them must be opened first.
     floor = position.layout.floor
     for square in weights:
         if is_shut_in(floor, position.found.unopened, square):
             for guard in floor[square]:
                 weights[guard] += weights[square] / len(floor[square])
-
-
-def _share_of_minions_affordable(position: Position, estimates: dict[str, _Estimate]) -> float:
-    """Returns what share of the minions that the estimates expect could be bought with Evil's unseen points."""
-    points_left = points_unseen(position)
-    if points_left < HUMAN.cost:
-        return 0
-    affordable = points_left / MONSTER.cost
-    expected = sum(estimate.minion_chance for estimate in estimates.values()) or 1
-    return min(1, affordable / expected)
+    return {square: weight / total for square, weight in weights.items()}

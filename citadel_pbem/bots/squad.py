@@ -1,7 +1,4 @@
-"""A practice player puts its orders together in a `Squad`. They are legal at every step.
-
-Both strong players choose their fights in this way, by the odds.
-"""
+"""A practice player's orders, which are legal at every step, and the strong players' choice of fights."""
 
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
@@ -9,7 +6,7 @@ from typing import NamedTuple
 from ..rules.cards import Cards
 from ..rules.levels import in_order, level_of
 from ..rules.movement import Ground
-from ..rules.odds import Odds, chance_to_wound, fight_odds
+from ..rules.odds import chance_to_wound, fight_odds
 from ..rules.orders import NO_ORDERS, Action, Move, Orders
 from ..rules.position import Position
 from ..rules.turn import wake
@@ -17,38 +14,38 @@ from ..rules.units import Unit, full_wounds
 from ..rules.values import Side
 from .routes import UNREACHABLE, Routes, onward_steps
 
+NEVER_BREAK_OFF = 0
+LOOK_AND_LEAVE = 7  # a break-off that ends any fight after one round
+TO_THE_DEATH = 10  # the urgency of a fight from which nobody breaks off
 
-class Placement(NamedTuple):
-    """A `Placement` is a unit, with the square from which it will act."""
+_ROUNDS_TO_JUDGE = 8  # A blow-by-blow fight goes on next turn, so one round says too little about it.
+_LARGEST_GANG = 4
+_PULL_BACK_STEPS = 3  # that are far enough from a fight, for the wounded
 
-    unit: Unit
-    square: str
+# These are counted in wounds.
+_WORTH_OF_A_LIFE = 2
+_COST_PER_ATTACKER = 0.25  # Each unit that joins in could have been doing something else.
 
-
-Gang = list[Placement]  # the units that act on one target, with the leader first
+Gang = list[tuple[Unit, str]]  # those who act on one target, each with its square, and the leader first
 
 
 def face_down_minions(position: Position, cards: Cards) -> list[str]:
-    """Returns the squares of the minions that are still face-down."""
     return [square for square in in_order(position.found.unopened) if cards[square].points]
 
 
 def with_woken(position: Position, cards: Cards, squares: Iterable[str]) -> Position:
-    """Returns the position after the minions on these squares have been woken."""
     after, _events = wake(position, {square: cards[square] for square in squares})
     return after
 
 
 def levels_found(position: Position) -> set[int]:
-    """Returns the levels on which Good knows a gate."""
     return set(map(level_of, position.found.gates))
 
 
 class Squad:
-    """A `Squad` holds one side's units and the orders that they have been given so far in this turn."""
+    """One side's units, and their orders so far in this turn. The `given` ones stay as they are."""
 
     def __init__(self, position: Position, side: Side, given: Orders = NO_ORDERS) -> None:
-        """Starts from the `given` orders, which stay as they are."""
         self.position = position.copy()  # It follows the moves as they are ordered.
         self.side = side
         self.entering = given.enter
@@ -57,9 +54,9 @@ class Squad:
         self.ground = Ground(self.position, side)
         self.idle = {unit.id: unit for unit in self.position.on_board(side)}  # those with no orders yet
         self.actions = {action.target: action for action in given.actions}
+        self.held_ids: set[str] = set()  # These may act, but not move.
         self._onward = onward_steps(self.ground)
         self._routes_from: dict[str, Routes] = {}
-        self._held_ids: set[str] = set()
         self._moves: list[Move] = []
         for move in given.moves:
             self._follow(self.idle.pop(move.unit), move.path)
@@ -68,44 +65,38 @@ class Squad:
                 self.idle.pop(unit_id, None)
 
     def routes(self, unit: Unit) -> Routes:
-        """Returns the quickest ways from the unit's square."""
         if unit.square not in self._routes_from:
             ground = self.ground
             self._routes_from[unit.square] = Routes(unit.square, self._onward, ground.beside_enemy, ground.limit)
         return self._routes_from[unit.square]
 
     def in_reach(self, unit: Unit, squares: Iterable[str] | None = None) -> list[str]:
-        """Returns the squares on which the unit could end its move, nearest first, from all or only from `squares`."""
+        """Where the unit could end its move, nearest first, of all squares or only of these."""
         steps = self.routes(unit).steps
         if squares is None:
             squares = steps
-        limit = 0 if unit.id in self._held_ids else self.ground.limit
+        limit = 0 if unit.id in self.held_ids else self.ground.limit
         taken = {friend.square for friend in self.position.units(self.side).values() if friend.id != unit.id}
         taken -= self.position.found.gates
         free = [square for square in squares if steps.get(square, UNREACHABLE) <= limit and square not in taken]
         return sorted(free, key=steps.__getitem__)
 
     def farthest_towards(self, unit: Unit, goal: str) -> str:
-        """Returns the last square on the unit's quickest way to the goal on which it could end this move."""
         way = (unit.square, *self.routes(unit).path(goal))
         return self.in_reach(unit, way)[-1]
 
     def gang(self, units: Iterable[Unit], square: str) -> Gang:
-        """Returns those of the units that can all stand beside the square at once, and where. It orders nothing."""
+        """Those of the units that can all stand beside the square at once. It orders nothing."""
         gang: Gang = []
         for unit in units:
-            taken = {placement.square for placement in gang} - self.position.found.gates
+            taken = {side for _, side in gang} - self.position.found.gates
             free_sides = [side for side in self.in_reach(unit, self.ground.floor[square]) if side not in taken]
             if free_sides:
-                gang.append(Placement(unit, free_sides[0]))
+                gang.append((unit, free_sides[0]))
         return gang
 
-    def hold(self, unit: Unit) -> None:
-        """Keeps the unit from moving. It may still act from where it stands."""
-        self._held_ids.add(unit.id)
-
     def move(self, unit: Unit, square: str) -> None:
-        """Orders the unit to a square in its reach, which may be its own. It is then no longer idle."""
+        """The square must be in the unit's reach, and may be its own."""
         del self.idle[unit.id]
         if square != unit.square:
             self._follow(unit, self.routes(unit).path(square))
@@ -116,7 +107,7 @@ class Squad:
         self.position.pick_up_talisman([])
 
     def approach(self, unit: Unit, steps_to_goal: dict[str, int]) -> bool:
-        """Moves the unit to the square in its reach with the fewest steps to a goal. Returns whether there is a way."""
+        """Move to the square in reach with the fewest steps to a goal, and say if there is a way."""
         nearest = min(self.in_reach(unit), key=lambda square: steps_to_goal.get(square, UNREACHABLE))
         if nearest not in steps_to_goal:
             return False
@@ -124,10 +115,7 @@ class Squad:
         return True
 
     def head_for(self, unit: Unit, goals: Iterable[str]) -> bool:
-        """Moves the unit towards a goal by the way that takes the fewest turns. Returns whether there is a way.
-
-        That need not be the way with the fewest steps, since a step beside an enemy ends a move.
-        """
+        """As `approach`, but by the fewest turns, not steps: a step beside an enemy ends a move."""
         steps = self.routes(unit).steps
         reachable = [goal for goal in goals if goal in steps]
         if not reachable:
@@ -140,15 +128,13 @@ class Squad:
         return True
 
     def sides_of(self, squares: Iterable[str]) -> list[str]:
-        """Returns the floor squares beside these squares."""
         return [side for square in squares for side in self.ground.floor[square]]
 
     def steps_to_sides_of(self, squares: Iterable[str]) -> dict[str, int]:
-        """Returns how many steps it takes from each square to stand beside one of these."""
         return self.ground.steps_to(self.sides_of(squares))
 
     def act(self, gang: Gang, target: str, break_off: int = 0) -> None:
-        """Moves the gang into place to search a square or attack a unit, joining any who already do."""
+        """Move the gang into place to search a square or attack a unit, joining any who already do."""
         unit_ids = list(self.actions[target].by) if target in self.actions else []
         for unit, square in gang:
             self.move(unit, square)
@@ -156,56 +142,42 @@ class Squad:
         self.actions[target] = Action.against(target, tuple(unit_ids), break_off)
 
     def attack_nearest(self, unit: Unit, enemies: Iterable[Unit]) -> bool:
-        """Has the unit attack the nearest of the enemies. Returns whether any was in its reach."""
+        """False if none is in reach."""
         enemy_beside = {side: enemy for enemy in enemies for side in self.ground.floor[enemy.square]}
         in_reach = self.in_reach(unit, enemy_beside)
         if not in_reach:
             return False
         nearest = in_reach[0]
-        self.act([Placement(unit, nearest)], enemy_beside[nearest].id)
+        self.act([(unit, nearest)], enemy_beside[nearest].id)
         return True
 
     def orders(self) -> Orders:
-        """Returns the orders so far. A turn that wins by its moves has no actions."""
+        """A turn that wins by its moves has no actions."""
         actions = () if self.position.talisman_is_out() else tuple(self.actions.values())
         return Orders(self.entering, tuple(self._moves), actions)
 
 
-NEVER_BREAK_OFF = 0
-LOOK_AND_LEAVE = 7  # a break-off that ends any fight after one round
-TO_THE_DEATH = 10  # the urgency of a fight from which nobody breaks off
-
-# A blow-by-blow fight goes on next turn, so one round says too little about it.
-_ROUNDS_TO_JUDGE = 8
-_LARGEST_GANG = 4
-_PULL_BACK_STEPS = 3  # that are far enough from a fight, for the wounded
-
-# These are counted in wounds.
-_WORTH_OF_A_LIFE = 2
-_COST_PER_ATTACKER = 0.25  # Each unit that joins in could have been doing something else.
-
-
 class _Attack(NamedTuple):
-    """An `_Attack` is one that could be ordered, with what it is worth in wounds."""
-
-    worth: float
+    worth: float  # in wounds
     enemy: Unit
     gang: Gang
     break_off: int
 
 
 def strongest_first(units: Iterable[Unit]) -> list[Unit]:
-    """Sorts units by their strength and then by their wound points, the highest first."""
     return sorted(units, key=lambda unit: (-unit.strength, -unit.wounds_left))
 
 
+def woundable(unit: Unit, enemies: list[Unit]) -> list[Unit]:
+    return [enemy for enemy in enemies if chance_to_wound(unit.strength, enemy.strength)]
+
+
 def break_off_at_half_strength(units: Iterable[Unit]) -> int:
-    """Returns the break-off at which the units leave a fight on being halved, or never if one is halved already."""
     return min(NEVER_BREAK_OFF if unit.halved else full_wounds(unit.points) // 2 for unit in units)
 
 
 def usual_break_off(position: Position, action: Action) -> int:
-    """Returns the break-off that the strong players would choose, for an action that a person has ordered.
+    """The break-off that the strong players would choose, for an action that a person has ordered.
 
     They sometimes spend a wounded hero on purpose. A person must choose that, so here the wounded leave a
     fight that they cannot win.
@@ -221,7 +193,7 @@ def usual_break_off(position: Position, action: Action) -> int:
 
 
 def pull_back_wounded(squad: Squad, targets: list[str]) -> None:
-    """Moves the halved heroes away from beside these squares. In a narrow place they would keep a fit hero out."""
+    """In a narrow place, halved heroes beside a target would keep a fit one out."""
     steps_to_fight = squad.steps_to_sides_of(targets)
 
     def safety(square: str) -> int:
@@ -233,7 +205,7 @@ def pull_back_wounded(squad: Squad, targets: list[str]) -> None:
 
 
 def pick_fights(squad: Squad, enemies: list[Unit], urgency: Callable[[Unit], float]) -> float:
-    """Orders the best attack again and again, until none is worth its wounds, and returns their total worth.
+    """Order the best attack again and again, until none is worth its wounds, and return their total worth.
 
     `urgency` weighs the wounds dealt to an enemy against those taken, where 1 is an even trade.
     """
@@ -251,20 +223,16 @@ def pick_fights(squad: Squad, enemies: list[Unit], urgency: Callable[[Unit], flo
 
 
 def _possible_attacks(squad: Squad, enemy: Unit, urgency: float) -> list[_Attack]:
-    """Returns the attacks on an enemy by the strongest idle unit in reach, by the two strongest, and so on."""
+    """By the strongest idle unit in reach, by the two strongest, and so on."""
     able = [unit for unit in squad.idle.values() if chance_to_wound(unit.strength, enemy.strength)]
     whole_gang = squad.gang(strongest_first(able), enemy.square)[:_LARGEST_GANG]
     attacks = []
     for size in range(1, len(whole_gang) + 1):
         gang = whole_gang[:size]
-        units = [placement.unit for placement in gang]
+        units = [unit for unit, _ in gang]
         break_off = NEVER_BREAK_OFF if urgency >= TO_THE_DEATH else break_off_at_half_strength(units)
         odds = fight_odds(units, enemy, _ROUNDS_TO_JUDGE, break_off)
-        attacks.append(_Attack(_worth(odds, urgency, size), enemy, gang, break_off))
+        gain = urgency * (odds.wounds_dealt + _WORTH_OF_A_LIFE * odds.kill)
+        worth = gain - odds.wounds_taken - _WORTH_OF_A_LIFE * odds.loss - _COST_PER_ATTACKER * size
+        attacks.append(_Attack(worth, enemy, gang, break_off))
     return attacks
-
-
-def _worth(odds: Odds, urgency: float, attacker_count: int) -> float:
-    """Returns what a fight gains on average less what it costs, in wounds."""
-    gain = urgency * (odds.wounds_dealt + _WORTH_OF_A_LIFE * odds.kill)
-    return gain - odds.wounds_taken - _WORTH_OF_A_LIFE * odds.loss - _COST_PER_ATTACKER * attacker_count

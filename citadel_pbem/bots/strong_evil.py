@@ -25,68 +25,47 @@ _WAITING_AMONG_HEROES = 0.005
 
 
 def evil_turn(position: Position, cards: Cards, rng: Random, wakes: int, given: Orders = NO_ORDERS) -> Decision:
-    """Chooses up to `wakes` minions to wake, one at a time, and then adds to the given orders."""
+    """Choose up to `wakes` minions to wake, one at a time, and then add to the given orders."""
     woken: list[str] = []
     for _ in range(wakes):
-        if square := _best_to_wake(position, cards, given, rng):
-            woken.append(square)
-            position = with_woken(position, cards, [square])
+        wakeable = [square for square in face_down_minions(position, cards) if not _is_guard(position, cards, square)]
+        shuffled = rng.sample(wakeable, len(wakeable))  # Chance breaks ties.
+        worths = _worths_of_waking(position, cards, shuffled)
+        for square in sorted(worths, key=worths.__getitem__, reverse=True):
+            if worths[square] > 0 and _would_get_orders(position, cards, given, square):
+                woken.append(square)
+                position = with_woken(position, cards, [square])
+                break
     return Decision(wake=woken, orders=_orders(position, cards, given))
 
 
-def _best_to_wake(position: Position, cards: Cards, given: Orders, rng: Random) -> str:
-    """Returns the square of the face-down minion that is most worth waking, or "" if none is."""
-    wakeable = [square for square in face_down_minions(position, cards) if not _is_guard(position, cards, square)]
-    appraiser = _WakingAppraiser(position, cards, wakeable)
-    shuffled = rng.sample(wakeable, len(wakeable))  # Chance breaks ties.
-    worths = {square: appraiser.worth(square) for square in shuffled}
-    for square in sorted(worths, key=worths.__getitem__, reverse=True):
-        if worths[square] > 0 and _would_get_orders(position, cards, given, square):
-            return square
-    return ""
-
-
-class _WakingAppraiser:
-    """A `_WakingAppraiser` says what it would be worth to wake each minion in one position."""
-
-    def __init__(self, position: Position, cards: Cards, wakeable: list[str]) -> None:
-        self.position = position
-        self.cards = cards
-        fit = [minion.square for minion in position.on_board("evil") if not minion.halved]
-        self.pack_sizes = Counter(map(level_of, wakeable + fit))  # by level
-        self.hero_levels = {level_of(hero.square) for hero in position.on_board("good")}
-        self.homeward_levels = set(map(level_of, way_home(position)))
-        self.found_levels = levels_found(position)
-        self.next_levels = _next_levels(cards, self.found_levels)
-        self.fights_without_waking = _worth_of_fights(position, cards)
-
-    def worth(self, square: str) -> float:
-        """Returns what waking the minion on this square is worth, in wounds dealt."""
-        level = level_of(square)
-        barring = _BARRING_THE_WAY_HOME if level in self.homeward_levels else 0
-        if level not in self.hero_levels:
-            return barring + self._worth_of_waiting(level)
-        fights = _worth_of_fights(with_woken(self.position, self.cards, [square]), self.cards)
-        return fights - self.fights_without_waking + barring + _WAITING_AMONG_HEROES
-
-    def _worth_of_waiting(self, level: int) -> float:
-        """Returns the worth of a minion that lies in wait on a level with no hero.
-
-        A waking that is not used is lost, and a pack has to gather before the heroes come.
-        """
-        if self.pack_sizes[level] > 1 and not self.homeward_levels:
-            return _PACK_ON_A_NEXT_LEVEL if level in self.next_levels else _PACK_ON_ANOTHER_LEVEL
-        return _WAITING_ON_A_FOUND_LEVEL if level in self.found_levels else _WAITING_ON_AN_UNFOUND_LEVEL
-
-
-def _next_levels(cards: Cards, found_levels: set[int]) -> set[int]:
-    """Returns the levels that Good has yet to find, and that are one doorway from a level that it has found."""
+def _worths_of_waking(position: Position, cards: Cards, wakeable: list[str]) -> dict[str, float]:
+    fit = [minion.square for minion in position.on_board("evil") if not minion.halved]
+    pack_sizes = Counter(map(level_of, wakeable + fit))
+    hero_levels = {level_of(hero.square) for hero in position.on_board("good")}
+    homeward_levels = set(map(level_of, way_home(position)))
+    found_levels = levels_found(position)
     far_levels = {level_of(card.to) for square, card in cards.items() if card.to and level_of(square) in found_levels}
-    return far_levels - found_levels
+    next_levels = far_levels - found_levels
+    fights_without_waking = _attack_heroes(Squad(position, "evil"), cards)
+
+    worths = {}
+    for square in wakeable:
+        level = level_of(square)
+        barring = _BARRING_THE_WAY_HOME if level in homeward_levels else 0
+        if level in hero_levels:
+            squad = Squad(with_woken(position, cards, [square]), "evil")
+            worths[square] = _attack_heroes(squad, cards) - fights_without_waking + barring + _WAITING_AMONG_HEROES
+        elif pack_sizes[level] > 1 and not homeward_levels:  # A pack has to gather before the heroes come.
+            worths[square] = _PACK_ON_A_NEXT_LEVEL if level in next_levels else _PACK_ON_ANOTHER_LEVEL
+        else:  # A waking that is not used is lost.
+            waiting = _WAITING_ON_A_FOUND_LEVEL if level in found_levels else _WAITING_ON_AN_UNFOUND_LEVEL
+            worths[square] = barring + waiting
+    return worths
 
 
 def _would_get_orders(position: Position, cards: Cards, given: Orders, square: str) -> bool:
-    """Says whether the minion on this square would move or attack if woken. Standing still is done better face-down."""
+    """Standing still is done better face-down."""
     after_waking = with_woken(position, cards, [square])
     minion = after_waking.units_at(square)[0]
     orders = _orders(after_waking, cards, given)
@@ -95,32 +74,22 @@ def _would_get_orders(position: Position, cards: Cards, given: Orders, square: s
     return moves or attacks
 
 
-def _squad_with_guards_held(position: Position, cards: Cards, given: Orders = NO_ORDERS) -> Squad:
-    squad = Squad(position, "evil", given)
+def _attack_heroes(squad: Squad, cards: Cards) -> float:
+    """Hold the guards in place, order the attacks that are worth their wounds, and return their total worth."""
+    position = squad.position
     for minion in squad.idle.values():
         if _is_guard(position, cards, minion.square):
-            squad.hold(minion)
-    return squad
-
-
-def _attack_heroes(squad: Squad) -> float:
-    """Orders the attacks that are worth their wounds, and returns their total worth."""
+            squad.held_ids.add(minion.id)
 
     def urgency(hero: Unit) -> float:
-        return TO_THE_DEATH if hero.id == squad.position.carrier else _USUAL_URGENCY
+        return TO_THE_DEATH if hero.id == position.carrier else _USUAL_URGENCY
 
-    return pick_fights(squad, squad.position.on_board("good"), urgency)
-
-
-def _worth_of_fights(position: Position, cards: Cards) -> float:
-    """Returns the total worth of the attacks that Evil would order in this position."""
-    return _attack_heroes(_squad_with_guards_held(position, cards))
+    return pick_fights(squad, position.on_board("good"), urgency)
 
 
 def _orders(position: Position, cards: Cards, given: Orders) -> Orders:
-    """Orders the attacks, and sends each other minion to bar the way, to chase a hero, or to lie in wait."""
-    squad = _squad_with_guards_held(position, cards, given)
-    _attack_heroes(squad)
+    squad = Squad(position, "evil", given)
+    _attack_heroes(squad, cards)
     # Standing on the carrier's way home, or on the fallen Talisman, costs Good a fight. Beside a doorway, a turn.
     squares_to_bar = [position.dropped_at] if position.dropped_at else way_home(position)[1:]
     ambush_squares = _ambush_squares(squad, cards)
@@ -133,32 +102,24 @@ def _orders(position: Position, cards: Cards, given: Orders) -> Orders:
 
 
 def _ambush_squares(squad: Squad, cards: Cards) -> list[str]:
-    """Returns the squares beside the known doorways, and beside those by which heroes will reach a new level."""
-    found = squad.position.found
-    beside_arrivals = squad.sides_of(_arrival_squares(squad.position, cards))
-    # Heroes who arrive in a nest come out past its mouth.
-    mouths = [square for square in beside_arrivals if square in found.unopened]
-    return [*squad.sides_of(found.doorways), *beside_arrivals, *squad.sides_of(mouths)]
-
-
-def _arrival_squares(position: Position, cards: Cards) -> list[str]:
-    """Returns the squares where Good will first set foot on the levels that it has yet to find."""
+    """Beside the known doorways, and beside those by which heroes will first reach a new level."""
+    position = squad.position
     doorways = {square: card.to for square, card in cards.items() if card.to}
     depths = level_depths(position.layout.main_entrance, doorways)
     found_levels = levels_found(position)
-    arrivals = []
+    beside_arrivals = []
     for start, end in doorways.items():
         leads_further_in = depths.get(level_of(end), 0) > depths.get(level_of(start), UNREACHABLE)
         if leads_further_in and level_of(end) not in found_levels:
-            arrivals.append(end)
-    return arrivals
+            beside_arrivals += squad.sides_of([end])
+
+    # Heroes who arrive in a nest come out past its mouth.
+    mouths = [square for square in beside_arrivals if square in position.found.unopened]
+    return [*squad.sides_of(position.found.doorways), *beside_arrivals, *squad.sides_of(mouths)]
 
 
 def _is_guard(position: Position, cards: Cards, square: str) -> bool:
-    """Says whether a minion on this square shuts in the Talisman, or a doorway to a level that Good has yet to find.
-
-    Once the Talisman is found, nothing needs a guard.
-    """
+    """A guard shuts in the Talisman, or a doorway to a level that Good has yet to find."""
     if TALISMAN in position.found.cards.values():
         return False
     layout = position.layout

@@ -5,7 +5,6 @@ from random import Random
 
 from ..rules.levels import LEVELS, level_of
 from ..rules.movement import way_home
-from ..rules.odds import chance_to_wound
 from ..rules.orders import NO_ORDERS, Orders
 from ..rules.position import Position
 from ..rules.terms import Terms
@@ -13,7 +12,7 @@ from ..rules.units import CHAMPION_COST, HIGHEST_ORDINARY_COST, LOWEST_COST, Her
 from .exploring import explore
 from .hunches import Hunch, hunches
 from .routes import UNREACHABLE
-from .squad import TO_THE_DEATH, Squad, pick_fights, pull_back_wounded
+from .squad import TO_THE_DEATH, Squad, pick_fights, pull_back_wounded, woundable
 
 _USUAL_URGENCY = 0.8  # of a fight with a minion that is not in the way
 _HURRY_BELOW_TURNS = 15  # that Good has left
@@ -21,7 +20,7 @@ _SPARE_STEPS = 5  # that the carrier keeps in hand, for minions that may step in
 
 
 def roster(terms: Terms) -> list[Hero]:
-    """Buys the strongest heroes that Good can afford. Only five can be inside, so strength beats numbers."""
+    """Only five can be inside, so strength beats numbers."""
     heroes = []
     points_left = terms.good_points
     if points_left >= CHAMPION_COST:
@@ -35,24 +34,23 @@ def roster(terms: Terms) -> list[Hero]:
 
 
 def good_orders(position: Position, rng: Random) -> Orders | None:
-    """Returns Good's orders, or None to resign when it is too late or there is nothing left to try."""
-    if position.good_turns and _is_too_late(position):
-        return None
+    """None is to resign, when it is too late or there is nothing left to try."""
+    if position.good_turns and not position.found.unopened:  # No shorter way home is left to find.
+        steps_home = len(way_home(position)) - 1
+        if steps_home > _turns_left(position) * position.terms.hero_move:
+            return None
     strongest = sorted(position.reserve(), key=lambda hero: -hero.points)
     orders = best_orders(position, position.entering(strongest), rng)
     return None if orders == NO_ORDERS else orders
 
 
 def best_orders(position: Position, given: Orders, rng: Random) -> Orders:
-    """Returns the given orders with the best for the other heroes, however hopeless the game is.
-
-    The Talisman comes first, and then the fights. Heroes who are still idle escort the carrier, or explore.
-    """
+    """The given orders with the best for the other heroes, however hopeless the game is."""
     squad = Squad(position, "good", given)
     marker_hunches = hunches(position)
     if carrier := squad.idle.get(squad.position.carrier):
         _carry_talisman(squad, carrier, marker_hunches)
-    elif squad.position.dropped_at:
+    elif squad.position.dropped_at and squad.idle:
         _fetch_talisman(squad, squad.position.dropped_at)
 
     is_barred = squad.position.carrier in squad.idle
@@ -61,8 +59,9 @@ def best_orders(position: Position, given: Orders, rng: Random) -> Orders:
     if not way_home(squad.position) or (is_barred and not may_break_through):
         hurried = _turns_left(position) < _HURRY_BELOW_TURNS
         explore(squad, marker_hunches, hurried, rng)
-    elif not is_barred:
-        _escort_carrier(squad)
+    elif not is_barred:  # Each side of the carrier that an escort fills is one fewer from which to ambush it.
+        for hero in list(squad.idle.values()):
+            squad.head_for(hero, squad.ground.floor[squad.position.talisman_at()])
     orders = squad.orders()
     return _last_stand(position) if orders == NO_ORDERS else orders
 
@@ -71,16 +70,8 @@ def _turns_left(position: Position) -> int:
     return position.terms.turn_limit - position.good_turns
 
 
-def _is_too_late(position: Position) -> bool:
-    """Says whether the whole citadel is known, and the way home is too long for the turns that are left."""
-    if position.found.unopened:
-        return False
-    steps_home = len(way_home(position)) - 1
-    return steps_home > _turns_left(position) * position.terms.hero_move
-
-
 def _carry_talisman(squad: Squad, carrier: Unit, marker_hunches: dict[str, Hunch]) -> None:
-    """Moves the carrier homewards in the fewest turns, to rest where the fewest minions could strike, awake or not."""
+    """Go home in the fewest turns, and rest where the fewest minions could strike, awake or not."""
     ground = squad.ground
     found = squad.position.found
     main_entrance = squad.position.layout.main_entrance
@@ -107,34 +98,21 @@ def _carry_talisman(squad: Squad, carrier: Unit, marker_hunches: dict[str, Hunch
 
 
 def _threat_on_level(position: Position, level: int, marker_hunches: dict[str, Hunch]) -> float:
-    """Returns roughly how many fit minions could attack on a level in Evil's next turn, with those that may wake."""
+    """Roughly how many fit minions could attack there in Evil's next turn, with those that may wake."""
     awake = sum(level_of(minion.square) == level and not minion.halved for minion in position.on_board("evil"))
     face_down = sum(hunch.minion_chance for square, hunch in marker_hunches.items() if level_of(square) == level)
     return awake + min(position.terms.wakes or 0, face_down)
 
 
 def _fetch_talisman(squad: Squad, square: str) -> None:
-    """Sends one hero for the Talisman that was dropped on this square. A wound point counts as one step nearer."""
-
-    def cost_of_sending(hero: Unit) -> int:
+    def cost_of_sending(hero: Unit) -> int:  # A wound point counts as one step nearer.
         return squad.routes(hero).steps_to_nearest([square]) - hero.wounds_left
 
-    if squad.idle:
-        squad.head_for(min(squad.idle.values(), key=cost_of_sending), [square])
-
-
-def _escort_carrier(squad: Squad) -> None:
-    """Sends the idle heroes to the carrier's sides. Each side that they fill is one fewer from which to ambush it."""
-    carrier = squad.position.heroes[squad.position.carrier]
-    for hero in list(squad.idle.values()):
-        squad.head_for(hero, squad.ground.floor[carrier.square])
+    squad.head_for(min(squad.idle.values(), key=cost_of_sending), [square])
 
 
 def _fight_minions(squad: Squad) -> None:
-    """Orders the attacks that are worth their wounds, and sends other heroes towards the minions in the way.
-
-    The wounded keep out of it while any idle hero is fit.
-    """
+    """Order the attacks that are worth their wounds, and send other heroes towards the minions in the way."""
     minions = squad.position.on_board("evil")
     in_the_way = _minions_in_the_way(squad, minions)
     anyone_fit = any(not hero.halved for hero in squad.idle.values())
@@ -145,7 +123,7 @@ def _fight_minions(squad: Squad) -> None:
     for hero in list(squad.idle.values()):
         if hero.halved and anyone_fit:
             continue
-        targets = [minion for minion in in_the_way if chance_to_wound(hero.strength, minion.strength)]
+        targets = woundable(hero, in_the_way)
         sides = squad.sides_of(minion.square for minion in targets)
         if hero.square in sides and not squad.actions:  # No better fight has come of waiting there.
             squad.attack_nearest(hero, targets)
@@ -154,48 +132,35 @@ def _fight_minions(squad: Squad) -> None:
 
 
 def _minions_in_the_way(squad: Squad, minions: list[Unit]) -> list[Unit]:
-    """Returns the minions that have to be fought, whatever the odds."""
+    """Those that have to be fought, whatever the odds."""
     if not minions:
         return []
     position = squad.position
     floor = squad.ground.floor
     if route := set(way_home(position)):
         return [minion for minion in minions if route.intersection((minion.square, *floor[minion.square]))]
+
     reachable = {square for hero in squad.idle.values() for square in squad.routes(hero).steps}
     attackable = [minion for minion in minions if not reachable.isdisjoint(floor[minion.square])]
     if position.dropped_at:
-        return _minions_barring_talisman(position.dropped_at, attackable, reachable)
-    return _minions_barring_markers(position, attackable, reachable)
+        if position.dropped_at in reachable:
+            return []
+        on_talisman = [minion for minion in attackable if minion.square == position.dropped_at]
+        return on_talisman or attackable
 
-
-def _minions_barring_talisman(dropped_at: str, minions: list[Unit], reachable: set[str]) -> list[Unit]:
-    """Returns the minion on the dropped Talisman, or else all of them. It returns none if a hero can walk there."""
-    if dropped_at in reachable:
-        return []
-    on_talisman = [minion for minion in minions if minion.square == dropped_at]
-    return on_talisman or minions
-
-
-def _minions_barring_markers(position: Position, minions: list[Unit], reachable: set[str]) -> list[Unit]:
-    """Returns the minions beside a marker that no hero can get to, or else all of them if no marker can be searched."""
-    floor = position.layout.floor
     cut_off = {marker for marker in position.found.unopened if reachable.isdisjoint(floor[marker])}
-    guards = [minion for minion in minions if cut_off.intersection(floor[minion.square])]
-    if guards:
+    if guards := [minion for minion in attackable if cut_off.intersection(floor[minion.square])]:
         return guards
-    if cut_off == position.found.unopened:
-        return minions
-    return []
+    return attackable if cut_off == position.found.unopened else []
 
 
 def _last_stand(position: Position) -> Orders:
-    """Returns orders for when nothing better is left: any fight that can wound, or would make room for the reserve."""
+    """When nothing better is left: any fight that can wound, or would make room for the reserve."""
     squad = Squad(position, "good")
     for hero in sorted(squad.idle.values(), key=lambda hero: -hero.strength):
         minions = position.on_board("evil")
         if not position.reserve():
-            minions = [minion for minion in minions if chance_to_wound(hero.strength, minion.strength)]
-        attacked = squad.attack_nearest(hero, minions)
-        if not attacked:
+            minions = woundable(hero, minions)
+        if not squad.attack_nearest(hero, minions):
             squad.head_for(hero, squad.sides_of(minion.square for minion in minions))
     return squad.orders()
