@@ -1,4 +1,4 @@
-"""This module holds Good's party while the player picks it."""
+"""Good's party, while the player picks it."""
 
 from typing import Self
 
@@ -17,7 +17,7 @@ _LONGEST_NAME = 40  # characters
 
 
 class RosterDraft(Undoable[tuple[Hero, ...]]):
-    """A `RosterDraft` is Good's unsigned party. It may break the rules until it is finished."""
+    """It may break the rules until it is finished."""
 
     def __init__(self, stored: StoredGame) -> None:
         self.terms = stored.game.terms
@@ -27,7 +27,7 @@ class RosterDraft(Undoable[tuple[Hero, ...]]):
 
     @classmethod
     def open(cls, stored: StoredGame) -> Self:
-        """Opens the game's saved party, or saves a suggested one if there is none."""
+        """Open the saved party, or save a suggested one."""
         draft = cls(stored)
         draft._save(draft.heroes)
         return draft
@@ -41,7 +41,7 @@ class RosterDraft(Undoable[tuple[Hero, ...]]):
         return self.terms.good_points - sum(hero.points for hero in self.heroes)
 
     def fault(self) -> str:
-        """Returns the message of a rule that the party breaks, or "" if it is legal."""
+        """The message of a rule that the party breaks, or "" if it is legal."""
         try:
             check_roster(self.heroes, self.terms)
         except Illegal as illegal:
@@ -49,11 +49,9 @@ class RosterDraft(Undoable[tuple[Hero, ...]]):
         return ""
 
     def suggest(self) -> None:
-        """Replaces the party with the one that the strong practice player would pick."""
         self._change_to(self._suggested())
 
     def add(self, points: int) -> None:
-        """Adds a hero who costs that many points, unless the party is as large as any can be."""
         if len(self.heroes) < _MOST_HEROES:
             self._change_to(with_new_hero(self.heroes, points))
 
@@ -61,19 +59,19 @@ class RosterDraft(Undoable[tuple[Hero, ...]]):
         self._change_to(self.heroes[:index] + self.heroes[index + 1 :])
 
     def rename(self, index: int, name: str) -> None:
-        """Gives a hero the typed name, tidied and cut to length. An empty one leaves the hero with no name."""
+        """An empty name leaves the hero with none."""
         tidy_name = plain(name).strip("\N{LEFT-TO-RIGHT MARK}")[:_LONGEST_NAME]
         self._replace_hero(index, Hero(self.heroes[index].points, tidy_name or UNSET))
 
     def strengthen(self, index: int, steps: int) -> None:
-        """Moves a hero that many steps up the list of costs, or down if `steps` is negative. It stops at either end."""
+        """Move a hero up the list of costs, or down if `steps` is negative. It stops at either end."""
         hero = self.heroes[index]
         wanted_rank = HERO_COSTS.index(hero.points) + steps
         rank = min(max(wanted_rank, 0), len(HERO_COSTS) - 1)
         self._replace_hero(index, Hero(HERO_COSTS[rank], hero.name))
 
     def finish(self) -> None:
-        """Marks the party as chosen, so that its first orders come next. Raises Illegal if it breaks a rule."""
+        """Go on to the party's first orders. Raises Illegal if it breaks a rule."""
         check_roster(self.heroes, self.terms)
         self.file.change(roster_done=True)
 

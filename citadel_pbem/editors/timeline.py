@@ -1,4 +1,4 @@
-"""This module steps through a game's history."""
+"""Stepping through a game's history."""
 
 from ..chain.verdict import Verdict
 from ..picture.level import Marks, breach_picture
@@ -13,9 +13,9 @@ from .orders import OrdersDraft
 
 
 class Timeline:
-    """A `Timeline` says which moment of a game is in view, and what the board shows at that moment.
+    """Which moment of a game is in view, and what the board shows then.
 
-    A draft of orders, or an illegal turn, is one more step after the last turn. It is `live` at its last step.
+    A draft of orders, or an illegal turn, is one more step after the last turn. The last step is `live`.
     """
 
     def __init__(self, view: View, draft: OrdersDraft | None = None, illegal: Verdict | None = None) -> None:
@@ -28,39 +28,33 @@ class Timeline:
         self.live = True
 
     def go_live(self) -> None:
-        """Goes to the last step, which shows the game as it stands now."""
         self.go_to(self.turns)
         self.live = True
 
     def go_to(self, turn: int, event: int | None = None) -> None:
-        """Goes to a turn in the history, or to one of its events."""
         self.turn = turn
         self.event = event
         self.live = False
 
     def step(self, steps: int) -> None:
-        """Goes forward by that many steps, or back if `steps` is negative. It stops at either end."""
-        last = self.length
-        current = last if self.live else self.turn
-        destination = max(1, min(last, current + steps))
-        if destination == last:
+        """Go forward, or back if `steps` is negative. It stops at either end."""
+        current = self.length if self.live else self.turn
+        destination = max(1, current + steps)
+        if destination >= self.length:
             self.go_live()
         else:
             self.go_to(destination)
 
     @property
     def length(self) -> int:
-        """Returns the number of steps."""
         return self.turns + 1 if self.draft or self.illegal else self.turns
 
     @property
     def breach(self) -> Breach | None:
-        """Returns where the illegal turn broke its rule, or None unless that turn is in view."""
         return self.illegal.breach if self.illegal and self.live else None
 
     @property
     def ordering(self) -> OrdersDraft | None:
-        """Returns the draft of orders, or None unless it is in view."""
         return self.draft if self.live else None
 
     @property
@@ -69,7 +63,7 @@ class Timeline:
 
     @property
     def position(self) -> Position | None:
-        """Returns the position in view, or None if there is no board yet."""
+        """None if there is no board yet."""
         if self.ordering:
             return self.ordering.plan.after
         if self.breach and self.breach.position:
@@ -80,19 +74,19 @@ class Timeline:
         return position_at(self.view, self.turn, self.event)
 
     def label(self) -> str:
-        """Returns the caption of the step in view."""
         if self.illegal and self.live:
             return f"Turn {self.illegal.turn}: illegal"
         return "Your orders" if self.ordering else f"Turn {self.turn} of {self.turns}"
 
     def picture(self, cards_shown: bool) -> tuple[Scene | None, Marks]:
-        """Returns the scene and the marks to draw. Without `cards_shown`, they give away no face-down card."""
+        """Without `cards_shown`, it gives away no face-down card."""
         view = self.view if cards_shown else self.view._replace(cards={})
         position = self.position
         if position is None:
             return None, Marks()
         if self.breach:
             return breach_picture(view, self.breach)
+
         if self.ordering:
             plan = self.ordering.plan
             marks = self.ordering.marks()
@@ -106,7 +100,6 @@ class Timeline:
         return scene, marks._replace(way_home=way_home(position)[1:])
 
     def first_square_to_show(self) -> str:
-        """Returns the square on which the board opens."""
         position = self.position
         if self.ordering and self.ordering.selected:
             return self.ordering.selected_square
@@ -119,14 +112,16 @@ class Timeline:
         return self.busiest_square()
 
     def busiest_square(self) -> str:
-        """Returns a square on the level where most is to be seen of this turn, or "" if there is no board yet."""
+        """A square on the level where most is to be seen of this turn, or "" if there is no board yet."""
         chapter = self.view.chapters[self.turn - 1]
         if chapter.position is None:
             return ""
+
         squares = [event.square for event in (*chapter.outcome, *chapter.events) if isinstance(event, Searched | Woke)]
         squares += [event.path[-1] for event in chapter.events if isinstance(event, Moved)]
         squares += [unit.square for unit in chapter.position.on_board("good")]
         if not squares:
             return chapter.position.layout.main_entrance
+
         levels = [level_of(square) for square in squares]
         return max(squares, key=lambda square: levels.count(level_of(square)))

@@ -1,4 +1,4 @@
-"""This module gives undo and redo to any draft."""
+"""Undo and redo, for any draft."""
 
 from typing import Generic, TypeVar
 
@@ -6,7 +6,7 @@ T = TypeVar("T")
 
 
 class Undoable(Generic[T]):
-    """An `Undoable` holds a draft's current value, with those that undo and redo lead to. It saves each change."""
+    """A change that cannot be saved is not made, so that what is signed is always what is shown."""
 
     def __init__(self, value: T) -> None:
         self._value = value
@@ -19,34 +19,24 @@ class Undoable(Generic[T]):
     def redo(self) -> None:
         self._restore(source=self.future, target=self.past)
 
-    def _change_to(self, value: T) -> None:
-        """Makes this the current value, as a step that can be undone."""
-        before = self._value
-        self._save_and_set(value)
-        if value != before:
-            self.past.append(before)
-            self.future.clear()
-
     def _restore(self, source: list[T], target: list[T]) -> None:
-        """Takes the newest value of `source`, if it has one, and puts the current value on `target`."""
         if source:
-            before = self._value
-            self._save_and_set(source[-1])
-            source.pop()
-            target.append(before)
+            self._save(source[-1])
+            target.append(self._value)
+            self._value = source.pop()
+            self._after_change()
 
-    def _save_and_set(self, value: T) -> None:
-        """Saves the value, and then makes it the current one.
-
-        A change that cannot be saved is not made, so that what is signed is always what is shown.
-        """
+    def _change_to(self, value: T) -> None:
+        """Make this the current value, as a step that can be undone."""
         self._save(value)
+        if value != self._value:
+            self.past.append(self._value)
+            self.future.clear()
         self._value = value
         self._after_change()
 
     def _save(self, value: T) -> None:
-        """Writes the value to the profile. Each kind of draft says how."""
         raise NotImplementedError
 
     def _after_change(self) -> None:
-        """Works out again whatever follows from the current value."""
+        """Work out again whatever follows from the current value."""
