@@ -1,4 +1,4 @@
-"""This module holds Evil's citadel while it is built: the tool in hand, what a click means, and what is wrong."""
+"""Evil's citadel while it is built: the tool in hand, what a click means, and what is wrong."""
 
 from collections.abc import Collection
 from enum import StrEnum
@@ -10,6 +10,7 @@ from .. import bots
 from ..bots.planner import is_shallow
 from ..bots.routes import talisman_depth, talisman_square
 from ..chain.seat import Decision
+from ..errors import Illegal
 from ..input_files.files import setup_file, setup_from
 from ..picture.level import Marks
 from ..picture.scene import Face, Scene, scene_of_setup
@@ -20,7 +21,7 @@ from ..profile.drafts import DraftFile
 from ..profile.home import Profile
 from ..rules import cards
 from ..rules.cards import Card
-from ..rules.levels import LEVELS
+from ..rules.levels import LEVELS, level_of
 from ..rules.setup import Fault, Setup, check_setup, lacking, round_trips, setup_faults
 from ..rules.terms import DEFAULT_TERMS
 from ..rules.words import counted
@@ -34,7 +35,7 @@ _GOOD_WINS_AT_DEPTH = ("nearly always", "nearly always", "9 games in 10", "3 gam
 
 
 class Tool(StrEnum):
-    """A `Tool` is a kind of marker that the editor can place. Its value is its label, with the cost if it has one."""
+    """A kind of marker to place. Its value is its label."""
 
     MAIN_ENTRANCE = "Main Entrance"
     TALISMAN = "Talisman"
@@ -49,15 +50,11 @@ class Tool(StrEnum):
 
 
 class ToolMarker(NamedTuple):
-    """A `ToolMarker` is what a tool places: how the marker looks, and its card."""
-
     face: Face
     card: Card | None  # The Main Entrance has none.
 
 
 class ReportLine(NamedTuple):
-    """A `ReportLine` is one line of the editor's report on the citadel."""
-
     style: Literal["todo", "fault", "big", "event", "caution"]
     text: str
 
@@ -78,13 +75,11 @@ TOOLS = {
     Tool.PITFALL: ToolMarker(Face("pitfall"), cards.PITFALL),
     Tool.SINKHOLE: ToolMarker(Face("sinkhole"), cards.SINKHOLE),
 }
+_DOORWAY_TOOLS = (Tool.TWO_WAY_DOORWAY, Tool.ONE_WAY_DOORWAY)
 
 
 class SetupDraft(Undoable[Setup]):
-    """A `SetupDraft` is Evil's unsigned citadel: for a game, or with no game for a new invitation.
-
-    A method that changes it raises Illegal if it cannot.
-    """
+    """With no game, it is for a new invitation. A change that cannot be made raises Illegal."""
 
     def __init__(self, profile: Profile, stored: StoredGame | None = None) -> None:
         self.profile = profile
@@ -99,6 +94,7 @@ class SetupDraft(Undoable[Setup]):
         self.selected = ""  # the square of the selected marker
         self.faults: list[Fault] = []  # The broken rules come before what is only unfinished.
         self._built: Setup | None = None  # the citadel that the builder made from nothing, if it has made one
+
         saved = self.file.draft.setup
         setup = setup_from(saved) if saved else Setup(bots.random_levels(SystemRandom()), None, {})
         super().__init__(setup)
@@ -106,7 +102,7 @@ class SetupDraft(Undoable[Setup]):
 
     @classmethod
     def open(cls, profile: Profile, stored: StoredGame | None = None) -> Self:
-        """Opens the saved citadel of a game or a new invitation, or saves an empty one if there is none."""
+        """Open the saved citadel, or save an empty one."""
         draft = cls(profile, stored)
         draft._save(draft.setup)
         return draft
@@ -121,26 +117,23 @@ class SetupDraft(Undoable[Setup]):
 
     @property
     def far_end(self) -> str:
-        """Returns the square at the other end of the selected doorway, or "" if no whole doorway is selected."""
+        """The other end of the selected doorway, or "" if no whole doorway is selected."""
         if self.selected not in self.setup.cards:
             return ""
         return cards.far_end(self.setup.cards, self.selected) or ""
 
     def advice(self) -> str:
-        """Returns a sentence that tells the player what to click next."""
         if self._is_linking():
             return "Now choose another level, and click where this doorway leads."
-        if self._has_doorway_tool():
+        if self.tool in _DOORWAY_TOOLS:
             return "Click a square for one end, and then a square on another level."
         return "Click a square to place it. Drag a marker to move it, or right-click to remove it."
 
     def tool_text(self) -> str:
-        """Returns a line that says what the marker in hand does."""
         text = marker_text(TOOLS[self.tool].card, self.terms, two_way=self.tool is Tool.TWO_WAY_DOORWAY)
         return f"{self.tool}: {text}"
 
     def text_at(self, square: str) -> str:
-        """Returns what the marker on that square does, or "" if there is none."""
         if square not in self.setup.taken:
             return ""
         card = self.setup.cards.get(square)
@@ -148,10 +141,16 @@ class SetupDraft(Undoable[Setup]):
         return marker_text(card, self.terms, two_way)
 
     def report(self) -> list[ReportLine]:
-        """Returns the lines that say how the citadel stands. They begin with one for each of the `faults`, in order."""
-        lines = [_fault_line(fault) for fault in self.faults]
+        """It begins with a line for each of the `faults`, in order."""
+        lines = []
+        for fault in self.faults:
+            if fault.unfinished:
+                lines.append(ReportLine("todo", f"To do: {fault.message}"))
+            else:
+                lines.append(ReportLine("fault", f"× {fault.message}"))
         if not lines:
             lines.append(ReportLine("big", "This citadel keeps every rule."))
+
         depth = talisman_depth(self.setup)
         if depth is not None:
             where = f"{counted(depth, 'doorway')} in" if depth else "on the Main Entrance's level"
@@ -165,7 +164,6 @@ class SetupDraft(Undoable[Setup]):
         return [ReportLine(line.style, readable(line.text)) for line in lines]
 
     def routes(self) -> str:
-        """Returns a line with the count of doorways, and the length of the walk to the Talisman and back."""
         doorways = sum(card.kind == "exit" for card in self.setup.cards.values())
         steps = round_trips(self.setup).get(talisman_square(self.setup.cards))
         if steps is None:
@@ -176,87 +174,94 @@ class SetupDraft(Undoable[Setup]):
         return f"Doorways: {doorways} of {self.terms.max_doorways}. {walk}"
 
     def lacks(self) -> dict[int, str]:
-        """Returns a note such as "lacks 2 out, 1 in" for each level that still needs doorway ends."""
-        exits_lacking = lacking(self.setup, "exit")
-        entrances_lacking = lacking(self.setup, "entrance")
+        """A note such as "lacks 2 out, 1 in" for each level that still needs doorway ends."""
+        exits = lacking(self.setup, "exit")
+        entrances = lacking(self.setup, "entrance")
         notes = {}
         for level in LEVELS:
             needs = []
-            if level in exits_lacking:
-                needs.append(f"{exits_lacking[level]} out")
-            if level in entrances_lacking:
-                needs.append(f"{entrances_lacking[level]} in")
+            if level in exits:
+                needs.append(f"{exits[level]} out")
+            if level in entrances:
+                needs.append(f"{entrances[level]} in")
             if needs:
                 notes[level] = f"lacks {', '.join(needs)}"
         return notes
 
     def scene(self) -> Scene:
-        """Returns the citadel as the board draws it."""
         scene = scene_of_setup(self.setup)
         if self._is_linking():  # A lone Exit has no direction yet, so it shows the one that it is about to get.
             scene.faces[self.selected] = TOOLS[self.tool].face
         return scene
 
     def marks(self) -> Marks:
-        """Returns what the board highlights: the selected marker, its far end, and the squares that break a rule."""
         broken_rules = [fault for fault in self.faults if not fault.unfinished]
         squares = {square for fault in broken_rules for square in fault.squares}
         return Marks(selected=self.selected, faults=squares, targets=[self.far_end])
 
     def click(self, square: str) -> None:
-        """Finishes a half-placed doorway on that square, or selects the marker there, or places the marker in hand."""
+        """Finish a half-placed doorway there, or place the marker in hand, or select the one there."""
         setup = self.setup
         is_free = square not in setup.taken
-        may_end_doorway = is_free or setup.cards.get(square) == Card("entrance")
-        if self._is_linking() and may_end_doorway:
-            two_way = self.tool is Tool.TWO_WAY_DOORWAY
-            self.replace(edits.join_doorway(setup, self.selected, square, two_way), select=square)
+        is_entrance = setup.cards.get(square) == Card("entrance")
+        if self._is_linking() and (is_free or is_entrance):
+            is_loose_entrance = is_entrance and not cards.far_end(setup.cards, square)
+            if not is_loose_entrance:
+                edits.check_free(setup, square)
+            if level_of(self.selected) == level_of(square):
+                raise Illegal("doorway-same-level", "A doorway joins two levels. Choose another level for this end.")
+            ends = cards.doorway(self.selected, square, two_way=self.tool is Tool.TWO_WAY_DOORWAY)
+            self.replace(setup._replace(cards=setup.cards | ends), select=square)
         elif is_free:
             self.replace(edits.place(setup, square, TOOLS[self.tool].card), select=square)
         else:
             self.selected = square
 
     def move(self, start: str, square: str) -> None:
-        """Moves the marker on `start` to that square, and selects it."""
         self.replace(edits.move(self.setup, start, square), square)
 
     def remove(self, square: str) -> None:
         self.replace(edits.remove(self.setup, square))
 
     def redirect(self) -> None:
-        """Gives the selected doorway its next direction."""
-        self.replace(edits.redirect(self.setup, self.selected), self.selected)
+        """Give the selected doorway its next direction: both ways, away from this end, towards it."""
+        setup = self.setup
+        assert self.far_end
+        if cards.runs_both_ways(setup.cards, self.selected):
+            ends = cards.doorway(self.selected, self.far_end, two_way=False)
+        elif setup.cards[self.selected].to:
+            ends = cards.doorway(self.far_end, self.selected, two_way=False)
+        else:
+            ends = cards.doorway(self.selected, self.far_end, two_way=True)
+        self.replace(setup._replace(cards=setup.cards | ends), self.selected)
 
     def clear(self) -> None:
-        """Removes every marker, and keeps the maps."""
         self.replace(Setup(self.setup.levels, None, {}))
 
     def fill_in(self) -> None:
-        """Has the citadel builder finish the citadel.
-
-        A half-placed doorway is finished as the board shows it: one-way, or two-way.
-        """
+        """Have the builder finish the citadel. A half-placed doorway keeps the direction that it shows."""
         faces = self.scene().faces
         is_two_way_at = {
             square: faces[square].kind == "two-way"
             for square, card in self.setup.cards.items()
             if card.is_doorway and not cards.far_end(self.setup.cards, square)
         }
+
         was_empty = not self.setup.taken
         self.replace(bots.fill_in(self.setup, self.terms, SystemRandom(), two_way_at=is_two_way_at))
         if was_empty:
             self._built = self.setup
 
     def replace(self, setup: Setup, select: str = "") -> None:
-        """Puts another set-up in place of this one, as a step that can be undone, and selects the square `select`."""
         self.selected = select
         self._change_to(edits.with_exits_chosen(setup))
 
     def sign(self, confirmed: Collection[str] = ()) -> StoredGame:
-        """Signs the citadel, as the answer to Good's invitation or as a new invitation, and returns the game."""
+        """Sign the citadel, as the answer to Good's invitation or as a new invitation."""
         check_setup(self.setup, self.terms)
         if self.setup == self._built and not bots.talisman_stands_out(self.setup):  # No other game can have had it.
             confirmed = [*confirmed, signing.GIVES_CITADEL_AWAY]
+
         draft = self.file.draft
         decision = Decision(setup=self.setup, comment=rematch_comment(draft.rematch_of, draft.comment))
         if self.stored:
@@ -266,12 +271,9 @@ class SetupDraft(Undoable[Setup]):
         self.file.discard()
         return stored
 
-    def _has_doorway_tool(self) -> bool:
-        return self.tool in (Tool.TWO_WAY_DOORWAY, Tool.ONE_WAY_DOORWAY)
-
     def _is_linking(self) -> bool:
-        """Returns whether the next click is to place the second end of the selected doorway."""
-        return self._has_doorway_tool() and self.setup.cards.get(self.selected) == _LOOSE_EXIT
+        """Whether the next click is to place the second end of the selected doorway."""
+        return self.tool in _DOORWAY_TOOLS and self.setup.cards.get(self.selected) == _LOOSE_EXIT
 
     def _after_change(self) -> None:
         if self.selected not in self.setup.taken:
@@ -280,9 +282,3 @@ class SetupDraft(Undoable[Setup]):
 
     def _save(self, value: Setup) -> None:
         self.file.change(setup=setup_file(value))
-
-
-def _fault_line(fault: Fault) -> ReportLine:
-    if fault.unfinished:
-        return ReportLine("todo", f"To do: {fault.message}")
-    return ReportLine("fault", f"× {fault.message}")
