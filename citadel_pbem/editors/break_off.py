@@ -1,4 +1,4 @@
-"""A break-off says when units leave a fight. This module gives an action's default, and the player's other choices."""
+"""When units leave a fight. A choice of None follows the strong practice player's advice."""
 
 from ..bots.squad import LOOK_AND_LEAVE, usual_break_off
 from ..rules.orders import Action
@@ -8,15 +8,11 @@ from ..story.narration import break_off_text
 
 
 def default_for(position: Position, action: Action, own_choice: int | None) -> int:
-    """Returns the break-off that an action starts from: the player's own choice, or else the advised one."""
     return usual_break_off(position, action) if own_choice is None else own_choice
 
 
 def with_defaults(old: Plan, new: Plan, own_choice: int | None) -> Plan:
-    """Returns the new plan, with each action's break-off set to the default for the units that are in it now.
-
-    An action that the old plan had set to something other than its default is left alone.
-    """
+    """Give each action the default for the units now in it, unless the old plan had set it to something else."""
     old_actions = {action.target: action for action in old.orders.actions}
     for action in new.orders.actions:
         old_action = old_actions.get(action.target)
@@ -26,7 +22,7 @@ def with_defaults(old: Plan, new: Plan, own_choice: int | None) -> Plan:
 
 
 def choices(position: Position, action: Action) -> dict[str, int | None]:
-    """Returns the break-offs that differ for the action's units, by their labels. None follows the advice."""
+    """The break-offs that differ for the action's units, by their labels."""
     offered: dict[str, int | None] = {_advised_label(position, action): None}
     for break_off in range(LOOK_AND_LEAVE + 1):
         offered[break_off_text(position, action, break_off)] = break_off
@@ -34,12 +30,11 @@ def choices(position: Position, action: Action) -> dict[str, int | None]:
 
 
 def current_choice(position: Position, action: Action, own_choice: int | None) -> str:
-    """Returns the label, among the `choices`, of the break-off that the action has now."""
+    """The label, among the `choices`, of the action's break-off."""
     if own_choice is None and action.break_off == usual_break_off(position, action):
         return _advised_label(position, action)
     return break_off_text(position, action, action.break_off)
 
 
 def _advised_label(position: Position, action: Action) -> str:
-    """Returns the label of the break-off that the strong practice player would choose."""
     return f"{break_off_text(position, action, usual_break_off(position, action))} (advised)"
