@@ -53,7 +53,8 @@ class OrdersDraft(Undoable[_Choices]):
             self.plan = Plan(self._position, self.side, self.file.draft.orders, woken)
         except (Illegal, KeyError):  # The saved draft does not fit the position.
             self.plan = Plan(self._position, self.side)
-        super().__init__(_Choices(self.plan.orders, self.plan.woken, reloaded(stored).state.break_off))
+        self._kept_break_off = reloaded(stored).state.break_off
+        super().__init__(_Choices(self.plan.orders, self.plan.woken, self._kept_break_off))
 
         self.remark = ""  # why the last click did less than it asked for
         self.group: list[str] = []  # the ids of the selected units
@@ -411,7 +412,10 @@ class OrdersDraft(Undoable[_Choices]):
         self.group = [unit_id for unit_id in self.group if unit_id in on_board]
 
     def _save(self, value: _Choices) -> None:
-        keep_break_off(self.stored, value.break_off)
+        """Each of the two writes refuses if the game has moved on."""
+        if value.break_off != self._kept_break_off:  # Keeping it loads the whole game again.
+            keep_break_off(self.stored, value.break_off)
+            self._kept_break_off = value.break_off
         self.file.change(orders=value.orders, wake=tuple(value.woken))
 
 
