@@ -127,7 +127,7 @@ class Letter(NamedTuple):
 
         With `unsent`, mail programs that know the header open it as a draft.
         """
-        from ..picture.postcard import email_png
+        from ..picture.poster import email_png
         from .page import email_html
 
         message = self._email_with_headers()

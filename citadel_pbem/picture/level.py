@@ -110,7 +110,7 @@ class _LevelPainter:
 
     def _draw_changed_squares(self) -> None:
         width = self.line_width
-        for square in self.canvas.shown(self.marks.changed):
+        for square in sorted(self.canvas.shown(self.marks.changed)):  # They overlap, and may come as a set.
             box = self.canvas.box_of(square, grow=width * 2)
             self.draw.rounded_rectangle(box, width * 3, fill=CHANGED, outline="#8a5a00", width=width // 2)
 

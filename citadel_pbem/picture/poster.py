@@ -1,27 +1,32 @@
-"""This module draws the poster, which is all six levels with a legend, and the program's emblem and icon."""
+"""The board under a title and over a legend, at two sizes: to export, and for an email. Also the emblem and icon."""
 
 import io
 import textwrap
+from collections import Counter
+from collections.abc import Sequence
 from functools import cache
+from itertools import accumulate
 
-from PIL import Image, ImageDraw, ImageFont, ImageOps
+from PIL import Image, ImageDraw, ImageOps
 
 from ..chain.verdict import Verdict, ending_text
-from ..rules.events import Moved
-from ..rules.levels import Level
+from ..rules import events as happened
+from ..rules.levels import LEVELS, Level, level_of
 from ..rules.position import View
 from ..rules.units import Unit
 from ..rules.words import counted
 from ..story.broken_rules import rule_for, what_it_did
+from ..story.deeds import unseen_events
 from . import counters, figures
-from .level import NO_MARKS, Marks, breach_picture, draw_level
-from .pen import GOLD, IVORY, MIST, NIGHT, STONE, Pen, cut_to_fit, drawable_name, font
+from .level import NO_MARKS, Marks, breach_picture, cell_to_fit, draw_level
+from .pen import AIM, CHANGED, GOLD, IVORY, MIST, NIGHT, STONE, Pen, cut_to_fit, drawable_name, font
 from .scene import Face, Scene, scene_of_view
-from .stonework import margin_for, size_of
+from .stonework import margin_for
 
+_Entry = tuple[Image.Image, str]  # in a legend
+
+EMAIL_WIDTH = 780  # pixels, which is twice a phone's width of 390 points
 _BANNER_COLOUR = "#8f1226"
-_LEVELS_ACROSS = 3
-_LEVELS_DOWN = 2
 _MARKERS_IN_LEGEND = (
     (Face("face-down"), "Face-down"),
     (Face("main"), "Main Entrance"),
@@ -34,31 +39,28 @@ _MARKERS_IN_LEGEND = (
 )
 
 
-def legend(cell: int, hidden_name: str = "") -> list[tuple[Image.Image, str]]:
-    """Returns a picture and a name for each kind of piece.
-
-    With `hidden_name`, the last entry has that name, and is for the face-down cards that the viewer can see.
-    """
-    entries = [
-        (counters.counter("H1", points=40, wounds_left=5, has_talisman=False, cell=cell), "Hero"),
-        (counters.counter("M1", points=35, wounds_left=6, has_talisman=False, cell=cell), "Minion"),
-    ]
-    for face, name in _MARKERS_IN_LEGEND:
-        entries.append((counters.marker(face, cell), name))
-    if hidden_name:
-        entries.append((counters.marker(Face("minion", "40", hidden=True), cell), hidden_name))
-    return entries
+def poster(view: View, cell: int = 36, illegal: Verdict | None = None) -> Image.Image:
+    """All six levels. With `illegal`, the verdict on the turn after the view's last, it shows what that turn did."""
+    if not view.position:
+        image = Image.new("RGB", (20 * cell, 4 * cell), NIGHT)
+        _write_title(image, cell, "Evil has not set up the citadel yet.")
+    else:
+        if illegal and illegal.breach:
+            scene, marks = breach_picture(view, illegal.breach)
+        else:
+            scene = scene_of_view(view)
+            marks = NO_MARKS
+        subtitle = "   ·   ".join(_progress(view, "After turn" if illegal else "Turn"))
+        image = _draw_board(scene, marks, LEVELS, subtitle, cell, with_cards=bool(view.cards))
+    return _under_banner(image, cell, illegal) if illegal else image
 
 
 def poster_png(view: View, illegal: Verdict | None = None) -> bytes:
-    """Returns the `poster`, in its usual size, as a PNG file."""
-    file = io.BytesIO()
-    poster(view, illegal=illegal).save(file, "PNG")
-    return file.getvalue()
+    return _png(poster(view, illegal=illegal))
 
 
 def is_poster(data: bytes) -> bool:
-    """Says whether a file is a PNG whose top edge is all in a colour that a poster has there."""
+    """Whether a file is a PNG whose top edge is all in a colour that every release's export has there."""
     try:
         with Image.open(io.BytesIO(data), formats=["PNG"]) as image:
             top_edge = image.crop((0, 0, image.width, 1))
@@ -67,19 +69,133 @@ def is_poster(data: bytes) -> bool:
     return any(top_edge.tobytes() == bytes.fromhex(colour[1:]) * image.width for colour in (NIGHT, _BANNER_COLOUR))
 
 
-def poster(view: View, cell: int = 36, illegal: Verdict | None = None) -> Image.Image:
-    """Returns a picture of all six levels as they stand, with a title and a legend.
+def email_png(view: View, since: int) -> bytes:
+    """The levels with news for a player who signed turn `since`. It never shows a card that is secret."""
+    if not view.audited:
+        view = view._replace(cards={})
+    if view.position:
+        scene, marks, numbers = marked_news(view, since)
+        subtitle = _progress(view, "Turn")[0]  # The email's own words say the rest.
+        image = _draw_board(scene, marks, numbers, subtitle, cell=48, with_cards=bool(view.cards), for_phone=True)
+    else:
+        logo = emblem(EMAIL_WIDTH // 8)
+        image = Image.new("RGB", (EMAIL_WIDTH, logo.height + 12), NIGHT)
+        image.paste(logo, ((EMAIL_WIDTH - logo.width) // 2, 0))
+    return _png(image.quantize(method=Image.Quantize.FASTOCTREE))  # A palette halves the bytes.
 
-    With `illegal`, which is the verdict on the turn after the view's last, it shows and tells what that turn did.
-    """
-    board = _board(view, cell, illegal) if view.position else _title_alone(cell)
-    if illegal is None:
-        return board
-    return _with_banner(board, cell, illegal)
+
+def _png(image: Image.Image) -> bytes:
+    file = io.BytesIO()
+    image.save(file, "PNG")
+    return file.getvalue()
 
 
-def _with_banner(board: Image.Image, cell: int, illegal: Verdict) -> Image.Image:
-    """Returns the board under a red banner, which tells what the illegal turn did and names the rule."""
+def marked_news(view: View, since: int) -> tuple[Scene, Marks, list[int]]:
+    """The board with all that has changed since that turn marked on it, and the levels worth showing."""
+    position = view.position
+    assert position
+    events = unseen_events(view, since)
+    scene = scene_of_view(view, events=events)
+    square_of = {unit.id: unit.square for unit in (*scene.fallen, *scene.units)}
+    dead = {unit.id for unit in scene.fallen}
+
+    changed = set()
+    lost: Counter[str] = Counter()
+    for event in events:
+        match event:
+            case happened.Searched() | happened.Woke():
+                changed.add(event.square)
+                if event.card.to:
+                    changed.add(event.card.to)
+                if event.card.kind == "pitfall":  # Its mark on the floor is too faint for the news.
+                    scene.faces[event.square] = Face("pitfall")
+            case happened.Attacked(unit_id) | happened.TookTalisman(unit_id) | happened.Hurt(unit_id):
+                changed.add(square_of[unit_id])
+            case happened.Entered(hero_ids):
+                changed.update(square_of[hero_id] for hero_id in hero_ids)
+        if isinstance(event, happened.Hurt) and event.unit not in dead:
+            lost[event.unit] += event.wounds
+    marks = Marks(changed=changed, wounds={square_of[unit_id]: wounds for unit_id, wounds in lost.items()})
+
+    squares = changed | {move.path[-1] for move in scene.trails}
+    for aim in scene.aims:
+        squares.update(aim)
+    if position.ending:
+        talisman_squares = (scene.hiding_place, scene.dropped_at, square_of.get(scene.carrier))
+        squares.update(square for square in talisman_squares if square)
+    if not squares:  # With no news, it shows where the heroes are, or else where they will enter.
+        squares = {hero.square for hero in position.on_board("good")} or {position.layout.main_entrance}
+    return scene, marks, sorted({level_of(square) for square in squares})
+
+
+def _progress(view: View, opening: str) -> list[str]:
+    """Which turn was the last, and then how the game stands."""
+    position = view.position
+    assert position
+    last = view.chapters[-1]
+    facts = [f"{opening} {last.number}, by {last.side.title()}"]
+    if position.ending:
+        facts.append(ending_text(position.ending))
+    elif position.heroes:
+        facts.append(f"{counted(len(position.reserve()), 'hero', 'heroes')} in reserve")
+        facts.append(f"Good has had {position.good_turns} of {counted(view.terms.turn_limit, 'turn')}")
+    return facts
+
+
+def _draw_board(
+    scene: Scene,
+    marks: Marks,
+    numbers: Sequence[int],
+    subtitle: str,
+    cell: int,
+    with_cards: bool,
+    for_phone: bool = False,
+) -> Image.Image:
+    """Those levels between a title and a legend. On a phone each fills the width, and `cell` sizes only the rest."""
+    gap = cell // 2
+    if for_phone:
+        across = 1
+        room = EMAIL_WIDTH - 2 * gap
+        fitting = {number: min(80, cell_to_fit(scene.levels[number - 1], room, room)) for number in numbers}
+        pictures = [draw_level(scene, number, fitting[number], marks, brief=True) for number in numbers]
+        heights = [picture.height for picture in pictures]
+    else:
+        across = 3
+        pictures = [draw_level(scene, number, cell, marks) for number in numbers]
+        room = max(17 * cell, *(picture.width for picture in pictures))  # The title needs this much with small maps.
+        heights = [max(picture.height for picture in pictures)] * 2
+    row_tops = list(accumulate((cell + height + gap for height in heights), initial=2 * cell))
+
+    width = across * (room + gap) + gap
+    entries = _legend_of(scene, marks, cell, with_cards, for_phone)
+    footer = _wrapped(entries, cell, width)
+    image = Image.new("RGB", (width, row_tops[-1] + footer.height), NIGHT)
+    image.paste(footer, (0, row_tops[-1]))
+    _write_title(image, cell, subtitle)
+    draw = ImageDraw.Draw(image)
+    if not for_phone:
+        note = "Counters show strength, and a pip for each wound point"
+        draw.text((width - gap, cell * 1.45), note, MIST, font(round(cell * 0.46), "Regular"), "rs")
+
+    name_font = font(round(cell * 0.56), "Semibold")
+    for index, number in enumerate(numbers):
+        row, column = divmod(index, across)
+        left = gap + column * (room + gap)
+        baseline = row_tops[row] + cell * 0.72
+        name = cut_to_fit(drawable_name(scene.levels[number - 1].name), room + gap - 2 * cell, name_font.getlength)
+        draw.text((left, baseline), str(number), GOLD, font(round(cell * 0.7)), "ls")
+        draw.text((left + cell * 0.6, baseline), name, IVORY, name_font, "ls")
+        image.paste(pictures[index], (left, row_tops[row] + cell))
+    return image
+
+
+def _write_title(image: Image.Image, cell: int, subtitle: str) -> None:
+    draw = ImageDraw.Draw(image)
+    draw.text((cell // 2, cell * 1.45), "CITADEL", GOLD, font(round(cell * 1.2), "Black"), "ls")
+    draw.text((cell * 5.7, cell * 1.45), subtitle, IVORY, font(round(cell * 0.6), "Regular"), "ls")
+
+
+def _under_banner(board: Image.Image, cell: int, illegal: Verdict) -> Image.Image:
     offence = what_it_did(illegal, with_names=False)  # The font may lack the letters of a name.
     characters_per_line = round(board.width / cell * 3.2)
     lines = textwrap.wrap(offence, characters_per_line, max_lines=4, placeholder=" …")
@@ -97,93 +213,59 @@ def _with_banner(board: Image.Image, cell: int, illegal: Verdict) -> Image.Image
     return image
 
 
-def _title_alone(cell: int) -> Image.Image:
-    """Returns what stands in for the board before there is one."""
-    image = Image.new("RGB", (20 * cell, 4 * cell), NIGHT)
-    _write_title(image, cell, "Evil has not set up the citadel yet.")
-    return image
+def legend(cell: int, hidden_name: str = "") -> list[_Entry]:
+    """Each kind of piece. With `hidden_name`, the last is for the face-down cards that the viewer can see."""
+    entries = _counters_in_legend(cell, brief=False)
+    for face, name in _MARKERS_IN_LEGEND:
+        entries.append((counters.marker(face, cell), name))
+    if hidden_name:
+        entries.append((counters.marker(Face("minion", "40", hidden=True), cell), hidden_name))
+    return entries
 
 
-def _board(view: View, cell: int, illegal: Verdict | None) -> Image.Image:
-    """Returns the six levels between a title and a legend. The view must have a position."""
-    if illegal and illegal.breach:
-        scene, marks = breach_picture(view, illegal.breach)
-    else:
-        scene = scene_of_view(view)
-        marks = NO_MARKS
-    gap = cell // 2
-    widths, heights = zip(*(size_of(level, cell) for level in scene.levels), strict=True)
-    panel_width = max(17 * cell, *widths) + gap  # With small maps, the legend still needs this much room.
-    panel_height = max(heights) + cell + gap
-    title_height = 2 * cell
-    legend_height = 2 * cell
-    size = (_LEVELS_ACROSS * panel_width + gap, title_height + _LEVELS_DOWN * panel_height + legend_height)
-    image = Image.new("RGB", size, NIGHT)
-
-    _write_title(image, cell, _progress_text(view, before_illegal_turn=illegal is not None))
-    for index in range(len(scene.levels)):
-        row, column = divmod(index, _LEVELS_ACROSS)
-        corner = (gap + column * panel_width, title_height + row * panel_height)
-        _draw_panel(image, corner, panel_width, scene, index + 1, cell, marks)
-    _draw_legend(image, cell, shows_hidden=bool(view.cards), shows_fallen=bool(scene.fallen))
-    counters_note = "Counters show strength, and a pip for each wound point"
-    ImageDraw.Draw(image).text((image.width - gap, cell * 1.45), counters_note, MIST, _legend_font(cell), "rs")
-    return image
+def _counters_in_legend(cell: int, brief: bool) -> list[_Entry]:
+    hero = counters.counter("H1", points=40, wounds_left=5, has_talisman=False, cell=cell, brief=brief)
+    minion = counters.counter("M1", points=35, wounds_left=6, has_talisman=False, cell=cell, brief=brief)
+    return [(hero, "Hero"), (minion, "Minion")]
 
 
-def _progress_text(view: View, before_illegal_turn: bool) -> str:
-    """Returns the line beside the title, which names the last turn and says how the game stands."""
-    position = view.position
-    assert position
-    last = view.chapters[-1]
-    opening = "After turn" if before_illegal_turn else "Turn"
-    facts = [f"{opening} {last.number}, by {last.side.title()}"]
-    if position.ending:
-        facts.append(ending_text(position.ending))
-    elif position.heroes:
-        facts.append(f"{counted(len(position.reserve()), 'hero', 'heroes')} in reserve")
-        facts.append(f"Good has had {position.good_turns} of {counted(view.terms.turn_limit, 'turn')}")
-    return "   ·   ".join(facts)
-
-
-def _write_title(image: Image.Image, cell: int, subtitle: str) -> None:
-    draw = ImageDraw.Draw(image)
-    draw.text((cell // 2, cell * 1.45), "CITADEL", GOLD, font(round(cell * 1.2), "Black"), "ls")
-    draw.text((cell * 5.7, cell * 1.45), subtitle, IVORY, font(round(cell * 0.6), "Regular"), "ls")
-
-
-def _draw_panel(
-    image: Image.Image, corner: tuple[int, int], width: int, scene: Scene, number: int, cell: int, marks: Marks
-) -> None:
-    """Draws one level under its number and name, with the top left of it all at `corner`."""
-    left, top = corner
-    draw = ImageDraw.Draw(image)
-    baseline = top + cell * 0.72
-    name_font = font(round(cell * 0.56), "Semibold")
-    name = cut_to_fit(drawable_name(scene.levels[number - 1].name), width - 2 * cell, name_font.getlength)
-    draw.text((left, baseline), str(number), GOLD, font(round(cell * 0.7)), "ls")
-    draw.text((left + cell * 0.6, baseline), name, IVORY, name_font, "ls")
-    image.paste(draw_level(scene, number, cell, marks), (left, top + cell))
-
-
-def _draw_legend(image: Image.Image, cell: int, shows_hidden: bool, shows_fallen: bool) -> None:
-    """Draws the legend in one row along the bottom of the poster."""
-    entries = legend(cell, "Never opened" if shows_hidden else "")
-    if shows_fallen:
+def _legend_of(scene: Scene, marks: Marks, cell: int, with_cards: bool, for_phone: bool) -> list[_Entry]:
+    entries = legend(cell, "Never opened" if with_cards else "")
+    if scene.fallen:
         entries.append((counters.symbol(figures.GRAVE, cell), "Fallen hero"))
         entries.append((counters.symbol(figures.BONES, cell), "Fallen minion"))
-    draw = ImageDraw.Draw(image)
-    name_font = _legend_font(cell)
+    if for_phone:
+        entries[:2] = _counters_in_legend(cell, brief=True)
+        if marks.changed:
+            entries.append((counters.symbol(f"box {CHANGED} 8,8 92,92 16", cell), "What changed"))
+        if scene.aims:
+            frame = f"box {AIM} 8,8 92,92 4; box {NIGHT} 22,22 78,78 0"
+            entries.append((counters.symbol(frame, cell), "Not resolved yet"))
+        if scene.hiding_place:
+            entries.append((counters.symbol(f"disc {CHANGED} 50,50 42", cell), "The hiding place"))
+    return entries
+
+
+def _wrapped(entries: Sequence[_Entry], cell: int, width: int) -> Image.Image:
+    """A legend, in as many rows as that width needs."""
+    name_font = font(round(cell * 0.46), "Regular")
+    corners = []
     left = cell // 2
-    top = image.height - round(cell * 1.6)
-    for sprite, name in entries:
+    top = 2 * cell - round(cell * 1.6)
+    for _sprite, name in entries:
+        entry_width = round(cell * 1.6 + name_font.getlength(name))
+        if left + entry_width > width:
+            left = cell // 2
+            top += round(cell * 1.2)
+        corners.append((left, top))
+        left += entry_width
+
+    image = Image.new("RGB", (width, top + round(cell * 1.6)), NIGHT)
+    draw = ImageDraw.Draw(image)
+    for (sprite, name), (left, top) in zip(entries, corners, strict=True):
         image.paste(sprite, (left, top), sprite)
         draw.text((left + cell * 1.2, top + cell / 2), name, IVORY, name_font, "lm")
-        left += round(cell * 1.6 + name_font.getlength(name))
-
-
-def _legend_font(cell: int) -> ImageFont.FreeTypeFont:
-    return font(round(cell * 0.46), "Regular")
+    return image
 
 
 @cache
@@ -192,7 +274,7 @@ def emblem(cell: int) -> Image.Image:
     corner = Level("Great Hall", ("..#...#", ".......", "..#.#.#", "#.#.#.#"))
     faces = {"1A1": Face("main"), "1F4": Face("talisman"), "1D4": Face("face-down"), "1E1": Face("face-down")}
     units = [Unit("H1", 50, 8, "1E2"), Unit("H2", 40, 5, "1B3"), Unit("M1", 40, 6, "1F3")]
-    move = Moved("H1", "1B1", ("1B2", "1C2", "1D2", "1E2"))
+    move = happened.Moved("H1", "1B1", ("1B2", "1C2", "1D2", "1E2"))
     with_coordinates = draw_level(Scene([corner], faces, units, trails=[move]), 1, cell)
     squares_alone = ImageOps.crop(with_coordinates, margin_for(cell))
     framed = ImageOps.expand(squares_alone, cell // 6, STONE)

@@ -11,10 +11,9 @@ from citadel_pbem.picture import counters, figures
 from citadel_pbem.picture.diagram import Stair, diagram, stairs
 from citadel_pbem.picture.level import Marks, cell_to_fit, draw_level
 from citadel_pbem.picture.pen import Pen
-from citadel_pbem.picture.postcard import WIDTH, email_png, marked_news
-from citadel_pbem.picture.poster import app_icon, legend, poster
+from citadel_pbem.picture.poster import EMAIL_WIDTH, app_icon, email_png, legend, marked_news, poster
 from citadel_pbem.picture.scene import Face, Scene, board_text, scene_of_setup, scene_of_view
-from citadel_pbem.picture.stonework import margin_for
+from citadel_pbem.picture.stonework import margin_for, size_of
 from citadel_pbem.rules import cards
 from citadel_pbem.rules.levels import Level
 from tests.helpers.defective_files import ONE_WAY, TAKE
@@ -28,6 +27,10 @@ def grey(sprite):
 
 def distance(first, second):
     return ImageStat.Stat(ImageChops.difference(first, second)).mean[0]
+
+
+def emailed(view, since):
+    return Image.open(io.BytesIO(email_png(view, since)))
 
 
 def test_every_kind_of_piece_differs_without_colour():
@@ -140,11 +143,26 @@ def test_the_diagram_shows_direction_secrecy_notes_and_the_talisman_without_colo
 
 def test_an_email_shows_just_the_levels_with_news_and_marks_what_changed():
     view = played(ONE_WAY, None).game.public_view()
-    scene, marks, squares = marked_news(view, 2)
-    assert marks.changed == squares == {"1E6", "2G6"} and not scene.trails
-    assert marked_news(view, 3)[1:] == (Marks(changed=set(), wounds={}), {"2G6"})  # No news: where the heroes are.
-    both, one = (Image.open(io.BytesIO(email_png(view, since))) for since in (2, 3))
-    assert both.width == one.width == WIDTH and both.height > 1.9 * one.height
+    scene, marks, levels = marked_news(view, 2)
+    assert marks.changed == {"1E6", "2G6"} and levels == [1, 2] and not scene.trails
+    assert marked_news(view, 3)[1:] == (Marks(changed=set(), wounds={}), [2])  # No news: where the heroes are.
+    both, one = (emailed(view, since) for since in (2, 3))
+    assert both.width == one.width == EMAIL_WIDTH and both.height > 1.5 * one.height
+
+
+@pytest.mark.parametrize(("columns", "rows", "cell"), [(4, 4, 80), (16, 11, 42), (26, 26, 27), (4, 26, 27)])
+def test_an_email_shows_a_level_whole_and_as_large_as_a_phone_allows(columns, rows, cell, monkeypatch):
+    view = ready().game.public_view()
+    scene = Scene([Level("Plain", ("." * columns,) * rows)], {"1A1": Face("main")})
+    monkeypatch.setattr("citadel_pbem.picture.poster.scene_of_view", lambda *_, **__: scene)
+    width, height = size_of(scene.levels[0], cell)
+    shown = emailed(view, 1).convert("RGB").crop((24, 144, 24 + width, 144 + height))
+    assert distance(shown, draw_level(scene, 1, cell)) < 2
+
+
+def test_changed_squares_that_touch_look_the_same_in_any_order():
+    first, second = (Marks(changed=squares) for squares in (["1B2", "1C2"], ["1C2", "1B2"]))
+    assert draw_level(Scene([ROOM], {}), 1, 40, first) == draw_level(Scene([ROOM], {}), 1, 40, second)
 
 
 def test_an_email_shows_a_sprung_pitfall_and_its_wounds():
@@ -163,14 +181,14 @@ def test_every_turn_of_a_game_has_a_picture_and_the_last_shows_the_hiding_place(
     table = Table(2, first="good", good="strong")
     for _ in range(8):
         table.auto(1)
-        assert Image.open(io.BytesIO(email_png(table.game.public_view(), len(table.game.turns) - 1))).width == WIDTH
+        assert emailed(table.game.public_view(), len(table.game.turns) - 1).width == EMAIL_WIDTH
     assert not scene_of_view(table.seat("evil").view()).hiding_place
     view = table.play(resign=True).play().game.public_view()
-    scene, _, squares = marked_news(view, 9)
-    assert view.cards[scene.hiding_place] == cards.TALISMAN and scene.hiding_place in squares
+    scene, _, levels = marked_news(view, 9)
+    assert view.cards[scene.hiding_place] == cards.TALISMAN and int(scene.hiding_place[0]) in levels
     level = int(scene.hiding_place[0])
     assert draw_level(scene, level, 20) != draw_level(scene._replace(hiding_place=""), level, 20)
-    assert poster(view, 16).width > WIDTH
+    assert poster(view, 16).width > EMAIL_WIDTH
 
 
 def test_the_icon_comes_in_any_size_with_clear_corners():
