@@ -1,1 +1,1 @@
-"""This internal package turns a view of a game into Pillow images or text."""
+"""Turning a view of a game into Pillow images or text."""

@@ -1,7 +1,4 @@
-"""This module holds the art, as texts of shapes that `Pen.paint` reads.
-
-A colour such as `hide`, `field` or `fill` is a name, to which whoever paints the figure gives a value.
-"""
+"""The art, as shapes that `Pen.paint` reads. Whoever paints one gives its named colours, such as `hide`."""
 
 # The minions, by their points: a hooded human, a long-eared near-human, a horned monster and a winged great monster.
 MINIONS = {

@@ -1,10 +1,7 @@
-"""This module holds the colours and the font, and prepares text for drawing.
-
-This module draws on a square of 100 by 100, from a short text that lists shapes.
-"""
+"""The colours, the font, and a pen that draws on a square of 100 by 100 from a short text of shapes."""
 
 from bisect import bisect
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -29,14 +26,11 @@ FAULT = "#e11d48"
 CHANGED = "#ffd23f"
 AIM = "#ea580c"
 
-Weight = Literal["Regular", "Semibold", "Bold", "Black"]
-_SMALLEST_FONT = 4
-_END_OF_CYRILLIC = "\u0500"  # Latin and Greek come before it.
-_DASHES_AND_QUOTES = "–—‘’“”"
+Point = tuple[float, float]
 
 
 def mix(colour: str, other: str, share: float) -> str:
-    """Returns `colour` with that share of the other colour mixed in."""
+    """`colour` with that share of the other colour mixed in."""
     mixed = "#"
     for channel, other_channel in zip(ImageColor.getrgb(colour), ImageColor.getrgb(other), strict=True):
         value = round(channel + (other_channel - channel) * share)
@@ -45,39 +39,30 @@ def mix(colour: str, other: str, share: float) -> str:
 
 
 @lru_cache(maxsize=64)
-def font(size: int, weight: Weight = "Bold") -> ImageFont.FreeTypeFont:
-    """Returns the pictures' font, with its size in pixels."""
+def font(size: int, weight: Literal["Regular", "Semibold", "Bold", "Black"] = "Bold") -> ImageFont.FreeTypeFont:
+    """`size` is in pixels."""
     path = Path(font_source_sans_pro.font_directory) / f"SourceSansPro-{weight}.ttf"
-    return ImageFont.truetype(str(path), max(size, _SMALLEST_FONT), layout_engine=ImageFont.Layout.BASIC)
+    return ImageFont.truetype(str(path), max(size, 4), layout_engine=ImageFont.Layout.BASIC)
 
 
 def drawable_name(name: str) -> str:
-    """Returns the name as one plain line, or "" if the font may lack one of its characters, and so draw a box.
+    """The name as one plain line, or "" if the font may lack one of its characters, and so draw a box.
 
-    Only characters below U+0500 pass, with dashes and curly quotes. That is most Latin, Greek and Cyrillic,
-    but not "…" or a Vietnamese letter such as "ầ".
+    Most Latin, Greek and Cyrillic pass, but not "…" or a Vietnamese letter such as "ầ".
     """
-    if all(char < _END_OF_CYRILLIC or char in _DASHES_AND_QUOTES for char in name):
+    if all(char < "\u0500" or char in "–—‘’“”" for char in name):
         return plain(name)
     return ""
 
 
 def cut_to_fit(text: str, width: float, measure: Callable[[str], float]) -> str:
-    """Returns the text, cut short with an ellipsis if `measure` finds it wider than `width`."""
     if measure(text) <= width:
         return text
     longest_that_fits = bisect(range(1, len(text)), width, key=lambda length: measure(text[:length] + "…"))
     return text[:longest_that_fits].rstrip() + "…"
 
 
-Point = tuple[float, float]
-_NAMED_COLOURS = {"ink": INK, "ivory": IVORY, "gold": GOLD}
-_TRANSPARENT = "#00000000"
-
-
 class _Shape(NamedTuple):
-    """A `_Shape` is one of the shapes that `Pen.paint` reads, on the square of 100 by 100."""
-
     kind: str
     colour: str
     points: list[Point]
@@ -85,9 +70,9 @@ class _Shape(NamedTuple):
 
 
 class Pen:
-    """A `Pen` draws one square image. It draws larger than `size` and then reduces, so that edges come out smooth."""
+    """Draws one square image larger than `size` and then reduces it, so that edges come out smooth."""
 
-    def __init__(self, size: int, background: str = _TRANSPARENT) -> None:
+    def __init__(self, size: int, background: str = "#00000000") -> None:
         self._zoom = 2 if size > 56 else 3
         zoomed_size = size * self._zoom
         self._image = Image.new("RGBA", (zoomed_size, zoomed_size), background)
@@ -97,7 +82,7 @@ class Pen:
     def paint(
         self, shapes: str, outline: float = 0, centre: Point = (50, 50), scale: float = 1, **colours: str
     ) -> None:
-        """Paints the shapes, which stand one to a line or between semicolons.
+        """Paint the shapes, which stand one to a line or between semicolons.
 
         Each is a kind, a colour and some numbers. A point is written as `x,y`.
 
@@ -110,32 +95,31 @@ class Pen:
         `twin` before a kind adds the shape's mirror image. A colour is one that Pillow knows, or `ink`, `ivory`,
         `gold` or a name that `colours` gives. With `outline`, a dark line that wide runs round all the shapes.
         """
-        colours = _NAMED_COLOURS | colours
-        placed = [self._in_pixels(shape, centre, scale) for shape in _read_shapes(shapes)]
+        colours = {"ink": INK, "ivory": IVORY, "gold": GOLD} | colours
+        pixels = self._pixels_per_unit * scale
+        left = centre[0] * self._pixels_per_unit - 50 * pixels
+        top = centre[1] * self._pixels_per_unit - 50 * pixels
+        placed = []
+        for kind, colour, points, length in _read_shapes(shapes):
+            in_pixels = [(left + x * pixels, top + y * pixels) for x, y in points]
+            placed.append(_Shape(kind, colours.get(colour, colour), in_pixels, length * pixels))
+
         if outline:
             for shape in placed:
                 self._draw_shape(shape, INK, grow=outline * self._pixels_per_unit)
         for shape in placed:
-            self._draw_shape(shape, colours.get(shape.colour, shape.colour), grow=0)
+            self._draw_shape(shape, shape.colour, grow=0)
 
     def text(self, x: float, y: float, text: str, size: float, colour: str, anchor: str = "mm") -> None:
-        """Writes the text at that point. `anchor` is Pillow's, and by default centres it."""
+        """`anchor` is Pillow's, and by default centres the text."""
         pixels = self._pixels_per_unit
         self._draw.text((x * pixels, y * pixels), text, colour, font(round(size * pixels)), anchor)
 
     def finished_image(self) -> Image.Image:
         return self._image.reduce(self._zoom)
 
-    def _in_pixels(self, shape: _Shape, centre: Point, scale: float) -> _Shape:
-        """Returns the shape in the image's pixels, with its square scaled and moved to that centre."""
-        pixels = self._pixels_per_unit * scale
-        left = centre[0] * self._pixels_per_unit - 50 * pixels
-        top = centre[1] * self._pixels_per_unit - 50 * pixels
-        points = [(left + x * pixels, top + y * pixels) for x, y in shape.points]
-        return _Shape(shape.kind, shape.colour, points, shape.length * pixels)
-
     def _draw_shape(self, shape: _Shape, colour: str, grow: float) -> None:
-        """Draws a shape that is given in pixels, larger by `grow` on every side."""
+        """The shape is in pixels, and is drawn larger by `grow` on every side."""
         points = shape.points
         match shape.kind:
             case "disc":
@@ -152,14 +136,22 @@ class Pen:
 
 
 def _read_shapes(shapes: str) -> Iterator[_Shape]:
-    """Yields each shape of the text, with a `whole` completed and a `twin` followed by its mirror image."""
     for entry in shapes.replace("\n", ";").split(";"):
         words = entry.split()
         if not words:
             continue
         has_twin = words[0] == "twin"
         kind, colour, *numbers = words[1:] if has_twin else words
-        points, length = _read_numbers(numbers)
+
+        points = []
+        length = 0.0
+        for number in numbers:
+            if "," in number:
+                x_text, y_text = number.split(",")
+                points.append((float(x_text), float(y_text)))
+            else:
+                length = float(number)
+
         mirrored = [(100 - x, y) for x, y in reversed(points)]
         if kind == "whole":
             yield _Shape("shape", colour, points + mirrored, length)
@@ -169,19 +161,6 @@ def _read_shapes(shapes: str) -> Iterator[_Shape]:
             yield _Shape(kind, colour, mirrored, length)
 
 
-def _read_numbers(words: Sequence[str]) -> tuple[list[Point], float]:
-    """Returns a shape's points, and its one plain number, which is 0 if it has none."""
-    points = []
-    length = 0.0
-    for word in words:
-        if "," in word:
-            x, y = word.split(",")
-            points.append((float(x), float(y)))
-        else:
-            length = float(word)
-    return points, length
-
-
-def _box_around(points: Sequence[Point], margin: float) -> tuple[float, float, float, float]:
+def _box_around(points: list[Point], margin: float) -> tuple[float, float, float, float]:
     xs, ys = zip(*points, strict=True)
     return min(xs) - margin, min(ys) - margin, max(xs) + margin, max(ys) + margin

@@ -270,7 +270,7 @@ def _wrapped(entries: Sequence[_Entry], cell: int, width: int) -> Image.Image:
 
 @cache
 def emblem(cell: int) -> Image.Image:
-    """Returns the program's emblem: its title, over a corner of a citadel whose squares are `cell` pixels wide."""
+    """The title, over a corner of a citadel whose squares are `cell` pixels wide."""
     corner = Level("Great Hall", ("..#...#", ".......", "..#.#.#", "#.#.#.#"))
     faces = {"1A1": Face("main"), "1F4": Face("talisman"), "1D4": Face("face-down"), "1E1": Face("face-down")}
     units = [Unit("H1", 50, 8, "1E2"), Unit("H2", 40, 5, "1B3"), Unit("M1", 40, 6, "1F3")]
@@ -289,7 +289,7 @@ def emblem(cell: int) -> Image.Image:
 
 
 def app_icon(size: int) -> Image.Image:
-    """Returns the program's icon: the Talisman in the gate of a keep, or at the smallest sizes the Talisman alone."""
+    """The Talisman in the gate of a keep, or at the smallest sizes the Talisman alone."""
     pen = Pen(size)
     if size < 32:
         pen.paint("box #2d1a4d 0,0 100,100 20")

@@ -1,18 +1,13 @@
-"""This module draws a level's floor and walls. Every floor is light and every wall dark, whatever their texture.
+"""A level's floor and walls. Every floor is light and every wall dark, whatever their texture."""
 
-This module finds squares on the picture of a level, and draws simple things on them.
-"""
-
-from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from math import dist
 from typing import NamedTuple
 
 from PIL import Image, ImageDraw
 
-from ..rules.levels import Level, column_and_row
+from ..rules.levels import Level
 from ..story.names import unlike_digits
-from .pen import IVORY, MIST, NIGHT, Pen, Point, font, mix
+from .pen import IVORY, MIST, NIGHT, Pen, font, mix
 
 _BRICKS = """line dark 3 0,1 100,1; line dark 3 0,34 100,34; line dark 3 0,67 100,67
     twin line dark 3 25,0 25,34; line dark 3 50,34 50,67; line dark 3 1,34 1,67; twin line dark 3 25,67 25,100;"""
@@ -61,8 +56,6 @@ _WALLS = {
 
 
 class Look(NamedTuple):
-    """A `Look` names the textures and colours of one map."""
-
     floor_texture: str
     floor_colour: str
     wall_texture: str
@@ -93,59 +86,64 @@ _CELL_FOR_DETAIL = 16  # coordinates, ornaments, ledges and shadows
 
 
 def margin_for(cell: int) -> int:
-    """Returns the width of the rim round a level. It holds the coordinates, unless they would be too small to read."""
+    """The width of the rim round a level. It holds the coordinates, unless they would be too small to read."""
     return round(cell * 0.55) if cell >= _CELL_FOR_DETAIL else max(2, cell // 3)
 
 
 def size_of(level: Level, cell: int) -> tuple[int, int]:
-    """Returns the width and height of a level's picture, with its rim."""
     margin = margin_for(cell)
     return len(level.rows[0]) * cell + 2 * margin, len(level.rows) * cell + 2 * margin
 
 
 @lru_cache(maxsize=32)
 def stonework(level: Level, number: int, cell: int) -> Image.Image:
-    """Returns a picture of the empty level. It is cached, so draw only on a copy."""
+    """The empty level. It is cached, so draw only on a copy."""
     look = _LOOKS.get(level.name) or Look("flags", _FLOOR_COLOURS_BY_LEVEL[number - 1], "bricks", "#343846")
     image = Image.new("RGB", size_of(level, cell), mix(look.wall_colour, NIGHT, 0.6))
     draw = ImageDraw.Draw(image, "RGBA")
     margin = margin_for(cell)
     ledge_colour = mix(look.wall_colour, IVORY, 0.2)
     detailed = cell >= _CELL_FOR_DETAIL
+    grid_colour = "#3a2c1448" if detailed else "#3a2c1424"
+    depth = cell // 9  # of a ledge or a shadow
+
     for y, row in enumerate(level.rows):
         for x in range(len(row)):
             left = margin + x * cell
             top = margin + y * cell
+            right = left + cell - 1
+            bottom = top + cell - 1
             is_wall = _is_wall(level, x, y)
-            floor_below = not _is_wall(level, x, y + 1)
-            has_ornament = detailed and floor_below and _is_place_for_ornament(x, y)
+            faces_floor = detailed and not _is_wall(level, x, y + 1)
+            # About two squares in seven, which look scattered and are the same every time.
+            has_ornament = faces_floor and (x * x * 3 + y * 5 + x * y * 2) % 7 < 2
             image.paste(_tile(look, is_wall, has_ornament, cell), (left, top))
-            if not is_wall:
-                _draw_grid_lines(draw, left, top, cell)
-                if detailed:
-                    _draw_shadows(draw, left, top, cell, _is_wall(level, x, y - 1), _is_wall(level, x - 1, y))
-            elif detailed and floor_below:
-                _draw_ledge(draw, left, top, cell, ledge_colour)
+            if is_wall:
+                if faces_floor:
+                    draw.rectangle((left, bottom - depth, right, bottom), ledge_colour)
+                continue
+
+            if cell >= _CELL_FOR_GRID:
+                draw.line((left, bottom, right, bottom, right, top), grid_colour, max(1, cell // 40))
+            if detailed and _is_wall(level, x, y - 1):  # Walls cast shadows down and to the right.
+                draw.rectangle((left, top, right, top + depth), "#00000030")
+            if detailed and _is_wall(level, x - 1, y):
+                draw.rectangle((left, top, left + depth // 2, bottom), "#00000028")
+
     if detailed:
         _draw_coordinates(draw, level, cell)
     return image
 
 
 def _is_wall(level: Level, x: int, y: int) -> bool:
-    """Says whether that column and row is a wall. Everything off the map counts as one."""
+    """Everything off the map counts as a wall."""
     rows = level.rows
     on_the_map = 0 <= y < len(rows) and 0 <= x < len(rows[0])
     return not on_the_map or rows[y][x] == "#"
 
 
-def _is_place_for_ornament(x: int, y: int) -> bool:
-    """Picks about two squares in seven. They look scattered, and are the same every time."""
-    return (x * x * 3 + y * 5 + x * y * 2) % 7 < 2
-
-
 @lru_cache(maxsize=256)
 def _tile(look: Look, is_wall: bool, has_ornament: bool, cell: int) -> Image.Image:
-    """Returns the picture of one square of wall or floor."""
     if is_wall:
         colour = look.wall_colour
         texture, ornament = _WALLS[look.wall_texture]
@@ -164,31 +162,6 @@ def _tile(look: Look, is_wall: bool, has_ornament: bool, cell: int) -> Image.Ima
     return pen.finished_image().convert("RGB")
 
 
-def _draw_grid_lines(draw: ImageDraw.ImageDraw, left: int, top: int, cell: int) -> None:
-    """Draws a faint line along the bottom and the right of a floor square."""
-    if cell < _CELL_FOR_GRID:
-        return
-    right = left + cell - 1
-    bottom = top + cell - 1
-    colour = "#3a2c1448" if cell >= _CELL_FOR_DETAIL else "#3a2c1424"
-    draw.line((left, bottom, right, bottom, right, top), colour, max(1, cell // 40))
-
-
-def _draw_shadows(draw: ImageDraw.ImageDraw, left: int, top: int, cell: int, wall_above: bool, wall_left: bool) -> None:
-    """Draws the shadows that the walls above and to the left cast on a floor square."""
-    depth = cell // 9
-    if wall_above:
-        draw.rectangle((left, top, left + cell - 1, top + depth), "#00000030")
-    if wall_left:
-        draw.rectangle((left, top, left + depth // 2, top + cell - 1), "#00000028")
-
-
-def _draw_ledge(draw: ImageDraw.ImageDraw, left: int, top: int, cell: int, colour: str) -> None:
-    """Draws a light strip along the foot of a wall square."""
-    bottom = top + cell - 1
-    draw.rectangle((left, bottom - cell // 9, left + cell - 1, bottom), colour)
-
-
 def _draw_coordinates(draw: ImageDraw.ImageDraw, level: Level, cell: int) -> None:
     margin = margin_for(cell)
     label_font = font(round(cell * 0.2 + min(cell * 0.25, 5 + cell * 0.05)), "Semibold")
@@ -196,67 +169,3 @@ def _draw_coordinates(draw: ImageDraw.ImageDraw, level: Level, cell: int) -> Non
         draw.text((margin + (x + 0.5) * cell, margin / 2), unlike_digits(chr(ord("A") + x)), MIST, label_font, "mm")
     for y in range(len(level.rows)):
         draw.text((margin / 2, margin + (y + 0.5) * cell), str(y + 1), MIST, label_font, "mm")
-
-
-class LevelCanvas:
-    """A `LevelCanvas` is the picture of one level while it is being drawn. It starts as bare floor and walls."""
-
-    def __init__(self, level: Level, number: int, cell: int) -> None:
-        self.image = stonework(level, number, cell).copy()
-        self.draw = ImageDraw.Draw(self.image, "RGBA")
-        self._level_digit = str(number)
-        self._cell = cell
-        self._margin = margin_for(cell)
-
-    def shows(self, square: str) -> bool:
-        """Says whether the square is on this level. The empty string, which stands for no square, is not."""
-        return square[:1] == self._level_digit
-
-    def shown(self, squares: Iterable[str]) -> list[str]:
-        """Returns those of the squares that are on this level."""
-        return [square for square in squares if self.shows(square)]
-
-    def centre_of(self, square: str) -> Point:
-        column, row = column_and_row(square)
-        return self._margin + (column + 0.5) * self._cell, self._margin + (row + 0.5) * self._cell
-
-    def box_of(self, square: str, grow: int = 0) -> tuple[int, int, int, int]:
-        """Returns the left, top, right and bottom pixel of the square, larger by `grow` on every side."""
-        column, row = column_and_row(square)
-        left = self._margin + column * self._cell
-        top = self._margin + row * self._cell
-        return left - grow, top - grow, left + self._cell - 1 + grow, top + self._cell - 1 + grow
-
-    def paste(self, sprite: Image.Image, square: str, shift: Point = (0, 0)) -> None:
-        """Pastes the sprite on the middle of the square, or `shift` squares right and down from there."""
-        x, y = self.centre_of(square)
-        left = round(x + shift[0] * self._cell - sprite.width / 2)
-        top = round(y + shift[1] * self._cell - sprite.height / 2)
-        self.image.paste(sprite, (left, top), sprite)
-
-    def draw_dot(self, centre: Point, radius: float, colour: str) -> None:
-        x, y = centre
-        self.draw.ellipse((x - radius, y - radius, x + radius, y + radius), colour)
-
-    def draw_arrow(self, points: Sequence[Point], colour: str, head_outline: str | None = None) -> None:
-        """Draws a line through the points, with an arrowhead whose tip is the last of them."""
-        from_x, from_y = points[-2]
-        tip_x, tip_y = points[-1]
-        # This is a step of one cell, in the direction in which the head points.
-        scale = self._cell / dist(points[-2], points[-1])
-        step_x = (tip_x - from_x) * scale
-        step_y = (tip_y - from_y) * scale
-        base_x = tip_x - step_x * 0.3
-        base_y = tip_y - step_y * 0.3
-        self.draw.line([*points[:-1], (base_x, base_y)], colour, max(1, round(self._cell / 11)), "curve")
-        head = [
-            (tip_x, tip_y),
-            (base_x - step_y * 0.18, base_y + step_x * 0.18),
-            (base_x + step_y * 0.18, base_y - step_x * 0.18),
-        ]
-        self.draw.polygon(head, colour, head_outline)
-
-
-def point_between(start: Point, end: Point, share: float) -> Point:
-    """Returns the point that lies that share of the way from `start` to `end`."""
-    return start[0] + (end[0] - start[0]) * share, start[1] + (end[1] - start[1]) * share
