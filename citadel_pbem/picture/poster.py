@@ -60,7 +60,7 @@ def poster_png(view: View, illegal: Verdict | None = None) -> bytes:
 
 
 def is_poster(data: bytes) -> bool:
-    """Whether a file is a PNG whose top edge is all in a colour that every release's export has there."""
+    """Whether a file is a PNG whose top edge is all in a colour that an export has there."""
     try:
         with Image.open(io.BytesIO(data), formats=["PNG"]) as image:
             top_edge = image.crop((0, 0, image.width, 1))
@@ -96,7 +96,7 @@ def marked_news(view: View, since: int) -> tuple[Scene, Marks, list[int]]:
     assert position
     events = unseen_events(view, since)
     scene = scene_of_view(view, events=events)
-    square_of = {unit.id: unit.square for unit in (*scene.fallen, *scene.units)}
+    square_of = scene.unit_squares()
     dead = {unit.id for unit in scene.fallen}
 
     changed = set()
@@ -162,7 +162,7 @@ def _draw_board(
     else:
         across = 3
         pictures = [draw_level(scene, number, cell, marks) for number in numbers]
-        room = max(17 * cell, *(picture.width for picture in pictures))  # The title needs this much with small maps.
+        room = max(17 * cell, *(picture.width for picture in pictures))  # The least keeps the legend in one row.
         heights = [max(picture.height for picture in pictures)] * 2
     row_tops = list(accumulate((cell + height + gap for height in heights), initial=2 * cell))
 
