@@ -140,7 +140,7 @@ class Letter(NamedTuple):
 
     def email(self, unsent: bool = False) -> EmailMessage:
         """With `unsent`, mail programs that know the header open it as a draft."""
-        from ..picture.postcard import email_png
+        from ..picture.poster import email_png
 
         registry = HeaderRegistry()
         for name in ("in-reply-to", "references"):
