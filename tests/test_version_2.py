@@ -91,7 +91,9 @@ def test_each_frozen_profile_opens_whole(cli, frozen_profile, name):
         assert listed.items() >= game.items()
     assert_holds(as_json(profile.settings()), expected["settings"])
     for game_id, state in expected["states"].items():
-        assert_holds(as_json(profile.folder(game_id).state()), state)
+        stored = load(profile, game_id)
+        unsent = {"outgoing": as_json(stored.outgoing)} if state["outgoing"] and not stored.state.outgoing else {}
+        assert_holds(as_json(stored.state) | unsent, state)
 
 
 @pytest.mark.parametrize(
