@@ -14,13 +14,15 @@ import atheris
 
 from tests.helpers.other_terms import SLOW_TERMS
 
-with atheris.instrument_imports(include=["citadel_pbem", "olefile"]):
+with atheris.instrument_imports(include=["citadel_pbem", "olefile", "email", "zipfile"]):
+    from citadel_pbem.arrival import unwrap  # noqa: F401 (`read_arrival` would import it too late to be traced)
     from citadel_pbem.arrival.judge import read_arrival
     from citadel_pbem.bots.builder import fill_in
     from citadel_pbem.chain.verdict import check, last_good
     from citadel_pbem.chain.writing import write_paste, write_short_turn, write_turns
     from citadel_pbem.errors import Refusal
     from citadel_pbem.mail.address import checked_address, usable_address
+    from citadel_pbem.mail.envelope import read_envelope
     from citadel_pbem.mail.letter import Letter
     from citadel_pbem.rules.setup import setup_faults
     from citadel_pbem.typed import read_decision, read_map_file, read_setup, write_setup
@@ -38,6 +40,7 @@ def turn(data):
 
 
 def intake(data):
+    read_envelope(data).name.encode()
     for verdict in read_arrival(data).verdicts:
         verdict.message.encode()
         assert verdict.kind != "illegal"

@@ -97,14 +97,14 @@ def main():
     print(f"{steps:.1f} steps in each of Good's turns")
     times = timed(15, floor=lambda: floor(short), short=lambda: replay(short), long=lambda: replay(long))
     print(f"300 turns: {times['short'] * 1e3:.1f} ms, floor {times['floor'] * 1e3:.1f} ms")
-    print(f"  replay / floor            {times['short'] / times['floor']:.2f}  (target 2)")
+    print(f"  replay / floor            {times['short'] / times['floor']:.2f}  (target 1.3)")
     print(f"  time a turn, 3000 / 300   {times['long'] / 10 / times['short']:.2f}  (target 1.2)")
     print(f"  memory a turn, 3000 / 300 {peak_memory(long) / 10 / peak_memory(short):.2f}  (target 1.2)")
 
     waking, _ = long_game(300, wakes=1)
     times = timed(15, floor=lambda: floor(waking), waking=lambda: replay(waking))
     print(f"300 turns, version 2: {times['waking'] * 1e3:.1f} ms, floor {times['floor'] * 1e3:.1f} ms")
-    print(f"  replay / floor            {times['waking'] / times['floor']:.2f}  (target 1.5)")
+    print(f"  replay / floor            {times['waking'] / times['floor']:.2f}  (target 1.3)")
 
     usual = next(table for seed in range(99) if 20 <= len((table := Table(seed).auto()).game.turns) <= 26)
     compileall.compile_dir(Path(citadel_pbem.__file__).parent, quiet=1)  # as installing does
@@ -123,7 +123,7 @@ def main():
             )
             turns = len(table.game.turns)
             print(f"verify, {turns} turns ({name}): {times['whole'] * 1e3:.0f} ms, import {times['bare'] * 1e3:.0f} ms")
-            print(f"  process / import          {times['whole'] / times['bare']:.2f}  (target 4)")
+            print(f"  process / import          {times['whole'] / times['bare']:.2f}  (target 3.5)")
 
 
 if __name__ == "__main__":
