@@ -116,7 +116,7 @@ def _readings(pasted: str, unquoted: str) -> list[bytes]:
 
 def without_added_links(data: bytes) -> list[bytes]:
     """Outlook writes `<mailto:…>` after an address, and the like after a link, even inside a signed string."""
-    if not 0 < data.count(b"<") < _MOST_MATCHES:
+    if len(data) > MOST_PASTED_JSON or b"<" not in data:
         return []
     schemes = (b"mailto:", b"mailto:|https?://|tel:")
     return [re.sub(rb' ?<(?:%b)[^<>\s"]{1,2000}+>' % scheme, b"", data) for scheme in schemes]
