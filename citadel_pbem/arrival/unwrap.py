@@ -254,7 +254,7 @@ def parse_email(data: bytes, budget: Budget, depth: int = 0, keep_enclosed: bool
         def header_source_parse(self, sourcelines: list[str]) -> tuple[str, str]:
             name, value = super().header_source_parse(sourcelines)
             budget.spend(500)
-            return name, value[:1000]  # The time for its parameters grows with the square of its length.
+            return name, value[:1000].strip()  # The time for its parameters grows with the square of its length.
 
     class Part(Message):
         layer = depth

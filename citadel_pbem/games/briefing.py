@@ -74,8 +74,7 @@ class Receipt(NamedTuple):
     stored: StoredGame | None = None  # the copy afterwards, unless the arrival could not be used
     offers_switch: bool = False  # It is another person's answer to the invitation, so the player must choose.
     briefing: Briefing | None = None
-    is_news: bool = True  # It is not, if the profile held all of it before, or has told of it already.
-    put_off: bool = False  # It cannot be used now, but may be later.
+    put_off: str = ""  # why it cannot be used now, if it may be later
     from_friend: bool = False  # Of what is put off, a stranger's is the first to be forgotten.
 
     def with_briefing(self) -> "Receipt":
@@ -111,6 +110,8 @@ def why_not_to_answer(stored: StoredGame) -> str:
             "A turn has come that follows another version of this game, "
             f"so you may have answered that version already. {advice}"
         )
+    if posted_notice(stored, NoticeKind.LOST) and not stored.is_practice:
+        return f"This game's notices could not be read, and one may have told of a later turn. {advice}"
     return _answered_before(stored)
 
 

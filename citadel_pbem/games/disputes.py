@@ -63,7 +63,7 @@ def keep_illegal_turn(verdict: Verdict, stored: StoredGame, by_mail: bool) -> Re
                 "If you would rather play on, ask for a legal turn in its place."
             )
     message = f"{accusation} {outcome} The evidence is in {folder.evidence_path}."
-    return Receipt(verdict, message, stored=reloaded(stored), is_news=is_news)
+    return Receipt(verdict, message, stored=reloaded(stored))
 
 
 def _why_no_forfeit(legal_part: Game, copy: Game) -> str:
@@ -105,11 +105,9 @@ def cut_at_forfeit(arrived: StoredGame, turns_held: int) -> Game | None:
 
 
 def keep_offered_turn(verdict: Verdict, stored: StoredGame) -> Receipt:
-    offer = unpadded_turn_file(verdict.game.turns)
-    is_news = not stored.folder.holds_evidence(offer)
-    stored.folder.keep_evidence("offered", stored.turns + 1, offer)
+    stored.folder.keep_evidence("offered", stored.turns + 1, unpadded_turn_file(verdict.game.turns))
     message = f"{stored.standing()} A legal turn in its place is kept as an offer."
-    return Receipt(verdict, message, "new", reloaded(stored), is_news=is_news)
+    return Receipt(verdict, message, "new", reloaded(stored))
 
 
 def play_on(seen: StoredGame) -> Receipt:
@@ -209,7 +207,7 @@ def keep_fork(verdict: Verdict, stored: StoredGame, by_mail: bool) -> Receipt:
         stored.profile.post(Notice(NoticeKind.FORK, message + how, game.id))
     stored.folder.keep_evidence("fork", number, unpadded_turn_file(stored.game.turns[:number]))
     stored.folder.keep_evidence("fork", number, other_version)
-    return Receipt(verdict, message, "fork", reloaded(stored), offers_switch, is_news=is_news)
+    return Receipt(verdict, message, "fork", reloaded(stored), offers_switch)
 
 
 def catch_up_other_copy(stored: StoredGame, since: int, cause: str) -> bool:

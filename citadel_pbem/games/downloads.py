@@ -3,6 +3,7 @@
 import os
 import re
 import time
+from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -28,23 +29,25 @@ def open_newest(profile: Profile, folder: Path) -> Downloaded:
     """Opens every turn that has not been opened yet. If there is none, it opens the newest turn again."""
     files = _likely_files(folder)
     finished = (profile.read_cache(File.DOWNLOADS, set[str]) or set()) & files.keys()
-    put_off = (profile.read_cache(File.DOWNLOADS_PUT_OFF, set[str]) or set()) & files.keys()
+    reasons = profile.read_cache(File.DOWNLOADS_PUT_OFF, dict[str, list[str]]) or {}
     results: dict[str, Downloaded] = {}
 
-    def open_file(mark: str, again: bool) -> Downloaded:
+    def open_file(mark: str, told: Collection[str]) -> Downloaded:
         name = plain(files[mark].name)
         try:
-            receipts = _take_in_file(profile, files[mark], again)
+            receipts = _take_in_file(profile, files[mark], told)
         except Refusal as refusal:
             return Downloaded([], [f"{name}: {refusal.message}"])
-        (put_off if any(receipt.put_off for receipt in receipts) else finished).add(mark)
-        news = [receipt for receipt in receipts if receipt.is_news or not again]
+        reasons[mark] = [receipt.put_off for receipt in receipts if receipt.put_off]
+        if not reasons[mark]:
+            finished.add(mark)
+        news = [it for it in receipts if it.put_off not in told and not (told and it.relation == "known")]
         return Downloaded([it for it in news if it.stored], [f"{name}: {it.message}" for it in news if not it.stored])
 
     unread = [mark for mark in files if mark not in finished]
     while unread:
         for mark in unread:
-            result = open_file(mark, again=mark in put_off)
+            result = open_file(mark, reasons.get(mark, ()))
             if any(result) or mark in finished:
                 results.pop(mark, None)  # The last try counts, and comes last.
                 results[mark] = result
@@ -53,26 +56,26 @@ def open_newest(profile: Profile, folder: Path) -> Downloaded:
         unread = left if left != unread else []
     with suppress(Refusal):  # At worst they are read again.
         profile.write(File.DOWNLOADS, sorted(finished))
-        profile.write(File.DOWNLOADS_PUT_OFF, sorted(put_off - finished))
+        profile.write(File.DOWNLOADS_PUT_OFF, {mark: reasons[mark] for mark in files if reasons.get(mark)})
 
     receipts = [receipt for result in results.values() for receipt in result.receipts]
     problems = [problem for result in results.values() for problem in result.problems]
     if receipts or problems:
         return Downloaded(receipts, problems)
     for mark in reversed(files):
-        if any(result := open_file(mark, again=False)):
+        if any(result := open_file(mark, told=())):
             return result
     raise Refusal("no-download", f"There is no turn among the newest files in {folder}. Open its file yourself.")
 
 
-def _take_in_file(profile: Profile, path: Path, again: bool) -> list[Receipt]:
+def _take_in_file(profile: Profile, path: Path, told: Collection[str]) -> list[Receipt]:
     """A failed download that has a turn's name counts as a turn, so that it is named and not passed over."""
     arrival = read_arrival(read_file(path, MAX_ARRIVAL), profile.turns_of)
     code = arrival.verdicts[0].code
     has_turns_name = re.search(r"citadel-\w+-turn-[0-9]", path.name.lower()) and code != "picture"
     if not has_turns_name and (code in NOT_A_TURN or code == "too-large"):
         return []
-    return take_in(profile, arrival, again=again)
+    return take_in(profile, arrival, told=told)
 
 
 def _likely_files(folder: Path) -> dict[str, Path]:

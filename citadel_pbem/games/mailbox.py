@@ -14,7 +14,7 @@ from ..chain.verdict import Verdict
 from ..errors import Refusal
 from ..mail.account import Account, note_mail_trouble, refuses_password
 from ..mail.envelope import Envelope
-from ..mail.inbox import Bookmark, fetch
+from ..mail.inbox import Bookmark, PutOff, fetch
 from ..mail.servers import Sender
 from ..profile.profile import Profile
 from ..profile.records import File
@@ -147,22 +147,23 @@ class _Fetcher:
         """Any turn in the email counts, whoever seems to have written it."""
         if envelope.kind != "personal" or envelope.sender == self._account.address.lower():
             envelope = envelope._replace(sender="")  # It is no opponent's address.
-        again = uid in self._bookmark.put_off
+        told = self._bookmark.put_off.get(uid, PutOff()).reasons
         arrival = read_arrival(data, self._profile.turns_of)
         first = arrival.verdicts[0]
         named = summary_named(self._profile, envelope.game)
         turns = [verdict for verdict in arrival.verdicts if _is_meant_as_a_turn(verdict, envelope, named)]
         try:
-            receipts = take_in(self._profile, arrival._replace(verdicts=turns), envelope, again)
+            receipts = take_in(self._profile, arrival._replace(verdicts=turns), envelope, told)
         except Refusal as refusal:
             raise Refusal(refusal.code, f"A turn came, and will be fetched again. {refusal.message}") from None
 
         unknown = [receipt for receipt in receipts if receipt.relation != "known"]
-        if news := [receipt for receipt in unknown if receipt.is_news or not again]:
+        news = [receipt for receipt in unknown if receipt.put_off not in told]
+        if news or not unknown:
             self._news.pop(uid, None)  # The last try counts, and comes last.
             self._news[uid] = news
             self._has_kept_more |= any(receipt.stored for receipt in news)
-        if named and envelope.sender and not unknown and not again:
+        if named and envelope.sender and not unknown and not told:
             _tell_if_turn_forgotten(self._profile, named, first, envelope)
 
         put_off = [receipt for receipt in receipts if receipt.put_off]
@@ -171,7 +172,8 @@ class _Fetcher:
                 envelope = envelope._replace(quoted={first.game.newest: None})
             self._returned[uid] = envelope
         elif put_off:
-            self._bookmark.read_again(uid, len(data), any(receipt.from_friend for receipt in put_off))
+            reasons = tuple(receipt.put_off for receipt in put_off)
+            self._bookmark.read_again(uid, PutOff(reasons, len(data), any(it.from_friend for it in put_off)))
             self._put_off[uid] = (envelope, data)
         else:
             self._bookmark.done(uid)

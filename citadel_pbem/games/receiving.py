@@ -1,5 +1,6 @@
 """The one way in: whatever arrives is judged, compared with the profile's copy, and kept if it should be."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from msgspec.structs import replace
@@ -26,16 +27,19 @@ MOST_STRANGER_BYTES = 256 * 1024
 
 
 def take_in(
-    profile: Profile, data: bytes | Arrival, envelope: Envelope | None = None, again: bool = False
+    profile: Profile, data: bytes | Arrival, envelope: Envelope | None = None, told: Collection[str] = ()
 ) -> list[Receipt]:
     """There is one receipt, unless the arrival is a thread with two games in it, or with two turns of one number.
 
     With an `envelope` the mail account has fetched it, and since nobody is looking, trouble leaves a notice.
-    With `again` it has been put off before, and what was told then is not told again.
+    `told` has the reasons for which it was put off before. They get no second notice, so a dismissed one stays so.
     """
     arrival = read_arrival(data, profile.turns_of) if isinstance(data, bytes) else data
-    receiver = _Receiver(profile, arrival, envelope, again)
+    receiver = _Receiver(profile, arrival, envelope, told)
     receipts = [receiver.receive(verdict).with_briefing() for verdict in arrival.verdicts]
+    if any(receipt.stored and receipt.relation != "known" for receipt in receipts):
+        # Reading it again would repeat whatever followed from that, such as the answer to a fork.
+        receipts = [receipt._replace(put_off="") for receipt in receipts]
     return [receipt._replace(message=f"{receipt.message} {arrival.warning}".strip()) for receipt in receipts]
 
 
@@ -64,7 +68,7 @@ class _Receiver:
     profile: Profile
     arrival: Arrival
     envelope: Envelope | None
-    again: bool
+    told: Collection[str]
 
     @property
     def by_mail(self) -> bool:
@@ -98,7 +102,7 @@ class _Receiver:
         elif stored and disputes.first_difference(stored.game, game):
             return disputes.keep_fork(verdict, stored, self.by_mail)
         elif stored and arrived.turns <= stored.turns:
-            return Receipt(verdict, _known_turn_message(stored, arrived.turns), "known", stored, is_news=False)
+            return Receipt(verdict, _known_turn_message(stored, arrived.turns), "known", stored)
         elif stored and stored.illegal_turn:
             return disputes.keep_offered_turn(verdict, stored)
         elif forfeited := disputes.cut_at_forfeit(arrived, stored.turns if stored else 0):
@@ -142,7 +146,7 @@ class _Receiver:
         is_version_played = arrived.last_signed and arrived.last_signed.turn in arrived.game.turns
         if not stored and not is_version_played:  # The damaged copy has a notice of its own.
             message = f"{verdict.message} Your copy of this game is damaged, so nothing has changed. {HOW_TO_MEND}"
-            return Receipt(verdict, message, is_news=not self.again, put_off=True, from_friend=True)
+            return Receipt(verdict, message, put_off="damaged-copy", from_friend=True)
         if not stored:  # The turns before it are sound, and damage to the copy must not excuse a cheat.
             stored = keep_turns(self.profile, verdict.game, None, self.by_mail)
         elif disputes.is_overtaken(stored, verdict.game, arrived.turns + 1):
@@ -155,13 +159,13 @@ class _Receiver:
     def _refused(self, verdict: Verdict, why: str) -> Receipt:
         message = f"{verdict.message} {why}"
         if self.envelope:
-            self._tell(Notice(NoticeKind.ILLEGAL_TURN, f"{self.envelope.name} was refused. {message}"), copy=None)
+            self.profile.post(Notice(NoticeKind.ILLEGAL_TURN, f"{self.envelope.name} was refused. {message}"))
         return Receipt(verdict, message)
 
     def _unreadable(self, verdict: Verdict) -> Receipt:
-        receipt = Receipt(verdict, verdict.message, put_off=verdict.kind == "newer")
+        receipt = Receipt(verdict, verdict.message, put_off="newer" if verdict.kind == "newer" else "")
         if not self.envelope:
-            return receipt._replace(is_news=not self.again)
+            return receipt
         envelope = self.envelope._replace(turn=pasted_number(verdict) or self.envelope.turn)
         if verdict.unjoined:
             envelope = envelope._replace(game=verdict.unjoined.game_id, turn=0)
@@ -170,42 +174,37 @@ class _Receiver:
         kind = NoticeKind.NEWER_VERSION if receipt.put_off else NoticeKind.DAMAGED_TURN
         notice = Notice(kind, f"{envelope.name} could not be opened. {verdict.message}")
         copy = _game_claimed(self.profile, envelope)
-        is_news = self._tell(_if_awaited(notice, envelope, copy), copy)
-        return receipt._replace(is_news=is_news, from_friend=bool(copy and copy.joined))
+        if receipt.put_off not in self.told:
+            _post_if_awaited(self.profile, notice, envelope, copy)
+        return receipt._replace(from_friend=bool(copy and copy.joined))
 
     def _unjoined(self, verdict: Verdict, short: Unjoined) -> Receipt:
         """Its notice is posted even if the player is looking, since that is what stops them from answering twice."""
         copy = summary_named(self.profile, short.game_id)
-        notice = Notice(NoticeKind.EARLIER_TURNS_MISSING, verdict.message, short.game_id, until=short.number)
-        is_news = not self.again
+        put_off = short.code if copy else "no-copy"
         try:
-            if copy and short.code == "other-version":
-                is_news = self._other_version(short, copy)
-            elif copy:
-                earlier = [
-                    it.until for it in self.profile.notices() if it.kind == notice.kind and it.is_about(copy.game)
-                ]
-                is_news = self._tell(replace(notice, until=max([short.number, *earlier])), copy)
-            elif self.envelope:
-                self._tell(notice, copy)
+            if put_off not in self.told and (copy or self.envelope):
+                self._tell_of_unjoined(verdict, short, copy)
         except Refusal:
             if self.envelope:  # The player gets the verdict even from a read-only profile.
                 raise
-        # Once the copy has taken the other version, a later turn of that may be the next.
-        put_off = not copy or short.code != "other-version" or short.number > copy.turns
-        return Receipt(
-            verdict, verdict.message, is_news=is_news, put_off=put_off, from_friend=bool(copy and copy.joined)
-        )
+        # Only a turn beyond the copy may be the next, once the copy has taken the other version.
+        if copy and short.code == "other-version" and short.number <= copy.turns:
+            put_off = ""
+        return Receipt(verdict, verdict.message, put_off=put_off, from_friend=bool(copy and copy.joined))
 
-    def _other_version(self, short: Unjoined, copy: Summary) -> bool:
+    def _tell_of_unjoined(self, verdict: Verdict, short: Unjoined, copy: Summary | None) -> None:
         with self.profile.locked():
-            if not self._tell(Notice(NoticeKind.OTHER_VERSION, short.message, copy.game, until=copy.turns + 1), copy):
-                return False
-            stored = load(self.profile, copy.game)
-            is_opponents = (short.number - stored.last_own) % 2 == 1
-            if stored.seat and is_opponents:  # The two versions may have parted at any turn after the first.
-                disputes.catch_up_other_copy(stored, 2, short.turn_hash)
-            return True
+            if copy and short.code == "other-version":
+                self.profile.post(Notice(NoticeKind.OTHER_VERSION, short.message, copy.game, until=copy.turns + 1))
+                stored = load(self.profile, copy.game)
+                is_opponents = (short.number - stored.last_own) % 2 == 1
+                if stored.seat and is_opponents:  # The two versions may have parted at any turn after the first.
+                    disputes.catch_up_other_copy(stored, 2, short.turn_hash)
+            else:
+                kind = NoticeKind.EARLIER_TURNS_MISSING
+                earlier = [it.until for it in self.profile.notices() if it.kind == kind and it.is_about(short.game_id)]
+                self.profile.post(Notice(kind, verdict.message, short.game_id, until=max([short.number, *earlier])))
 
     def _no_room(self, verdict: Verdict, arrived: StoredGame, envelope: Envelope) -> Receipt | None:
         """Turns away a game that the player has not joined, if it is too large or too many such games are waiting."""
@@ -225,26 +224,15 @@ class _Receiver:
             return None
         contents = "an invitation" if arrived.turns == 1 else f"turn {arrived.turns}"
         message = f"{envelope.name} holds {contents}, signed by {quoted(signer.name)}. It was not kept, since {why}"
-        notice = Notice(NoticeKind.NOT_KEPT, message, from_friend=from_friend)
-        claim = envelope._replace(game=arrived.game.id, turn=arrived.turns)
-        is_news = self._tell(_if_awaited(notice, claim, copy), copy)
-        return Receipt(verdict, message, is_news=is_news, put_off=not is_large, from_friend=from_friend)
-
-    def _tell(self, notice: Notice | None, copy: Summary | None) -> bool:
-        """What is read again posts only a notice that its game lacks, so that one which was dismissed stays so."""
-        if notice is None:
-            return False
-        if self.again:
-            posted = [it for it in self.profile.notices() if it.kind == notice.kind]
-            if not copy or any(it.is_about(copy.game) and it.lasts_at(copy.turns) for it in posted):
-                return False
-        self.profile.post(notice)
-        return True
+        put_off = "" if is_large else "no-room"
+        if put_off not in self.told:
+            claim = envelope._replace(game=arrived.game.id, turn=arrived.turns)
+            _post_if_awaited(self.profile, Notice(NoticeKind.NOT_KEPT, message, from_friend=from_friend), claim, copy)
+        return Receipt(verdict, message, put_off=put_off, from_friend=from_friend)
 
 
 def tell_of_lost_email(profile: Profile, envelope: Envelope, text: str) -> None:
-    if notice := _if_awaited(Notice(NoticeKind.NOT_KEPT, text), envelope, _game_claimed(profile, envelope)):
-        profile.post(notice)
+    _post_if_awaited(profile, Notice(NoticeKind.NOT_KEPT, text), envelope, _game_claimed(profile, envelope))
 
 
 def _game_claimed(profile: Profile, envelope: Envelope) -> Summary | None:
@@ -256,15 +244,14 @@ def _game_claimed(profile: Profile, envelope: Envelope) -> Summary | None:
     return with_sender[0] if len(with_sender) == 1 else None
 
 
-def _if_awaited(notice: Notice, envelope: Envelope, copy: Summary | None) -> Notice | None:
-    """The notice, to last until the turn that the envelope claims has come. None if the copy has no need of that."""
+def _post_if_awaited(profile: Profile, notice: Notice, envelope: Envelope, copy: Summary | None) -> None:
+    """It lasts until the turn that the envelope claims has come, and is left out if the copy has no need of that."""
     if copy is None:
-        return replace(notice, game=envelope.game, until=envelope.turn or 1)
-    if envelope.turn:
-        is_awaited = envelope.turn > copy.turns
-    else:
-        is_awaited = copy.awaits_opponent and not envelope.is_older_than(copy.time)
-    return replace(notice, game=copy.game, until=envelope.turn or copy.turns + 1) if is_awaited else None
+        profile.post(replace(notice, game=envelope.game, until=envelope.turn or 1))
+    elif envelope.turn > copy.turns:
+        profile.post(replace(notice, game=copy.game, until=envelope.turn))
+    elif not envelope.turn and copy.awaits_opponent and not envelope.is_older_than(copy.time):
+        profile.post(replace(notice, game=copy.game, until=copy.turns + 1))
 
 
 def _known_turn_message(stored: StoredGame, number: int) -> str:

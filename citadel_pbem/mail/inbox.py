@@ -40,7 +40,9 @@ _LARGE_EMAIL = 2**20  # bytes
 _MOST_TRIES = 3  # for a search, and for an email that only may be ours
 
 
-class _PutOff(msgspec.Struct):
+class PutOff(msgspec.Struct):
+    reasons: tuple[str, ...] = ()
+    size: int = 0  # bytes
     from_friend: bool = False
 
 
@@ -51,19 +53,19 @@ class Bookmark(msgspec.Struct):
     uid: int = 0  # how far the inbox has been searched
     waiting: dict[int, int] = {}  # emails up to there that are not dealt with yet, and how often each was tried
     broken_searches: int = 0  # rounds in a row in which the connection broke during a search
-    put_off: dict[int, _PutOff] = {}  # emails whose turn could not be used, and which every round reads again
+    put_off: dict[int, PutOff] = {}  # emails whose turn could not be used, and which every round reads again
 
     def done(self, uid: int) -> None:
         self.waiting.pop(uid, None)
         self.put_off.pop(uid, None)
 
-    def read_again(self, uid: int, size: int, from_friend: bool) -> None:
-        """Anyone can write to an inbox, so a stranger's is forgotten if it is large, and first if there are many."""
+    def read_again(self, uid: int, email: PutOff) -> None:
+        """Anyone can write to an inbox, so of too much, strangers' emails are forgotten first, the large ones first."""
         self.done(uid)
-        if from_friend or size <= _LARGE_EMAIL:
-            self.put_off[uid] = _PutOff(from_friend)
-        if len(self.put_off) > MOST_PUT_OFF:
-            self.done(min(self.put_off, key=lambda other: (self.put_off[other].from_friend, other)))
+        emails = self.put_off
+        emails[uid] = email
+        while len(emails) > MOST_PUT_OFF or sum(it.size for it in emails.values()) > MAX_ARRIVAL:
+            self.done(min(emails, key=lambda uid: (emails[uid].from_friend, emails[uid].size <= _LARGE_EMAIL, uid)))
 
 
 class _Outline(NamedTuple):

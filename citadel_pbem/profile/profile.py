@@ -20,7 +20,7 @@ from .computer import default_home, this_computer
 from .disk import disk_refusal, make_folder, names_in, read_if_there, write_file
 from .game_folder import DAMAGED_COPY, GameFolder
 from .records import SET_ASIDE, File, read_cache, read_record, set_aside, write_record
-from .state import Notice
+from .state import Notice, notices_lost
 
 T = TypeVar("T")
 MOST_STRANGERS_NOTICES = 50  # Anyone can write to an inbox.
@@ -234,7 +234,8 @@ class Profile:
     # Notices
 
     def notices(self) -> list[Notice]:
-        return self.read(File.NOTICES, list[Notice]) or []
+        careful = [notices_lost(game_id) for game_id in self.game_ids()]
+        return read_record(self.home / File.NOTICES, list[Notice], careful) or []
 
     def post(self, new: Notice) -> None:
         """It takes the place of the game's notice of that kind. Of too many about games not held, the oldest go."""
@@ -246,8 +247,7 @@ class Profile:
 
         with self.locked():
             notices = [*(old for old in self.notices() if not is_replaced(old)), new]
-            strangers = self.about_games_not_held(notices)
-            dropped = strangers[:-MOST_STRANGERS_NOTICES]
+            dropped = self.about_games_not_held(notices)[:-MOST_STRANGERS_NOTICES]
             self.change_notices(lambda _: [notice for notice in notices if notice not in dropped])
 
     def about_games_not_held(self, notices: list[Notice]) -> list[Notice]:

@@ -127,6 +127,7 @@ class NoticeKind(StrEnum):  # The values are stored, and are public in JSON.
     NEW_ADDRESS = "new-address"
     RESTORED = "restored"
     MAIL_ACCOUNT = "mail-account"
+    LOST = "lost"  # It is never shown. It guards a signing in place of notices that could not be read.
     # These follow from how things stand, and are never stored.
     BOUNCED = "bounced"
     NOT_SENT = "not-sent"
@@ -171,6 +172,10 @@ class Notice(msgspec.Struct, frozen=True, omit_defaults=True):
 
     def report(self) -> dict[str, Any]:
         return {"kind": self.kind, "game": self.game if self.opponent else None, "message": self.message}
+
+
+def notices_lost(game_id: str) -> Notice:
+    return Notice(NoticeKind.LOST, "", game_id, dismissed=True)
 
 
 AFTER_A_RESTORE = (

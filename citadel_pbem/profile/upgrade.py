@@ -7,9 +7,10 @@ from typing import Any
 
 import msgspec
 
+from ..errors import Refusal
 from .computer import hashed, host_name, this_computer
 from .disk import names_in, read_if_there
-from .state import AFTER_A_RESTORE, Notice
+from .state import AFTER_A_RESTORE, Notice, notices_lost
 
 
 def upgraded(path: Path, record: Any) -> Any:
@@ -56,15 +57,20 @@ def _one_list_of_notices(home: Path, old: dict[str, Any]) -> list[Notice]:
     if trouble := old.get("mail_account"):
         text = f"There is trouble with your mail account. {trouble}"
         notices.append({"kind": "mail-account", "text": text, "may_dismiss": not old.get("password_refused")})
-    notices += [stranger | stranger["notice"] for stranger in old.get("strangers", ())]
+    game_ids = names_in(home / "games")
+    for stranger in old.get("strangers", ()):
+        notice = stranger | stranger["notice"]
+        if notice.get("game", "")[:8] not in [game_id[:8] for game_id in game_ids]:  # Else that game has taken it over.
+            notices.append(notice)
     upgraded_notices = msgspec.convert(notices, list[Notice])
 
-    for game_id in names_in(home / "games"):
-        # A state that is damaged is set aside when its game is loaded.
-        with suppress(ValueError, TypeError, AttributeError, RecursionError, msgspec.ValidationError):
+    for game_id in game_ids:
+        try:
             state = json.loads(read_if_there(home / "games" / game_id / "state.json") or b"{}")
             notices = [notice | {"kind": kind} for kind, notice in state.get("notices", {}).items()]
             for text in state.get("untold", ()):
                 notices.append({"kind": "illegal-turn" if "is illegal" in text else "fork", "text": text})
             upgraded_notices += msgspec.convert([notice | {"game": game_id} for notice in notices], list[Notice])
+        except (Refusal, ValueError, TypeError, AttributeError, RecursionError, msgspec.ValidationError):
+            upgraded_notices.append(notices_lost(game_id))  # The trouble is told when the game is loaded.
     return upgraded_notices
