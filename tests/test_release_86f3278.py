@@ -17,7 +17,7 @@ from citadel_pbem.games.practice import Practice, chosen_by, practice_games
 from citadel_pbem.profile.profile import Profile
 from citadel_pbem.typed import read_setup
 from tests.helpers.bad_disks import unwritable
-from tests.helpers.mail_games import EVIL, GOOD, turns
+from tests.helpers.mail_games import EVIL, GOOD
 from tests.helpers.mail_servers import PASSWORD, PostOffice
 from tests.helpers.released_files import unpack_release
 
@@ -105,6 +105,25 @@ def test_a_profile_that_cannot_be_written_shows_its_notices_and_loses_none(cli, 
     assert len(cli("profile", "games").notices) == len(expected["notices"])
 
 
+def test_a_game_that_cannot_be_read_holds_up_no_other_and_keeps_a_guard(cli, expected):
+    ids = expected["ids"]
+    state = Path("profile/games", ids["roster"], "state.json")
+    state.rename("state.json")
+    state.mkdir()
+    cli("profile", "play", ids["orders"], "--auto", "--out", "t.json")
+    state.rmdir()
+    Path("state.json").rename(state)
+    assert cli("profile", "play", ids["roster"], "--auto", "--out", "t.json", status=2).code == "confirm-newest"
+
+
+def test_a_strangers_notice_that_a_game_took_over_is_not_shown_twice(cli, expected):
+    stored = json.loads(Path("profile/notices.json").read_bytes())
+    stored["strangers"].append(stored["strangers"][0] | {"game": expected["ids"]["waits-in-inbox"][:8]})
+    stored["strangers"][-1]["notice"] = {"text": "Turn 4 has come.", "until": 4}
+    Path("profile/notices.json").write_text(json.dumps(stored))
+    assert len(cli("profile", "games").notices) == len(expected["notices"])
+
+
 @pytest.mark.slow
 def test_the_two_emails_that_waited_are_read_again_and_no_other(cli, expected, tmp_path_factory, monkeypatch):
     validity = json.loads(Path("profile/mailbox.json").read_bytes())["mailbox"].split()[-1].encode()
@@ -115,7 +134,8 @@ def test_the_two_emails_that_waited_are_read_again_and_no_other(cli, expected, t
         post.deliver(EVIL, *(path.read_bytes() for path in sorted(Path("inbox").iterdir())))
         cli("profile", "account", *post.account_flags("evil"))
         cli("profile", "open", "waits-in-inbox-turn-3.json")
-        assert turns(cli("profile", "mail")) == [4] and post.count(rb"BODY\.PEEK\[\]") == 2
+        assert [it["turns"] for it in cli("profile", "mail").received if it["verdict"] == "valid"] == [4]
+        assert post.count(rb"BODY\.PEEK\[\]") == 2 and cli("profile", "mail").received == []
     finally:
         post.stop()
 

@@ -75,9 +75,49 @@ def test_a_turn_that_was_early_and_proves_to_be_of_another_version_says_so(cli, 
     assert "other-version" in kinds(cli("evil", "mail"))
 
 
-def test_a_strangers_large_email_is_not_fetched_again(cli, evil, post):
-    post.deliver(EVIL, mail(Letter(Table(1).auto(3).game).paste(short=True), bytes(2**20)))
-    assert [kinds(cli("evil", "mail")) for _ in range(2)] == [["strangers"]] * 2 and post.count(DOWNLOAD) == 1
+def test_large_emails_are_read_again_only_up_to_a_total_size(cli, evil, post, monkeypatch):
+    monkeypatch.setattr(inbox, "MAX_ARRIVAL", 2 * 2**20)
+    tables = [Table(seed).auto(3) for seed in (1, 2)]
+    post.deliver(EVIL, *(mail(Letter(table.game).paste(short=True), bytes(2**20)) for table in tables))
+    cli("evil", "mail")
+    post.commands.clear()
+    take_in(Profile.open("evil"), Table(2).auto(2).file())
+    assert turns(cli("evil", "mail")) == [3] and post.count(DOWNLOAD) == 1
+
+
+def test_a_dismissed_notice_stays_away_after_the_player_has_signed_in_spite_of_it(cli, evil, post):
+    post.deliver(EVIL, pasted(at_turn(4)), pasted(at_turn(8)))
+    assert kinds(cli("evil", "mail")) == ["earlier-turns-missing"]
+    cli("evil", "games", "--dismiss")
+    cli("evil", "play", "--newest", "--out", "5.json")
+    result = cli("evil", "mail")
+    assert result.received == result.notices == []
+
+
+def test_a_fork_is_answered_once_though_its_email_also_has_a_turn_that_must_wait(cli, evil, post):
+    take_in(Profile.open("evil"), at_turn(4).file())
+    cli("evil", "play", "--out", "5.json")
+    cli("evil", "mail")
+    for comment in ("one version", "and another"):
+        games = [at_turn(3).play(orders=WAIT, comment=comment).game, Table(2).auto(4).game]
+        post.deliver(EVIL, mail("\n".join(Letter(game).paste(short=True) for game in games)))
+    assert [len(cli("evil", "mail").sent) for _ in range(3)] == [1, 0, 0]
+
+
+def test_a_gap_that_the_same_round_fills_is_not_told_of(cli, evil, post):
+    post.deliver(EVIL, pasted(at_turn(6)))
+    arrive(post, at_turn(6))
+    result = cli("evil", "mail")
+    assert turns(result) == [6] and "missing" not in result.message
+
+
+def test_damage_to_the_notices_does_not_lift_the_guard_of_a_later_turn(cli, evil, post):
+    post.deliver(EVIL, pasted(at_turn(4)), pasted(at_turn(8)))
+    cli("evil", "mail")
+    Path("evil/notices.json").write_text("[{")
+    assert kinds(cli("evil", "games")) == ["set-aside"]
+    assert cli("evil", "play", "--out", "5.json", status=2).code == "confirm-newest"
+    assert cli("evil", "play", "--newest", "--out", "5.json").turns == 5
 
 
 def test_after_a_restore_a_short_turn_is_taken_once_the_turns_before_it_are_there(cli, post):

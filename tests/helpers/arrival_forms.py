@@ -120,6 +120,7 @@ FORMS = {
     "utf-16-le, no mark": FILE.decode().encode("utf-16-le"),
     "our email": SENT,
     "our unsent email": LETTER.email(unsent=True).as_bytes(),
+    "email with spaces at the ends of its lines": re.sub(rb"(?<=\S)\r\n", b" \r\n", SENT),
     "email with lf": SENT.replace(b"\r\n", b"\n"),
     "email with cr": SENT.replace(b"\r\n", b"\r"),
     "email with bom": b"\xef\xbb\xbf" + SENT,
