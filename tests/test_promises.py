@@ -10,25 +10,33 @@ import pytest
 from cryptography.hazmat.primitives.ciphers.aead import ChaCha20Poly1305
 from cryptography.hazmat.primitives.kdf.scrypt import Scrypt
 
-from citadel_pbem.chain.seat import Decision
 from citadel_pbem.errors import Refusal
-from citadel_pbem.games import signing
 from citadel_pbem.games.briefing import what_good_could_learn
-from citadel_pbem.games.game import draft_file, load, reloaded, set_address, set_auto_reply
 from citadel_pbem.games.practice import Practice, practice_games
-from citadel_pbem.games.receiving import take_in
-from citadel_pbem.games.sending import Way, hand_over, mark_sent
-from citadel_pbem.mail.envelope import Envelope
 from citadel_pbem.profile.backup import SET_SECRET_ASIDE, make_backup, restore, what_a_restore_sets_aside
 from citadel_pbem.profile.profile import Profile
 from tests.helpers.defective_files import IN
+from tests.helpers.doors import (
+    answered_by_itself,
+    copied,
+    draft_of,
+    evil_who_answers,
+    fetched,
+    forks,
+    game_folder,
+    listed,
+    new_citadel,
+    note_as_sent,
+    opened,
+    seat,
+    signed,
+    snapshot,
+    stored_json,
+)
 from tests.helpers.game_table import Table, cheated, seat_profile
 from tests.helpers.other_terms import SLOW_TERMS, terms_with
 from tests.helpers.paths import ROOT, TESTS
 from tests.helpers.plain_citadel import SETUP, played, ready
-from tests.helpers.released_files import forked_turns
-
-GAME = ready().game.id
 
 # Words of a promise, and the tests that hold it.
 PROTECTION = {
@@ -182,37 +190,36 @@ def test_each_promise_names_tests_that_exist(page, table):
     assert [name for names in table.values() for name in names if f"def test_{name}(" not in source] == []
 
 
-def seated(table, side="evil"):
-    return take_in(seat_profile(side, table, side), table.file())[0].stored
-
-
 def test_all_sealed_cards_have_one_length_and_no_two_are_alike():
     sealed = [marker.sealed for marker in ready().game.citadel.markers]
     assert {len(card) for card in sealed} == {160} and len(set(sealed)) == len(SETUP.cards)
 
 
-def test_the_opponents_text_reaches_no_path():
+def test_the_opponents_text_reaches_no_path(cli):
     table = Table().play(setup=SETUP, name="../../marked", comment="/marked", email="marked@example.org")
-    hand_over(seated(played(IN, table=table), "good"), Way.TEXT)
+    seat(cli, played(IN, table=table), "good")
+    copied("good")
     assert list(Path("documents").rglob("*.json")) and not list(Path().rglob("*marked*"))
 
 
 @pytest.mark.parametrize("opens_the_email", [True, False])
-def test_after_a_rollback_a_reply_with_a_comment_is_safe_only_once_its_email_is_opened(opens_the_email):
-    set_auto_reply(set_address(seated(ready()), "good@example.org"), True)
+def test_after_a_rollback_a_reply_with_a_comment_is_safe_only_once_its_email_is_opened(cli, opens_the_email):
+    evil_who_answers(cli, ready())
     shutil.copytree("evil", "yesterday")
-    sent = hand_over(signing.sign(seated(played(IN)), Decision(comment="Welcome")), Way.TEXT, True).to_copy.encode()
-    old = Profile.open("yesterday")
+    opened(cli, "evil", played(IN).file())
+    signed(cli, "evil", "play", "--comment", "Welcome")
+    sent = copied("evil", whole=True)
     if opens_the_email:
-        take_in(old, sent)
-    take_in(old, played(IN).file(), Envelope())
-    signing.answer_automatically(old, GAME)
-    assert forked_turns(take_in(old, sent)[0].stored) == (set() if opens_the_email else {3})
+        opened(cli, "yesterday", sent)
+    fetched("yesterday", played(IN).file())
+    answered_by_itself("yesterday")
+    opened(cli, "yesterday", sent, status=0 if opens_the_email else 5)
+    assert forks("yesterday") == (set() if opens_the_email else {3})
 
 
-def test_the_warning_about_a_layout_starts_at_60_in_100_markers():
+def test_the_warning_about_a_layout_starts_at_60_in_100_markers(cli):
+    new_citadel(cli, "evil", SETUP)
     profile = Profile.open("evil")
-    signing.start(profile, "evil", Decision(SLOW_TERMS, SETUP))
     kept = list(SETUP.cards)
     moved = [f"{level}{column}2" for level in "23" for column in "ABCDEFGH"]
     assert not set(moved) & set(kept)
@@ -229,40 +236,44 @@ def test_practice_lives_in_its_own_folder_and_can_be_lost():
     assert practice_games(profile) == [] and profile.secret() is None
 
 
-def test_the_state_the_draft_and_the_notes_fall_back_to_nothing():
-    stored = mark_sent(set_address(seated(played(IN, None)), "kim@example.org"))
-    stored.folder.keep_notes("Guard the east")
-    draft_file(stored).change(comment="Hm")
+def test_the_state_the_draft_and_the_notes_fall_back_to_nothing(cli):
+    seat(cli, played(IN, None))
+    cli("evil", "game", "--to", "kim@example.org")
+    note_as_sent("evil")
+    snapshot("evil").folder.keep_notes("Guard the east")
+    draft_of("evil").change(comment="Hm")
     for name in ("state.json", "draft.json", "notes.json"):
-        (stored.folder.path / name).write_bytes(b"\xff[")
-    stored = reloaded(stored)
-    assert (stored.address, stored.folder.notes(), draft_file(stored).draft.comment) == ("", "", "")
-    assert stored.in_outbox
+        (game_folder("evil") / name).write_bytes(b"\xff[")
+    assert cli("evil", "game").address == snapshot("evil").folder.notes() == draft_of("evil").draft.comment == ""
+    assert "Turn 3 is not known to be sent" in cli("evil", "board").message
 
 
-def test_a_forfeit_goes_with_its_evidence():
+def test_a_forfeit_goes_with_its_evidence(cli):
     table = played(IN, None)
-    stored = take_in(seat_profile("evil", table, "evil"), cheated(table))[0].stored
-    shutil.rmtree(stored.folder.evidence_path)
-    assert (stored.winner, reloaded(stored).winner) == ("evil", None)
+    seat_profile("evil", table, "evil")
+    opened(cli, "evil", cheated(table), status=1)
+    assert listed(cli, "evil").winner == "evil"
+    shutil.rmtree(game_folder("evil") / "evidence")
+    assert listed(cli, "evil").winner is None
 
 
 @pytest.mark.slow
-def test_there_is_room_for_40_if_the_sender_has_been_played():
-    profile = seated(played(IN)).profile
+def test_there_is_room_for_40_if_the_sender_has_been_played(cli):
+    seat(cli, played(IN))
     invitations = [Table(terms=terms_with(turn_limit=limit), first="good").play().file() for limit in range(10, 51)]
-    kept = [bool(take_in(profile, data, Envelope())[0].stored) for data in invitations]
-    assert kept == [True] * 40 + [False]
+    assert [fetched("evil", data).relation for data in invitations] == ["new"] * 40 + [None]
 
 
 @pytest.mark.slow
-def test_a_backup_opens_by_its_description_alone_and_holds_no_more():
-    profile = seated(played(IN)).profile
-    backup = json.loads(make_backup(profile, unicodedata.normalize("NFD", "crème ﬁne")))
+def test_a_backup_opens_by_its_description_alone_and_holds_no_more(cli, monkeypatch):
+    table = played(IN)
+    seat(cli, table)
+    monkeypatch.setenv("CITADEL_PBEM_PASSPHRASE", unicodedata.normalize("NFD", "crème ﬁne"))
+    backup = stored_json(cli("evil", "backup", "--out", "backup.json").file)
     assert (backup["format"], backup["version"], len(backup)) == ("citadel-pbem-backup", 1, 4)
     key = Scrypt(bytes.fromhex(backup["salt"]), 32, n=2**17, r=8, p=1).derive("crème fine".encode())
-    opened = ChaCha20Poly1305(key).decrypt(bytes(12), bytes.fromhex(backup["sealed"]), b"citadel-pbem/1 backup\n")
-    assert json.loads(opened) == {"secret": profile.secret().raw.hex(), "name": "The Warlock", "email": ""}
+    contents = ChaCha20Poly1305(key).decrypt(bytes(12), bytes.fromhex(backup["sealed"]), b"citadel-pbem/1 backup\n")
+    assert json.loads(contents) == {"secret": table.secrets["evil"].raw.hex(), "name": "The Warlock", "email": ""}
 
 
 @pytest.mark.slow
@@ -270,7 +281,7 @@ def test_a_secret_is_set_aside_only_if_confirmed_and_unused():
     backup = make_backup(Profile.open("old"), "three plain words")
     unused = Profile.open("new")
     secret = unused.secret_to_sign()
-    used = seated(played(IN)).profile
+    used = seat_profile("evil", played(IN), "evil")
     assert what_a_restore_sets_aside(unused) and not what_a_restore_sets_aside(used)
     for profile, confirmed in ((unused, []), (used, [SET_SECRET_ASIDE])):
         with pytest.raises(Refusal, match="already has another secret"):
@@ -280,11 +291,11 @@ def test_a_secret_is_set_aside_only_if_confirmed_and_unused():
     assert secret.raw.hex() in aside.read_text() and unused.secret().key == Profile.open("old").secret().key
 
 
-def test_the_window_forgets_another_profile(windows, choose_file):
-    seated(played(IN))
+def test_the_window_forgets_another_profile(cli, windows, choose_file):
+    seat(cli, played(IN))
     player = windows(None, "Kim")
     choose_file(Path("evil").resolve())
     player.menu("Open another profile…")
-    assert load(player.app.profile, GAME).side == "evil" and "Dawn Company" in player.text()
+    assert listed(cli, player.app.profile.home).side == "evil" and "Dawn Company" in player.text()
     player.close()
     assert "Dawn Company" not in windows(None).text()

@@ -5,7 +5,6 @@ from datetime import UTC, datetime
 import pytest
 
 from citadel_pbem.editors.setup import SetupDraft
-from citadel_pbem.games.game import load
 from citadel_pbem.games.listing import Summary
 from citadel_pbem.games.names import game_names, name_of, with_game_names
 from citadel_pbem.games.opponents import Opponent, past_opponents, wants_hints
@@ -14,6 +13,7 @@ from citadel_pbem.games.signing import invite
 from citadel_pbem.profile.profile import Profile
 from citadel_pbem.rules.terms import PRESETS
 from tests.helpers.defective_files import IN
+from tests.helpers.doors import snapshot
 from tests.helpers.game_table import Table, seat_profile
 from tests.helpers.plain_citadel import SETUP, played
 
@@ -46,7 +46,8 @@ def test_any_signed_time_gives_a_name(started):
 
 def old_game(email="evil@example.org"):
     table = played(IN, table=Table().play(setup=SETUP, email=email))
-    return load(seat_profile("good", table, "good"), table.game.id)
+    seat_profile("good", table, "good")
+    return snapshot("good")
 
 
 def test_a_message_names_the_games_that_are_held_and_keeps_the_subject():

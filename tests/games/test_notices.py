@@ -13,22 +13,14 @@ from msgspec.structs import replace
 from citadel_pbem.chain.writing import write_paste, write_short_turn
 from citadel_pbem.cli import main
 from citadel_pbem.errors import Refusal
-from citadel_pbem.games import signing
 from citadel_pbem.games.game import load
-from citadel_pbem.games.mail_session import MailSession
-from citadel_pbem.games.mailbox import mail_round
-from citadel_pbem.games.receiving import take_in
-from citadel_pbem.games.sending import mark_sent
 from citadel_pbem.mail import inbox
-from citadel_pbem.mail.account import stored_account
-from citadel_pbem.mail.envelope import Envelope
-from citadel_pbem.mail.letter import Letter
-from citadel_pbem.profile.profile import Profile
 from citadel_pbem.profile.records import File
 from tests.helpers import returned_emails
 from tests.helpers.arrival_forms import mail
 from tests.helpers.bad_disks import unwritable
 from tests.helpers.defective_files import IN, WAIT
+from tests.helpers.doors import account_of, fetched, mail_session, note_as_sent, opened, signed, subject_of
 from tests.helpers.game_table import Table, seat_profile
 from tests.helpers.mail_games import (
     EVIL,
@@ -68,7 +60,7 @@ def test_a_damaged_turn_stays_with_its_game_in_every_command_until_the_sound_one
         assert result.notices == [notice] and getattr(result, "problems", []) == []
         assert main([*command, "--home", "evil"]) == 0 and notice["message"] in capsys.readouterr().out
     assert cli("evil", "board", others[0].game.id).notices == []
-    take_in(Profile.open("evil"), TURN_4.file())
+    opened(cli, "evil", TURN_4.file())
     assert cli("evil", "games").notices == []
 
 
@@ -90,8 +82,8 @@ def test_a_copy_of_the_players_own_email_leaves_no_notice(cli, evil, post):
 
 def test_a_short_turn_that_its_side_has_not_signed_stops_no_reply(cli, evil, post):
     cli("evil", "game", "--auto-reply", "on")
-    signed = TURN_4.game.turns[-1]
-    forged = replace(signed, turn=replace(signed.turn, number=4000, previous="0" * 64))
+    newest = TURN_4.game.turns[-1]
+    forged = replace(newest, turn=replace(newest.turn, number=4000, previous="0" * 64))
     post.deliver(EVIL, mail(write_paste(write_short_turn(evil.game.id, forged), 4000)))
     arrive(post, TURN_4)
     result = cli("evil", "mail")
@@ -102,12 +94,12 @@ def test_an_earlier_turn_does_not_end_the_notice_about_a_later_one(cli, evil, po
     table = played(IN, None, WAIT, None, WAIT)
     post.deliver(EVIL, pasted(table)[:-300])
     cli("evil", "mail")
-    take_in(Profile.open("evil"), played(IN, None, WAIT, None).file())
+    opened(cli, "evil", played(IN, None, WAIT, None).file())
     assert kinds(cli("evil", "games")) == ["damaged-turn"]
 
 
 def test_a_game_has_one_notice_of_each_kind_and_they_can_be_dismissed(cli, evil, post):
-    chat = f"From: {GOOD}\nSubject: Re: {Letter(evil.game).subject}\n\nSoon!".encode()
+    chat = f"From: {GOOD}\nSubject: Re: {subject_of(evil.game)}\n\nSoon!".encode()
     post.deliver(EVIL, DAMAGED, chat, DAMAGED, chat)
     arrive(post, played(orders("H1")))
     assert sorted(kinds(cli("evil", "mail"))) == ["damaged-turn", "fork", "no-turn"]
@@ -124,10 +116,9 @@ def test_what_is_said_in_a_notice_is_not_said_twice(cli, evil, post):
 
 
 def test_strangers_share_one_counted_notice_which_pushes_out_nothing(cli, evil):
-    profile = Profile.open("evil")
-    take_in(profile, DAMAGED, Envelope(game=evil.game.id[:8]))
+    fetched("evil", DAMAGED, game=evil.game.id[:8])
     for count in range(1, 70):
-        take_in(profile, b'{"format": "citadel-pbem", "tur', Envelope(game=f"{count:08}"))
+        fetched("evil", b'{"format": "citadel-pbem", "tur', game=f"{count:08}")
         if count == 3:
             assert cli("evil", "games").notices[1]["message"].startswith("3 turns of games that you have not joined")
     listed = cli("evil", "games")
@@ -138,8 +129,8 @@ def test_strangers_share_one_counted_notice_which_pushes_out_nothing(cli, evil):
 def test_trouble_in_games_that_were_kept_but_not_joined_counts_among_the_strangers(cli):
     for seed in (1, 2):
         table = Table(seed).auto(2)
-        take_in(Profile.open("me"), table.file(), Envelope())
-        take_in(Profile.open("me"), table.auto(1).file()[:-99], Envelope())
+        fetched("me", table.file())
+        fetched("me", table.auto(1).file()[:-99])
     assert kinds(cli("me", "games")) == ["strangers"] and cli("me", "games", "--dismiss").notices == []
 
 
@@ -172,15 +163,16 @@ def test_a_mail_systems_word_about_our_email_or_the_opponent_is_mentioned_until_
     from_a_mail_system(post, form)
     result = cli("evil", "mail")
     assert kinds(result) == ["perhaps-bounced"] and result.sent == [] and "send it again" in result.message
-    mark_sent(load(Profile.open("evil"), evil.game.id))
+    note_as_sent("evil")
     Path("evil/mailbox.json").unlink()
     assert cli("evil", "mail").notices == []
 
 
 def test_a_mail_systems_word_about_the_last_turn_of_a_game_leaves_a_notice(cli, evil, post):
-    signing.resign(take_in(Profile.open("evil"), TURN_4.file())[0].stored)
+    opened(cli, "evil", TURN_4.file())
+    signed(cli, "evil", "play", "--resign")
     cli("evil", "mail")
-    post.deliver(EVIL, f"From: mailer-daemon@example.org\n\nSorry.\nSubject: {Letter(evil.game).subject}".encode())
+    post.deliver(EVIL, f"From: mailer-daemon@example.org\n\nSorry.\nSubject: {subject_of(evil.game)}".encode())
     assert kinds(cli("evil", "mail")) == ["perhaps-bounced"]
 
 
@@ -195,7 +187,7 @@ def test_a_game_that_has_waited_for_days_suggests_the_spam_folder(cli, evil, mon
     def sent_ago(days):
         time = (datetime.now(UTC) - timedelta(days=days)).strftime("%Y-%m-%dT%H:%M:%SZ")
         monkeypatch.setattr("citadel_pbem.profile.state.now", lambda: time)
-        mark_sent(load(Profile.open("evil"), evil.game.id))
+        note_as_sent("evil")
         return cli("evil", "mail")
 
     assert sent_ago(2).notices == [] and "spam folder" in sent_ago(4).message
@@ -235,8 +227,8 @@ def test_a_restore_leaves_a_notice_only_where_the_games_are_still_to_come(cli, m
 
 @pytest.fixture
 def session(evil):
-    session = MailSession(Profile.open("evil"))
-    session.use_password(stored_account(session.profile), PASSWORD)
+    session = mail_session("evil")
+    session.use_password(account_of("evil"), PASSWORD)
     return session
 
 
@@ -247,8 +239,8 @@ def test_a_refused_sign_in_is_not_tried_again_until_the_user_name_is_corrected(
     if has_key_store:
         store = MemoryKeyStore()
         monkeypatch.setattr(keyring, "get_keyring", lambda: store)
-    session = MailSession(Profile.open("evil"))
-    right = stored_account(session.profile)
+    session = mail_session("evil")
+    right = account_of("evil")
     session.save_account(replace(right, user="wrong"), PASSWORD)
     arrive(post, TURN_4)
     for _ in range(3):
@@ -260,7 +252,7 @@ def test_a_refused_sign_in_is_not_tried_again_until_the_user_name_is_corrected(
 
 
 def test_a_typed_password_that_was_refused_is_asked_for_again_and_never_goes_to_another_server(session):
-    account = stored_account(session.profile)
+    account = account_of("evil")
     assert session.password_for(account) == PASSWORD
     assert session.password_for(replace(account, imap=replace(account.imap, host="other.invalid"))) is None
     session.use_password(account, "wrong")
@@ -269,19 +261,20 @@ def test_a_typed_password_that_was_refused_is_asked_for_again_and_never_goes_to_
 
 
 def test_a_password_that_is_refused_in_sending_says_that_it_has_stopped_the_watching(cli, evil, session, post):
-    stored = mark_sent(load(session.profile, evil.game.id))
+    note_as_sent("evil")
+    stored, account = load(session.profile, evil.game.id), account_of("evil")
     post.password = "another"
     with pytest.raises(Refusal):
-        session.send(stored, stored_account(session.profile), PASSWORD)
+        session.send(stored, account, PASSWORD)
     assert kinds(cli("evil", "games")) == ["mail-account"]
     post.password = PASSWORD
-    session.send(stored, stored_account(session.profile), PASSWORD)
+    session.send(stored, account, PASSWORD)
     arrive(post, TURN_4)
     assert cli("evil", "games").notices == [] and session.check_unattended(quiet).received
 
 
 def test_watching_with_no_password_says_so(evil):
-    session = MailSession(Profile.open("evil"))
+    session = mail_session("evil")
     session.check_unattended(quiet)
     assert "no password" in session.notice.text
 
@@ -303,14 +296,13 @@ def test_a_profile_that_cannot_be_locked_gets_a_notice_in_memory_until_it_is_men
 
 
 def test_a_round_waits_for_one_of_our_own_and_blames_only_another_program(cli, session, post):
-    account = stored_account(session.profile)
+    account = account_of("evil")
     arrive(post, TURN_4)
     rounds = []
     second = threading.Thread(target=lambda: rounds.append(session.check(account, PASSWORD, quiet)))
     with session.profile.locked(File.MAIL_LOCK):
         second.start()
-        with pytest.raises(Refusal, match="Another copy"):
-            mail_round(Profile.open("evil"), account, PASSWORD, quiet)
+        assert "Another copy" in cli("evil", "mail", status=2).message
         second.join(0.3)
         assert second.is_alive() and post.count(SIGN_IN) == 0
     second.join()

@@ -4,11 +4,10 @@ from pathlib import Path
 
 import pytest
 
-from citadel_pbem.mail.letter import Letter
-from citadel_pbem.profile.profile import Profile
 from tests.helpers import returned_emails
 from tests.helpers.arrival_forms import mail
 from tests.helpers.defective_files import WAIT
+from tests.helpers.doors import email_of, file_name_of, game_folder, paste_of, subject_of
 from tests.helpers.mail_games import EVIL, GOOD, arrive, codes, parsed, signed_turn_3, status
 
 evil = pytest.fixture(signed_turn_3, name="evil")
@@ -62,7 +61,7 @@ def test_a_bounce_that_the_first_release_saw_is_not_seen_again(cli, evil, post):
     cli("evil", "mail")
     bounce(post)
     state = b'{"address":"good@example.org","sent":0,"handed_over":3,"send_error":"Your email came back."}'
-    (Profile.open("evil").folder(evil.game.id).path / "state.json").write_bytes(state)
+    (game_folder("evil") / "state.json").write_bytes(state)
     cli("evil", "game", "--to", "kim@example.org")
     assert cli("evil", "mail").sent == [evil.game.id]
     assert parsed(post.delivered[0])["Message-ID"] != parsed(post.delivered[1])["Message-ID"]
@@ -77,9 +76,7 @@ def test_a_bounce_counts_for_nothing_once_the_opponent_has_replied(cli, evil, po
 
 def test_a_turn_that_comes_back_from_webmail_counts_once(cli, evil, post):
     cli("evil", "mail")
-    from_webmail = b"Message-ID: <1@example.org>\n" + mail(
-        "Your move", evil.file(), filename=Letter(evil.game).file_name()
-    )
+    from_webmail = b"Message-ID: <1@example.org>\n" + mail("Your move", evil.file(), filename=file_name_of(evil.game))
     post.deliver(EVIL, returned_emails.bounces(from_webmail)["report"])
     assert codes(cli("evil", "mail", status=2)) == ["bounced"]
     cli("evil", "game", "--to", "kim@example.org")
@@ -90,7 +87,7 @@ def test_a_turn_that_comes_back_from_webmail_counts_once(cli, evil, post):
 
 def test_a_bounce_that_names_only_the_game_is_mentioned(cli, evil, post):
     cli("evil", "mail")
-    chat = f"Message-ID: <1@example.org>\nSubject: {Letter(evil.game).subject}\n\nHello".encode()
+    chat = f"Message-ID: <1@example.org>\nSubject: {subject_of(evil.game)}\n\nHello".encode()
     post.deliver(EVIL, returned_emails.bounces(chat)["report with headers only"])
     assert "came back" in cli("evil", "mail").message and status(cli, evil) == "waiting"
 
@@ -108,11 +105,11 @@ def test_other_answers_are_neither_bounces_nor_damaged_turns(cli, evil, post):
 
 
 def test_a_new_turn_that_was_cut_off_is_still_reported(cli, evil, post):
-    letter = Letter(evil.play(orders=WAIT).game)
-    post.deliver(EVIL, f"From: {GOOD}\nSubject: Re: {letter.subject}\n\n{letter.paste()[:300]}".encode())
+    game = evil.play(orders=WAIT).game
+    post.deliver(EVIL, f"From: {GOOD}\nSubject: Re: {subject_of(game)}\n\n{paste_of(game)[:300]}".encode())
     assert [it["code"] for it in cli("evil", "mail").received] == ["cut-off"]
 
 
 def test_a_turn_in_an_email_marked_automatic_is_taken(cli, evil, post):
-    post.deliver(EVIL, b"Auto-Submitted: auto-generated\r\n" + Letter(evil.play(orders=WAIT).game).email().as_bytes())
+    post.deliver(EVIL, b"Auto-Submitted: auto-generated\r\n" + email_of(evil.play(orders=WAIT).game).as_bytes())
     assert [it["turns"] for it in cli("evil", "mail").received] == [4]

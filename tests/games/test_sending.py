@@ -7,17 +7,13 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 
 from citadel_pbem import verify
-from citadel_pbem.arrival.judge import judge
+from citadel_pbem.cli import main
 from citadel_pbem.errors import Refusal
-from citadel_pbem.games.game import load, reloaded
-from citadel_pbem.games.listing import summaries
-from citadel_pbem.games.receiving import take_in
 from citadel_pbem.games.sending import Way, checked_link, hand_over, save_as, usual_way
-from citadel_pbem.mail.letter import Letter
 from citadel_pbem.profile.profile import Profile
-from citadel_pbem.profile.state import Delivery
 from citadel_pbem.rules.terms import PRESETS
 from tests.helpers.defective_files import IN, WAIT
+from tests.helpers.doors import copied, file_name_of, judged, listed, opened, seat, signed, snapshot
 from tests.helpers.game_table import Table, seat_profile
 from tests.helpers.other_terms import RACE_TERMS, SLOW_TERMS
 from tests.helpers.plain_citadel import orders, played, ready
@@ -27,16 +23,17 @@ from tests.helpers.window_driver import newest_saved
 @pytest.fixture
 def bodies(monkeypatch):
     """Of the compose pages that are opened."""
-    opened = []
+    found = []
     monkeypatch.setattr("citadel_pbem.desktop.show_file", lambda _: True)
     monkeypatch.setattr(
-        "citadel_pbem.desktop.open_link", lambda link: opened.append(parse_qs(urlsplit(link).query)["body"][0]) or True
+        "citadel_pbem.desktop.open_link", lambda link: found.append(parse_qs(urlsplit(link).query)["body"][0]) or True
     )
-    return opened
+    return found
 
 
 def evil_has_signed(table):
-    return load(seat_profile("evil", table, "evil"), table.game.id)
+    seat_profile("evil", table, "evil")
+    return snapshot("evil", table.game.id)
 
 
 def test_a_turn_goes_short_by_link_whole_on_request_and_attached_if_it_does_not_fit(bodies):
@@ -61,7 +58,7 @@ def test_each_game_keeps_one_whole_file_and_no_other_file_is_touched(bodies, mon
     table, other = played(IN, None), ready(turn_limit=7)
     hand_over(evil_has_signed(other), Way.TEXT)
     hand_over(evil_has_signed(table), Way.TEXT)
-    save_as(evil_has_signed(table), Path("documents/Citadel", Letter(table.game).file_name()))  # as it is offered
+    save_as(evil_has_signed(table), Path("documents/Citadel", file_name_of(table.game)))  # as it is offered
     hand_over(evil_has_signed(table), Way.TEXT)
     theirs = saved_names()
     for way in (Way.GMAIL, Way.MAIL_PROGRAM, Way.TEXT):
@@ -73,15 +70,15 @@ def test_each_game_keeps_one_whole_file_and_no_other_file_is_touched(bodies, mon
 
 @pytest.mark.parametrize("way", [way for way in Way if way is not Way.ACCOUNT])
 @pytest.mark.parametrize("table", [ready(), played(IN, None, turn_limit=9)], ids=["too long for a link", "short"])
-def test_a_turn_goes_whichever_way_although_documents_cannot_be_written(monkeypatch, way, table):
+def test_a_turn_goes_whichever_way_although_documents_cannot_be_written(cli, monkeypatch, way, table):
     links = []
     monkeypatch.setattr("citadel_pbem.desktop.open_link", lambda link: links.append(link) or True)
     stored = evil_has_signed(table)
     Path("documents").write_text("A file in the folder's place")
     done = hand_over(stored, way)
     text = done.to_copy or parse_qs(urlsplit(links[0]).query)["body"][0]
-    assert judge(text.encode(), lambda _: table.game.turns[:-1]).data == table.file()
-    assert "No copy of the game was saved" in done.note and reloaded(stored).delivery is Delivery.HANDED_OVER
+    assert judged(text, table.game.turns[:-1]).data == table.file()
+    assert "No copy of the game was saved" in done.note and listed(cli, "evil").status == "handed-over"
     assert len(links) == (way in (Way.GMAIL, Way.OUTLOOK))
 
 
@@ -106,7 +103,8 @@ def test_the_link_to_the_program_is_a_web_link(typed, link):
 @pytest.mark.parametrize("terms", [SLOW_TERMS, RACE_TERMS, PRESETS["Classic"].terms])
 def test_a_turn_goes_short_on_any_terms(terms):
     table = Table(1, terms).auto(3)
-    text = hand_over(evil_has_signed(table), Way.TEXT).to_copy
+    seat_profile("evil", table, "evil")
+    text = copied("evil")
     assert len(text) < 2000 and verify(text.encode())["code"] == "earlier-turns-missing"
 
 
@@ -118,22 +116,26 @@ def test_a_way_of_sending_that_has_gone_reads_as_copying(stored_way):
 
 
 def test_a_new_game_is_classic_unless_it_is_hunt(cli):
-    game = cli("good", "new", "--side", "good", "--name", "G", "--out", "t.json").game
-    assert load(Profile.open("good"), game).game.terms == PRESETS["Classic"].terms
+    assert signed(cli, "good", "new", "--side", "good", "--name", "G").terms == PRESETS["Classic"].terms
     refusal = cli("good", "new", "--side", "good", "--preset", "standard", "--out", "t.json", status=2)
     assert "classic" in refusal.message and "hunt" in refusal.message
 
 
-def test_the_reply_proves_the_sending_and_a_week_brings_a_reminder(monkeypatch):
+def test_the_reply_proves_the_sending_and_a_week_brings_a_reminder(cli, capsys, monkeypatch):
+    def reminds():
+        assert main(["games", "--home", "evil"]) == 0
+        return "reminder" in capsys.readouterr().out
+
     table = played(IN, None)
-    stored = evil_has_signed(table)
-    hand_over(stored, Way.TEXT)
-    assert reloaded(stored).delivery is Delivery.HANDED_OVER and not summaries(stored.profile)[0].wants_reminder
+    seat_profile("evil", table, "evil")
+    copied("evil")
+    assert listed(cli, "evil").status == "handed-over" and not reminds()
     with monkeypatch.context() as patch:
         patch.setattr("citadel_pbem.profile.state.now", lambda: "2001-01-01T00:00:00Z")
-        hand_over(stored, Way.TEXT)
-    assert "reminder" in summaries(stored.profile)[0].words()
-    assert take_in(stored.profile, table.play(orders=WAIT).file())[0].stored.delivery is Delivery.SENT
+        copied("evil")
+    assert reminds()
+    opened(cli, "evil", table.play(orders=WAIT).file())
+    assert listed(cli, "evil").status == "your-move"
 
 
 @pytest.mark.slow
@@ -151,25 +153,12 @@ def test_a_whole_game_by_commands_and_short_turns(cli, seeded, preset):
 
 def test_waking_by_typed_orders(cli):
     table = played(orders("H1", H1="1B1"), wakes=1)
-    take_in(seat_profile("evil", table, "evil"), table.file())
+    seat(cli, table)
     for wake, status in (("1C3", 1), ("1c1", 0)):
         Path("o.json").write_text(json.dumps({"wake": [wake], "actions": [{"attack": "H1", "by": ["M1"]}]}))
         cli("evil", "play", "--orders", "o.json", "--out", "t.json", status=status)
     for shown in (cli(None, "show", "t.json"), cli("evil", "board")):
         assert shown.minions[0]["square"] == "1C1" and "1C1" not in shown.unopened
-    cli(
-        "good",
-        "new",
-        "--side",
-        "good",
-        "--name",
-        "G",
-        "--preset",
-        "hunt",
-        "--terms",
-        "wakes=0",
-        "longest_trip=0",
-        "--out",
-        "t.json",
-    )
+    terms = ["--preset", "hunt", "--terms", "wakes=0", "longest_trip=0"]
+    cli("good", "new", "--side", "good", "--name", "G", *terms, "--out", "t.json")
     assert json.loads(Path("t.json").read_bytes())["version"] == 1
