@@ -6,10 +6,9 @@ import keyring
 import pytest
 
 from citadel_pbem import verify
-from citadel_pbem.mail.letter import Letter
-from citadel_pbem.profile.profile import Profile
 from tests.helpers.arrival_forms import mail
 from tests.helpers.defective_files import FIND_GREAT, HOME, IN, TAKE, WAIT
+from tests.helpers.doors import game_folder, subject_of
 from tests.helpers.game_table import cheated, seat_profile
 from tests.helpers.mail_games import EVIL, GOOD, arrive, parsed, signed_turn_3
 from tests.helpers.mail_servers import HOST, PASSWORD, MemoryKeyStore
@@ -111,7 +110,7 @@ def test_what_is_answered_by_itself(cli, post, case):
     cli("evil", "account", *post.account_flags("evil"))
     cli("evil", "game", "--to", GOOD, "--auto-reply", "on")
     if case == "restored":
-        (Profile.open("evil").folder(table.game.id).path / "signed.json").unlink()
+        (game_folder("evil") / "signed.json").unlink()
     if case == "illegal":
         cli("evil", "mail")
         post.delivered.clear()
@@ -138,5 +137,5 @@ def test_the_password_goes_only_to_a_recommended_key_store(cli, post, monkeypatc
 
 
 def test_a_forgotten_attachment_is_reported(cli, evil, post):
-    post.deliver(EVIL, f"From: {GOOD}\nSubject: Re: {Letter(evil.game).subject}\n\nYour move!".encode())
+    post.deliver(EVIL, f"From: {GOOD}\nSubject: Re: {subject_of(evil.game)}\n\nYour move!".encode())
     assert "no turn in it" in cli("evil", "mail").message

@@ -8,10 +8,10 @@ from pathlib import Path
 import pytest
 
 from citadel_pbem.mail import inbox, servers
-from citadel_pbem.mail.letter import Letter
 from tests.helpers.arrival_forms import mail
 from tests.helpers.bad_disks import unwritable
 from tests.helpers.defective_files import WAIT
+from tests.helpers.doors import email_of, file_name_of, paste_of, subject_of
 from tests.helpers.mail_games import EVIL, GOOD, arrive, codes, invitations, signed_turn_3, status, turns
 from tests.helpers.mail_servers import ACCENTS, DOWNLOAD, HANG_UP, HOST, PASSWORD, STALL, free_port
 
@@ -62,13 +62,13 @@ def test_a_mere_mention_is_not_downloaded_from_a_server_that_searches_whole_word
 
 @pytest.mark.parametrize("form", ["paste", "short turn", "named file", "renamed file", "forward"])
 def test_a_turn_is_found_under_another_subject(cli, evil, post, form):
-    letter = Letter(evil.play(orders=WAIT).game)
+    game = evil.play(orders=WAIT).game
     forms = {
-        "paste": lambda: mail(letter.paste()),
-        "short turn": lambda: mail(letter.paste(short=True)),
-        "named file": lambda: mail("Here", evil.file(), filename=letter.file_name()),
+        "paste": lambda: mail(paste_of(game)),
+        "short turn": lambda: mail(paste_of(game, short=True)),
+        "named file": lambda: mail("Here", evil.file(), filename=file_name_of(game)),
         "renamed file": lambda: mail("For citadel-night", evil.file(), filename="move.json"),
-        "forward": lambda: mail("Here", letter.email()),
+        "forward": lambda: mail("Here", email_of(game)),
     }
     post.deliver(EVIL, forms[form]())
     assert turns(cli("evil", "mail")) == [4]
@@ -155,7 +155,7 @@ def test_an_email_over_the_limit_is_named_once(cli, evil, post, monkeypatch):
     monkeypatch.setattr(inbox, "MAX_ARRIVAL", 1000)
     arrive(post, evil)
     result = cli("evil", "mail", status=2)
-    assert codes(result) == ["too-large"] and Letter(evil.game).subject in result.message
+    assert codes(result) == ["too-large"] and subject_of(evil.game) in result.message
     assert cli("evil", "mail").problems == [] and post.count(DOWNLOAD) == 0
 
 

@@ -1,5 +1,6 @@
 """What real mail providers, key stores and clocks do, and addresses that change."""
 
+import email.policy
 import re
 from pathlib import Path
 from urllib.parse import parse_qs, unquote_plus, urlsplit
@@ -9,22 +10,25 @@ import keyring.errors
 import pytest
 
 from citadel_pbem import verify
-from citadel_pbem.chain.seat import Decision
-from citadel_pbem.games import signing
-from citadel_pbem.games.game import load
 from citadel_pbem.games.listing import summaries
-from citadel_pbem.games.mail_session import MailSession
-from citadel_pbem.games.receiving import take_in
-from citadel_pbem.games.sending import letter_for, send_turn
-from citadel_pbem.mail.account import stored_account
 from citadel_pbem.mail.letter import Letter
 from citadel_pbem.mail.providers import PROVIDERS
-from citadel_pbem.profile.profile import Profile
 from tests.helpers.defective_files import IN, WAIT
+from tests.helpers.doors import (
+    account_of,
+    change_settings,
+    copied,
+    email_of,
+    mail_session,
+    new_citadel,
+    opened,
+    send_as_seen,
+    signed,
+    snapshot,
+)
 from tests.helpers.game_table import seat_profile
 from tests.helpers.mail_games import EVIL, GOOD, arrive, kinds, pasted, signed_turn_3, turns
 from tests.helpers.mail_servers import PASSWORD, MemoryKeyStore
-from tests.helpers.other_terms import SLOW_TERMS
 from tests.helpers.plain_citadel import SETUP, played, ready
 
 evil = pytest.fixture(signed_turn_3, name="evil")
@@ -53,8 +57,7 @@ def test_one_copy_is_put_in_sent(cli, evil, post, way, folder):
     if way == "a round":
         cli("evil", "mail")
     else:
-        stored = load(Profile.open("evil"), GAME)
-        send_turn(stored, stored_account(stored.profile), PASSWORD)
+        send_as_seen(snapshot("evil"), PASSWORD)
     cli("evil", "mail")
     (copy,) = post.emails_in(EVIL, folder or "Sent")
     assert verify(copy)["turns"] == 3 and post.emails_in(EVIL, "INBOX") == []
@@ -63,7 +66,7 @@ def test_one_copy_is_put_in_sent(cli, evil, post, way, folder):
 def test_no_second_copy_is_put_in_sent_where_the_provider_files_its_own(cli, evil, post):
     with post.inbox(EVIL) as imap:
         imap.create("Sent")
-        imap.append("Sent", None, None, Letter(evil.game).email().as_bytes())
+        imap.append("Sent", None, None, email_of(evil.game).as_bytes())
     assert cli("evil", "mail").sent == [GAME] and len(post.emails_in(EVIL, "Sent")) == 1
 
 
@@ -118,14 +121,14 @@ class LockedKeyStore(MemoryKeyStore):
 def test_a_locked_key_store_is_asked_once_and_named(cli, evil, monkeypatch):
     store = LockedKeyStore()
     monkeypatch.setattr(keyring, "get_keyring", lambda: store)
-    session = MailSession(Profile.open("evil"))
+    session = mail_session("evil")
     for _ in range(3):
         session.check_unattended(print)
     assert store.prompts == 1 and "key store, which is locked" in session.notice.text
     monkeypatch.delenv("CITADEL_PBEM_MAIL_PASSWORD")
     assert cli("evil", "mail", status=2).code == "key-store-locked"
     store.is_locked = False
-    assert session.password_for(stored_account(session.profile)) == PASSWORD  # The player checks mail.
+    assert session.password_for(account_of("evil")) == PASSWORD  # The player checks mail.
     assert session.check_unattended(print).sent == [GAME] and session.notice is None
 
 
@@ -139,22 +142,22 @@ def test_an_address_that_comes_too_late_to_be_signed_is_refused(cli):
     assert cli("evil", "play", "--auto", "--email", EVIL.title(), "--out", "t.json").turns == 3
 
 
-def test_the_emails_of_a_game_under_way_tell_of_an_address_that_has_changed_in_the_settings():
-    profile = Profile.open("evil")
-    profile.adopt(played().secrets["evil"])
-    profile.change_settings(email=EVIL)
+def test_the_emails_of_a_game_under_way_tell_of_an_address_that_has_changed_in_the_settings(cli):
+    change_settings("evil", email=EVIL)
     table = played()
-    table.game = signing.start(profile, "evil", Decision(SLOW_TERMS, SETUP)).game
-    stored = signing.sign(take_in(profile, played(IN, table=table).file())[0].stored, Decision())
-    assert "My address" not in letter_for(stored).chat_text().text
-    profile.change_settings(email="new@example.org")
-    letter = letter_for(stored)
-    for text in (letter.chat_text().text, letter.email().get_body(("html",)).get_content()):
+    table.game = new_citadel(cli, "evil", SETUP)
+    opened(cli, "evil", played(IN, table=table).file())
+    signed(cli, "evil", "play")
+    assert "My address" not in copied("evil")
+    change_settings("evil", email="new@example.org")
+    cli("evil", "export", "--out", "t.eml")
+    message = email.message_from_bytes(Path("t.eml").read_bytes(), policy=email.policy.default)
+    for text in (copied("evil"), message.get_body(("html",)).get_content()):
         assert "My address is now new@example.org" in text
-    assert "new@example.org" in letter.email()["From"]
-    invitation = signing.start(profile, "good", Decision(SLOW_TERMS))
-    profile.change_settings(email="newer@example.org")
-    assert "My address is now newer@example.org" in letter_for(invitation).chat_text().text
+    assert "new@example.org" in message["From"]
+    invitation = signed(cli, "evil", "new", "--side", "good")
+    change_settings("evil", email="newer@example.org")
+    assert "My address is now newer@example.org" in copied("evil", invitation.id)
 
 
 def test_a_turn_from_another_address_offers_that_address_and_does_not_use_it(cli, evil, post):
@@ -172,8 +175,7 @@ def test_an_address_that_was_declined_is_not_offered_again_and_nor_is_the_one_on
         arrive(post, evil.play(orders=WAIT), sender)
         assert kinds(cli("evil", "mail")) == (["new-address"] if offered else [])
         cli("evil", "games", "--dismiss")
-        cli("evil", "play", "--out", "t.json")
-        evil.game = load(Profile.open("evil"), GAME).game.copy()
+        evil.game = signed(cli, "evil", "play")
 
 
 def test_an_old_turn_from_another_address_offers_nothing(cli, evil, post):

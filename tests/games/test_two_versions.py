@@ -7,11 +7,9 @@ import pytest
 
 from citadel_pbem import verify
 from citadel_pbem.chain.verdict import check
-from citadel_pbem.games.game import load
-from citadel_pbem.games.sending import Way, hand_over
-from citadel_pbem.profile.profile import Profile
 from citadel_pbem.typed import write_setup
 from tests.helpers.defective_files import IN
+from tests.helpers.doors import copied, kept_game
 from tests.helpers.game_table import seat_profile
 from tests.helpers.mail_games import EVIL, GOOD, kinds
 from tests.helpers.plain_citadel import SETUP, orders, played, ready
@@ -45,16 +43,12 @@ def two_answers(cli, play):
     cli("evil", "open", "a.txt")
 
 
-def stored(home):
-    return load(Profile.open(home), GAME)
-
-
 def status(cli, home):
     return cli(home, "games").games[0]["status"]
 
 
 def comments(home):
-    return [signed.turn.comment for signed in stored(home).game.turns[3:]]
+    return [signed.turn.comment for signed in kept_game(home).turns[3:]]
 
 
 def evidence(home):
@@ -89,17 +83,17 @@ def test_a_turn_that_has_gone_needs_sending_again_once(cli, play, turns_since):
         cli("laptop", "open", "5.txt")
         cli("evil", "open", play("laptop", f"good {number}.txt"))
         play("evil", "5.txt")
-    hand_over(stored("evil"), Way.TEXT)
+    copied("evil")
     assert "needs sending again" in cli("evil", "open", "b.txt", status=5).message
     assert status(cli, "evil") == "unsent" and "needs sending again" in cli("evil", "board").message
-    Path("again.txt").write_text(hand_over(stored("evil"), Way.TEXT).to_copy, encoding="utf-8")
+    Path("again.txt").write_text(copied("evil"), encoding="utf-8")
     cli("evil", "open", "b.txt", status=5)
     assert status(cli, "evil") == "handed-over"
     assert cli("desktop", "open", "again.txt").relation == "new" and comments("desktop") == comments("evil")
 
 
 def test_a_short_turn_that_follows_the_other_version_has_this_one_sent_again(cli, play):
-    hand_over(stored("desktop"), Way.TEXT)  # and lost on the way
+    copied("desktop")  # and lost on the way
     assert cli("desktop", "open", play("evil", "5.txt"), status=3).code == "other-version"
     assert status(cli, "desktop") == "unsent"
     cli("desktop", "export", "--short", "--out", "t.txt")
@@ -115,10 +109,10 @@ def test_the_mail_account_puts_it_right_by_itself(cli, post, play):
         cli(home, "account", *post.account_flags(side))
         cli(home, "game", "--to", to)
     play("evil", "5.txt")
-    hand_over(stored("evil"), Way.TEXT)
+    copied("evil")
     assert cli("desktop", "mail").sent == [GAME] and cli("evil", "mail").sent == [GAME]
-    fetched = cli("desktop", "mail")
-    assert comments("desktop") == ["a.txt", "5.txt"] and kinds(fetched) == ["fork"] and "has taken" in fetched.message
+    result = cli("desktop", "mail")
+    assert comments("desktop") == ["a.txt", "5.txt"] and kinds(result) == ["fork"] and "has taken" in result.message
     assert cli("evil", "mail").sent == cli("desktop", "mail").sent == []
 
 
@@ -165,7 +159,7 @@ def test_a_copy_is_caught_up_with_a_game_that_has_ended_meanwhile(cli, play):
 
 def illegal_turn_5():
     table = played(IN, None)
-    table.game = stored("evil").game.copy()
+    table.game = kept_game("evil")
     Path("illegal.json").write_bytes(table.forged({}, orders=orders("H4")))
 
 
@@ -192,7 +186,7 @@ def test_a_copy_that_played_on_gives_way_to_its_own_resignation(cli, play):
     cli("laptop", "open", play("evil before", "5.txt"), status=5)
     cli("laptop", "export", "--short", "--out", "t.txt")
     cli("evil before", "open", "t.txt")
-    assert stored("evil before").game.hashes == stored("laptop").game.hashes
+    assert kept_game("evil before").hashes == kept_game("laptop").hashes
 
 
 def test_a_copy_that_missed_its_catching_up_gets_another(cli, play):
@@ -231,7 +225,7 @@ def test_another_version_does_not_mend_a_damaged_copy_past_its_forfeit(cli):
 def test_a_layout_is_remembered_although_its_turn_gave_way_to_another(cli):
     Path("s.json").write_bytes(write_setup(SETUP))
     cli("kim", "new", "--side", "good", "--name", "Kim", "--out", "1.json")
-    Profile.open("one").secret_to_sign()
+    seat_profile("one", ready(), "good")  # for its secret, since it has signed nothing
     cli("one", "open", "1.json")
     shutil.copytree("one", "two")
     cli("one", "play", "--setup", "s.json", "--out", "lost.json")
