@@ -14,7 +14,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from citadel_pbem import verify
-from citadel_pbem.arrival.judge import read_arrival
 from citadel_pbem.chain.turns import MAX_ARRIVAL, MAX_BYTES
 from citadel_pbem.chain.writing import write_paste
 from citadel_pbem.errors import Refusal
@@ -35,7 +34,8 @@ from tests.helpers.arrival_forms import (
     zipped,
 )
 from tests.helpers.defective_files import NEWER
-from tests.helpers.game_table import Table, cheated
+from tests.helpers.doors import judged, opened
+from tests.helpers.game_table import Table, cheated, seat_profile
 from tests.helpers.outlook_files import msg, winmail
 from tests.helpers.plain_citadel import SETUP, ready
 
@@ -117,7 +117,7 @@ def test_a_chat_may_split_a_paste_anywhere():
     for header in CHATS.values():
         for at in range(paste.index("\n"), paste.index("-----END") + 1):
             text = f"{header}{paste[:at]}\n{header}{paste[at:]}"
-            assert read_arrival(text.encode()).verdicts[0].data == file, text
+            assert judged(text).data == file, text
 
 
 def test_a_chat_that_lost_a_part_says_so():
@@ -141,7 +141,7 @@ def test_links_that_a_mailer_added_are_taken_out(added):
     for after, link in added.items():
         text = text.replace(after, after + link)
     for data in (text, mail(text.decode()), mail(quoted(text.decode()))):
-        assert json.loads(read_arrival(data).verdicts[0].data) == json.loads(INVITATION)
+        assert json.loads(judged(data).data) == json.loads(INVITATION)
 
 
 def test_json_that_a_mailer_rewrote_gets_advice_that_helps():
@@ -152,8 +152,11 @@ def test_json_that_a_mailer_rewrote_gets_advice_that_helps():
     assert "sent again" in verify(mail("Hi", INVITATION.replace(b":)", b":(")))["message"]
 
 
-def test_a_msg_gives_its_message_id():
-    assert read_arrival(msg(PASTE, message_id="<1@example.org>")).message_id == "<1@example.org>"
+def test_a_msg_gives_its_message_id(cli):
+    seat_profile("good", TABLE, "good")
+    opened(cli, "good", msg(PASTE, message_id="<1@example.org>"))
+    cli("good", "play", "--auto", "--out", "reply.eml")
+    assert b"In-Reply-To: <1@example.org>\r\n" in Path("reply.eml").read_bytes()
 
 
 def test_other_verdicts_come_through_an_email():

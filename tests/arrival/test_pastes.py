@@ -13,12 +13,10 @@ from random import Random
 import pytest
 
 from citadel_pbem import verify
-from citadel_pbem.arrival.judge import judge
 from citadel_pbem.chain.writing import write_paste, write_short_turn, write_turns
-from citadel_pbem.games.receiving import take_in
 from citadel_pbem.mail.letter import Letter
-from citadel_pbem.profile.profile import Profile
 from tests.helpers.arrival_forms import CHATS, as_html, in_chat, mail, quoted, zipped
+from tests.helpers.doors import chat_of, judged, opened, paste_of
 from tests.helpers.game_table import Table
 
 
@@ -28,11 +26,11 @@ def game_at(turns, seed=0):
 
 
 def message(number, seed=0, short=True):
-    return Letter(game_at(number, seed)).chat_text(short).text
+    return chat_of(game_at(number, seed), short)
 
 
 def block(number, seed=0, short=True):
-    return Letter(game_at(number, seed)).paste(short)
+    return paste_of(game_at(number, seed), short)
 
 
 def collapsed(number, seed=0):
@@ -41,8 +39,7 @@ def collapsed(number, seed=0):
 
 def outcome(text, *held):
     """For a reader who has these games, or else turns 1 to 5: the turn that opens, or the fault and its turn."""
-    copies = {game.id: game.turns for game in held or [game_at(5)]}
-    verdict = judge(text.encode() if isinstance(text, str) else text, lambda game_id: copies.get(game_id, ()))
+    verdict = judged(text, *(game.turns for game in held or [game_at(5)]))
     if verdict.kind == "valid":
         return len(verdict.game.turns)
     if verdict.code in ("cut-off", "paste-changed"):
@@ -229,12 +226,12 @@ def test_text_that_lacks_the_turn_that_it_announces_says_so():
     assert outcome(collapsed(5) + message(6)) == outcome(message(6) + quoted(collapsed(5))) == 6
 
 
-def test_an_announcement_holds_up_no_new_turn_and_is_still_told():
+def test_an_announcement_holds_up_no_new_turn_and_is_still_told(cli):
     for text in ("Here is turn 7.\n" + message(6), message(6) + quoted(collapsed(7, seed=1))):
         assert outcome(text) == 6
     text = (message(5, short=False) + collapsed(6)).encode()
     assert "also announces turn 6" in verify(text)["message"]
-    assert "also announces turn 6" in take_in(Profile.open("watcher"), text)[0].message
+    assert "also announces turn 6" in opened(cli, "watcher", text).message
 
 
 def test_an_email_with_no_turn_keeps_its_code():

@@ -11,11 +11,11 @@ from msgspec import UNSET
 from msgspec.structs import replace
 
 from citadel_pbem import verify
-from citadel_pbem.arrival.judge import judge, read_arrival
+from citadel_pbem.arrival.judge import read_arrival
 from citadel_pbem.chain.form import read_turns
-from citadel_pbem.chain.verdict import check
 from citadel_pbem.chain.writing import write_paste, write_short_turn, write_turns
 from tests.helpers.arrival_forms import CHATS, as_html, in_chat, mail, quoted, zipped
+from tests.helpers.doors import judged, opened
 from tests.helpers.game_table import Table, cheated, seat_profile
 from tests.helpers.other_terms import terms_with
 from tests.helpers.outlook_files import msg
@@ -46,13 +46,10 @@ def whole(turns, game=GAME):
     return write_turns(game.turns[:turns])
 
 
-def copies(turns, other=0):
-    return lambda game_id: {GAME.id: GAME.turns[:turns], OTHER.id: OTHER.turns[:other]}.get(game_id, ())
-
-
 def results(data, turns, other=0):
     """For a reader who has that many turns of each game: each valid whole file, or else the code."""
-    arrival = read_arrival(data.encode() if isinstance(data, str) else data, copies(turns, other))
+    copies = {GAME.id: GAME.turns[:turns], OTHER.id: OTHER.turns[:other]}
+    arrival = read_arrival(data.encode() if isinstance(data, str) else data, lambda game_id: copies.get(game_id, ()))
     return [verdict.data if verdict.kind == "valid" else verdict.code for verdict in arrival.verdicts]
 
 
@@ -92,7 +89,7 @@ def test_a_short_turn_gives_the_whole_file(form):
 def test_each_turn_joins_in_its_games_own_version(terms):
     game = Table(3, terms_with(turn_limit=8, **terms), evil="strong").auto().game
     for number in range(2, len(game.turns) + 1):
-        verdict = judge(pasted(number, game).encode(), {game.id: game.turns[: number - 1]}.get)
+        verdict = judged(pasted(number, game), game.turns[: number - 1])
         assert verdict.data == whole(number, game)
         assert json.loads(verdict.data)["version"] == 1 + len(terms)
     assert verdict.report()["audited"]
@@ -131,11 +128,15 @@ def test_whole_files_are_links_and_may_be_the_newest():
     assert results(mail(pasted(6), whole(6)), 0) == results(mail(pasted(6), whole(6)), 5) == [whole(6)]
 
 
-def test_a_cheat_is_judged_as_in_a_whole_file():
-    report = judge(write_short_turn(GAME.id, CHEAT), copies(5)).report()
-    assert report == check(write_turns([*GAME.turns[:5], CHEAT])).report()
-    assert (report["code"], report["blame"], report["turn"]) == ("move-too-far", "good", 6)
-    assert "blame" not in judge(write_short_turn(GAME.id, CHEAT), copies(4)).report()
+def test_a_cheat_is_judged_as_in_a_whole_file(cli):
+    Path("cheat.json").write_bytes(write_short_turn(GAME.id, CHEAT))
+    opened(cli, "me", whole(4))
+    assert "blame" not in vars(cli("me", "verify", "cheat.json", status=3))
+    opened(cli, "me", whole(5))
+    report = cli("me", "verify", "cheat.json", status=1)
+    Path("cheat.json").write_bytes(write_turns([*GAME.turns[:5], CHEAT]))
+    assert report == cli(None, "verify", "cheat.json", status=1)
+    assert (report.code, report.blame, report.turn) == ("move-too-far", "good", 6)
 
 
 def test_a_fork_joins_where_it_left_the_copy():
@@ -144,7 +145,7 @@ def test_a_fork_joins_where_it_left_the_copy():
     assert results(pasted(6, fork) + pasted(5, fork), 6) == [whole(6, fork)]
     assert results(pasted(6, fork), 5) == results(pasted(7, fork) + pasted(6, fork), 5) == ["other-version"]
     assert results(pasted(7, fork), 5) == ["earlier-turns-missing"]
-    assert "whole game" in judge(short(6, fork), copies(5)).message
+    assert "whole game" in judged(short(6, fork), GAME.turns[:5]).message
 
 
 def test_two_versions_of_the_newest_turn_are_both_judged():
@@ -153,7 +154,7 @@ def test_two_versions_of_the_newest_turn_are_both_judged():
     assert results(mail(pasted(6, fork), whole(6)), 5) == [whole(6, fork), whole(6)]
     assert results(pasted(6) + cheat, 5) == [whole(6), "move-too-far"]
     assert results(pasted(6) + pasted(6, fork_at(5, 6)), 5) == [whole(6), "other-version"]
-    assert judge((pasted(6) + cheat).encode(), copies(5)).kind == "illegal"
+    assert judged(pasted(6) + cheat, GAME.turns[:5]).kind == "illegal"
     assert results(pasted(7) + cheat + pasted(6), 5) == [whole(7)]
 
 
@@ -164,7 +165,7 @@ def test_too_many_versions_are_not_dropped_in_silence():
 
 
 def test_a_gap_names_the_game_and_the_last_turn_held():
-    verdict = judge((pasted(8) + pasted(7)).encode(), copies(4))
+    verdict = judged(pasted(8) + pasted(7), GAME.turns[:4])
     assert (verdict.kind, verdict.code, verdict.game.turns) == ("damaged", "earlier-turns-missing", [])
     assert re.search(f"game {GAME.id[:8]}.*turn 6.*you have is turn 4.*emails between.*whole game", verdict.message)
 
@@ -174,7 +175,7 @@ def test_a_foreign_game_proves_nothing():
     assert results(pasted(6, marked=OTHER.id), 5) == ["earlier-turns-missing"]
     assert results(pasted(6, marked=OTHER.id), 5, other=5) == ["other-version"]
     for signed in (GAME.turns[5], CHEAT):
-        verdict = judge(zipped(a=whole(5), b=write_short_turn("0" * 64, signed)), copies(5))
+        verdict = judged(zipped(a=whole(5), b=write_short_turn("0" * 64, signed)), GAME.turns[:5])
         assert (verdict.kind, verdict.code, verdict.game.turns) == ("damaged", "wrong-game", [])
 
 
@@ -242,17 +243,14 @@ def test_a_thread_of_two_games_loses_neither():
 
 @pytest.mark.slow
 def test_open_takes_a_gap_a_foreign_game_a_fork_and_a_cheat(cli):
-    def opened(text, status=0, who="evil"):
-        Path("pasted.txt").write_bytes(text.encode())
-        return cli(who, "open", "pasted.txt", status=status)
-
     for home in ("evil", "cheated"):
         seat_profile(Path(home), table_at(5), "evil")
-    assert opened(pasted(8), status=3).code == opened(pasted(3, OTHER), status=3).code == "earlier-turns-missing"
+    for text in (pasted(8), pasted(3, OTHER)):
+        assert opened(cli, "evil", text, status=3).code == "earlier-turns-missing"
     assert [game["turns"] for game in cli("evil", "games").games] == [5]
-    assert opened(thread([pasted(6, fork_at(6, 6)), pasted(6)]), status=5).relation == "fork"
-    assert opened(pasted(6)).relation == "known"
-    assert "forfeits" in opened(write_paste(write_short_turn(GAME.id, CHEAT), 6), status=1, who="cheated").message
+    assert opened(cli, "evil", thread([pasted(6, fork_at(6, 6)), pasted(6)]), status=5).relation == "fork"
+    assert opened(cli, "evil", pasted(6)).relation == "known"
+    assert "forfeits" in opened(cli, "cheated", write_paste(write_short_turn(GAME.id, CHEAT), 6), status=1).message
 
 
 @pytest.mark.slow

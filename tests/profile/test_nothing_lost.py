@@ -12,14 +12,11 @@ from pathlib import Path
 import pytest
 
 from citadel_pbem import verify
-from citadel_pbem.chain.seat import Decision
 from citadel_pbem.chain.writing import write_turns
 from citadel_pbem.errors import Refusal
-from citadel_pbem.games import signing
-from citadel_pbem.games.game import load
-from citadel_pbem.profile.profile import Profile
 from citadel_pbem.profile.records import File
 from tests.helpers.defective_files import FIND_HUMAN, IN, WAIT
+from tests.helpers.doors import game_folder, opened, sign_as_seen, snapshot, stored_json
 from tests.helpers.game_table import seat_profile
 from tests.helpers.other_systems import move_to
 from tests.helpers.paths import TESTS
@@ -125,12 +122,10 @@ def test_of_several_processes_at_once_only_one_signs(cli, evil_to_move):
 
 
 def test_a_decision_made_on_an_older_position_is_not_signed(cli, evil_to_move):
-    profile = Profile.open("evil")
-    seen = load(profile, evil_to_move.game.id)
-    Path("in.json").write_bytes(evil_to_move.play().play(orders=WAIT).file())
-    cli("evil", "open", "in.json")
+    seen = snapshot("evil")
+    opened(cli, "evil", evil_to_move.play().play(orders=WAIT).file())
     with pytest.raises(Refusal, match="changed meanwhile"):
-        signing.sign(seen, Decision(), [signing.CONFIRM_NEWEST])
+        sign_as_seen(seen, "confirm-newest")
 
 
 @pytest.mark.slow
@@ -150,7 +145,7 @@ def test_a_disk_with_no_room_and_a_read_only_folder(cli, evil_to_move):
         ctypes.CDLL(None).prctl(24, 1, 0, 0, 0)  # Root gives up its right to ignore permissions.
 
     assert "disk is full" in play(lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100)))
-    folder = Profile.open("evil").folder(evil_to_move.game.id).path
+    folder = game_folder("evil")
     folder.chmod(0o500)
     assert "read-only" in play(as_anyone)
     folder.chmod(0o700)
@@ -167,7 +162,7 @@ def test_only_its_owner_can_read_a_profile(cli, evil_to_move):
 
 
 def test_a_newer_profile_is_left_alone(cli):
-    Profile.open("me")
+    cli("me", "games")
     Path("me/profile.json").write_text('{"format": "citadel-pbem-profile", "version": 2}')
     assert cli("me", "games", status=4).code == "newer-version"
 
@@ -177,7 +172,7 @@ def test_a_corrupt_game_hides_no_other_and_its_newest_email_mends_it(cli, evil_t
     game = evil_to_move.game
     cli("evil", "play", "--comment", "first", "--out", "out.json")
     other = cli("evil", "new", "--side", "good", "--out", "other.json").game
-    (Profile.open("evil").folder(game.id).path / "game.json").write_bytes(garbage)
+    Path("evil/games", game.id, "game.json").write_bytes(garbage)
     assert {it["game"]: it["status"] for it in cli("evil", "games").games} == {game.id: "damaged", other: "unsent"}
     assert "newest email" in cli("evil", "export", game.id, "--out", "x.json", status=2).message
 
@@ -190,7 +185,7 @@ def test_a_corrupt_game_hides_no_other_and_its_newest_email_mends_it(cli, evil_t
 
 
 def test_the_list_of_games_is_cached_and_follows_every_change(cli, evil_to_move, monkeypatch):
-    folder = Profile.open("evil").folder(evil_to_move.game.id).path
+    folder = game_folder("evil")
 
     def status(age):
         os.utime(folder, (age, age))
@@ -219,21 +214,9 @@ def test_every_other_file_of_a_profile_can_be_lost(cli, evil_to_move):
 def test_evil_loses_its_profile_in_mid_game_and_plays_on_to_a_clean_audit(cli, monkeypatch):
     monkeypatch.setenv("CITADEL_PBEM_PASSPHRASE", "crème brûlée at noon")
     cli("evil", "backup", "--out", "backup.json")  # before the game exists
-    assert Profile.open("evil").secret().raw.hex() not in Path("backup.json").read_text()
-    last = cli(
-        "evil",
-        "new",
-        "--side",
-        "evil",
-        "--name",
-        "E",
-        "--terms",
-        "evil_points=105",
-        "hero_move=30",
-        "turn_limit=12",
-        "--out",
-        "t.eml",
-    )
+    assert stored_json("evil/secret.json")["secret"] not in Path("backup.json").read_text()
+    terms = ["--terms", "evil_points=105", "hero_move=30", "turn_limit=12"]
+    last = cli("evil", "new", "--side", "evil", "--name", "E", *terms, "--out", "t.eml")
     while last.to_move:
         side, flags = last.to_move, []
         if last.turns == 6:

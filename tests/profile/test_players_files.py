@@ -10,17 +10,15 @@ from PIL import Image
 from citadel_pbem import verify
 from citadel_pbem.errors import Refusal
 from citadel_pbem.games import saving
-from citadel_pbem.games.game import load
 from citadel_pbem.games.saving import STORY, write_outside
-from citadel_pbem.games.sending import Way, hand_over
-from citadel_pbem.mail.letter import Letter
 from citadel_pbem.story.narration import as_text, tell
 from citadel_pbem.typed import write_setup
 from tests.helpers.defective_files import IN, WAIT
+from tests.helpers.doors import copied, email_of, paste_of
 from tests.helpers.game_table import cheated, seat_profile
 from tests.helpers.plain_citadel import SETUP, played
 
-LETTER = Letter(played(IN, None).game)
+GAME = played(IN, None).game
 
 
 def photo():
@@ -31,10 +29,10 @@ def photo():
 
 PLAYERS_FILES = {
     "thesis.txt": b"Chapter 1\n",
-    "notes.txt": b"Remember this turn:\n" + LETTER.paste().encode(),
-    "thread.txt": LETTER.paste().encode() + b"and what I thought of it",
-    "letter.eml": b"From: kim@example.org\r\nMessage-ID: <1@example.org>\r\n\r\n" + LETTER.email().as_bytes(),
-    "inbox.eml": b"From kim@example.org Thu Dec 24 09:00:00 2026\n" + LETTER.email().as_bytes(),
+    "notes.txt": b"Remember this turn:\n" + paste_of(GAME).encode(),
+    "thread.txt": paste_of(GAME).encode() + b"and what I thought of it",
+    "letter.eml": b"From: kim@example.org\r\nMessage-ID: <1@example.org>\r\n\r\n" + email_of(GAME).as_bytes(),
+    "inbox.eml": b"From kim@example.org Thu Dec 24 09:00:00 2026\n" + email_of(GAME).as_bytes(),
     "setup.json": json.dumps(json.loads(write_setup(SETUP)), indent=2).encode(),
     "accounts.json": b'{"format": "citadel-pbem-accounts"}',
     "holiday.png": photo(),
@@ -130,14 +128,16 @@ def test_a_passphrase_of_ten_characters_will_do(cli, evil, monkeypatch):
 @pytest.mark.parametrize("then", ["the same turn", "the next turn"])
 def test_a_saved_game_that_the_player_has_edited_is_left(then):
     table = played(IN, None)
-    hand_over(load(seat_profile("evil", table, "evil"), table.game.id), Way.TEXT)
+    seat_profile("evil", table, "evil")
+    copied("evil")
     (saved,) = Path("documents/Citadel").iterdir()
     edited = saved.read_bytes() + b"My notes on this game"
     saved.write_bytes(edited)
     if then == "the next turn":
         table.play(orders=WAIT).play()
+    seat_profile("evil", table, "evil")
     for _ in range(2):
-        hand_over(load(seat_profile("evil", table, "evil"), table.game.id), Way.TEXT)
+        copied("evil")
     (new,) = set(saved.parent.iterdir()) - {saved}
     assert saved.read_bytes() == edited and new.read_bytes() == table.file()
 

@@ -9,13 +9,12 @@ import pytest
 
 from citadel_pbem.cli import main
 from citadel_pbem.editors.setup import SetupDraft
-from citadel_pbem.games.game import draft_file, load
 from citadel_pbem.games.signing import invite
-from citadel_pbem.mail.letter import Letter
 from citadel_pbem.profile.drafts import DraftFile
 from citadel_pbem.typed import write_setup
 from tests.helpers.bad_disks import failing_read
 from tests.helpers.defective_files import IN, WAIT
+from tests.helpers.doors import draft_of, paste_of
 from tests.helpers.game_table import Table, cheated, seat_profile
 from tests.helpers.mail_games import GOOD, kinds
 from tests.helpers.other_terms import SLOW_TERMS
@@ -46,15 +45,14 @@ def evil(cli):
     profile = seat_profile("evil", table, "evil")
     Path("illegal.json").write_bytes(cheated(table))
     Path("turn 4.json").write_bytes(table.play(orders=WAIT).file())
-    Path("turn 4.txt").write_text(Letter(table.game).paste(short=True))
+    Path("turn 4.txt").write_text(paste_of(table.game, short=True))
     cli("evil", "game", "--to", GOOD, "--auto-reply", "on")
     Path("evil/account.json").write_text(
         '{"address":"a@example.org","smtp":{"host":"a.invalid","port":1},"imap":{"host":"a.invalid","port":1}}'
     )
     Path("evil/notices.json").write_text('[{"kind":"restored","text":"Open your games."}]')
-    stored = load(profile, GAME)
-    stored.folder.keep_notes("Guard the east")
-    draft_file(stored).change(comment="Hm")
+    profile.folder(GAME).keep_notes("Guard the east")
+    draft_of("evil").change(comment="Hm")
     invite(profile, "evil", SLOW_TERMS, GOOD)
     SetupDraft.open(profile).replace(SETUP)
     return profile
