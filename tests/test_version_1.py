@@ -8,16 +8,11 @@ import pytest
 
 import citadel_pbem
 from citadel_pbem.editors.orders import OrdersDraft
-from citadel_pbem.games import signing
-from citadel_pbem.games.game import load, set_auto_reply
-from citadel_pbem.games.listing import summary_of
-from citadel_pbem.games.practice import Practice, chosen_by, practice_games
-from citadel_pbem.mail.account import stored_account
 from citadel_pbem.profile.drafts import DraftFile
-from citadel_pbem.profile.profile import Profile
-from citadel_pbem.profile.state import Delivery
 from citadel_pbem.typed import read_setup, setup_from
 from tests.helpers.defective_files import FIND_HUMAN
+from tests.helpers.doors import account_of, draft_of, listed, practise_on, snapshot
+from tests.helpers.mail_games import kinds
 from tests.helpers.plain_citadel import PARTY
 from tests.helpers.released_files import assert_replays_unchanged, forfeit_of, forked_turns, frozen, unpack_profile
 
@@ -46,21 +41,18 @@ def test_the_game_replays_to_the_same_end(cli, name):
 
 
 def test_the_profile_opens_whole_and_plays_on(cli):
-    profile, game = Profile.open(shutil.copytree(FIXTURES / "profile", "profile")), EXPECTED["verify"]["game"]
-    (listed,) = cli("profile", "games").games
-    assert listed.items() >= {"game": game, "side": "evil", "opponent": "Dawn Company", "to_move": "evil"}.items()
-    stored, setup = load(profile, game), read_setup((FIXTURES / "setup.json").read_bytes())
+    shutil.copytree(FIXTURES / "profile", "profile")
+    game, setup = EXPECTED["verify"]["game"], read_setup((FIXTURES / "setup.json").read_bytes())
+    row = listed(cli, "profile")
+    assert (row.game, row.side, row.opponent, row.to_move) == (game, "evil", "Dawn Company", "evil")
+    kept, stored = cli("profile", "game"), snapshot("profile")
     assert stored.view.cards == setup.cards
-    assert (stored.address, stored.state.auto_reply, stored.folder.notes()) == (
-        "good@example.org",
-        True,
-        "Guard the east",
-    )
-    draft = DraftFile(profile, game, stored.game.hashes[-1]).draft
+    assert (kept.address, kept.auto_reply, stored.folder.notes()) == ("good@example.org", True, "Guard the east")
+    draft = draft_of("profile").draft
     assert draft.comment == "Not yet signed" and draft.orders.actions
-    assert setup_from(DraftFile(profile).draft.setup) == setup
-    assert (profile.settings().name, stored_account(profile).imap.port) == ("The Warlock", 993)
-    assert cli("profile", "play", "--auto", "--newest", "--out", "next.json").turns == listed["turns"] + 1
+    assert setup_from(DraftFile(stored.profile).draft.setup) == setup
+    assert (stored.profile.settings().name, account_of("profile").imap.port) == ("The Warlock", 993)
+    assert cli("profile", "play", "--auto", "--newest", "--out", "next.json").turns == row.turns + 1
 
 
 @pytest.mark.slow
@@ -84,42 +76,33 @@ def frozen_profile(monkeypatch):
 @pytest.mark.parametrize(
     ("name", "delivery", "emails", "forfeit", "fork", "refusal"),
     [
-        ("unsent", Delivery.UNSENT, 0, "", False, "not-your-turn"),
-        ("handed-over", Delivery.HANDED_OVER, 1, "", False, "not-your-turn"),
-        ("sent", Delivery.SENT, 3, "", False, "not-your-turn"),
-        ("failed", Delivery.FAILED, 0, "", False, "not-your-turn"),
-        ("bounced", Delivery.BOUNCED, 1, "", False, "not-your-turn"),
-        ("forfeited", Delivery.SENT, 1, "stands", False, "forfeited"),
-        ("played-on", Delivery.SENT, 0, "waived", False, ""),
-        ("forfeit-lifted", Delivery.SENT, 1, "", False, ""),
-        ("forked", Delivery.SENT, 1, "", True, ""),
-        ("restored", Delivery.SENT, 0, "", False, "confirm-newest"),
-        ("invited", Delivery.SENT, 0, "", False, ""),
+        ("unsent", "unsent", 0, "", False, "not-your-turn"),
+        ("handed-over", "handed-over", 1, "", False, "not-your-turn"),
+        ("sent", "sent", 3, "", False, "not-your-turn"),
+        ("failed", "failed", 0, "", False, "not-your-turn"),
+        ("bounced", "bounced", 1, "", False, "not-your-turn"),
+        ("forfeited", "sent", 1, "stands", False, "forfeited"),
+        ("played-on", "sent", 0, "waived", False, ""),
+        ("forfeit-lifted", "sent", 1, "", False, ""),
+        ("forked", "sent", 1, "", True, ""),
+        ("restored", "sent", 0, "", False, "confirm-newest"),
+        ("invited", "sent", 0, "", False, ""),
     ],
 )
 def test_each_frozen_profile_means_what_it_meant(cli, frozen_profile, name, delivery, emails, forfeit, fork, refusal):
-    profile, expected = frozen_profile(name), json.loads(frozen(1)["profiles/expected.json"])[name]
-    stored = load(profile, expected[0]["game"])
+    home, expected = frozen_profile(name).home, json.loads(frozen(1)["profiles/expected.json"])[name]
     for _ in range(2):  # and again once this build has written its state
-        assert cli(profile.home, "games").games == expected
-        assert (stored.delivery, stored.outgoing.emails, forfeit_of(stored), bool(forked_turns(stored))) == (
-            delivery,
-            emails,
-            forfeit,
-            fork,
-        )
+        stored, result = snapshot(home), cli(home, "games")
+        assert result.games == expected and "set-aside" not in kinds(result)
+        assert (stored.delivery, stored.outgoing.emails) == (delivery, emails)
+        assert (forfeit_of(stored), bool(forked_turns(stored))) == (forfeit, fork)
         assert bool(stored.outgoing.reason) == (name in ("failed", "bounced"))
-        assert summary_of(stored).set_aside == []
-        stored = set_auto_reply(stored, True)
+        cli(home, "game", "--auto-reply", "on")
     status = {"": 0, "confirm-newest": 2}.get(refusal, 1)
-    assert getattr(cli(profile.home, "play", "--auto", "--out", "t.json", status=status), "code", "") == refusal
+    assert getattr(cli(home, "play", "--auto", "--out", "t.json", status=status), "code", "") == refusal
 
 
 def test_a_frozen_draft_and_practice_game_go_on(frozen_profile):
-    invited = frozen_profile("invited")
-    decision = OrdersDraft(load(invited, invited.game_ids()[0])).decision()
+    decision = OrdersDraft(snapshot(frozen_profile("invited").home)).decision()
     assert (decision.heroes, decision.orders, decision.comment) == (PARTY, FIND_HUMAN, "Here we come")
-    (game,) = practice_games(frozen_profile("practice"))
-    practice = Practice(Profile.open("profiles/practice"))
-    stored = load(practice.player, game.game)
-    assert practice.answer(signing.sign(stored, chosen_by("easy", stored))).turns == 5
+    assert len(practise_on(frozen_profile("practice").home).turns) == 5
