@@ -190,7 +190,7 @@ def test_an_invitation_that_stops_at_any_write_has_its_address_or_is_not_signed(
             signed(cli, home, "new", "--side", "good", "--name", "G", "--to", GOOD)
             break
         assert [cli(home, "game", game["game"]).address for game in cli(home, "games").games] in ([], [GOOD])
-    assert writes >= 6  # The last two are the name, and the file for the opponent.
+    assert writes >= 7  # Three follow the signing: the name, the list of games, and the file for the opponent.
 
 
 @pytest.mark.parametrize("when", ["before the cheat", "after the cheat", "and mended from an old email"])
