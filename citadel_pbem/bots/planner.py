@@ -11,14 +11,26 @@ from itertools import pairwise
 from random import Random
 from typing import NamedTuple
 
-from ..rules.cards import GREAT_MONSTER, HUMAN, MONSTER, NEAR_HUMAN, PITFALL, SINKHOLE, TALISMAN, Card, Cards, doorway
+from ..rules.cards import (
+    GREAT_MONSTER,
+    HUMAN,
+    MONSTER,
+    NEAR_HUMAN,
+    PITFALL,
+    SINKHOLE,
+    TALISMAN,
+    Card,
+    Cards,
+    doorway,
+    talisman_square,
+)
 from ..rules.layout import empty_pieces
 from ..rules.levels import LEVELS, Neighbours, level_of
 from ..rules.outcome import trap_wounds
 from ..rules.setup import Setup, has_room_for_minion
 from ..rules.terms import Terms
 from .building_site import SAFE_PLACEHOLDER, BuildingSite, DoorwayEnd, NoRoom
-from .routes import is_alcove, is_shut_in, talisman_depth, talisman_square
+from .routes import is_alcove, is_shut_in, talisman_depth
 
 _BEST_BUYS_FIRST = (SINKHOLE, PITFALL, GREAT_MONSTER, MONSTER, NEAR_HUMAN, HUMAN)
 _MINION_POINTS_PER_WOUND = 16

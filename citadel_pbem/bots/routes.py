@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Container, Iterable, Sequence
 
-from ..rules.cards import TALISMAN, Cards
+from ..rules.cards import talisman_square
 from ..rules.levels import Neighbours, floor_of_all, level_of
 from ..rules.movement import Ground
 from ..rules.setup import Setup
@@ -83,10 +83,6 @@ def is_shut_in(floor: Neighbours, markers: Container[str], square: str) -> bool:
 
 def is_alcove(floor: Neighbours, square: str) -> bool:
     return len(floor[square]) == 1
-
-
-def talisman_square(cards: Cards) -> str:
-    return next((square for square, card in cards.items() if card == TALISMAN), "")
 
 
 def talisman_depth(setup: Setup) -> int | None:

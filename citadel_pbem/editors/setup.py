@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple, Self
 
 from .. import bots
 from ..bots.planner import is_shallow
-from ..bots.routes import talisman_depth, talisman_square
+from ..bots.routes import talisman_depth
 from ..chain.seat import Decision
 from ..errors import Illegal
 from ..games import signing
@@ -19,7 +19,7 @@ from ..picture.scene import Face, Scene, scene_of_setup
 from ..profile.drafts import DraftFile
 from ..profile.profile import Profile
 from ..rules import cards
-from ..rules.cards import Card
+from ..rules.cards import Card, talisman_square
 from ..rules.levels import LEVELS, level_of
 from ..rules.setup import Fault, Setup, check_setup, lacking, round_trips, setup_faults
 from ..rules.terms import DEFAULT_TERMS

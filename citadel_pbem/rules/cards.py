@@ -63,3 +63,7 @@ def far_end(cards: Cards, square: str) -> str | None:
 def runs_both_ways(cards: Cards, square: str) -> bool:
     end = cards[square].to
     return end is not None and end in cards and cards[end].to == square
+
+
+def talisman_square(cards: Cards) -> str:
+    return next((square for square, card in cards.items() if card == TALISMAN), "")

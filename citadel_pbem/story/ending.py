@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from ..rules.cards import TALISMAN
+from ..rules.cards import talisman_square
 from ..rules.events import Moved, Searched
 from ..rules.levels import spread
 from ..rules.movement import Ground
@@ -17,7 +17,7 @@ def talisman_hiding_place(view: View) -> str:
     cards = view.cards
     if not cards and view.position:
         cards = view.position.found.cards
-    return next((square for square, card in cards.items() if card == TALISMAN), "")
+    return talisman_square(cards)
 
 
 def audited_hiding_place(view: View) -> str:
