@@ -372,14 +372,19 @@ def test_with_copied_and_rolled_back_profiles_the_game_ends_with_no_manual_step(
     for _ in range(300):
         world.calm_down()
         to_move = [player for player in world.players if player.game and player.game.due]
-        if not to_move:
+        # The last look in Downloads may find an old second version, and then the game asks to be sent again.
+        to_send = [player for player in world.players if player.game and player.game.must_send_again]
+        if not to_move and not to_send:
             break
-        for player in to_move:
+        for player in to_move or to_send:
             player.move()
             player.send_if_the_game_says_so()
     good, evil = (player.game.game for player in world.players)
-    assert good.hashes[:-1] == evil.hashes[:-1]  # Nobody answers a closing turn, so two versions of that may stay.
+    is_one_game = good.hashes[:-1] == evil.hashes[:-1]  # Nobody answers a closing turn, so two versions of it may stay.
+    if not is_one_game:  # If both have answered twice, two versions may end on the same turn, and neither goes further.
+        assert len(good.turns) == len(evil.turns) and all(player.answered_twice for player in world.players)
+        assert any(notice.kind == NoticeKind.FORK for player in world.players for notice in player.notices())
     assert good.audit and evil.audit and good.ending == evil.ending
     assert not any(player.game.must_send_again for player in world.players)
     twice = [player.side for player in world.players if player.answered_twice]
-    print(f"seed {seed}, course {world.course()}: finished in {len(good.turns)} turns; signed twice: {twice}")
+    print(f"seed {seed}, course {world.course()}: {len(good.turns)} turns; one game: {is_one_game}; twice: {twice}")
