@@ -123,7 +123,10 @@ PROFILE = {
         "a_game_stays_stopped_when_the_evidence_is_damaged",
     ],
     "made again, with no notice": ["a_cache_is_made_again_with_no_notice", "an_old_bounce_read_again_changes_nothing"],
-    "belong to no game": ["every_other_file_of_a_profile_can_be_lost"],
+    "the list of notices": [
+        "every_other_file_of_a_profile_can_be_lost",
+        "damage_to_the_notices_does_not_lift_the_guard_of_a_later_turn",
+    ],
     "two more profiles": ["practice_lives_in_its_own_folder_and_can_be_lost"],
     "never values": ["the_log_says_where_and_not_what"],
     "whatever padding": [
@@ -140,7 +143,7 @@ PROFILE = {
         "a_failure_at_each_write_step_leaves_the_turn_signed_once_or_not_at_all",
     ],
     "too old an email": ["a_corrupt_game_hides_no_other_and_its_newest_email_mends_it"],
-    "that is written first": [
+    "those are written first": [
         "a_round_that_stops_at_any_write_ends_as_if_it_had_not",
         "show_draws_no_picture_over_a_part_of_any_profile",
         "no_command_replaces_a_file_of_another_kind",
