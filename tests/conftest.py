@@ -9,12 +9,11 @@ from random import Random
 from types import SimpleNamespace
 
 import pytest
+from cryptography.hazmat.primitives.kdf.scrypt import Scrypt
 from hypothesis import HealthCheck, settings
 
 from citadel_pbem.cli import main
 from tests.helpers.game_table import TIME, seat_profile
-
-pytest.register_assert_rewrite("tests.helpers.released_files")
 
 settings.register_profile(
     "quick", derandomize=True, database=None, deadline=None, max_examples=60, suppress_health_check=list(HealthCheck)
@@ -63,6 +62,13 @@ def cli(capsys):
         return SimpleNamespace(**json.loads(printed))
 
     return run
+
+
+@pytest.fixture
+def passphrase(monkeypatch):
+    """Gives `backup` and `restore` a passphrase, and makes its key cheap to derive."""
+    monkeypatch.setenv("CITADEL_PBEM_PASSPHRASE", "three plain words")
+    monkeypatch.setattr("citadel_pbem.profile.backup.Scrypt", lambda salt, **cost: Scrypt(salt, **cost | {"n": 2}))
 
 
 @pytest.fixture

@@ -19,7 +19,6 @@ from platformdirs.macos import MacOS
 from citadel_pbem.errors import Refusal
 from citadel_pbem.profile import computer, disk, records
 from tests.helpers.other_systems import not_on_windows, pretend, windows_only
-from tests.helpers.released_files import unpack_profile
 
 
 def denied(*_):
@@ -134,14 +133,6 @@ def test_a_mac_is_known_by_its_hardware_or_failing_that_by_its_name(monkeypatch,
     assert named("at-home.local") != stored
     imitate_a_mac(monkeypatch, bytes(16), status=-1)
     assert named("one") != named("another")
-
-
-def test_the_host_name_that_version_1_stored_is_still_honoured(cli, named, monkeypatch):
-    home = unpack_profile(1, "played-on", monkeypatch).home
-    named("new-laptop")
-    assert cli(home, "play", "--auto", "--out", "t.json", status=2).code == "confirm-newest"
-    named("old-laptop.local")
-    assert cli(home, "play", "--auto", "--out", "t.json").file == "t.json"
 
 
 STORE = r"C:\Program Files\WindowsApps\PythonSoftwareFoundation.Python.3.12_3.12.2800.0_x64__qbz5n2kfra8p0"

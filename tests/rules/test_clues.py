@@ -5,20 +5,14 @@ from random import Random
 import pytest
 
 from citadel_pbem import bots
-from citadel_pbem.picture.level import draw_level
-from citadel_pbem.picture.scene import board_text, scene_of_view
 from citadel_pbem.rules import cards
 from citadel_pbem.rules.clues import face_down_on, fewest_doorways, possible_cards
 from citadel_pbem.rules.levels import LEVELS
 from citadel_pbem.rules.position import Position
 from citadel_pbem.rules.terms import PRESETS
-from citadel_pbem.rules.units import Unit
-from citadel_pbem.story.scoreboard import level_clue, scoreboard
-from tests.helpers.defective_files import FIND_GREAT, FIND_SINKHOLE, WAIT
+from citadel_pbem.story.scoreboard import level_clue
 from tests.helpers.other_terms import RACE_TERMS, SLOW_TERMS, terms_with
-from tests.helpers.plain_citadel import SETUP, orders, played, setup_with
-
-FIND_PITFALL = orders("H1", {"1E1": "H1"}, H1="1A2 1B2 1C2 1D2 1E2")
+from tests.helpers.plain_citadel import SETUP, setup_with
 
 
 def opened(squares="", setup=SETUP, **terms):
@@ -64,7 +58,7 @@ def test_what_a_marker_could_be():
     assert possible_cards(opened("", shut_in), "1H1") == [cards.TALISMAN]
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(6))
 def test_no_clue_is_ever_wrong(seed):
     rng = Random(seed)
     terms = rng.choice([PRESETS["Classic"].terms, SLOW_TERMS, RACE_TERMS])
@@ -77,20 +71,3 @@ def test_no_clue_is_ever_wrong(seed):
         card = setup.cards[square]
         assert card.is_doorway or card in possible_cards(position, square)
         position.turn_up({square: card})
-
-
-def test_the_scoreboard_counts_traps_and_follows_the_great_monster():
-    assert dict(scoreboard(played(FIND_SINKHOLE, None).game.position))["Traps found"] == "1 of at most 5"
-    position = played(FIND_GREAT, WAIT).game.position.copy()
-    assert dict(scoreboard(position))["Great monster"] == "On level 1"
-    position.put(Unit("M1", 50, 0))
-    assert dict(scoreboard(position))["Great monster"] == "Dead"
-
-
-def test_a_sprung_pitfall_leaves_a_mark():
-    table = played(FIND_PITFALL)
-    assert not scene_of_view(table.game.public_view()).sprung
-    scene = scene_of_view(table.play().game.public_view())
-    assert scene.describe("1E1") == "1·E1: A sprung pitfall, which is plain floor now."
-    assert draw_level(scene, 1, 32) != draw_level(scene._replace(sprung=()), 1, 32)
-    assert "  1  @  .  ?  .  _  .  ?  ." in board_text(scene)

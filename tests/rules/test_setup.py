@@ -1,20 +1,28 @@
-"""What the rules tell an editor about a set-up: who blocks, what is lacking, and how far the Talisman lies."""
+"""Where the limits of a citadel lie, and what the rules tell an editor about one that is beyond them."""
 
 from random import Random
 
 import pytest
 
+from citadel_pbem import verify
+from citadel_pbem.chain.verdict import check
+from citadel_pbem.errors import Illegal
 from citadel_pbem.maps import standard_maps
 from citadel_pbem.rules import cards
 from citadel_pbem.rules.cards import Card, doorway
-from citadel_pbem.rules.layout import markers_in_the_way
-from citadel_pbem.rules.levels import Level, floor_of
+from citadel_pbem.rules.layout import checked_layout
+from citadel_pbem.rules.levels import Level, floor_of, in_order, map_fault
 from citadel_pbem.rules.setup import Setup, lacking, round_trips, setup_faults
-from tests.helpers.defective_files import BEHIND_SINKHOLES
-from tests.helpers.other_terms import SLOW_TERMS
-from tests.helpers.plain_citadel import ROOM, SETUP, setup_with
+from tests.helpers.defective_files import ARMY, BEHIND_SINKHOLES, WALLED_OFF, all_opened, sealed_table
+from tests.helpers.doors import new_citadel
+from tests.helpers.other_terms import SLOW_TERMS, terms_with
+from tests.helpers.plain_citadel import ROOM, SETUP, orders, played, setup_with
 
 CELLARS = next(level for level in standard_maps() if level.name == "Cellars")
+CELL = Level("Cell", (".###", "####", "####", "####"))
+PASSAGE = Level("Passage", ("." * 9, "#" * 9, "#" * 9, "#" * 9))
+RING = Level("Ring", (".....", ".###.", ".....", "#####"))
+DOOR = Card("entrance")
 
 
 def rule_3(level, placed):
@@ -22,42 +30,33 @@ def rule_3(level, placed):
     return [(fault.message.split(". Rule 3")[0], fault.squares) for fault in faults if fault.code == "out-of-reach"]
 
 
-def test_the_marker_that_blocks_is_named_and_marked_first():
-    assert rule_3(CELLARS, {"1B5": cards.MONSTER}) == []
-    placed = {"1B5": cards.MONSTER, "1I1": cards.PITFALL}
-    assert rule_3(CELLARS, placed) == [("The marker at 1B5 blocks the way to 1I1", ["1B5", "1I1"])]
+@pytest.mark.parametrize(
+    ("level", "humans", "doors", "words", "squares"),
+    [
+        (CELLARS, "1B5 1I1", "", "The marker at 1B5 blocks the way to 1I1", "1B5 1I1"),
+        (ROOM, "1A1 1B1 1A2", "", "The markers at 1B1 and 1A2 block the way to 1A1", "1B1 1A2 1A1"),
+        (ROOM, "2G1 2H2 2A1", "", "The markers at 2G1 and 2H2 block the way out of a pocket at 2H1", "2G1 2H2 2H1"),
+        (PASSAGE, "1A1", "1B1 1C1", "The markers at 1B1 and 1C1 block the way to 1A1", "1B1 1C1 1A1"),
+        (PASSAGE, "1B1", "1H1", "The marker at 1H1 blocks the way out of a pocket at 1I1", "1H1 1I1"),
+        (RING, "1A1", "1B1 1C1 1A2", "The marker at 1A2 blocks the way to 1A1", "1A2 1A1"),
+        (CELL, "2A1", "", "Level 2 has no empty square", "2A1"),
+    ],
+)
+def test_the_fewest_markers_that_block_are_named_and_marked_first(level, humans, doors, words, squares):
+    placed = dict.fromkeys(humans.split(), cards.HUMAN) | dict.fromkeys(doors.split(), DOOR)
+    assert rule_3(level, placed) == [(words, squares.split())]
 
 
 def test_a_pocket_names_the_marker_that_seals_it_and_no_bystander():
-    ((message, squares),) = rule_3(CELLARS, {"1B5": cards.TALISMAN, "1A11": cards.HUMAN, "1C2": Card("entrance")})
+    ((message, squares),) = rule_3(CELLARS, {"1B5": cards.TALISMAN, "1A11": cards.HUMAN, "1C2": DOOR})
     assert message.startswith("The marker at 1B5 blocks the way out of a pocket at 1A1, ")
     assert squares[0] == "1B5" and not {"1A11", "1C2"} & set(squares)
-
-
-def test_markers_that_block_together_are_all_named():
-    corner = dict.fromkeys(["1A1", "1B1", "1A2"], cards.HUMAN)
-    assert rule_3(ROOM, corner) == [("The markers at 1B1 and 1A2 block the way to 1A1", ["1B1", "1A2", "1A1"])]
-    passage = Level("Passage", ("......", "######", "######", "######"))
-    in_a_row = {"1A1": cards.HUMAN, "1B1": Card("entrance"), "1C1": cards.TALISMAN}
-    assert rule_3(passage, in_a_row) == [("The markers at 1B1 and 1C1 block the way to 1A1", ["1B1", "1C1", "1A1"])]
-
-
-def test_the_markers_in_the_way_are_on_the_way_that_passes_fewest_however_long():
-    ring = Level("Ring", (".....", ".###.", ".....", "#####"))
-    placed = {"1A1": cards.HUMAN} | dict.fromkeys(["1B1", "1C1", "1A2"], Card("entrance"))
-    assert rule_3(ring, placed) == [("The marker at 1A2 blocks the way to 1A1", ["1A2", "1A1"])]
-    assert markers_in_the_way(floor_of(1, ring), placed, ["1A1"], ["1D1"]) == {"1A2"}
-
-
-def test_a_level_with_no_empty_square():
-    cell = Level("Cell", (".###", "####", "####", "####"))
-    assert rule_3(cell, {"2A1": cards.HUMAN}) == [("Level 2 has no empty square", ["2A1"])]
 
 
 def test_taking_away_the_markers_that_block_mends_the_fault():
     rng, mended = Random(0), 0
     for level in standard_maps() * 10:
-        placed = dict.fromkeys(rng.sample(list(floor_of(1, level)), 8), Card("entrance"))
+        placed = dict.fromkeys(rng.sample(list(floor_of(1, level)), 8), DOOR)
         victim = next(iter(placed))
         placed[victim] = cards.HUMAN
         if faults := rule_3(level, placed):
@@ -92,11 +91,7 @@ def test_what_each_level_lacks():
 )
 def test_the_shortest_way_to_the_talisman_and_back(placed, steps):
     assert round_trips(Setup(SETUP.levels, "1A1", placed)).get(next(iter(placed))) == steps
-
-
-def test_there_is_no_way_without_a_main_entrance():
-    assert round_trips(SETUP)["1C3"] == 8
-    assert round_trips(SETUP._replace(main_entrance=None)) == {}
+    assert round_trips(Setup(SETUP.levels, None, placed)) == {}
 
 
 @pytest.mark.parametrize(
@@ -106,7 +101,7 @@ def test_there_is_no_way_without_a_main_entrance():
         ({"2A1": cards.TALISMAN}, "too-many-talismans", "1C3 2A1", False, "at most 1"),
         ({"1C3": None}, "no-talisman", "", True, "no Talisman"),
         ({"2A1": Card("exit")}, "broken-doorway", "2A1", True, "The doorway at 2A1 has no far end yet"),
-        ({"2A1": Card("entrance")}, "broken-doorway", "2A1", True, "No doorway leads"),
+        ({"2A1": DOOR}, "broken-doorway", "2A1", True, "No doorway leads"),
         ({"2A1": Card("exit", to="3A1")}, "broken-doorway", "2A1", False, "no marker"),
         ({"2A1": Card("exit", to="3G6")}, "broken-doorway", "2E6 2A1 3G6", False, "share one far end"),
         ({"2A1": Card("exit", to="1C3")}, "broken-doorway", "2A1 1C3", False, "not its other end"),
@@ -131,13 +126,66 @@ def test_a_set_up_just_begun_is_only_unfinished():
 
 
 def test_rule_3_is_judged_on_each_levels_own_map():
-    cell = Level("Cell", (".###", "####", "####", "####"))
     placed = {"1A1": cards.HUMAN, "3B5": cards.MONSTER, "3I1": cards.PITFALL}
-    faults = setup_faults(Setup((cell, ROOM, CELLARS, ROOM, ROOM, ROOM), None, placed), SLOW_TERMS)
+    faults = setup_faults(Setup((CELL, ROOM, CELLARS, ROOM, ROOM, ROOM), None, placed), SLOW_TERMS)
     assert [fault.squares for fault in faults if fault.code == "out-of-reach"] == [["1A1"], ["3B5", "3I1"]]
 
 
-def test_a_pocket_that_reaches_every_minion_is_no_fault_and_blames_nobody():
-    passage = Level("Passage", ("." * 9, "#" * 9, "#" * 9, "#" * 9))
-    placed = {"1B1": cards.HUMAN, "1H1": Card("entrance")}
-    assert rule_3(passage, placed) == [("The marker at 1H1 blocks the way out of a pocket at 1I1", ["1H1", "1I1"])]
+def test_evil_may_spend_every_point_lay_every_trap_and_doorway_and_guard_the_talisman():
+    traps = {"2A1": cards.SINKHOLE, "3A1": cards.PITFALL, "4A1": cards.PITFALL}
+    guarded = {"1C3": None, "2H1": cards.TALISMAN, "2G1": cards.MONSTER, "2H2": cards.HUMAN}
+    assert setup_faults(setup_with(traps | guarded), terms_with(evil_points=175, max_doorways=12)) == []
+
+
+@pytest.mark.parametrize(("size", "sound"), [(3, False), (4, True), (26, True), (27, False)])
+def test_the_size_of_a_map(size, sound):
+    for rows in (("." * size,) * 5, (".....",) * size):
+        assert (map_fault(Level("Hall", rows)) is None) == sound
+
+
+@pytest.mark.parametrize(("count", "sound"), [(24, False), (25, True), (120, True), (121, False)])
+def test_the_number_of_markers(count, sound):
+    hall = Level("Hall", ("." * 12,) * 12)
+    squares = list(floor_of(2, hall))[:count]
+    if sound:
+        assert checked_layout([hall] * 6, "1A1", squares).markers == tuple(squares)
+    else:
+        with pytest.raises(Illegal, match=f"this one has {count}"):
+            checked_layout([hall] * 6, "1A1", squares)
+
+
+def test_squares_are_sorted_by_level_row_and_column():
+    assert in_order(["2A1", "1A10", "1B9", "1A9"]) == ["1A9", "1B9", "1A10", "2A1"]
+
+
+@pytest.mark.parametrize(
+    ("changes", "trip", "code", "squares"),
+    [
+        (WALLED_OFF, 300, "doorway-walled-off", "2A5 2B6 2A6"),
+        ({}, 7, "trip-too-long", "1C3 1A1"),
+        (ARMY, 300, "too-many-minions-on-level", "2A1 2C1 2E1 2G1 2C3"),
+    ],
+)
+def test_a_breach_of_rules_6_to_8_is_marked_and_signed_only_where_they_do_not_hold(cli, changes, trip, code, squares):
+    setup, terms = setup_with(changes), terms_with(wakes=1, longest_trip=trip)
+    (fault,) = setup_faults(setup, terms)
+    assert (fault.code, list(fault.squares), fault.unfinished) == (code, squares.split(), False)
+    assert new_citadel(cli, "evil", setup, "--sign-anyway", terms=terms, status=1).code == code
+    assert new_citadel(cli, "evil", setup, "--sign-anyway", terms=terms_with(wakes=1)).stage == "roster"
+
+
+def test_the_main_entrance_must_share_its_floor_with_the_doorways():
+    cut_off = setup_with({"1G1": None, "1B1": cards.SINKHOLE, "1A2": cards.SINKHOLE})
+    faults = {fault.code: list(fault.squares) for fault in setup_faults(cut_off, terms_with(longest_trip=300))}
+    assert faults["doorway-walled-off"] == ["1B1", "1A2", "1A1"]
+
+
+def test_a_fifth_minion_on_a_level_waits_for_the_audit():
+    table = played(orders("H1"), table=sealed_table(setup_with(ARMY), longest_trip=300, wakes=3))
+    table.play(wake=["2A1", "2C1", "2E1"]).play(orders=orders()).play(wake=["2G1", "2C3"])
+    assert verify(table.file())["verdict"] == "valid" and len(table.game.position.minions) == 5
+
+
+def test_a_long_trip_waits_for_the_audit_although_every_marker_is_opened():
+    verdict = check(all_opened("searched", {"1G3": cards.TALISMAN}, longest_trip=2))
+    assert verdict.kind == "valid" and not verdict.game.position.found.unopened

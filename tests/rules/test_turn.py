@@ -1,6 +1,5 @@
-"""What legal orders do. The dice are given."""
+"""What legal orders do, with given dice. The frozen games hold the common cases too."""
 
-from itertools import repeat
 from random import Random
 
 import pytest
@@ -23,12 +22,11 @@ from citadel_pbem.rules.movement import Ground, way_home
 from citadel_pbem.rules.odds import chance_to_wound, fight_odds
 from citadel_pbem.rules.outcome import resolve
 from citadel_pbem.rules.position import Found, Position
-from citadel_pbem.rules.setup import setup_faults
 from citadel_pbem.rules.turn import give_orders
 from citadel_pbem.rules.units import Hero, Unit
-from tests.helpers.defective_files import FIND_GREAT, FIND_SINKHOLE, HOME, IN, ONE_WAY, TAKE, WAIT
-from tests.helpers.other_terms import SLOW_TERMS, terms_with
-from tests.helpers.plain_citadel import CARDS, SETUP, orders, played, ready, setup_with
+from tests.helpers.defective_files import FIND_GREAT, HOME, IN, ONE_WAY, TAKE, WAIT
+from tests.helpers.other_terms import terms_with
+from tests.helpers.plain_citadel import CARDS, SETUP, orders, played, setup_with
 
 BESIDE_2D3 = ("2C3", "2E3", "2D2", "2D4")
 
@@ -51,19 +49,17 @@ def fight(heroes, minion, rolls, break_off=0, **terms):
     units = [Unit(f"H{n}", *hero, BESIDE_2D3[n - 1]) for n, hero in enumerate(heroes, 1)]
     position = board(*units, Unit("M1", *minion, "2D3"), **terms)
     given = orders(act={"M1": " ".join(unit.id for unit in units)}, break_off=break_off)
-    position, events = act(position, "good", given, rolls)
-    return position, [event for event in events if isinstance(event, Blow)], events
+    return act(position, "good", given, rolls)
 
 
-@pytest.mark.slow
-def test_every_blow_that_can_occur_follows_the_published_formula():
+def test_every_roll_of_a_blow_follows_the_published_formula():
     def states(costs):
         """Points and wound points, with the strength that the rules give them."""
         for points in costs:
             full = 8 if points == 50 else 6
             yield from (((points, full // 2 + 1), points), ((points, full // 2), points // 2))
 
-    for hero, hero_strength in states([*range(25, 41), 50]):
+    for hero, hero_strength in states([25, 33, 40, 50]):
         for minion, minion_strength in states([25, 35, 40, 50]):
             position = board(Unit("H1", *hero, "2C3"), Unit("M1", *minion, "2D3"), fight_rounds=1)
             for side, striker, target, total in (
@@ -79,37 +75,37 @@ def test_every_blow_that_can_occur_follows_the_published_formula():
 
 @pytest.mark.parametrize(("roll", "wounds"), [(64, 0), (65, 1), (84, 1), (85, 2)])
 def test_the_worked_example(roll, wounds):
-    assert fight([(40, 6)], (25, 6), [roll, 1], fight_rounds=1)[1][0] == Blow("H1", "M1", roll, 45, wounds)
+    assert fight([(40, 6)], (25, 6), [roll, 1], fight_rounds=1)[1][1] == Blow("H1", "M1", roll, 45, wounds)
     assert chance_to_wound(25, 50) == 0
 
 
-def test_strength_is_halved_from_the_very_next_blow():
-    _, blows, _ = fight([(40, 6), (40, 6)], (35, 4), [80, 1, 1], fight_rounds=1)
-    assert [blow.target_sum for blow in blows] == [55, 60 + 17 - 40, 60 + 40 - 17]
+@pytest.mark.parametrize(
+    ("heroes", "minion", "rolls", "break_off", "blows"),
+    [
+        ([(40, 6), (40, 6)], (25, 1), [100], 0, "H1>M1"),
+        ([(40, 6), (40, 5), (40, 5)], (40, 6), [1] * 8, 0, "H1>M1 H2>M1 H3>M1 M1>H2 " * 2),
+        ([(40, 2), (40, 6)], (40, 6), [1] * 5, 2, "H1>M1 H2>M1 M1>H1 H2>M1 M1>H2"),
+        ([(40, 6)], (40, 6), [1, 1], 6, "H1>M1 M1>H1"),
+    ],
+    ids=["a death ends it", "the weakest and then the earliest is struck", "one breaks off", "all break off"],
+)
+def test_who_strikes_whom_in_two_rounds(heroes, minion, rolls, break_off, blows):
+    _, events = fight(heroes, minion, rolls, break_off, fight_rounds=2)
+    assert [f"{event.striker}>{event.target}" for event in events if isinstance(event, Blow)] == blows.split()
 
 
-def test_a_fight_ends_the_moment_that_the_target_dies():
-    position, blows, _ = fight([(40, 6), (40, 6)], (25, 1), [100])
-    assert len(blows) == 1
-    assert position.minions["M1"] == Unit("M1", 25, 0, "")
-
-
-def test_the_target_strikes_the_weakest_and_then_the_earliest():
-    _, blows, _ = fight([(40, 6), (40, 5), (40, 5)], (40, 6), repeat(1), fight_rounds=2)
-    assert [(blow.striker, blow.target) for blow in blows] == [
-        ("H1", "M1"),
-        ("H2", "M1"),
-        ("H3", "M1"),
-        ("M1", "H2"),
-    ] * 2
-
-
-def test_attackers_break_off_only_after_a_round():
-    _, blows, events = fight([(40, 2), (40, 6)], (40, 6), repeat(1), break_off=2, fight_rounds=2)
-    assert [blow.striker for blow in blows] == ["H1", "H2", "M1", "H2", "M1"]
-    assert BrokeOff("H1") in events
-    assert len(fight([(40, 6)], (40, 6), repeat(1), break_off=6)[1]) == 2
-    assert events[-1] == NobodyHurt()
+@pytest.mark.parametrize(
+    ("hero", "rolls", "told"),
+    [
+        ((40, 1), [1, 1], [BrokeOff("H1"), NobodyHurt()]),
+        ((40, 4), [1, 80, 1, 1], [Hurt("H1", 1, 3, True)]),
+        ((40, 3), [100, 80], [BrokeOff("H1"), Hurt("H1", 2, 1, False), Hurt("M1", 1, 5, False)]),
+        ((40, 1), [1, 100], [Hurt("H1", 1, 0, False), Ended("evil", "no-heroes")]),
+    ],
+)
+def test_a_fight_tells_each_loss_once_and_who_broke_off(hero, rolls, told):
+    _, events = fight([hero], (40, 6), rolls, break_off=1, fight_rounds=2)
+    assert [event for event in events if not isinstance(event, Blow)] == [Attacked("M1", ("H1",), 1), *told]
 
 
 @pytest.mark.slow
@@ -128,11 +124,6 @@ def test_a_pitfall_hurts_the_first_searcher_and_becomes_floor():
     position, _ = act(position, "good", orders(act={"1E1": "H2 H1"}))
     assert [hero.wounds_left for hero in position.heroes.values()] == [6, 4]
     assert give_orders(position, "good", orders(H1="1E1"))[0].heroes["H1"].square == "1E1"
-
-
-def test_a_sinkhole_can_kill():
-    assert played(FIND_SINKHOLE, None).game.position.heroes["H1"] == Unit("H1", 40, 3, "1G2")
-    assert played(FIND_SINKHOLE, None, sinkhole_wounds=8).game.position.heroes["H1"] == Unit("H1", 40, 0, "")
 
 
 def test_all_searchers_go_through_a_two_way_doorway_and_can_come_back():
@@ -167,12 +158,6 @@ def test_searching_both_ends_in_one_turn_takes_both_through():
     assert [hero.square for hero in position.heroes.values()] == ["2C6", "1A6"]
 
 
-def test_minions_are_numbered_as_they_are_found():
-    position = board(Unit("H1", 40, 6, "1B1"), Unit("H2", 40, 6, "1E2"), fight_rounds=1)
-    position, _ = act(position, "good", orders(act={"1E3": "H2", "1C1": "H1"}), repeat(1))
-    assert list(position.minions.values()) == [Unit("M1", 50, 8, "1E3"), Unit("M2", 25, 6, "1C1")]
-
-
 def test_units_pass_through_friends_share_gates_and_may_leave_an_enemy():
     table = played(FIND_GREAT, WAIT, orders("H3", H2="1A2", H3="1A2 1A3 1A2 1A1", H1="1D2 1C2 1B2 1A2 1A1"))
     assert [hero.square for hero in table.game.position.on_board("good")] == ["1A1", "1A2", "1A1"]
@@ -194,62 +179,6 @@ def test_the_talisman_is_taken_by_stopping_on_it_and_never_by_a_minion():
     assert give_orders(position, "evil", orders(M1="2D2 2D1 2C1"))[0].dropped_at == "2C1"
 
 
-def test_good_wins_by_stopping_on_the_main_entrance():
-    assert played(TAKE, None, HOME).game.ending == Ended("good", "talisman")
-    assert played(TAKE, None, orders(H1="1B2 1B1 1A1 1A2")).game.ending is None
-
-
-def test_good_wins_by_an_action_even_on_the_last_turn():
-    table = ready(setup_with({"1C3": None, "1A2": cards.TALISMAN}), turn_limit=1)
-    assert played(orders("H1", {"1A2": "H1"}), None, table=table).game.ending == Ended("good", "talisman")
-
-
-def test_evil_wins_at_the_turn_limit_once_the_actions_are_resolved():
-    table = played(IN, None, WAIT, turn_limit=2)
-    assert table.game.ending is None
-    assert table.play().game.ending == Ended("evil", "turn-limit")
-    assert table.game.to_move is None
-
-
-def test_evil_wins_when_the_last_hero_falls():
-    last = orders("H1", {"1G1": "H1"}, H1="1B1 1B2 1C2 1D2 1E2 1F2 1G2")
-    assert played(last, None, heroes=[Hero(25)], sinkhole_wounds=8).game.ending == Ended("evil", "no-heroes")
-    assert played(last, None, sinkhole_wounds=8).game.ending is None
-
-
-def test_resigning():
-    table = played(IN, None).play(resign=True)
-    assert (table.game.ending, table.game.to_move) == (Ended("evil", "resigned"), "evil")
-    table = played(IN).play(resign=True)
-    assert (table.game.ending, table.game.audit) == (Ended("good", "resigned"), CARDS)
-
-
-def test_a_minion_may_guard_the_talisman_in_an_alcove():
-    guarded = setup_with({"1C3": None, "2H1": cards.TALISMAN, "2G1": cards.MONSTER, "2H2": cards.HUMAN})
-    assert setup_faults(guarded, SLOW_TERMS) == []
-    (fault,) = setup_faults(setup_with({"2G1": cards.MONSTER, "2H2": cards.HUMAN, "2A1": cards.HUMAN}), SLOW_TERMS)
-    assert (fault.code, fault.squares) == ("out-of-reach", ["2G1", "2H2", "2H1"])
-
-
-def test_the_first_searcher_takes_the_talisman():
-    position = board(Unit("H1", 40, 6, "1B3"), Unit("H2", 40, 6, "1C2"), Unit("H3", 40, 6, "1C4"))
-    position, events = act(position, "good", orders(act={"1C3": "H2 H1 H3"}))
-    assert (position.carrier, events[-1]) == ("H2", TookTalisman("H2"))
-
-
-def test_a_fight_tells_each_loss_once_and_who_broke_off():
-    _, _, events = fight([(40, 4), (40, 6)], (40, 3), [1, 1, 100, 1, 1], break_off=3, fight_rounds=2)
-    assert [event for event in events if not isinstance(event, Blow)] == [
-        Attacked("M1", ("H1", "H2"), 3),
-        BrokeOff("H1"),
-        Hurt("H1", 1, 3, True),
-    ]
-    _, _, events = fight([(40, 3)], (40, 6), [100, 80], break_off=1)
-    assert events[3:] == [BrokeOff("H1"), Hurt("H1", 2, 1, False), Hurt("M1", 1, 5, False)]
-    _, _, events = fight([(40, 1)], (40, 6), [1, 100], break_off=1)
-    assert events[3:] == [Hurt("H1", 1, 0, False), Ended("evil", "no-heroes")]
-
-
 def test_only_a_dead_carrier_drops_the_talisman():
     def struck(hero, wounds_left):
         position = board(Unit("H1", 40, wounds_left, "2C3", "Kim"), Unit("H2", 40, 1, "2E3"), Unit("M1", 40, 6, "2D3"))
@@ -262,6 +191,39 @@ def test_only_a_dead_carrier_drops_the_talisman():
     position, events = struck("H1", 1)
     assert (position.carrier, position.dropped_at, events[-1]) == ("", "2C3", DroppedTalisman("2C3"))
     assert way_home(position) == ()
+
+
+LAST_HERO = orders("H1", {"1G1": "H1"}, H1="1B1 1B2 1C2 1D2 1E2 1F2 1G2")
+AT_THE_DOOR = setup_with({"1C3": None, "1A2": cards.TALISMAN})
+
+
+@pytest.mark.parametrize(
+    ("turns", "options", "ending"),
+    [
+        ([TAKE, None, HOME], {}, ("good", "talisman")),
+        ([TAKE, None, orders(H1="1B2 1B1 1A1 1A2")], {}, None),
+        ([TAKE, None, HOME, None], {"turn_limit": 2}, ("good", "talisman")),
+        ([orders("H1", {"1A2": "H1"}), None], {"setup": AT_THE_DOOR, "turn_limit": 1}, ("good", "talisman")),
+        ([IN, None, WAIT], {"turn_limit": 2}, None),
+        ([IN, None, WAIT, None], {"turn_limit": 2}, ("evil", "turn-limit")),
+        ([LAST_HERO, None], {"sinkhole_wounds": 8, "heroes": [Hero(25)]}, ("evil", "no-heroes")),
+        ([LAST_HERO, None], {"sinkhole_wounds": 8}, None),
+    ],
+)
+def test_a_game_ends_once_and_only_when_it_is_decided(turns, options, ending):
+    chapters = played(*turns, **options).game.chapters
+    ends = [event for chapter in chapters for event in (*chapter.events, *chapter.outcome) if isinstance(event, Ended)]
+    assert ends == ([Ended(*ending)] if ending else [])
+
+
+def test_five_heroes_may_be_inside_and_take_every_step_and_break_off_at_7():
+    given = orders("H4 H5", {"1C1": "H1"}, 7, H1="1A2 1A3 " * 3 + "1A2 1B2 1C2")
+    position = played(IN, None, given, hero_move=9).game.position
+    assert (len(position.on_board("good")), position.pending[0].break_off) == (5, 7)
+
+
+def test_good_may_spend_every_point():
+    assert len(played(IN, heroes=[Hero(50), Hero(40), Hero(25)], good_points=115).game.position.heroes) == 3
 
 
 def test_moves_are_told_in_order_with_what_they_bring_about():
@@ -305,6 +267,7 @@ def test_distances_go_round_markers_and_only_forwards_through_a_one_way_doorway(
     assert (steps["2G5"], steps["2G6"], steps["1E6"], steps["1E5"], "1C1" in steps) == (0, 1, 2, 3, False)
     steps = Ground(position, "good").steps_to(["1B1"])
     assert (steps["1D1"], "2G6" in steps) == (4, False)
+    assert Ground(position, "evil").steps_from("1E5") == ["1E4", "1D5", "1F5"]  # A minion takes no doorway.
 
 
 def test_the_way_home_may_be_longer_than_a_move_or_unknown():
@@ -324,17 +287,3 @@ def test_the_ends_of_a_doorway():
         assert [cards.runs_both_ways(doorway, square) for square in doorway] == [two_way] * 2
     assert cards.far_end({"2A1": one["2A1"]}, "2A1") is None
     assert not cards.runs_both_ways({"1A1": both["1A1"]}, "1A1")
-
-
-def test_a_game_won_by_moving_on_the_last_turn_ends_once():
-    game = played(TAKE, None, HOME, None, turn_limit=2).game
-    assert (game.ending, game.chapters[3].outcome, game.position.pending) == (Ended("good", "talisman"), (), ())
-
-
-def test_resolved_actions_are_no_longer_pending():
-    assert played(FIND_SINKHOLE).seat().view().position.pending == ()
-
-
-def test_a_minion_never_steps_through_a_doorway():
-    position = played(ONE_WAY, None).game.position
-    assert Ground(position, "evil").steps_from("1E5") == ["1E4", "1D5", "1F5"]

@@ -1,22 +1,18 @@
-"""The kinds of game that have a name: their terms, and how they play between the strong players."""
+"""The terms of a game, and how the named kinds of game play between the strong players."""
 
-import json
-import re
-from pathlib import Path
+from functools import cache
 from statistics import median
 
 import msgspec
 import pytest
 
-from citadel_pbem.rules.terms import PRESETS, changed_terms, nearest_preset
-from citadel_pbem.rules.units import HERO_COSTS, full_wounds
+from citadel_pbem.rules.terms import PRESETS, TERMS, nearest_preset
 from citadel_pbem.story.terms import kind_of_game
 from tests.helpers.defective_files import HOME, TAKE, WAIT
+from tests.helpers.doors import stored_json
 from tests.helpers.game_statistics import columns, play, result_of
 from tests.helpers.other_terms import QUICK_TERMS, terms_with
-from tests.helpers.paths import ROOT
 from tests.helpers.plain_citadel import orders, played
-from tests.helpers.released_files import unpack_release
 
 # In the order of `Terms`.
 RELEASED = {
@@ -25,6 +21,7 @@ RELEASED = {
 }
 
 
+@cache
 def thirty_games(name, pairing="strong/strong"):
     return [play(seed, PRESETS[name].terms, pairing) for seed in range(30)]
 
@@ -37,16 +34,26 @@ def goods_wins(games):
     return sum(game.winner == "good" for game in games)
 
 
+@pytest.mark.parametrize(
+    ("flags", "version", "keys"),
+    [
+        ("", 3, 10),
+        ("--preset hunt", 3, 11),
+        ("--preset hunt --terms wakes=0", 3, 10),
+        ("--preset hunt --terms longest_trip=0", 2, 10),
+        ("--terms longest_trip=0", 1, 9),
+        (" ".join(["--terms", *(f"{name}={term.least}" for name, term in TERMS.items())]), 1, 9),
+        (" ".join(["--terms", *(f"{name}={term.most}" for name, term in TERMS.items())]), 3, 11),
+    ],
+)
+def test_the_terms_may_reach_their_limits_and_decide_the_version(cli, flags, version, keys):
+    cli("good", "new", "--side", "good", "--name", "G", *flags.split(), "--out", "t.json")
+    file = stored_json("t.json")
+    assert (file["version"], len(file["turns"][0]["turn"]["terms"])) == (version, keys)
+
+
 def test_each_preset_keeps_its_terms():
     assert {name: list(msgspec.to_builtins(preset.terms).values()) for name, preset in PRESETS.items()} == RELEASED
-
-
-@pytest.mark.parametrize("name", PRESETS)
-def test_the_presets_have_the_published_points_and_traps_that_spare_a_fresh_hero(name):
-    terms = PRESETS[name].terms
-    assert 350 <= terms.good_points <= 450 and 350 <= terms.evil_points <= 450
-    for wounds in (terms.pitfall_wounds, terms.sinkhole_wounds):
-        assert 2 <= wounds < min(map(full_wounds, HERO_COSTS))
 
 
 def test_other_terms_are_not_called_the_published_game():
@@ -78,23 +85,6 @@ def test_the_benchmark_counts_deaths_by_traps_and_the_turns_of_the_escape():
     assert (cells["trap deaths"], cells["escape turns"], cells["Evil's empty turns"]) == ("100%", "3", "100%")
 
 
-def test_the_nearest_preset():
-    for name, preset in PRESETS.items():
-        assert nearest_preset(preset.terms) == name
-        assert nearest_preset(changed_terms(preset.terms, good_points=777)) == name
-    assert nearest_preset(terms_with(fight_rounds=5)) == "Classic"
-    assert nearest_preset(changed_terms(PRESETS["Classic"].terms, wakes=1)) == "Hunt"
-    assert nearest_preset(changed_terms(PRESETS["Hunt"].terms, wakes=0)) == "Classic"
-
-
-@pytest.mark.parametrize(
-    ("name", "frozen_game"),
-    [("Standard", "orders"), ("Race", "roster"), ("Quick", "setup"), ("Blow by blow", "forfeit"), ("Ambush", "")],
-)
-def test_the_changelog_gives_the_terms_of_each_preset_that_has_gone(cli, monkeypatch, name, frozen_game):
-    expected = unpack_release("86f3278", monkeypatch)
-    draft = json.loads(Path("profile/new-game.json").read_bytes())
-    row = re.search(rf"\| {name} \| `(.*)`", (ROOT / "CHANGELOG.md").read_text(encoding="utf-8"))
-    cli("new", "new", "--side", "good", "--name", "G", "--terms", *row[1].split(), "--out", "t.json")
-    terms = json.loads(Path("t.json").read_bytes())["turns"][0]["turn"]["terms"]
-    assert terms == (expected["terms"][frozen_game] if frozen_game else draft["terms"])
+@pytest.mark.parametrize("name", PRESETS)
+def test_the_nearest_preset_goes_by_waking(name):
+    assert nearest_preset(terms_with(wakes=PRESETS[name].terms.wakes or 0)) == name
