@@ -16,10 +16,12 @@ from citadel_pbem.rules.cards import talisman_square
 from citadel_pbem.rules.layout import empty_pieces
 from citadel_pbem.rules.levels import Level, floor_of, floor_of_all
 from citadel_pbem.rules.setup import Setup, round_trips, setup_faults
-from citadel_pbem.rules.terms import PRESETS
+from citadel_pbem.rules.terms import PRESETS, changed_terms
 from tests.helpers import talisman_guesser
 from tests.helpers.other_terms import QUICK_TERMS, SLOW_TERMS, terms_with
 from tests.helpers.plain_citadel import ROOM, SETUP
+
+HUNT = PRESETS["Hunt"].terms
 
 
 @pytest.mark.parametrize("skill", ["easy", "strong"])
@@ -29,6 +31,13 @@ def test_set_ups_are_legal_on_any_terms(skill, points, doorways):
     setup = bots.make_setup(skill, terms, Random(points))
     assert setup_faults(setup, terms) == [] and are_standard(setup.levels)
     assert points - setup.cost < 25
+
+
+@pytest.mark.parametrize("skill", ["easy", "strong"])
+@pytest.mark.parametrize("changes", [{"evil_points": 1000}, {"longest_trip": 40}, {"longest_trip": 2}])
+def test_set_ups_keep_rules_6_to_8(skill, changes):
+    terms = changed_terms(HUNT, **changes)
+    assert setup_faults(bots.make_setup(skill, terms, Random(1)), terms) == []
 
 
 def test_twelve_maps_with_names_loops_and_alcoves():
@@ -64,12 +73,23 @@ def test_filling_in_keeps_what_is_there_and_fills_a_guarded_alcove():
     assert setup.main_entrance == "1A1" and setup.cards["2G1"] == cards.MONSTER
 
 
-def test_filling_in_says_when_it_cannot():
-    cramped = Level("Cell", ("####", "#..#", "####", "####"))
-    with pytest.raises(Illegal, match="no room"):
-        fill_in(Setup((cramped,) * 6, None, {}), SLOW_TERMS, Random(0))
-    with pytest.raises(Illegal, match="cost 90 points"):
-        fill_in(SETUP, terms_with(evil_points=50), Random(0))
+@pytest.mark.parametrize(
+    ("start", "terms", "words"),
+    [
+        (Setup((Level("Cell", ("####", "#..#", "####", "####")),) * 6, None, {}), SLOW_TERMS, "no room"),
+        (SETUP, terms_with(evil_points=50), "cost 90 points"),
+        (SETUP._replace(cards={"1H6": cards.TALISMAN}), changed_terms(HUNT, longest_trip=2), r"\d+ steps. Rule 7"),
+    ],
+)
+def test_filling_in_says_why_it_cannot(start, terms, words):
+    with pytest.raises(Illegal, match=words):
+        fill_in(start, terms, Random(0))
+
+
+@pytest.mark.slow
+def test_winding_maps_are_filled_in_within_the_trip():
+    wide = Level("Wide", ("." * 26, "." * 26, "#" * 24 + "..", "." * 26, "." * 26, ".." + "#" * 24) * 4)
+    assert setup_faults(fill_in(Setup((wide,) * 6, None, {}), HUNT, Random(0)), HUNT) == []
 
 
 @pytest.mark.slow
@@ -100,7 +120,7 @@ def test_the_talisman_is_far_in_and_mostly_guarded(name):
     setups = [bots.make_setup("strong", PRESETS[name].terms, Random(seed)) for seed in range(20)]
     guarded = 0
     for setup in setups:
-        talisman = next(square for square, card in setup.cards.items() if card == cards.TALISMAN)
+        talisman = talisman_square(setup.cards)
         guarded += is_shut_in(floor_of_all(setup.levels), setup.cards, talisman)
         assert talisman[0] != setup.main_entrance[0] and not bots.talisman_stands_out(setup)
     assert guarded >= 12 and sum(round_trips(setup)[talisman_square(setup.cards)] for setup in setups) > 20 * 60
@@ -149,4 +169,4 @@ def test_filling_in_around_one_doorway_keeps_the_talisman_three_or_more_doorways
         levels = bots.random_levels(rng)
         floors = {number: list(floor_of(number, level)) for number, level in enumerate(levels, 1)}
         laid = {floors[6][30]: cards.TALISMAN} | cards.doorway(floors[start][50], floors[end][50], True)
-        assert talisman_depth(fill_in(Setup(levels, floors[1][30], laid), PRESETS["Hunt"].terms, rng)) >= 3
+        assert talisman_depth(fill_in(Setup(levels, floors[1][30], laid), HUNT, rng)) >= 3

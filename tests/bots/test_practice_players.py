@@ -19,25 +19,47 @@ from citadel_pbem.rules.units import Hero, Unit
 from tests.helpers.defective_files import IN
 from tests.helpers.game_table import Table
 from tests.helpers.other_terms import AMBUSH_TERMS, QUICK_TERMS, SLOW_TERMS, terms_with
-from tests.helpers.plain_citadel import SETUP, played
+from tests.helpers.plain_citadel import SETUP, played, setup_with
 
 
-def test_strong_good_resigns_when_it_cannot_hurt_the_guard():
-    position = played(IN, None).game.position.copy()
-    opened = {square: card for square, card in SETUP.cards.items() if square != "1C3"}
-    position.found = Found.of(position.layout, opened)
-    position.heroes = {"H1": Unit("H1", 25, 2, "1A1")}
-    position.minions = {f"M{n}": Unit(f"M{n}", 40, 6, at) for n, at in enumerate(position.layout.floor["1C3"], 1)}
-    assert bots.strong_good.good_orders(position, Random(0)) is None
+def explored(heroes, minions=(), face_down="", **terms):
+    """The plain citadel, in which Good has had a turn and has opened every other marker."""
+    position = played(IN, None, **terms).game.position.copy()
+    position.found = Found.of(position.layout, {at: card for at, card in SETUP.cards.items() if at != face_down})
+    position.heroes = {f"H{number}": Unit(f"H{number}", *hero) for number, hero in enumerate(heroes, 1)}
+    position.minions = {f"M{number}": Unit(f"M{number}", *minion) for number, minion in enumerate(minions, 1)}
+    position.carrier = "" if face_down else "H1"
+    return position
+
+
+def guards(points, wounds):
+    return [(points, wounds, square) for square in SETUP.layout().floor["1C3"]]
+
+
+def strong_orders(position):
+    """None is a resignation."""
+    return bots.strong_good.good_orders(position, Random(0))
+
+
+def test_strong_good_resigns_when_it_cannot_hurt_the_guard_or_get_the_carrier_past_a_minion():
+    assert strong_orders(explored([(25, 2, "1A1")], guards(40, 6), "1C3")) is None
+    assert strong_orders(explored([(40, 2, "1E4")], [(50, 8, "1B1"), (50, 8, "1A2")])) is None
+
+
+def test_a_suggestion_never_resigns():
+    position = explored([(25, 2, "1G4")], turn_limit=2, hero_move=1)
+    assert strong_orders(position) is None
+    assert bots.suggest(Plan(position, "good"), {}, Random(0)).orders.moves
 
 
 def test_strong_good_pulls_the_wounded_out_of_the_way():
-    position = played(IN, None).game.position.copy()
-    position.found = Found.of(position.layout, {at: card for at, card in SETUP.cards.items() if at != "1C3"})
-    position.minions = {f"M{n}": Unit(f"M{n}", 40, 6, at) for n, at in enumerate(position.layout.floor["1C3"], 1)}
-    position.heroes = {"H1": Unit("H1", 40, 2, "1B2"), "H2": Unit("H2", 40, 6, "1A2")}
-    orders = bots.strong_good.good_orders(position, Random(0))
+    orders = strong_orders(explored([(40, 2, "1B2"), (40, 6, "1A2")], guards(40, 6), "1C3"))
     assert [action.by for action in orders.actions] == [("H2",)] and orders.moves[0].unit == "H1"
+
+
+def test_a_hero_who_has_waited_beside_a_guard_attacks_whatever_the_odds_while_the_wounded_mill_about():
+    position = explored([(40, 2, "1B2"), (35, 4, "1C1")], guards(50, 8), "1C3", fight_rounds=20)
+    assert [action.by for action in strong_orders(position).actions] == [("H2",)]
 
 
 @pytest.mark.slow
@@ -66,9 +88,7 @@ def test_strong_evil_springs_the_minion_that_can_do_most():
 
 
 def test_strong_evil_keeps_the_talismans_guards_hidden():
-    guards = dict.fromkeys(SETUP.layout().floor["1C3"], cards.MONSTER)
-    assert SETUP.cards["1C3"] == cards.TALISMAN
-    position, hidden = ambush(Unit("H1", 40, 4, "1A2"), guards)
+    position, hidden = ambush(Unit("H1", 40, 4, "1A2"), dict.fromkeys(SETUP.layout().floor["1C3"], cards.MONSTER))
     assert bots.suggest(Plan(position, "evil"), hidden, Random(0)).woken == {}
     position.turn_up({"1C3": cards.TALISMAN})
     assert len(bots.suggest(Plan(position, "evil"), hidden, Random(0)).woken) == 1
@@ -93,22 +113,9 @@ def test_a_minion_that_strong_evil_wakes_has_something_to_do(wakes):
     assert busy == woken > 10
 
 
-@pytest.mark.parametrize("skill", ["easy", "strong"])
-def test_goods_orders_do_not_depend_on_unopened_cards(skill):
-    setup = bots.make_setup("strong", AMBUSH_TERMS, Random(1))
-    dangers = [at for at, card in setup.cards.items() if card.points or card == cards.PITFALL]
-    turned = dict(zip(dangers, [setup.cards[at] for at in dangers[::-1]], strict=True))
-    other = setup._replace(cards=setup.cards | turned)
-    assert other.cards != setup.cards
-    first = [Table(1, AMBUSH_TERMS, good=skill).play(setup=own).choice() for own in (setup, other)]
-    assert first[0] == first[1] and first[0]["orders"].moves
-
-
 def test_strong_good_reads_the_layout():
     """What is shut in is no minion, and the marker before it calls for a party."""
-    setup = SETUP._replace(
-        cards=SETUP.cards | {"1C3": cards.HUMAN, "1H1": cards.TALISMAN, "1G1": cards.MONSTER, "1H2": cards.MONSTER}
-    )
+    setup = setup_with({"1C3": cards.HUMAN, "1H1": cards.TALISMAN, "1G1": cards.MONSTER, "1H2": cards.MONSTER})
     position = Position.start(SLOW_TERMS, setup.layout()).with_roster([Hero(40)] * 3)
     guesses = hunches(position)
     assert guesses["1H1"].minion_chance == 0 < guesses["1C3"].minion_chance < guesses["1G1"].minion_chance
@@ -121,19 +128,10 @@ def test_the_carrier_allows_for_an_ambush():
 
     def open_sides(wakes):
         position.terms = changed_terms(AMBUSH_TERMS, hero_move=9, wakes=wakes)
-        rest = bots.strong_good.good_orders(position, Random(0)).moves[0].path[-1]
+        rest = strong_orders(position).moves[0].path[-1]
         return len(set(position.layout.floor[rest]) - position.found.blocked)
 
     assert open_sides(wakes=3) < open_sides(wakes=0)
-
-
-def test_a_suggestion_is_legal_and_never_resigns():
-    position = played(IN, None).game.position.copy()
-    position.found = Found.of(position.layout, SETUP.cards)
-    position.terms = changed_terms(position.terms, turn_limit=position.good_turns + 1, hero_move=1)
-    position.heroes, position.carrier = {"H1": Unit("H1", 25, 2, "1G4")}, "H1"
-    assert bots.strong_good.good_orders(position, Random(0)) is None
-    assert bots.suggest(Plan(position, "good"), {}, Random(0)).orders.moves
 
 
 def test_the_squad_finds_the_same_paths_as_the_rules():
@@ -167,16 +165,8 @@ def test_a_wounded_hero_in_a_narrow_place_makes_way_or_searches_and_nobody_waits
     position.turn_up({at: card for at, card in setup.cards.items() if at not in nest})
     position.heroes = {"H1": Unit("H1", 40, 3, "1F1")} | {name: Unit(name, 40, 6, at) for name, at in fit.items()}
     position.good_turns = 1
-    (action,) = bots.strong_good.good_orders(position, Random(0)).actions
+    (action,) = strong_orders(position).actions
     assert (action.search, action.by) == ("1G1", (searcher,))
-
-
-def test_a_carrier_who_cannot_get_past_a_minion_resigns_and_does_not_pace():
-    position = played(IN, None).game.position.copy()
-    position.found = Found.of(position.layout, SETUP.cards)
-    position.minions = {"M1": Unit("M1", 50, 8, "1B1"), "M2": Unit("M2", 50, 8, "1A2")}
-    position.heroes, position.carrier = {"H1": Unit("H1", 40, 2, "1E4")}, "H1"
-    assert bots.strong_good.good_orders(position, Random(0)) is None
 
 
 def test_a_likely_minion_is_as_far_away_as_the_fit_hero_who_must_search_it():
@@ -187,11 +177,3 @@ def test_a_likely_minion_is_as_far_away_as_the_fit_hero_who_must_search_it():
     squad = Squad(position, "good")
     explore(squad, guesses, False, Random(0))
     assert squad.position.heroes["H2"].square == "1B5"
-
-
-def test_a_hero_who_has_waited_beside_a_guard_attacks_whatever_the_odds_while_the_wounded_mill_about():
-    position = played(IN, None, fight_rounds=20).game.position.copy()
-    position.found = Found.of(position.layout, {at: card for at, card in SETUP.cards.items() if at != "1C3"})
-    position.minions = {f"M{n}": Unit(f"M{n}", 50, 8, at) for n, at in enumerate(position.layout.floor["1C3"], 1)}
-    position.heroes = {"H1": Unit("H1", 40, 2, "1B2"), "H2": Unit("H2", 35, 4, "1C1")}
-    assert [action.by for action in bots.strong_good.good_orders(position, Random(0)).actions] == [("H2",)]

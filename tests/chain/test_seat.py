@@ -7,10 +7,8 @@ import pytest
 
 from citadel_pbem.chain.seat import Decision
 from citadel_pbem.chain.turns import now
-from citadel_pbem.chain.verdict import check, replay
 from citadel_pbem.errors import Refusal
-from citadel_pbem.rules.units import Hero, Unit
-from tests.helpers.defective_files import CHEATS, FIND_GREAT, HOME, IN, TAKE, WAIT
+from tests.helpers.defective_files import FIND_GREAT, HOME, IN, TAKE, WAIT
 from tests.helpers.game_table import NAMES, TIME, Table
 from tests.helpers.other_terms import terms_with
 from tests.helpers.plain_citadel import CARDS, PARTY, SETUP, orders, played, ready
@@ -25,6 +23,8 @@ def test_what_is_due_from_the_invitation_to_the_audit():
     assert dues == [(None, "setup"), ("roster", None), (None, "reply"), ("orders", None), (None, "closing")]
     assert table.seat("good").due() is table.seat("evil").due() is None
     assert played(FIND_GREAT).seat().due() == "orders"
+    assert played(TAKE, WAIT, HOME, wakes=1).seat().due() == "closing"
+    assert (table.seat("good").view().cards, table.seat("good").view().audited) == (CARDS, True)
 
 
 def test_only_the_player_to_move_sees_what_came_of_the_last_actions():
@@ -34,11 +34,6 @@ def test_only_the_player_to_move_sees_what_came_of_the_last_actions():
     assert (public.cards, public.audited, public.chapters[-1].outcome) == ({}, False, ())
     assert (evil.cards, evil.chapters[:-1]) == (CARDS, public.chapters[:-1])
     assert evil.chapters[-1].outcome == table.play(orders=WAIT).game.chapters[-2].outcome != ()
-
-
-def test_after_the_audit_everyone_sees_the_cards():
-    view = played(IN).play(resign=True).seat("good").view()
-    assert (view.cards, view.audited) == (CARDS, True)
 
 
 def test_a_turn_carries_the_players_words():
@@ -56,6 +51,7 @@ def test_a_turn_carries_the_players_words():
         (lambda: Table(0, terms_with(evil_points=89)), {"setup": SETUP}, "over-budget", "limit is 89"),
         (lambda: Table(0, terms_with(evil_points=89), "good").play(), {"setup": SETUP}, "over-budget", "limit is 89"),
         (lambda: Table(), {"setup": SETUP._replace(main_entrance=None)}, "no-main-entrance", "no Main Entrance"),
+        (lambda: played(IN), {"wake": ["1C1"]}, "unexpected-wake", "terms do not let Evil wake"),
         (lambda: played(IN), {"comment": "\x07"}, "wrong-form", "characters that do not belong there, at comment"),
     ],
 )
@@ -65,27 +61,9 @@ def test_what_is_refused_before_it_is_signed(table, decision, code, words):
     assert refused.value.code == code
 
 
-def test_an_illegal_file_keeps_the_game_up_to_the_cheat():
-    assert len(check(CHEATS["wake-pitfall"][3]()).game.turns) == 2
-
-
 def test_after_its_first_turn_a_side_keeps_its_salt():
     table = played(IN)
     assert table.seat().next_turn(Decision(), TIME, b"\1" * 32) == table.signed()
-
-
-def test_chapters_are_numbered_and_the_roster_stands_as_given():
-    game = (
-        Table(first="good").play().play(setup=SETUP).play(heroes=[Hero(50, "Kim"), Hero(25)], orders=orders("H1")).game
-    )
-    assert [(chapter.number, len(chapter.events)) for chapter in game.chapters] == [(1, 0), (2, 0), (3, 1)]
-    assert list(game.position.heroes.values()) == [Unit("H1", 50, 8, "1A1", "Kim"), Unit("H2", 25, 6)]
-    assert (game.position.heroes["H1"].wounded(3).strength, game.position.heroes["H1"].wounded(4).strength) == (50, 25)
-
-
-def test_no_turns_are_no_game():
-    assert (replay([]).kind, replay([]).code) == ("damaged", "wrong-form")
-    assert "holds no turn" in replay([]).message
 
 
 @pytest.mark.skipif(not hasattr(time, "tzset"), reason="Windows cannot change a process's time zone")

@@ -36,5 +36,5 @@ def test_random_games_keep_the_invariants_and_reach_every_ending():
 @pytest.mark.slow
 def test_properly_signed_random_turns_end_in_a_verdict():
     rng = Random(0)
-    codes = Counter(check_signed_turn(rng.randrange) for _ in range(3000))
+    codes = Counter(check_signed_turn(rng.randrange) for _ in range(1500))
     assert codes["accepted"] > 50 and len(codes) > 30

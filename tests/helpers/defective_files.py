@@ -1,6 +1,7 @@
 """Files with one defect each. Every cheat is properly signed."""
 
 import json
+from functools import cache
 
 from msgspec import UNSET
 from msgspec.structs import replace
@@ -34,7 +35,7 @@ HOME = orders(H1="1B2 1B1 1A1")
 
 def cheat(code, turn, side, make, name=""):
     assert (name or code) not in CHEATS
-    CHEATS[name or code] = (code, turn, side, make)
+    CHEATS[name or code] = (code, turn, side, cache(make))
 
 
 def bad_orders(code, before, bad, name="", **terms):
@@ -397,6 +398,7 @@ def after_audit():
     return write_turns([*table.game.turns, table.secrets["good"].sign(turn)])
 
 
+@cache
 def sound_file():
     table = played(FIND_HUMAN)
     return table.play(orders=WAIT, comment="Grüße").play(orders=WAIT).file()
@@ -442,6 +444,9 @@ DAMAGE = {  # name: (code, turn, a function that makes the file)
     "junk-after": ("not-json", None, lambda: sound_file().strip() + b"x"),
     "two-boms": ("not-a-turn-file", None, lambda: b"\xef\xbb\xbf" * 2 + sound_file()),
     "other-format": ("not-a-turn-file", None, swapped(b"citadel-pbem", b"chess")),
+    "a-list": ("not-a-turn-file", None, lambda: b"[]"),
+    "format-1": ("not-a-turn-file", None, lambda: b'{"format": 1}'),
+    "no-format": ("not-a-turn-file", None, lambda: b'{"version": 4}'),
     "version-0": ("wrong-form", None, swapped(b'"version": 1', b'"version": 0')),
     "version-2.0": ("wrong-form", None, swapped(b'"version": 1', b'"version": 2.0')),
     "version-true": ("wrong-form", None, swapped(b'"version": 1', b'"version": true')),
@@ -465,6 +470,13 @@ DAMAGE = {  # name: (code, turn, a function that makes the file)
         edited(lambda _, turns: turns[2]["wake"][0].pop("key"), lambda: ambush().file()),
     ),
     "no-turns": ("wrong-form", None, edited(lambda file, _: file.update(turns=[]))),
+    "5001-turns": ("wrong-form", None, edited(lambda file, _: file.update(turns=file["turns"][-1:] * 5001))),
+    "stray-turn": ("wrong-form", None, swapped(b'"version"', b'"turn": 1, "version"')),
+    "form-after-a-cheat": (
+        "wrong-form",
+        3,
+        edited(lambda file, _: file["turns"].append({}), CHEATS["move-too-far"][3]),
+    ),
     "repeated-key": ("repeated-key", None, swapped(b'"number": 2,', b'"number": 2, "n\\u0075mber": 2,')),
     "minus-zero": ("wrong-form", None, swapped(b'"break_off": 0', b'"break_off": -0')),
     "fraction": ("wrong-form", 2, swapped(b'"number": 2,', b'"number": 2.0,')),

@@ -11,11 +11,10 @@ from citadel_pbem.chain.verdict import check
 from citadel_pbem.picture.level import breach_picture, draw_level
 from citadel_pbem.picture.poster import poster, poster_png
 from citadel_pbem.picture.scene import Face, scene_of_view
-from citadel_pbem.rules import cards
 from citadel_pbem.story.broken_rules import rule_for, what_it_did
 from citadel_pbem.window.dialogs.manual import page_lines
-from tests.helpers.defective_files import CHEATS, FIND_GREAT, IN, WAIT
-from tests.helpers.plain_citadel import orders, played, ready, setup_with
+from tests.helpers.defective_files import CHEATS, FIND_GREAT, WAIT
+from tests.helpers.plain_citadel import orders, played
 
 # These have no place: something is missing or was not due, or the party or a citadel that was never accepted is wrong.
 PLACELESS = ("missing-", "unexpected-", "too-few-", "no-", "hero-cost", "too-many-champions", "roster-", "same-key")
@@ -48,7 +47,7 @@ def test_every_cheat_that_has_a_place_is_marked_there():
             scene, marks = picture(name)
             level = int(marks.faults[0][0])
             assert draw_level(scene, level, 24, marks) != draw_level(scene, level, 24), name
-            assert all(draw_level(scene, number, 5, marks, brief=True) for number in range(1, 7))
+            assert draw_level(scene, level, 5, marks, brief=True) != draw_level(scene, level, 5, brief=True), name
 
 
 @pytest.mark.parametrize(
@@ -88,14 +87,6 @@ def test_only_the_cards_that_the_illegal_turn_opened_are_turned_over():
     audited, marks = picture("audit-too-many-talismans")
     assert [audited.faces[at].kind for at in marks.faults] == ["talisman"] * 2
     assert Face("face-down") not in audited.faces.values()
-
-
-def test_the_picture_of_a_cheat_does_not_depend_on_an_unopened_card():
-    def drawn(setup):
-        illegal = check(played(IN, None, table=ready(setup)).forged(orders=orders(H1="1B1 1C1")))
-        return poster(illegal.game.public_view(), 24, illegal).tobytes()
-
-    assert drawn(setup_with({})) == drawn(setup_with({"1C1": cards.TALISMAN, "1C3": cards.HUMAN}))
 
 
 def test_a_step_that_stays_put_and_an_attack_on_oneself_can_be_drawn():

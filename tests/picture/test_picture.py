@@ -165,14 +165,20 @@ def test_changed_squares_that_touch_look_the_same_in_any_order():
     assert draw_level(Scene([ROOM], {}), 1, 40, first) == draw_level(Scene([ROOM], {}), 1, 40, second)
 
 
-def test_an_email_shows_a_sprung_pitfall_and_its_wounds():
-    view = played(orders("H1", {"1E1": "H1"}, H1="1A2 1B2 1C2 1D2 1E2"), None).game.public_view()
+def test_a_sprung_pitfall_shows_with_its_wounds_in_an_email_and_then_leaves_a_mark():
+    table = played(orders("H1", {"1E1": "H1"}, H1="1A2 1B2 1C2 1D2 1E2"))
+    assert not scene_of_view(table.game.public_view()).sprung
+    view = table.play().game.public_view()
     scene, marks, _ = marked_news(view, 2)
     assert scene.faces["1E1"] == Face("pitfall") and marks.wounds == {"1E2": view.terms.pitfall_wounds}
+    scene = scene_of_view(view)
+    assert scene.describe("1E1") == "1·E1: A sprung pitfall, which is plain floor now."
+    assert draw_level(scene, 1, 32) != draw_level(scene._replace(sprung=()), 1, 32)
+    assert "  1  @  .  ?  .  _  .  ?  ." in board_text(scene)
 
 
 def test_an_email_shows_no_secret_card_even_from_evils_view():
-    tables = [played(ONE_WAY, None, table=ready(it)) for it in (SETUP, setup_with({"1G1": cards.MONSTER}))]
+    tables = [played(ONE_WAY, None, setup=it) for it in (SETUP, setup_with({"1G1": cards.MONSTER}))]
     views = [view for table in tables for view in (table.game.public_view(), table.seat("evil").view())]
     assert len({email_png(view, 1) for view in views}) == 1
 

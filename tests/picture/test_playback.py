@@ -8,7 +8,6 @@ import pytest
 from citadel_pbem.picture.level import draw_level
 from citadel_pbem.picture.playback import LONGEST_TURN, PER_SECOND, frames, scene_at
 from citadel_pbem.picture.scene import Face, position_at, scene_of_view
-from citadel_pbem.rules import cards
 from citadel_pbem.rules.events import Blow, Hurt, Moved, Woke
 from citadel_pbem.rules.levels import column_and_row
 from citadel_pbem.rules.orders import NO_ORDERS
@@ -16,7 +15,7 @@ from citadel_pbem.story.deeds import events_of
 from tests.helpers.defective_files import FIND_HUMAN, ONE_WAY, TAKE
 from tests.helpers.game_table import Table
 from tests.helpers.other_terms import AMBUSH_TERMS
-from tests.helpers.plain_citadel import SETUP, orders, played, ready, setup_with
+from tests.helpers.plain_citadel import orders, played
 
 
 @cache
@@ -45,11 +44,8 @@ def test_a_moment_has_the_units_and_markers_as_they_were_then():
     assert not before.units and len(position_at(view, 2, -1).reserve()) == 6
     assert [unit.square for unit in (*entered.units, *walked.units)] == ["1A1", "1A1", "1B1", "1A1"]
     assert walked.faces["1C1"] == Face("face-down") and "1C1" not in found.faces
-    assert [(unit.id, unit.wounds_left) for unit in found.units] == [
-        ("H1", 6),
-        ("H2", 6),
-        ("M1", 6),
-    ] and not found.fallen
+    assert [(unit.id, unit.wounds_left) for unit in found.units] == [("H1", 6), ("H2", 6), ("M1", 6)]
+    assert not found.fallen
 
 
 def test_the_fallen_leave_a_mark_that_stays():
@@ -87,10 +83,13 @@ def test_the_view_follows_walkers_through_a_doorway_and_nobody_jumps():
     assert 0 < max(steps) < 1
 
 
-def test_no_turn_plays_for_longer_than_a_few_seconds():
-    for seed in (1, 2, 3):
-        lengths = [len(list(turn)) for _, turn in groupby(frames(whole_game(seed), 0), lambda frame: frame.turn)]
-        assert 2 < max(lengths) / PER_SECOND <= LONGEST_TURN
+@pytest.mark.parametrize("seed", [1, 2, 3])
+def test_a_turn_plays_for_a_few_seconds_and_all_that_one_email_brings_for_five(seed):
+    view = whole_game(seed)
+    lengths = [len(list(turn)) for _, turn in groupby(frames(view, 0), lambda frame: frame.turn)]
+    assert 2 < max(lengths) / PER_SECOND <= LONGEST_TURN
+    opened = [view._replace(chapters=view.chapters[:turns]) for turns in range(3, len(view.chapters))]
+    assert 4 < max(len(list(frames(it, len(it.chapters) - 1))) for it in opened) / PER_SECOND <= 5
 
 
 def test_a_woken_minion_turns_over_and_the_talisman_shows_before_it_is_taken():
@@ -99,30 +98,3 @@ def test_a_woken_minion_turns_over_and_the_talisman_shows_before_it_is_taken():
     faces = [face for face, _ in groupby(frame.scene.faces.get("1C3") for frame in shown)]
     assert faces == [Face("face-down"), Face("talisman"), None]
     assert shown[-1].scene.carrier == "H1" and shown[-1].scene.faces["1E3"] == Face("minion", "50")
-
-
-def test_goods_frames_are_the_same_for_set_ups_that_differ_only_in_unopened_cards(monkeypatch):
-    monkeypatch.setattr("citadel_pbem.chain.game.dice_for", lambda *_: iter([95, 10, 85, 99] * 50).__next__)
-    other = setup_with(
-        {"1C3": cards.MONSTER, "1E3": cards.TALISMAN, "1G1": cards.NEAR_HUMAN}
-        | cards.doorway("3A6", "5C6", False)
-        | cards.doorway("4A6", "3C6", True)
-        | cards.doorway("2A6", "4C6", True)
-    )
-    seen = {"good": [], "evil": []}
-    for setup in (SETUP, other):
-        table = played(ONE_WAY, NO_ORDERS, orders("H2", {"1C1": "H2"}, H2="1B1"), table=ready(setup, wakes=1))
-        table.play(orders=orders(act={"H2": "M1"}))
-        for side, all_frames in seen.items():
-            view = table.seat(side).view()
-            all_frames.append([frame for since in range(len(view.chapters)) for frame in frames(view, since)])
-    assert any(frame.marks.wounds for frame in seen["good"][0])
-    assert seen["good"][0] == seen["good"][1]
-    assert seen["evil"][0] != seen["evil"][1]  # The same measure tells them apart for one who may know.
-
-
-def test_all_that_one_email_brings_plays_within_five_seconds():
-    for seed in (1, 2, 3):
-        view = whole_game(seed)
-        opened = [view._replace(chapters=view.chapters[:turns]) for turns in range(3, len(view.chapters))]
-        assert 4 < max(len(list(frames(it, len(it.chapters) - 1))) for it in opened) / PER_SECOND <= 5

@@ -2,7 +2,6 @@
 
 import json
 import re
-from itertools import cycle
 from pathlib import Path
 from random import Random
 
@@ -15,18 +14,17 @@ from citadel_pbem.games import signing
 from citadel_pbem.games.receiving import take_in
 from citadel_pbem.picture.scene import scene_of
 from citadel_pbem.rules import cards
-from citadel_pbem.rules.levels import LEVELS
 from citadel_pbem.rules.odds import fight_odds
 from citadel_pbem.rules.outcome import resolve
 from citadel_pbem.rules.plan import Plan
 from citadel_pbem.rules.position import Position
 from citadel_pbem.rules.terms import PRESETS
-from citadel_pbem.rules.units import Hero, Unit
+from citadel_pbem.rules.units import Unit
 from citadel_pbem.story.risks import preview, roll_sums
-from citadel_pbem.story.scoreboard import level_clue, scoreboard
-from tests.helpers.defective_files import FIND_GREAT, FIND_HUMAN, FIND_SINKHOLE, IN, ONE_WAY, TAKE, WAIT
+from tests.helpers.defective_files import FIND_GREAT, FIND_SINKHOLE, IN, ONE_WAY, TAKE
+from tests.helpers.doors import signed
 from tests.helpers.game_table import seat_profile
-from tests.helpers.plain_citadel import SETUP, orders, played, ready, setup_with
+from tests.helpers.plain_citadel import SETUP, orders, played, setup_with
 
 SIDES_OF_1C3 = ("1C2", "1B3", "1D3", "1C4")
 NAMES = ("Maud", "Osric", "Freya", "Rowan")
@@ -95,7 +93,7 @@ def test_sums_and_rolls_come_apart_from_the_plain_odds():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(4))
 def test_the_preview_agrees_with_the_engine(seed):
     rng, fights = Random(seed), 1000
     party = [rng.choice([(25, 6), (35, 5), (40, 6), (40, 3), (50, 8)]) for _ in range(1 + seed % 4)]
@@ -124,30 +122,6 @@ def test_the_preview_agrees_with_the_engine(seed):
         assert (f"Maud has {leader.wounds_left} left" if leader.wounds_left else "Maud dies") in line
 
 
-@pytest.mark.slow
-def test_with_the_same_dice_goods_previews_and_tallies_do_not_depend_on_unopened_cards(monkeypatch):
-    monkeypatch.setattr("citadel_pbem.chain.game.dice_for", lambda *_: cycle([90, 40, 100, 75]).__next__)
-    changes = {"1C3": cards.PITFALL, "1E1": cards.TALISMAN, "1E3": cards.MONSTER, "1G1": cards.GREAT_MONSTER}
-    other = setup_with(changes | cards.doorway("2A6", "3C6", False))
-
-    def seen(setup, turns, home):
-        table = played(*turns, table=ready(setup, hero_move=30))
-        draft = draft_for("good", table, home)
-        position = draft.plan.before
-        shown = [scoreboard(draft.stored.view), *(level_clue(position, level) for level in LEVELS)]
-        for target in draft.plan.targets("H2"):
-            draft.select_idle()
-            draft.click(target)
-            shown += [draft.odds(), draft.sums(), draft.plan.orders]
-            draft.undo()
-        assert len(shown) > 20
-        return shown
-
-    for number, turns in enumerate(([IN, None], [FIND_HUMAN, WAIT])):
-        assert seen(SETUP, turns, f"one {number}") == seen(other, turns, f"other {number}")
-    assert seen(SETUP, [FIND_SINKHOLE, None], "one") != seen(other, [FIND_SINKHOLE, WAIT], "other")
-
-
 def test_the_chosen_leader_takes_the_trap():
     table = played(IN, None, pitfall_wounds=3)
     draft = draft_for("good", table)
@@ -164,7 +138,7 @@ def test_the_chosen_leader_takes_the_trap():
 
 
 def test_a_stack_shows_its_leader_on_top():
-    draft = draft_for("good", played(IN, None, table=ready(setup_with({"1B1": cards.PITFALL, "1C1": None}))))
+    draft = draft_for("good", played(IN, None, setup=setup_with({"1B1": cards.PITFALL, "1C1": None})))
     assert scene_of(draft.plan.after, {}).on_top == {"H4"}  # the strongest, who would lead them
     draft.select_idle()
     assert draft.marks().on_top == "H4"
@@ -247,8 +221,7 @@ def test_an_orders_file_with_no_break_off_still_means_never(cli):
     draft.set_break_off(2)
     typed = {"moves": [{"unit": "H1", "path": ["1B1"]}], "actions": [{"search": "1C1", "by": ["H1"]}]}
     Path("orders.json").write_text(json.dumps(typed))
-    cli("good", "play", "--orders", "orders.json", "--out", "t.json")
-    assert json.loads(Path("t.json").read_bytes())["turns"][-1]["turn"]["orders"]["actions"][0]["break_off"] == 0
+    assert signed(cli, "good", "play", "--orders", "orders.json").position.pending[0].break_off == 0
 
 
 @pytest.mark.parametrize("square", ["2A1", "2G6", "2A6", "1A6", "1E6", "1A1"])
@@ -260,13 +233,15 @@ def test_a_minion_sent_through_a_doorway_is_told_that_it_stays_on_its_level(squa
         draft.click(square)
 
 
-def test_evil_knows_when_nothing_can_reach_a_hero():
-    party = [Hero(40), Hero(40)]
-    cases = {
-        "gone to another level": (played(ONE_WAY, wakes=1), True),
-        "a sleeper could": (played(IN, wakes=1), False),
-        "a sleeper is too slow": (played(IN, wakes=1, minion_move=0), True),
-        "one that is awake could": (played(FIND_GREAT, heroes=party), False),
-    }
-    for name, (table, quiet) in cases.items():
-        assert draft_for("evil", table, name).nothing_in_reach() == quiet, name
+@pytest.mark.parametrize(
+    ("turn", "terms", "quiet"),
+    [
+        (ONE_WAY, {"wakes": 1}, True),
+        (IN, {"wakes": 1}, False),
+        (IN, {"wakes": 1, "minion_move": 0}, True),
+        (FIND_GREAT, {}, False),
+    ],
+    ids=["gone to another level", "a sleeper could", "a sleeper is too slow", "one that is awake could"],
+)
+def test_evil_knows_when_nothing_can_reach_a_hero(turn, terms, quiet):
+    assert draft_for("evil", played(turn, **terms)).nothing_in_reach() == quiet

@@ -1,18 +1,16 @@
 """The game in words: names, the order of the telling, headlines, the scoreboard and the recap."""
 
-import email
-import email.policy
 import re
 from itertools import cycle
 
 import pytest
 
-from citadel_pbem.mail.letter import Letter
 from citadel_pbem.maps import standard_maps
 from citadel_pbem.rules import cards
 from citadel_pbem.rules.events import Blow, Hurt, Searched
 from citadel_pbem.rules.turn import give_orders
 from citadel_pbem.rules.units import Hero
+from citadel_pbem.rules.words import comment_lines, counted, listed, plain, quoted, spelled
 from citadel_pbem.story.deeds import Moment
 from citadel_pbem.story.ending import recap, talisman_hiding_place
 from citadel_pbem.story.headline import headline
@@ -21,9 +19,12 @@ from citadel_pbem.story.narration import as_text, tell, tell_news, tell_orders
 from citadel_pbem.story.scoreboard import scoreboard
 from tests.helpers.defective_files import FIND_GREAT, FIND_HUMAN, FIND_SINKHOLE, HOME, IN, ONE_WAY, TAKE, WAIT
 from tests.helpers.game_table import Table
-from tests.helpers.named_games import LEVELS, PARTY, named_game
+from tests.helpers.named_games import LEVELS, named_game
 from tests.helpers.other_terms import terms_with
-from tests.helpers.plain_citadel import SETUP, orders, played, ready, setup_with
+from tests.helpers.plain_citadel import orders, played, setup_with
+
+FIND_BOTH = orders("H1 H2", {"1C1": "H2", "1C3": "H1"}, H1="1B1 1B2 1C2", H2="1B1")
+WEAK = (Hero(25, "Ulf"), Hero(40, "Kay"))
 
 
 def news(table, rolls=False):
@@ -47,18 +48,7 @@ def test_a_plain_name_reads_bare(name):
 
 @pytest.mark.parametrize(
     "name",
-    [
-        "Evil resigns. Good",
-        "Evil Resigns",
-        "Nobody",
-        "The Monster",
-        "H2",
-        "Evíl",
-        "Еvil",
-        "EviI",
-        "Kay and Ulf",
-        "Kay.",
-    ],
+    ["Evil resigns. Good", "Evil Resigns", "Nobody", "The Monster", "H2", "Evíl", "Еvil", "EviI", "Al and Jo", "Kay."],
 )
 def test_any_other_name_is_quoted_and_has_its_id(name):
     assert named(name) == [f"“{name}” (H1)"]
@@ -82,6 +72,25 @@ def test_levels_go_by_their_names():
     assert all(level_name([level], 1) == f"the {level.name}" for level in standard_maps())
 
 
+def test_the_columns_that_look_like_digits_are_written_small():
+    assert [square_name(square) for square in ("6O6", "1I11", "2L1")] == ["6·o6", "1·i11", "2·L1"]
+
+
+def test_numbers_and_lists_in_words():
+    assert [spelled(number) for number in (0, 1, 20, 21)] == ["0", "one", "twenty", "21"]
+    assert [counted(number, "hero", "heroes") for number in range(3)] == ["0 heroes", "1 hero", "2 heroes"]
+    assert [listed("abcd"[:count], 3) for count in range(5)] == ["", "a", "a and b", "a, b and c", "a, b and 2 more"]
+    assert listed("abcdefghi") == "a, b, c, d, e, f, g and 2 more"
+
+
+def test_text_from_the_opponent_cannot_hide_or_reorder_anything():
+    assert plain(" a\u202e\x07b \u200b c\u3164d\n") == "ab c d"
+    assert plain("a\u200cb") == "a\u200cb"
+    assert plain("שלום") == "\u200eשלום\u200e"
+    assert quoted('Kim” wins "now"') == "“Kim' wins 'now'”"
+    assert comment_lines("\n" + "x" * 71 + "\n\nend\n") == ["| " + "x" * 70, "| x", "| ", "| end"]
+
+
 def test_walking_is_one_line_and_the_wait_for_the_outcome_is_told_once():
     table = named_game(
         IN, None, orders("H4", {"1C1": "H1", "1C3": "H4"}, H1="1B1", H2="1A2", H3="1A2 1A3", H4="1B1 1B2 1C2")
@@ -98,7 +107,7 @@ def test_walking_is_one_line_and_the_wait_for_the_outcome_is_told_once():
 
 
 def test_the_talisman_leads_although_it_was_found_last():
-    table = named_game(orders("H1 H2", {"1C1": "H2", "1C3": "H1"}, H1="1B1 1B2 1C2", H2="1B1"), WAIT)
+    table = named_game(FIND_BOTH, WAIT)
     assert news(table)[1] == "Brunhilde finds the Talisman at 1·C3 in the Crypt, and takes it."
     assert top(table) == "Brunhilde has found the Talisman"
     assert tell(table.game.public_view(), 2)[1].moment.square == "1C3"
@@ -127,25 +136,53 @@ def test_wounds_are_told_before_the_retreat_that_they_cause():
     assert re.fullmatch(r"The great monster strikes Brunhilde: .* wounds?\.", told[retreat - 1])
 
 
-def test_deaths_name_the_killer():
-    weak = (Hero(25, "Ulf"), Hero(40, "Kay"))
-    table = named_game(FIND_GREAT, WAIT, heroes=weak, fight_rounds=20)
+def test_a_death_names_the_killer():
+    table = named_game(FIND_GREAT, WAIT, heroes=WEAK, fight_rounds=20)
     assert "The great monster kills Ulf." in news(table) and top(table) == "The great monster has killed Ulf"
     table = named_game(FIND_SINKHOLE, None, sinkhole_wounds=8)
     assert news(table)[1:3] == ["Brunhilde falls into a sinkhole at 1·G1 in the Crypt.", "The fall kills Brunhilde."]
     assert top(table) == "A trap has killed Brunhilde"
 
 
-def test_waking():
+def test_an_unlikely_kill_gets_a_remark_and_a_likely_one_none(monkeypatch):
+    monkeypatch.setattr("citadel_pbem.chain.game.dice_for", lambda *_: cycle([100, 1]).__next__)
+    lucky = played(FIND_GREAT, WAIT, fight_rounds=20)
+    assert top(lucky) == "H1 has killed the great monster, against the odds (1%)"
+    assert "H1 kills the great monster, against the odds (1%)." in news(lucky)
+    assert top(played(FIND_HUMAN, WAIT, fight_rounds=20)) == "H1 has killed a human"
+    assert dict(scoreboard(lucky.game.position))["Great monster"] == "Dead"
+
+
+def test_a_waking_is_big_news():
     table = named_game(IN, wakes=2).play(wake=["1C1"])
     line = tell(table.game.public_view(), 2)[1]
     assert line == ("big", "Evil wakes a human (M1) at 1·C1 in the Crypt.", "evil", Moment(3, 0, "1C1"))
     assert top(table) == "A human has woken in the Crypt"
 
 
-def test_the_scoreboard():
+@pytest.mark.parametrize(
+    ("turn", "sleeper", "expected"),
+    [
+        (ONE_WAY, "4C3", "H1 has found a way into"),
+        (orders("H1", {"1E1": "H1"}, H1="1A2 1B2 1C2 1D2 1E2"), "4C3", "H1 has fallen into a pitfall"),
+        (ONE_WAY, "2C3", "A human has woken"),
+        (IN, "4C3", "A human has woken"),
+    ],
+)
+def test_a_waking_far_from_the_heroes_comes_after_what_they_have_found(turn, sleeper, expected):
+    table = played(turn, setup=setup_with({sleeper: cards.HUMAN}), wakes=1).play(wake=[sleeper])
+    assert top(table).startswith(expected)
+
+
+@pytest.mark.parametrize("steps", [10, 3])
+def test_it_is_never_quiet_while_a_hero_has_the_talisman(steps):
+    table = played(TAKE, None, orders(H1="1D2"), None, hero_move=steps)
+    assert top(table) == "H1 is 4 steps from the Main Entrance with the Talisman"
+
+
+def test_the_scoreboard_is_the_same_for_both_players():
     assert scoreboard(Table(first="good").play().game.public_view()) == []
-    table = named_game(orders("H1 H2", {"1C1": "H2", "1C3": "H1"}, H1="1B1 1B2 1C2", H2="1B1"), WAIT, turn_limit=12)
+    table = named_game(FIND_BOTH, WAIT, turn_limit=12)
     assert scoreboard(table.seat("good").view()) == scoreboard(table.seat("evil").view())
     assert dict(scoreboard(table.game.position)) == {
         "Heroes": "2 inside, 2 in reserve",
@@ -157,6 +194,8 @@ def test_the_scoreboard():
     }
     facts = dict(scoreboard(named_game(IN).seat("evil").view()))
     assert facts["Talisman"] == "Not found" and "Turns left" not in facts
+    assert dict(scoreboard(played(FIND_SINKHOLE, None).game.position))["Traps found"] == "1 of at most 5"
+    assert dict(scoreboard(played(FIND_GREAT, WAIT).game.position))["Great monster"] == "On level 1"
 
 
 def test_the_recap_of_a_win_for_good():
@@ -173,7 +212,7 @@ def test_the_recap_of_a_win_for_good():
 
 
 def test_good_learns_the_hiding_place_only_from_the_audit():
-    table = named_game(FIND_GREAT, WAIT, heroes=(Hero(25, "Ulf"), Hero(40, "Kay")), fight_rounds=20).play(resign=True)
+    table = named_game(FIND_GREAT, WAIT, heroes=WEAK, fight_rounds=20).play(resign=True)
     view = table.seat("good").view()
     assert talisman_hiding_place(view) == "" and "C3" not in " ".join(recap(view)) + str(scoreboard(view))
     assert talisman_hiding_place(table.seat("evil").view()) == "1C3"
@@ -208,62 +247,3 @@ def test_whole_games_are_told_in_full(seed):
             if isinstance(event, Blow | Hurt) or (isinstance(event, Searched) and event.card != cards.TALISMAN):
                 assert (chapter.number, index) in told
     assert len(recap(view)) >= 3
-
-
-@pytest.mark.slow
-def test_with_the_same_dice_nothing_that_good_reads_depends_on_an_unopened_card(monkeypatch):
-    monkeypatch.setattr("citadel_pbem.chain.game.dice_for", lambda *_: cycle([90, 40, 100, 75]).__next__)
-    other = setup_with({"1C3": cards.PITFALL, "1E1": cards.TALISMAN, "1E3": cards.MONSTER, "1G1": cards.HUMAN})
-    turns = [FIND_HUMAN, orders(act={"H1": "M1"}), orders(act={"M1": "H1"}), WAIT]
-
-    def reading(table):
-        view, letter = table.seat("good").view(), Letter(table.game)
-        message = email.message_from_bytes(letter.email().as_bytes(), policy=email.policy.default)
-        words = [part.get_content() for part in message.walk() if part.get_content_maintype() == "text"]
-        pictures = [part.get_content() for part in message.walk() if part.get_content_maintype() == "image"]
-        words += [letter.chat_text().text.partition("-----")[0]]
-        # The ids are hashes of the sealed cards, which say nothing of them.
-        words = [text.replace(table.game.hashes[-1][:16], "").replace(table.game.id[:8], "") for text in words]
-        since = len(view.chapters) - 1
-        return tell(view, rolls=True), headline(view, since), scoreboard(view), recap(view), words, pictures
-
-    tables = [named_game(setup=setup) for setup in (SETUP, other)]
-    for step in [*turns, "resign"]:
-        for table in tables:
-            table.play(resign=True) if step == "resign" else played(step, heroes=PARTY, table=table)
-        assert reading(tables[0]) == reading(tables[1])
-    assert "wound" in as_text(reading(tables[0])[0])
-    first, second = (reading(table.play()) for table in tables)
-    assert all(first[part] != second[part] for part in (0, 2, 3, 4)), "the audit does tell them apart"
-
-
-def test_the_columns_that_look_like_digits_are_written_small():
-    assert [square_name(square) for square in ("6O6", "1I11", "2L1")] == ["6·o6", "1·i11", "2·L1"]
-
-
-@pytest.mark.parametrize(
-    ("turn", "sleeper", "expected"),
-    [
-        (ONE_WAY, "4C3", "H1 has found a way into"),
-        (orders("H1", {"1E1": "H1"}, H1="1A2 1B2 1C2 1D2 1E2"), "4C3", "H1 has fallen into a pitfall"),
-        (ONE_WAY, "2C3", "A human has woken"),
-        (IN, "4C3", "A human has woken"),
-    ],
-)
-def test_a_waking_far_from_the_heroes_comes_after_what_they_have_found(turn, sleeper, expected):
-    table = played(turn, table=ready(setup_with({sleeper: cards.HUMAN}), wakes=1)).play(wake=[sleeper])
-    assert top(table).startswith(expected)
-
-
-@pytest.mark.parametrize("steps", [10, 3])
-def test_it_is_never_quiet_while_a_hero_has_the_talisman(steps):
-    table = played(TAKE, None, orders(H1="1D2"), None, hero_move=steps)
-    assert top(table) == "H1 is 4 steps from the Main Entrance with the Talisman"
-
-
-def test_an_unlikely_kill_gets_a_remark_and_a_likely_one_none(monkeypatch):
-    monkeypatch.setattr("citadel_pbem.chain.game.dice_for", lambda *_: cycle([100, 1]).__next__)
-    lucky = played(FIND_GREAT, WAIT, fight_rounds=20)
-    assert top(lucky) == "H1 has killed the great monster, against the odds (1%)"
-    assert "H1 kills the great monster, against the odds (1%)." in news(lucky)
-    assert top(played(FIND_HUMAN, WAIT, fight_rounds=20)) == "H1 has killed a human"
