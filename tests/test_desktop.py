@@ -39,12 +39,9 @@ def test_the_windows_app_starts_programs_without_its_own_dlls(monkeypatch, tmp_p
 def test_the_linux_app_starts_programs_without_its_own_libraries(monkeypatch, tmp_path, frozen, path):
     disk.write_file(Path("xdg-open"), b'#!/bin/sh\necho "$LD_LIBRARY_PATH" > "$1"\n')
     os.chmod("xdg-open", 0o700)
-    for name, value in {
-        "PATH": str(tmp_path),
-        "LD_LIBRARY_PATH": "/app:/mine",
-        "LD_LIBRARY_PATH_ORIG": "/mine",
-    }.items():
-        monkeypatch.setenv(name, value)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setenv("LD_LIBRARY_PATH", "/app:/mine")
+    monkeypatch.setenv("LD_LIBRARY_PATH_ORIG", "/mine")
     monkeypatch.setattr(sys, "frozen", frozen, raising=False)
     assert desktop.open_path("seen")
     assert Path("seen").read_text() == path + "\n"

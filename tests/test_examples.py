@@ -11,12 +11,12 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from cryptography.hazmat.primitives.ciphers.aead import ChaCha20Poly1305
 
 from citadel_pbem import verify
-from citadel_pbem.arrival.judge import judge
 from citadel_pbem.chain.form import read_turns
 from citadel_pbem.chain.game import Game
 from citadel_pbem.rules.terms import PRESETS
 from citadel_pbem.typed import read_map_file
 from tests.helpers.defective_files import CHEATS, DAMAGE
+from tests.helpers.doors import judged
 from tests.helpers.example_files import everything
 from tests.helpers.paths import ROOT
 
@@ -51,16 +51,16 @@ def essentials(schema):
 
 
 @pytest.mark.parametrize("name", EXPECTED)
-def test_conformance(name):
+def test_each_conformance_file_has_its_verdict(name):
     assert verify((EXAMPLES / "conformance" / name).read_bytes()).items() >= EXPECTED[name].items()
 
 
 @pytest.mark.parametrize("name", SHORT_TURNS)
-def test_short_turn_conformance(name):
+def test_each_short_turn_has_its_verdict(name):
     expected = dict(SHORT_TURNS[name])
-    copy = Game(read_turns((EXAMPLES / "short-turns" / expected.pop("copy")).read_bytes()))
+    copy = read_turns((EXAMPLES / "short-turns" / expected.pop("copy")).read_bytes())
     data = (EXAMPLES / "short-turns" / name).read_bytes()
-    assert judge(data, lambda game: copy.turns if game == copy.id else ()).report().items() >= expected.items()
+    assert judged(data, copy).report().items() >= expected.items()
     assert verify(data)["verdict"] == "damaged"
     assert accepts("short-turn", json.loads(data)) == (name != "damaged-version-1.json")
 

@@ -39,7 +39,7 @@ TYPED = {
 
 
 @pytest.mark.parametrize("how", [*SAVED, *TYPED])
-def test_set_ups_and_orders(how):
+def test_set_ups_and_orders_are_read_however_they_were_saved_or_typed(how):
     def save(text):
         return SAVED[how](text) if how in SAVED else TYPED[how](text).encode()
 
@@ -54,11 +54,11 @@ def test_orders_may_leave_out_every_key():
 
 
 @pytest.mark.parametrize("how", SAVED)
-def test_maps(how):
+def test_a_map_is_read_however_it_was_saved(how):
     assert read_map_file(SAVED[how](MAP), "file") == Level("Café", ("#...", "....", ".##.", "...."))
 
 
-def test_a_map_with_no_name_spaced_out_or_autocorrected():
+def test_a_map_may_have_no_name_and_be_spaced_out_or_autocorrected():
     assert read_map_file("# …\n. . . .\n.##.\n….".encode(), "cave") == Level("cave", ("#...", "....", ".##.", "...."))
 
 

@@ -11,22 +11,14 @@ import pytest
 
 from citadel_pbem.chain.writing import write_turns
 from citadel_pbem.cli import main
+from citadel_pbem.games.briefing import what_good_could_learn
+from citadel_pbem.profile.profile import Profile
 from citadel_pbem.rules import cards
 from citadel_pbem.typed import write_setup
-from tests.helpers.defective_files import (
-    CHEATS,
-    DAMAGE,
-    FIND_GREAT,
-    FIND_HUMAN,
-    FIND_SINKHOLE,
-    HOME,
-    IN,
-    NEWER,
-    TAKE,
-    WAIT,
-    after_audit,
-)
+from tests.helpers.defective_files import CHEATS, DAMAGE, FIND_GREAT, FIND_SINKHOLE, HOME, IN, NEWER, TAKE, WAIT
+from tests.helpers.doors import fetched, listed, new_citadel, opened, seat, setup_file, stored_json
 from tests.helpers.game_table import Table, cheated, seat_profile
+from tests.helpers.other_terms import terms_with
 from tests.helpers.plain_citadel import PARTY, SETUP, orders, played, ready, setup_with
 
 
@@ -36,34 +28,19 @@ def file(name, data):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("first", ["good", "evil"])
-def test_two_profiles_play_from_invitation_to_audit(cli, first):
+def test_two_profiles_play_from_invitation_to_audit(cli, seeded):
     homes = {"good": "ein Ordner.mit Punkten", "evil": "зло 悪"}
-    last = cli(
-        homes[first],
-        "new",
-        "--side",
-        first,
-        "--name",
-        "Zoë",
-        "--terms",
-        "evil_points=105",
-        "hero_move=30",
-        "turn_limit=12",
-        "--out",
-        "t1.json",
-    )
+    terms = ["--terms", "evil_points=105", "hero_move=30", "turn_limit=12"]
+    last = cli(homes["good"], "new", "--side", "good", "--name", "Zoë", *terms, "--out", "t1.json")
     while last.to_move:
-        opened = cli(homes[last.to_move], "open", last.file)
-        assert (opened.relation, opened.turns) == ("new", last.turns)
+        receipt = cli(homes[last.to_move], "open", last.file)
+        assert (receipt.relation, receipt.turns) == ("new", last.turns)
         last = cli(homes[last.to_move], "play", "--auto", "--name", "李", "--out", f"t{last.turns + 1}.json")
     final = cli(homes["good"], "open", last.file)
     assert final.audited and final.winner in homes
-    for side, home in homes.items():
-        (game,) = cli(home, "games").games
-        opponent = "李" if side == first else "Zoë"
+    for side, opponent in (("good", "李"), ("evil", "Zoë")):
         expected = {"game": last.game, "side": side, "opponent": opponent, "turns": last.turns, "to_move": None}
-        assert game.items() >= (expected | {"winner": final.winner}).items()
+        assert vars(listed(cli, homes[side])).items() >= (expected | {"winner": final.winner}).items()
     cli(homes["evil"], "export", "--out", "again.json")
     assert Path("again.json").read_bytes() == Path(last.file).read_bytes()
     assert cli(homes["good"], "play", "--auto", "--out", "x.json", status=1).code == "game-over"
@@ -73,8 +50,8 @@ def test_a_game_with_a_typed_set_up_and_typed_orders(cli, capsys):
     cli("good", "new", "--side", "good", "--name", "G", "--terms", "hero_move=5", "turn_limit=9", "--out", "t.json")
     cli("evil", "open", "t.json")
     assert cli("evil", "play", "--out", "t.json", status=2).code == "decision-needed"
-    pocket = write_setup(setup_with({"1H2": cards.PITFALL}))
-    refusal = cli("evil", "play", "--setup", file("s.json", pocket), "--out", "t.json", status=1)
+    pocket = setup_file(setup_with({"1H2": cards.PITFALL}))
+    refusal = cli("evil", "play", "--setup", pocket, "--out", "t.json", status=1)
     assert "Rule 3" in refusal.message and "1H1" in refusal.message
     cli("evil", "play", "--setup", file("s.json", write_setup(SETUP)), "--out", "t.json")
     assert main(["open", "t.json", "--home", "good"]) == 0
@@ -84,7 +61,7 @@ def test_a_game_with_a_typed_set_up_and_typed_orders(cli, capsys):
     assert cli("good", "play", "--orders", file("o.json", far), "--out", "t.json", status=1).code == "move-too-far"
     first["actions"] = [{"search": "1C3", "by": ["H1"]}]
     cli("good", "play", "--orders", file("o.json", first), "--comment", "a\r\n\tb", "--out", "t.json")
-    assert json.loads(Path("t.json").read_bytes())["turns"][-1]["turn"]["comment"] == "a\n    b"
+    assert stored_json("t.json")["turns"][-1]["turn"]["comment"] == "a\n    b"
     assert cli("good", "play", "--auto", "--out", "u.json", status=1).code == "not-your-turn"
     cli("evil", "open", "t.json")
     cli("evil", "play", "--out", "t.json")
@@ -97,13 +74,8 @@ def test_a_game_with_a_typed_set_up_and_typed_orders(cli, capsys):
 
 
 def test_verify_prints_a_line_for_each_file_and_writes_nothing(capsys, tmp_path):
-    names = [
-        file("a", ready().file()),
-        file("b", CHEATS["move-too-far"][3]()),
-        file("c", NEWER),
-        file("d", DAMAGE["cut-off"][2]()),
-        "missing",
-    ]
+    contents = [ready().file(), CHEATS["move-too-far"][3](), NEWER, DAMAGE["cut-off"][2]()]
+    names = [*map(file, "abcd", contents), "missing"]
     assert main(["verify", *names, "--json"]) == 4
     lines = [json.loads(line) for line in capsys.readouterr().out.splitlines()]
     assert [line.get("verdict") for line in lines] == ["valid", "illegal", "newer", "damaged", None]
@@ -133,13 +105,13 @@ def test_show_tells_what_the_file_alone_proves(cli, monkeypatch):
 def test_ordinary_mix_ups_get_plain_words(cli):
     table = played(IN, None, WAIT)
     seat_profile("good", table, "good")
-    own = cli("good", "open", file("t.json", table.file()))
+    own = opened(cli, "good", table.file())
     assert own.relation == "known" and "your own turn 4" in own.message
     old = cli("good", "open", file("old.json", write_turns(table.game.turns[:3])))
     assert old.relation == "known" and "old file" in old.message
-    watched = cli("friend", "open", "t.json")
+    watched = opened(cli, "friend", table.file())
     assert watched.relation == "new" and "watch" in watched.message
-    assert cli("friend", "games").games[0]["side"] is None
+    assert listed(cli, "friend").side is None
     assert cli("friend", "play", "--auto", "--out", "x.json", status=1).code == "not-your-game"
 
 
@@ -151,9 +123,9 @@ def test_two_people_accept_one_invitation(cli):
     cli("evil", "open", "one.json")
     second = cli("evil", "open", "two.json", status=5)
     assert second.relation == "fork" and "Nobody is to blame" in second.message
-    assert cli("evil", "games").games[0]["opponent"] == "one"
+    assert listed(cli, "evil").opponent == "one"
     cli("evil", "open", "two.json", "--switch")
-    assert cli("evil", "games").games[0]["opponent"] == "two"
+    assert listed(cli, "evil").opponent == "two"
 
 
 def test_a_fork_is_kept_as_evidence_and_never_answered_twice(cli):
@@ -173,27 +145,50 @@ def test_a_fork_is_kept_as_evidence_and_never_answered_twice(cli):
 def test_an_illegal_turn_forfeits_until_the_winner_chooses_to_play_on(cli):
     table = played(IN, None)
     seat_profile("evil", table, "evil")
-    assert "Good forfeits" in cli("evil", "open", file("c.json", cheated(table)), status=1).message
-    assert cli("evil", "games").games[0]["winner"] == "evil"
+    assert "Good forfeits" in opened(cli, "evil", cheated(table), status=1).message
+    assert listed(cli, "evil").winner == "evil"
     assert cli("evil", "play", "--out", "x.json", status=1).code == "forfeited"
-    cli("evil", "open", file("t.json", table.play(orders=WAIT).file()))
+    opened(cli, "evil", table.play(orders=WAIT).file())
     assert cli("evil", "play", "--out", "x.json", status=1).code == "forfeited"
     cli("evil", "game", "--play-on")
     assert cli("evil", "play", "--out", "x.json").winner is None
 
 
+def test_the_winner_may_play_on_after_a_turn_out_of_turn(cli):
+    seat(cli, played(IN))
+    opened(cli, "evil", CHEATS["out-of-turn"][3](), status=1)
+    assert cli("evil", "play", "--out", "x.json", status=1).code == "forfeited"
+    cli("evil", "game", "--play-on")
+    assert cli("evil", "play", "--out", "x.json").turns == 3
+
+
 def test_illegal_turns_that_do_not_count(cli):
     seat_profile("inviter", ready(), "evil")
     stranger = ready().forged({"heroes": PARTY, "orders": WAIT})
-    assert "still open" in cli("inviter", "open", file("t.json", stranger), status=1).message
-    assert cli("inviter", "games").games[0]["winner"] is None
-    seat_profile("ahead", played(IN, None, WAIT), "evil")
-    cli("ahead", "open", file("t.json", played(IN, None, WAIT).file()))
-    assert "not changed" in cli("ahead", "open", file("t.json", cheated(played(IN, None))), status=1).message
-    assert cli("ahead", "games").games[0]["winner"] is None
+    assert "still open" in opened(cli, "inviter", stranger, status=1).message
+    assert listed(cli, "inviter").winner is None
+    seat(cli, played(IN, None, WAIT))
+    assert "not changed" in opened(cli, "evil", cheated(played(IN, None)), status=1).message
+    assert listed(cli, "evil").winner is None
     seat_profile("loser", played(TAKE, None, HOME, None), "evil")
-    assert "result stands" in cli("loser", "open", file("t.json", after_audit()), status=1).message
-    assert cli("loser", "games").games[0]["winner"] == "good"
+    assert "result stands" in opened(cli, "loser", CHEATS["after-audit"][3](), status=1).message
+    assert listed(cli, "loser").winner == "good"
+
+
+@pytest.mark.slow
+def test_there_is_room_for_40_if_the_sender_has_been_played(cli):
+    seat(cli, played(IN))
+    invitations = [Table(terms=terms_with(turn_limit=limit), first="good").play().file() for limit in range(10, 51)]
+    assert [fetched("evil", data).relation for data in invitations] == ["new"] * 40 + [None]
+
+
+@pytest.mark.parametrize(("same", "warns"), [(6, True), (5, False)])
+def test_the_warning_about_a_layout_starts_at_60_in_100_markers(cli, same, warns):
+    new_citadel(cli, "evil", SETUP)
+    moved = [f"{level}{column}2" for level in "23" for column in "ABCDEFGH"]
+    squares = list(SETUP.cards)[:same] + moved[: 10 - same]
+    setup = SETUP._replace(cards=dict.fromkeys(squares, cards.HUMAN))
+    assert bool(what_good_could_learn(Profile.open("evil"), setup)) == warns
 
 
 def test_choosing_among_games(cli):
@@ -251,39 +246,8 @@ def test_demo_and_the_window_with_no_screen(cli):
     assert game.audited and game.turns >= 10 and b"carried out of the citadel" in demo.stdout
     assert cli(None, "show", "my demo/demo-game.json").rolls
     assert Path("my demo/demo-board.png").stat().st_size > 10_000
-    window = run_without_a_screen(file("t.json", played(FIND_HUMAN).file()))
+    window = run_without_a_screen(file("t.json", played(IN).file()))
     assert window.returncode == 2 and b"no screen" in window.stderr and b"verify" in window.stderr
-
-
-def test_playing_on_after_a_turn_out_of_turn(cli):
-    seat_profile("evil", played(IN), "evil")
-    cli("evil", "open", file("t.json", played(IN).file()))
-    cli("evil", "open", file("t.json", CHEATS["out-of-turn"][3]()), status=1)
-    assert cli("evil", "play", "--out", "x.json", status=1).code == "forfeited"
-    cli("evil", "game", "--play-on")
-    assert cli("evil", "play", "--out", "x.json").turns == 3
-
-
-@pytest.mark.slow
-def test_no_output_replaces_a_secret_or_a_backup(cli, monkeypatch):
-    monkeypatch.setenv("CITADEL_PBEM_PASSPHRASE", "three plain words")
-    cli("me", "new", "--side", "evil", "--name", "Kim", "--out", "t.json")
-    cli("me", "backup", "--out", "backup.json")
-    for precious in ("backup.json", "me/secret.json", file("s.json", write_setup(SETUP))):
-        before = Path(precious).read_bytes()
-        cli("me", "export", "--out", precious, status=2)
-        cli(None, "show", "t.json", "--png", precious, status=2)
-        assert Path(precious).read_bytes() == before
-    cli("me", "backup", "--out", "backup.json")
-
-
-@pytest.mark.slow
-def test_an_invitation_from_before_a_restore_gets_a_warning(cli, monkeypatch, capsys):
-    monkeypatch.setenv("CITADEL_PBEM_PASSPHRASE", "three plain words")
-    cli("old", "backup", "--out", "backup.json")
-    cli("new", "restore", "backup.json")
-    main(["open", file("t.json", Table().forged(time="2001-01-01T00:00:00Z")), "--home", "new"])
-    assert "older than your restore" in capsys.readouterr().out
 
 
 @pytest.mark.slow

@@ -1,57 +1,49 @@
-"""Runs a command, and breaks its Nth step on the disk: python interrupted_command.py kill|full N COMMAND…
-
-It exits with 99 if there was no such step.
-"""
+"""Runs a command in a process of its own, and breaks one of its steps on the disk."""
 
 import errno
+import itertools
+import multiprocessing
 import os
 import sys
+from pathlib import Path
 
-import citadel_pbem.cli.flags  # noqa: F401 (so that importing is not counted)
 from citadel_pbem.cli import main
 
-how = sys.argv[1]
-steps_left = int(sys.argv[2])
+NO_SUCH_STEP = 99
 
 
-def count_step():
-    """Counts one step on the disk. At the Nth it kills the process, or fails as a full disk would."""
-    global steps_left
-    steps_left -= 1
-    if steps_left == 0:
-        if how == "kill":
-            os.kill(os.getpid(), 9)
-        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+def interrupted(how, step, *words):
+    """What the command printed, or None if it has fewer steps. `how` is "kill", or "full" for a full disk."""
+    context = multiprocessing.get_context("forkserver" if sys.platform == "linux" else "spawn")
+    if sys.platform == "linux":
+        context.set_forkserver_preload(["citadel_pbem.cli.flags"])  # Importing takes most of a command's time.
+    process = context.Process(target=_run, args=(how, step, words))
+    process.start()
+    process.join()
+    return None if process.exitcode == NO_SUCH_STEP else Path("printed").read_text(encoding="utf-8")
 
 
-def counted(call):
-    """Returns the system call, made to count as a step unless it is about a lock file."""
+def _run(how, step, words):
+    import citadel_pbem.cli.flags  # noqa: F401 (so that importing is not counted)
 
-    def wrapper(*args, **options):
-        if ".lock" not in str(args[0]):
-            count_step()
-        return call(*args, **options)
+    steps = itertools.count(1)
 
-    return wrapper
+    def counted(call):
+        def wrapper(*args, **options):
+            if ".lock" not in str(args[0]) and next(steps) == step:
+                if how == "kill":
+                    os.kill(os.getpid(), 9)
+                raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+            return call(*args, **options)
 
+        return wrapper
 
-def refuse_full_flush():
-    """Makes a Mac's drive one that has only fsync, so that each flush is one step that can fail, as elsewhere."""
-    import fcntl
+    sys.stdout = sys.stderr = Path("printed").open("w", encoding="utf-8", buffering=1)  # noqa: SIM115
+    if sys.platform == "darwin":
+        import fcntl
 
-    real_fcntl = fcntl.fcntl
-
-    def without_full_flush(descriptor, command, *rest):
-        if command == fcntl.F_FULLFSYNC:
-            raise OSError(errno.ENOTSUP, os.strerror(errno.ENOTSUP))
-        return real_fcntl(descriptor, command, *rest)
-
-    fcntl.fcntl = without_full_flush
-
-
-if sys.platform == "darwin":
-    refuse_full_flush()
-for name in ("open", "replace", "mkdir", "unlink", "fsync"):
-    setattr(os, name, counted(getattr(os, name)))
-status = main(sys.argv[3:])
-sys.exit(99 if steps_left > 0 else status)
+        fcntl.F_FULLFSYNC = -1  # As on a drive that has only fsync, so that each flush is a step that can fail.
+    for name in ("open", "replace", "mkdir", "unlink", "fsync"):
+        setattr(os, name, counted(getattr(os, name)))
+    status = main(words)
+    sys.exit(NO_SUCH_STEP if next(steps) <= step else status)

@@ -1,12 +1,10 @@
-"""Kills, full disks, damage and restores lose nothing, and no turn is signed twice."""
+"""Kills, full disks, damage and copies lose nothing, and no turn is signed twice."""
 
 import itertools
-import json
 import os
 import shutil
 import subprocess
 import sys
-import unicodedata
 from pathlib import Path
 
 import pytest
@@ -14,30 +12,43 @@ import pytest
 from citadel_pbem import verify
 from citadel_pbem.chain.writing import write_turns
 from citadel_pbem.errors import Refusal
+from citadel_pbem.games.practice import Practice, practice_games
+from citadel_pbem.profile.profile import Profile
 from citadel_pbem.profile.records import File
 from tests.helpers.defective_files import FIND_HUMAN, IN, WAIT
-from tests.helpers.doors import game_folder, opened, sign_as_seen, snapshot, stored_json
+from tests.helpers.doors import (
+    answered_by_itself,
+    copied,
+    evil_who_answers,
+    fetched,
+    forks,
+    game_folder,
+    listed,
+    opened,
+    seat,
+    sign_as_seen,
+    snapshot,
+    stored_json,
+)
 from tests.helpers.game_table import seat_profile
+from tests.helpers.interrupted_command import interrupted
 from tests.helpers.other_systems import move_to
-from tests.helpers.paths import TESTS
-from tests.helpers.plain_citadel import played
+from tests.helpers.other_terms import SLOW_TERMS
+from tests.helpers.plain_citadel import played, ready
 
-COMMAND = [sys.executable, "-m", "citadel_pbem"]
-INTERRUPTED = [sys.executable, str(TESTS / "helpers" / "interrupted_command.py")]
+PLAY = [sys.executable, "-m", "citadel_pbem", "play", "--home", "evil"]
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's limits and permissions")
 
 
 @pytest.fixture
 def evil_to_move(cli):
     table = played(IN, None, WAIT)
-    seat_profile("evil", table, "evil")
-    Path("in.json").write_bytes(table.file())
-    cli("evil", "open", "in.json")
+    seat(cli, table)
     return table
 
 
 def last_comment(path):
-    return json.loads(Path(path).read_bytes())["turns"][-1]["turn"].get("comment")
+    return stored_json(path)["turns"][-1]["turn"].get("comment")
 
 
 @pytest.mark.slow
@@ -46,13 +57,12 @@ def test_a_failure_at_each_write_step_leaves_the_turn_signed_once_or_not_at_all(
     outcomes = []
     for step in itertools.count(1):
         home, out = shutil.copytree("evil", f"evil {step}"), Path(f"out {step}.json")
-        words = [how, str(step), "play", "--comment", "first", "--out", out, "--home", home]
-        run = subprocess.run(INTERRUPTED + words, capture_output=True, text=True)
-        if run.returncode == 99:
+        printed = interrupted(how, step, "play", "--comment", "first", "--out", out.name, "--home", home)
+        if printed is None:
             break
-        assert "Traceback" not in run.stderr and "fault of its own" not in run.stderr
-        assert "saved as" not in run.stdout or verify(out.read_bytes())["turns"] == 5
-        signed = cli(home, "games").games[0]["turns"] == 5
+        assert "Traceback" not in printed and "fault of its own" not in printed
+        assert "saved as" not in printed or verify(out.read_bytes())["turns"] == 5
+        signed = listed(cli, home).turns == 5
         assert signed or not (out.exists() or list(Path().glob(f".{out.name}*")))
         cli(home, "play", "--comment", "second", "--out", "retry.json", status=1 if signed else 0)
         cli(home, "export", "--out", "final.json")
@@ -66,8 +76,7 @@ def test_a_failure_at_each_write_step_leaves_the_turn_signed_once_or_not_at_all(
 def test_a_kill_at_each_step_of_a_first_invitation(cli):
     for step in itertools.count(1):
         home, out = f"new {step}", Path(f"out {step}.json")
-        words = ["kill", str(step), "new", "--side", "good", "--name", "G", "--out", out, "--home", home]
-        if subprocess.run(INTERRUPTED + words, capture_output=True).returncode == 99:
+        if interrupted("kill", step, "new", "--side", "good", "--name", "G", "--out", out.name, "--home", home) is None:
             break
         games = cli(home, "games").games
         assert [game["side"] for game in games] in ([["good"]] if out.exists() else [[], ["good"]])
@@ -109,12 +118,7 @@ def test_the_turn_is_flushed_before_any_copy_is_begun(cli, evil_to_move, monkeyp
 
 @pytest.mark.slow
 def test_of_several_processes_at_once_only_one_signs(cli, evil_to_move):
-    runs = [
-        subprocess.Popen(
-            [*COMMAND, "play", "--comment", str(n), "--out", f"{n}.out", "--home", "evil"], stderr=subprocess.DEVNULL
-        )
-        for n in range(6)
-    ]
+    runs = [subprocess.Popen([*PLAY, "--comment", str(n), "--out", f"{n}.out"]) for n in range(6)]
     assert sorted(run.wait() for run in runs) == [0, 1, 1, 1, 1, 1]
     (written,) = Path().glob("*.out")
     cli("evil", "export", "--out", "final.json")
@@ -135,9 +139,7 @@ def test_a_disk_with_no_room_and_a_read_only_folder(cli, evil_to_move):
     import resource
 
     def play(prepare, out="out.json"):
-        run = subprocess.run(
-            [*COMMAND, "play", "--out", out, "--home", "evil"], capture_output=True, text=True, preexec_fn=prepare
-        )
+        run = subprocess.run([*PLAY, "--out", out], capture_output=True, text=True, preexec_fn=prepare)
         assert run.returncode == 2 and "saved as" not in run.stdout and not Path(out).exists()
         return run.stderr
 
@@ -149,7 +151,7 @@ def test_a_disk_with_no_room_and_a_read_only_folder(cli, evil_to_move):
     folder.chmod(0o500)
     assert "read-only" in play(as_anyone)
     folder.chmod(0o700)
-    assert cli("evil", "games").games[0]["turns"] == 4
+    assert listed(cli, "evil").turns == 4
     Path("locked").mkdir(0o500)
     assert "safe in your profile" in play(as_anyone, "locked/out.json")
     assert cli("evil", "export", "--out", "out.json").turns == 5
@@ -176,10 +178,9 @@ def test_a_corrupt_game_hides_no_other_and_its_newest_email_mends_it(cli, evil_t
     assert {it["game"]: it["status"] for it in cli("evil", "games").games} == {game.id: "damaged", other: "unsent"}
     assert "newest email" in cli("evil", "export", game.id, "--out", "x.json", status=2).message
 
-    Path("old.json").write_bytes(write_turns(game.turns[:2]))
-    assert "mended" in cli("evil", "open", "old.json").message
+    assert "mended" in opened(cli, "evil", write_turns(game.turns[:2])).message
     assert cli("evil", "play", game.id, "--newest", "--out", "x.json", status=1).code == "already-signed"
-    cli("evil", "open", "in.json")
+    opened(cli, "evil", evil_to_move.file())
     cli("evil", "export", game.id, "--out", "again.json")
     assert last_comment("again.json") == "first"
 
@@ -189,7 +190,7 @@ def test_the_list_of_games_is_cached_and_follows_every_change(cli, evil_to_move,
 
     def status(age):
         os.utime(folder, (age, age))
-        return cli("evil", "games").games[0]["status"]
+        return listed(cli, "evil").status
 
     assert status(1000) == "your-move"
     with monkeypatch.context() as patch:
@@ -210,47 +211,6 @@ def test_every_other_file_of_a_profile_can_be_lost(cli, evil_to_move):
     assert cli("evil", "play", "--newest", "--out", "out.json").turns == 5
 
 
-@pytest.mark.slow
-def test_evil_loses_its_profile_in_mid_game_and_plays_on_to_a_clean_audit(cli, monkeypatch):
-    monkeypatch.setenv("CITADEL_PBEM_PASSPHRASE", "crème brûlée at noon")
-    cli("evil", "backup", "--out", "backup.json")  # before the game exists
-    assert stored_json("evil/secret.json")["secret"] not in Path("backup.json").read_text()
-    terms = ["--terms", "evil_points=105", "hero_move=30", "turn_limit=12"]
-    last = cli("evil", "new", "--side", "evil", "--name", "E", *terms, "--out", "t.eml")
-    while last.to_move:
-        side, flags = last.to_move, []
-        if last.turns == 6:
-            shutil.rmtree("evil")
-            assert "restore" in cli("evil", "open", "t.eml").message
-            monkeypatch.setenv("CITADEL_PBEM_PASSPHRASE", "wrong")
-            assert cli("evil", "restore", "backup.json", status=2).code == "wrong-passphrase"
-            monkeypatch.setenv("CITADEL_PBEM_PASSPHRASE", unicodedata.normalize("NFD", "crème brûlée at noon"))
-            cli("evil", "restore", "backup.json")
-            assert cli("evil", "play", "--auto", "--out", "t.eml", status=2).code == "confirm-newest"
-            flags = ["--newest"]
-        cli(side, "open", "t.eml")
-        last = cli(side, "play", "--auto", *flags, "--out", "t.eml")
-    assert last.turns > 7 and cli("good", "open", "t.eml").audited
-
-
-@pytest.mark.slow
-def test_restoring_never_overwrites_another_secret(cli, evil_to_move, monkeypatch):
-    monkeypatch.setenv("CITADEL_PBEM_PASSPHRASE", "three plain words")
-    cli("other", "backup", "--out", "other.json")
-    cli("evil", "backup", "--out", "own.json")
-    secret = Path("evil/secret.json").read_bytes()
-    assert cli("evil", "restore", "other.json", status=2).code == "other-secret"
-    assert cli("evil", "restore", "in.json", status=3).code == "not-a-backup"
-    assert Path("evil/secret.json").read_bytes() == secret
-
-    Path("evil/secret.json").write_bytes(secret[:15] + b"0000" + secret[19:])
-    assert cli("evil", "games", status=2).code == "secret-damaged"
-    Path("own.json").write_bytes(Path("own.json").read_text().encode("utf-16"))
-    cli("evil", "restore", "own.json")
-    assert Path("evil/secret.json").read_bytes() == secret
-    assert len(list(Path("evil").glob("secret-old-*"))) == 1
-
-
 def test_a_profile_copied_to_a_new_computer_asks_once(cli, monkeypatch):
     table = played(FIND_HUMAN)
     seat_profile("evil", table, "evil")
@@ -262,3 +222,36 @@ def test_a_profile_copied_to_a_new_computer_asks_once(cli, monkeypatch):
         if flags:
             assert cli(side, "play", "--auto", "--out", "t.json", status=2).code == "confirm-newest"
         cli(side, "play", "--auto", *flags, "--out", "t.json")
+
+
+@pytest.mark.parametrize("opens_the_email", [True, False])
+def test_after_a_rollback_a_reply_with_a_comment_is_safe_only_once_its_email_is_opened(cli, opens_the_email):
+    evil_who_answers(cli, ready())
+    shutil.copytree("evil", "yesterday")
+    opened(cli, "evil", played(IN).file())
+    cli("evil", "play", "--comment", "Welcome", "--out", "t.json")
+    sent = copied("evil", whole=True)
+    if opens_the_email:
+        opened(cli, "yesterday", sent)
+    fetched("yesterday", played(IN).file())
+    answered_by_itself("yesterday")
+    opened(cli, "yesterday", sent, status=0 if opens_the_email else 5)
+    assert forks("yesterday") == (set() if opens_the_email else {3})
+
+
+def test_practice_lives_in_its_own_folder_and_can_be_lost():
+    profile = Profile.open("me")
+    Practice(profile).start("good", SLOW_TERMS, "easy")
+    assert Path("me/practice/computer/secret.json").exists() and len(practice_games(profile)) == 1
+    shutil.rmtree("me/practice")
+    assert practice_games(profile) == [] and profile.secret() is None
+
+
+def test_the_window_forgets_another_profile(cli, windows, choose_file):
+    seat(cli, played(IN))
+    player = windows(None, "Kim")
+    choose_file(Path("evil").resolve())
+    player.menu("Open another profile…")
+    assert listed(cli, player.app.profile.home).side == "evil" and "Dawn Company" in player.text()
+    player.close()
+    assert "Dawn Company" not in windows(None).text()

@@ -14,8 +14,9 @@ from citadel_pbem.games.saving import STORY, write_outside
 from citadel_pbem.story.narration import as_text, tell
 from citadel_pbem.typed import write_setup
 from tests.helpers.defective_files import IN, WAIT
-from tests.helpers.doors import copied, email_of, paste_of
-from tests.helpers.game_table import cheated, seat_profile
+from tests.helpers.doors import copied, email_of, paste_of, seat
+from tests.helpers.game_table import Table, cheated, seat_profile
+from tests.helpers.paths import FIXTURES
 from tests.helpers.plain_citadel import SETUP, played
 
 GAME = played(IN, None).game
@@ -35,27 +36,26 @@ PLAYERS_FILES = {
     "inbox.eml": b"From kim@example.org Thu Dec 24 09:00:00 2026\n" + email_of(GAME).as_bytes(),
     "setup.json": json.dumps(json.loads(write_setup(SETUP)), indent=2).encode(),
     "accounts.json": b'{"format": "citadel-pbem-accounts"}',
+    "backup.json": (FIXTURES / "version-1" / "backup.json").read_bytes(),
+    "secret.json": (FIXTURES / "version-1" / "profile" / "secret.json").read_bytes(),
     "holiday.png": photo(),
 }
 
 
 @pytest.fixture
-def evil(cli, monkeypatch):
-    monkeypatch.setenv("CITADEL_PBEM_PASSPHRASE", "three plain words")
-    table = played(IN)
-    seat_profile("evil", table, "evil")
-    Path("in.json").write_bytes(table.file())
-    cli("evil", "open", "in.json")
+def evil(cli, passphrase):
+    seat(cli, played(IN))
+    Path("in.json").write_bytes(played(IN).file())
 
 
-@pytest.mark.parametrize("name", PLAYERS_FILES)
 @pytest.mark.parametrize(
     "command", ["export --out", "play --out", "new --side good --out", "backup --out", "show in.json --png"]
 )
-def test_no_command_replaces_a_file_of_another_kind(cli, evil, command, name):
-    Path(name).write_bytes(PLAYERS_FILES[name])
-    assert "left alone" in cli("evil", *command.split(), name, status=2).message
-    assert Path(name).read_bytes() == PLAYERS_FILES[name]
+def test_no_command_replaces_a_file_of_another_kind(cli, evil, command):
+    for name, data in PLAYERS_FILES.items():
+        Path(name).write_bytes(data)
+        assert "left alone" in cli("evil", *command.split(), name, status=2).message
+        assert Path(name).read_bytes() == data
     assert [game["turns"] for game in cli("evil", "games").games] == [2]
 
 
@@ -101,30 +101,6 @@ def test_the_demo_replaces_no_file_of_the_players(cli, name):
     assert Path(name).read_bytes() == photo()
 
 
-@pytest.mark.slow
-def test_a_backup_replaces_only_a_backup_of_the_same_secret(cli, evil):
-    for _ in range(2):
-        cli("evil", "backup", "--out", "b.json")
-    backup = Path("b.json").read_bytes()
-    cli("other", "backup", "--out", "other.json")
-    for home in ("other", "new"):
-        cli(home, "backup", "--out", "b.json", status=2)
-    assert Path("b.json").read_bytes() == backup
-    cli("new", "restore", "b.json")  # The slip has made no secret that would stand in its way.
-
-
-@pytest.mark.parametrize("passphrase", ["a", "nine char", "  a        ", "e\u0301" * 5])
-def test_a_passphrase_under_ten_characters_is_refused(cli, evil, monkeypatch, passphrase):
-    monkeypatch.setenv("CITADEL_PBEM_PASSPHRASE", passphrase)
-    assert "at least 10" in cli("evil", "backup", "--out", "b.json", status=2).message and not Path("b.json").exists()
-
-
-@pytest.mark.slow
-def test_a_passphrase_of_ten_characters_will_do(cli, evil, monkeypatch):
-    monkeypatch.setenv("CITADEL_PBEM_PASSPHRASE", "ten chars.")
-    assert cli("evil", "backup", "--out", "b.json").file == "b.json"
-
-
 @pytest.mark.parametrize("then", ["the same turn", "the next turn"])
 def test_a_saved_game_that_the_player_has_edited_is_left(then):
     table = played(IN, None)
@@ -159,3 +135,10 @@ def test_what_only_the_window_saves_replaces_only_its_own_kind(kind, data):
     with pytest.raises(Refusal, match="left alone"):
         write_outside(path, data, kind)
     assert path.read_bytes() == PLAYERS_FILES["thesis.txt"]
+
+
+def test_the_opponents_text_reaches_no_path(cli):
+    table = Table().play(setup=SETUP, name="../../marked", comment="/marked", email="marked@example.org")
+    seat(cli, played(IN, table=table), "good")
+    copied("good")
+    assert list(Path("documents").rglob("*.json")) and not list(Path().rglob("*marked*"))

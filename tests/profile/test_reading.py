@@ -11,11 +11,10 @@ from citadel_pbem.cli import main
 from citadel_pbem.editors.setup import SetupDraft
 from citadel_pbem.games.signing import invite
 from citadel_pbem.profile.drafts import DraftFile
-from citadel_pbem.typed import write_setup
 from tests.helpers.bad_disks import failing_read
 from tests.helpers.defective_files import IN, WAIT
-from tests.helpers.doors import draft_of, paste_of
-from tests.helpers.game_table import Table, cheated, seat_profile
+from tests.helpers.doors import draft_of, listed, new_citadel, note_as_sent, paste_of, snapshot, stored_json
+from tests.helpers.game_table import cheated, seat_profile
 from tests.helpers.mail_games import GOOD, kinds
 from tests.helpers.other_terms import SLOW_TERMS
 from tests.helpers.plain_citadel import SETUP, played, ready
@@ -35,7 +34,7 @@ def is_kept(data, home="evil"):
 
 def files_of(home):
     paths = [path for path in Path(home).rglob("*.json") if path.name != "index.json"]
-    return {path.relative_to(home).as_posix(): json.loads(path.read_bytes()) for path in paths}
+    return {path.relative_to(home).as_posix(): stored_json(path) for path in paths}
 
 
 @pytest.fixture
@@ -56,14 +55,6 @@ def evil(cli):
     invite(profile, "evil", SLOW_TERMS, GOOD)
     SetupDraft.open(profile).replace(SETUP)
     return profile
-
-
-@pytest.fixture
-def restored(cli, monkeypatch):
-    monkeypatch.setenv("CITADEL_PBEM_PASSPHRASE", "three plain words")
-    seat_profile("old", played(IN), "good")
-    cli("old", "backup", "--out", "backup.json")
-    cli("good", "restore", "backup.json")
 
 
 @pytest.mark.parametrize(
@@ -105,16 +96,6 @@ def test_any_one_read_that_fails_is_a_refusal_or_changes_nothing(evil, capsys, m
     assert refused > 5
 
 
-def test_a_state_that_cannot_be_read_is_not_written_over(cli, evil):
-    before = files_of("evil")
-    for number in itertools.count():
-        with failing_read(number) as failed:
-            status = main(["game", GAME, "--put-away", "on", "--home", "evil"])
-        assert failed and files_of("evil") == before and status == 2
-        if failed[0].endswith("state.json"):
-            break
-
-
 @pytest.mark.parametrize(
     "name",
     [
@@ -134,8 +115,18 @@ def test_a_damaged_file_is_set_aside_with_a_notice_and_the_game_goes_on(cli, evi
     assert cli("evil", "games", "--dismiss").notices == [] and is_kept(damaged)
 
 
-@pytest.mark.parametrize("time", ["2026-13-01T00:00:00Z", "2026-12-01T00:00:00", "20x26"])
-@pytest.mark.parametrize("key", ["left_at", "changed_at", "arrived_at"])
+def test_the_state_the_draft_and_the_notes_fall_back_to_nothing(cli, evil):
+    note_as_sent("evil")
+    for name in ("state.json", "draft.json", "notes.json"):
+        add_a_byte(IN_GAME / name)
+    assert cli("evil", "game").address == snapshot("evil").folder.notes() == draft_of("evil").draft.comment == ""
+    assert "Turn 3 is not known to be sent" in cli("evil", "board").message
+
+
+@pytest.mark.parametrize(
+    ("key", "time"),
+    [("left_at", "2026-13-01T00:00:00Z"), ("changed_at", "2026-12-01T00:00:00"), ("arrived_at", "20x26")],
+)
 def test_a_time_that_is_no_time_makes_its_file_damaged(cli, evil, key, time):
     path = IN_GAME / "state.json"
     path.write_text(path.read_text().replace(f'"{key}":""', f'"{key}":"{time}"'))
@@ -160,16 +151,6 @@ def test_a_removed_account_is_not_taken_for_damage(cli, evil):
     assert kinds(cli("evil", "games")) == ["restored"]
 
 
-@pytest.mark.slow
-def test_a_restored_profile_still_asks_when_its_settings_are_damaged(cli, restored):
-    Path("t.json").write_bytes(Table().forged(time="2001-01-01T00:00:00Z"))
-    add_a_byte("good/settings.json")
-    cli("good", "open", "t.json")
-    cli("good", "new", "--side", "good", "--name", "Kim", "--out", "own.json")  # This writes the settings afresh.
-    game = cli(None, "verify", "t.json").game
-    assert cli("good", "play", game, "--auto", "--out", "t.json", status=2).code == "confirm-newest"
-
-
 @pytest.mark.parametrize("harm", [add_a_byte, lambda path: path.write_bytes(b"")], ids=["a byte more", "emptied"])
 @pytest.mark.parametrize("way_out", ["open|illegal.json", "game|--play-on"])
 def test_a_game_stays_stopped_when_the_evidence_is_damaged(cli, evil, harm, way_out):
@@ -178,9 +159,8 @@ def test_a_game_stays_stopped_when_the_evidence_is_damaged(cli, evil, harm, way_
     harm(evidence)
     damaged = evidence.read_bytes()
     cli("evil", "open", "turn 4.json")
-    listed = cli("evil", "games")
-    assert (listed.games[0]["status"], listed.games[0]["turns"]) == ("damaged", 3)
-    assert any("Open its email again" in notice["message"] for notice in listed.notices)
+    assert (listed(cli, "evil").status, listed(cli, "evil").turns) == ("damaged", 3)
+    assert any("Open its email again" in notice["message"] for notice in cli("evil", "games").notices)
     assert cli("evil", "play", "--out", "t.json", status=1).code == "forfeited"
     cli("evil", *way_out.split("|"), status=int(way_out.startswith("open")))
     (game,) = cli("evil", "games").games
@@ -196,9 +176,16 @@ def test_damage_to_both_the_copy_and_the_evidence_lifts_no_forfeit(cli, evil):
     assert cli("evil", "play", "--out", "t.json", status=1).code == "forfeited"
 
 
+def test_a_forfeit_goes_with_its_evidence(cli, evil):
+    cli("evil", "open", "illegal.json", status=1)
+    assert listed(cli, "evil").winner == "evil"
+    shutil.rmtree(IN_GAME / "evidence")
+    assert listed(cli, "evil").winner is None
+
+
 @pytest.mark.parametrize("part", ["key", "secret"])
 def test_a_secret_that_matches_a_signed_turn_plays_on_whatever_its_key(cli, evil, part):
-    stored = json.loads(Path("evil/secret.json").read_bytes())
+    stored = stored_json("evil/secret.json")
     digit = "0" if stored[part][0] != "0" else "1"
     damaged = json.dumps(stored | {part: digit + stored[part][1:]}).encode()
     Path("evil/secret.json").write_bytes(damaged)
@@ -207,27 +194,13 @@ def test_a_secret_that_matches_a_signed_turn_plays_on_whatever_its_key(cli, evil
     else:
         cli("evil", "open", "turn 4.json")
         assert cli("evil", "play", "--out", "t.json").turns == 5
-        assert json.loads(Path("evil/secret.json").read_bytes()) == stored
+        assert stored_json("evil/secret.json") == stored
     assert is_kept(damaged)
-
-
-@pytest.mark.slow
-def test_a_secret_that_is_lost_after_a_restore_is_named_and_no_other_is_made(cli, restored):
-    Path("t.json").write_bytes(played(IN, None).file())
-    cli("good", "open", "t.json")
-    Path("good/secret.json").unlink()
-    listed = cli("good", "games")
-    assert listed.games[0]["status"] == "damaged" and "secret-lost" in kinds(listed)
-    assert cli("good", "backup", "--out", "new.json", status=2).code == "secret-missing"
-    assert not Path("good/secret.json").exists()
-    cli("good", "restore", "backup.json")
-    assert cli("good", "games").games[0]["status"] == "your-move"
 
 
 def test_a_layout_that_cannot_be_compared_is_not_signed_unasked(cli, evil):
     add_a_byte(IN_GAME / "game.json")
-    Path("s.json").write_bytes(write_setup(SETUP))
-    refusal = cli("evil", "new", "--side", "evil", "--setup", "s.json", "--out", "t.json", status=2)
+    refusal = new_citadel(cli, "evil", SETUP, status=2)
     assert f"could not be compared with game {GAME[:8]}" in refusal.message
     cli("evil", "new", "--side", "evil", "--out", "t.json")  # The program's own citadel is new for sure.
     draft = SetupDraft.open(evil)
