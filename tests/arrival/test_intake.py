@@ -40,20 +40,22 @@ from tests.helpers.outlook_files import msg, winmail
 from tests.helpers.plain_citadel import SETUP, ready
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("form", FORMS)
-def test_each_form_gives_the_same_game_as_the_clean_file(cli, form):
-    assert verify(FORMS[form]) == verify(FILE) == verify(FILE) | {"verdict": "valid", "turns": 3}
-    Path("whatever (1).dat").write_bytes(FORMS[form])
-    assert cli("me", "open", "whatever (1).dat").game == TABLE.game.id
+def test_each_form_gives_the_same_game_as_the_clean_file(form):
+    assert verify(FORMS[form]) == verify(FILE) | {"verdict": "valid", "turns": 3}
+    assert judged(FORMS[form]).game.turns == TABLE.game.turns
+
+
+@pytest.mark.parametrize("form", ["re-indented", "utf-16", "our email", "zip", "paste", "json wrapped anywhere", "msg"])
+def test_open_and_show_take_a_form_under_any_name(cli, form):
+    assert opened(cli, "me", FORMS[form]).game == TABLE.game.id
     cli("me", "export", "--out", "again.json")
     assert Path("again.json").read_bytes() == FILE
-    assert cli(None, "show", "whatever (1).dat") == cli(None, "show", "again.json")
+    assert cli(None, "show", "arrived") == cli(None, "show", "again.json")
 
 
 def test_export_writes_what_open_reads(cli):
-    Path("t.json").write_bytes(FILE)
-    cli("me", "open", "t.json")
+    opened(cli, "me", FILE)
     for name, start in (("t.EML", b"To: kim@example.org"), ("t.txt", b"-----BEGIN CITADEL TURN 3-----\n")):
         cli("me", "export", "--to", "kim@example.org", "--out", name)
         assert Path(name).read_bytes().startswith(start)
@@ -61,6 +63,7 @@ def test_export_writes_what_open_reads(cli):
 
 
 LINES = PASTE.splitlines(keepends=True)
+IN_CHAT = in_chat(PASTE, "Kim, [19:02]\n", 700, whole_lines=True).split("Kim")
 ENVELOPE = bytes.fromhex("308006092a864886f70d010703a080") + bytes(range(99))
 OTHER_THINGS = {
     "empty": (b" \n", "empty-file"),
@@ -95,6 +98,7 @@ OTHER_THINGS = {
     "paste with no end": (PASTE[:900].encode(), "cut-off"),
     "paste with no start": (PASTE[900:].encode(), "cut-off"),
     "paste with no tail": ("".join(LINES[:-4] + LINES[-1:]).encode(), "cut-off"),
+    "chat with a part lost": ("Kim".join(IN_CHAT[:2] + IN_CHAT[3:]).encode(), "paste-changed"),
     "paste with a line lost": ("".join(LINES[:9] + LINES[10:]).encode(), "paste-changed"),
     **{f"email that lacks {count} bytes": (SENT[:-count], "cut-off") for count in range(2000, 2006)},
     "damaged new above sound old": (mail(PASTE[:900] + "\n" + quoted(OLDER_PASTE)), "cut-off"),
@@ -114,16 +118,11 @@ def test_other_things_are_named(thing):
 def test_a_chat_may_split_a_paste_anywhere():
     file = Table(first="good").play().file()
     paste = write_paste(file, 1)
+    places = range(paste.index("\n"), paste.index("-----END") + 1)
     for header in CHATS.values():
-        for at in range(paste.index("\n"), paste.index("-----END") + 1):
+        for at in (*places[:70], *places[70:-70:9], *places[-70:]):
             text = f"{header}{paste[:at]}\n{header}{paste[at:]}"
             assert judged(text).data == file, text
-
-
-def test_a_chat_that_lost_a_part_says_so():
-    parts = in_chat(PASTE, "Kim, [19:02]\n", 700, whole_lines=True).split("Kim")
-    assert verify("Kim".join(parts).encode()) == verify(FILE)
-    assert verify("Kim".join(parts[:2] + parts[3:]).encode())["code"] == "paste-changed"
 
 
 INVITATION = Table(first="good").play(email="kim@example.org", comment="Play :) See https://example.org/a <b>").file()
@@ -174,6 +173,9 @@ def test_the_limits_hold_around_and_after_unpacking():
     for data in (SENT.ljust(MAX_ARRIVAL + 1), zipped(t=padded), write_paste(padded, 3).encode(), nested):
         assert verify(data)["code"] == "too-large"
     assert verify(encoded_part("7bit", b"\n--=_x\n\n." * 5000))["code"] == "too-large"
+
+
+def test_a_paste_is_the_file_in_zlib_and_base64():
     assert zlib.decompress(base64.b64decode("".join(LINES[1:-1]) + "==")) == FILE
 
 

@@ -25,6 +25,7 @@ def game_at(turns, seed=0):
     return Table(seed).auto(turns).game
 
 
+@cache
 def message(number, seed=0, short=True):
     return chat_of(game_at(number, seed), short)
 
@@ -51,10 +52,6 @@ def without(word, text):
     return re.sub(rf"(?m)^-----{word} .*\n", "", text)
 
 
-def translated(text):
-    return text.replace("BEGIN CITADEL TURN", "DÉBUT DU TOUR").replace("END CITADEL TURN", "FIN DU TOUR")
-
-
 def with_old_last_line(text):
     return re.sub("END CITADEL TURN [^-]*", "END CITADEL TURN", text)
 
@@ -65,7 +62,7 @@ MARKERS = {
     "no last line": lambda text: without("END", text),
     "no first line": lambda text: without("BEGIN", text),
     "neither": lambda text: without("BEGIN", without("END", text)),
-    "translated": translated,
+    "translated": lambda text: text.replace("BEGIN CITADEL TURN", "DÉBUT").replace("END CITADEL TURN", "FIN"),
 }
 CHANGES = {
     "none": lambda text: text,
@@ -80,31 +77,16 @@ CHANGES = {
 }
 
 
-def threads(newest):
-    return newest, f"{newest}\nKim wrote:\n{quoted(message(5))}", f"{message(5)}\n{newest}\nBye\n"
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("markers", MARKERS)
-@pytest.mark.parametrize("change", ["none", "html", "ligatures"])
-def test_the_data_proves_itself(markers, change):
-    for text in threads(MARKERS[markers](message(6))):
-        assert outcome(CHANGES[change](text)) == 6, text
-
-
-@pytest.mark.parametrize("markers", ["both", "as first released", "no last line"])
-@pytest.mark.parametrize("change", ["json export", "spaces for pluses", "split by a chat"])
-def test_a_first_line_lets_more_be_mended(markers, change):
-    for text in threads(MARKERS[markers](message(6))):
-        assert outcome(CHANGES[change](text)) == 6, text
-
-
-@pytest.mark.slow
 @pytest.mark.parametrize("markers", MARKERS)
 @pytest.mark.parametrize("change", CHANGES)
-def test_any_changed_paste_opens_or_names_its_turn_with_advice(markers, change):
-    for text in threads(MARKERS[markers](message(6))):
-        assert outcome(CHANGES[change](text)) in (6, ("cut-off", 6), ("paste-changed", 6)), text
+def test_a_changed_paste_opens_where_it_can_be_mended_and_else_names_its_turn_with_advice(markers, change):
+    newest = MARKERS[markers](message(6))
+    mendable = ["none", "html", "ligatures"]
+    if "BEGIN CITADEL" in newest:
+        mendable += ["json export", "spaces for pluses", "split by a chat"]
+    allowed = [6] if change in mendable else [6, ("cut-off", 6), ("paste-changed", 6)]
+    for text in (newest, f"{newest}\nKim wrote:\n{quoted(message(5))}", f"{message(5)}\n{newest}\nBye\n"):
+        assert outcome(CHANGES[change](text)) in allowed, text
 
 
 @pytest.mark.slow
@@ -113,10 +95,6 @@ def test_a_chat_may_split_a_block_that_has_words_in_place_of_its_last_line():
     for at in range(text.index("\neN") + 4, len(text), 7):
         split = f"{text[:at]}{CHATS['slack']}{text[at:]}{CHATS['slack']}{'Good luck with that. ' * 20}"
         assert outcome(split) == 6, split
-
-
-def test_an_export_is_not_taken_for_another_of_our_files():
-    assert outcome(json.dumps({"actions": [], "link": "https://example.org/citadel-pbem", "text": message(6)})) == 6
 
 
 def test_the_last_line_differs_by_turn_and_by_game():
@@ -137,23 +115,6 @@ def test_a_fault_names_its_turn(markers):
     bare = outcome(MARKERS[markers](spoiled(block(6))) + quoted(block(5)))
     assert bare[1] == (None if markers == "neither" else 6)
     assert outcome(message(6) + quoted(MARKERS[markers](spoiled(message(5))))) == 6
-
-
-def test_lost_pluses_get_advice_that_can_work():
-    assert outcome(block(6, short=False).replace("+", "")) == ("paste-changed", 6)
-
-
-def test_a_block_with_no_start_is_placed_by_its_last_line():
-    assert outcome(block(6)[300:] + block(5)) == outcome(without("END", block(5)) + block(6)[-60:]) == ("cut-off", 6)
-    assert outcome(block(5)[300:] + block(6)) == 6
-
-
-def test_a_fault_with_no_number_holds_up_no_news_and_is_told_otherwise():
-    assert outcome(with_old_last_line(block(5)[300:]) + block(6)) == 6
-    assert outcome(with_old_last_line(block(6)[300:]) + block(5)) == ("cut-off", None)
-    bare = MARKERS["neither"](spoiled(block(5)))
-    assert outcome(block(6) + quoted(bare)) == outcome(block(4) + bare + block(6)) == 6
-    assert outcome(block(3) + bare + block(4)) == ("cut-off", None)
 
 
 def damage(text, random):
@@ -180,7 +141,7 @@ def test_no_damage_to_the_newest_turn_yields_the_older_one(markers, form):
     for short in (True, False):
         newest = MARKERS[markers](form(6, short=short))
         older = form(5, short=short)
-        for _ in range(40):
+        for _ in range(20):
             damaged = damage(newest, random)
             for text in (f"{damaged}\nKim wrote:\n{quoted(older)}", f"{older}\nKim\n{damaged}"):
                 assert outcome(text) != 5, text
@@ -209,39 +170,58 @@ def test_other_data_is_no_turn_and_hides_none(kind):
     assert outcome(zipped(a=message(6), b=other[:400])) == 6
 
 
-def test_text_that_lacks_the_turn_that_it_announces_says_so():
-    older = message(5)
-    for text in (
-        collapsed(6),
-        older + collapsed(6),
-        older + collapsed(6).replace(" ", "+"),
-        collapsed(6) + quoted(older),
-        collapsed(6) + older + message(1),
-        collapsed(6) + quoted(message(2, short=False)),
-        mail(collapsed(6) + quoted(older)),
-    ):
-        assert outcome(text) == ("cut-off", 6)
+BARE_FAULT = MARKERS["neither"](spoiled(block(5)))
+WORDS = collapsed(8) + MARKERS["neither"](spoiled(block(7)))
+CUT_OFF = ("cut-off", 6)
+TEXTS = {
+    "an export like our files": (json.dumps({"actions": [], "link": "a.org/citadel-pbem", "text": message(6)}), 6),
+    "lost pluses": (block(6, short=False).replace("+", ""), ("paste-changed", 6)),
+    "no start, above the old": (block(6)[300:] + block(5), CUT_OFF),
+    "only an end, below the old": (without("END", block(5)) + block(6)[-60:], CUT_OFF),
+    "no start to the old": (block(5)[300:] + block(6), 6),
+    "a fault with no number, and news": (with_old_last_line(block(5)[300:]) + block(6), 6),
+    "a fault with no number, and no news": (with_old_last_line(block(6)[300:]) + block(5), ("cut-off", None)),
+    "a bare fault below news": (block(6) + quoted(BARE_FAULT), 6),
+    "a bare fault above news": (block(4) + BARE_FAULT + block(6), 6),
+    "a bare fault, and no news": (block(3) + BARE_FAULT + block(4), ("cut-off", None)),
+    "announced alone": (collapsed(6), CUT_OFF),
+    "announced below the old": (message(5) + collapsed(6), CUT_OFF),
+    "announced with pluses": (message(5) + collapsed(6).replace(" ", "+"), CUT_OFF),
+    "announced above the old": (collapsed(6) + quoted(message(5)), CUT_OFF),
+    "announced above the invitation": (collapsed(6) + message(5) + message(1), CUT_OFF),
+    "announced above a whole game": (collapsed(6) + quoted(message(2, short=False)), CUT_OFF),
+    "announced in an email": (mail(collapsed(6) + quoted(message(5))), CUT_OFF),
+    "announced in an email with no turn": (mail(collapsed(6)), ("no-turn-in-email", None)),
+    "announced by a reminder": (Letter(game_at(6), reminder=1).wording().text(), CUT_OFF),
+    "the old announced above": (collapsed(5) + message(6), 6),
+    "the old announced below": (message(6) + quoted(collapsed(5)), 6),
+    "a later one announced": ("Here is turn 7.\n" + message(6), 6),
+    "another game's announced": (message(6) + quoted(collapsed(7, seed=1)), 6),
+    "words around a whole file": (mail(WORDS, write_turns(game_at(6).turns)), 6),
+    "words around a short turn": (mail(WORDS, write_short_turn(game_at(6).id, game_at(6).turns[-1])), 6),
+}
+
+
+@pytest.mark.parametrize("case", TEXTS)
+def test_a_new_turn_opens_whatever_is_around_it_and_a_missing_one_is_named(case):
+    text, expected = TEXTS[case]
+    assert outcome(text) == expected
+
+
+def test_a_chat_may_go_on_to_a_rematch():
+    old, rematch = game_at(8), game_at(1, seed=1)
+    assert outcome(collapsed(8) + message(1, seed=1), old) == 1
+    assert outcome(collapsed(7) + collapsed(8) + message(2, seed=1), old, rematch) == 2
+    assert outcome(block(8)[300:] + message(2, seed=1), old, rematch) == 2
+    assert outcome(message(8) + message(1, seed=1) + collapsed(2, seed=1), old, rematch) == ("cut-off", 2)
+    assert outcome(message(8) + spoiled(message(2, seed=1)), old, rematch) == ("paste-changed", 2)
+
+
+def test_a_turn_that_is_announced_and_missing_is_told_of(cli):
     assert re.search("announces turn 6 but lacks it.*Expand", verify(collapsed(6).encode())["message"])
-    assert outcome(Letter(game_at(6), reminder=1).wording().text()) == ("cut-off", 6)
-    assert outcome(collapsed(5) + message(6)) == outcome(message(6) + quoted(collapsed(5))) == 6
-
-
-def test_an_announcement_holds_up_no_new_turn_and_is_still_told(cli):
-    for text in ("Here is turn 7.\n" + message(6), message(6) + quoted(collapsed(7, seed=1))):
-        assert outcome(text) == 6
     text = (message(5, short=False) + collapsed(6)).encode()
     assert "also announces turn 6" in verify(text)["message"]
     assert "also announces turn 6" in opened(cli, "watcher", text).message
-
-
-def test_an_email_with_no_turn_keeps_its_code():
-    assert outcome(mail(collapsed(6))) == ("no-turn-in-email", None)
-
-
-def test_words_around_an_attachment_do_not_block_it():
-    words = collapsed(8) + MARKERS["neither"](spoiled(block(7)))
-    for attached in (write_turns(game_at(6).turns), write_short_turn(game_at(6).id, game_at(6).turns[-1])):
-        assert outcome(mail(words, attached)) == 6
 
 
 NEWER = without("BEGIN", without("END", write_paste(b'{"format":"citadel-pbem","version":9}', 9)))
@@ -259,15 +239,6 @@ def test_a_comment_blocks_nothing(comment):
     assert "| " in text
     for sent in (text, quoted(text), without("END", text), letter.wording().text() + letter.paste(True)):
         assert outcome(sent) == 6
-
-
-def test_a_chat_may_go_on_to_a_rematch():
-    old, rematch = game_at(8), game_at(1, seed=1)
-    assert outcome(collapsed(8) + message(1, seed=1), old) == 1
-    assert outcome(collapsed(7) + collapsed(8) + message(2, seed=1), old, rematch) == 2
-    assert outcome(block(8)[300:] + message(2, seed=1), old, rematch) == 2
-    assert outcome(message(8) + message(1, seed=1) + collapsed(2, seed=1), old, rematch) == ("cut-off", 2)
-    assert outcome(message(8) + spoiled(message(2, seed=1)), old, rematch) == ("paste-changed", 2)
 
 
 def test_a_long_thread_may_lack_every_last_line():

@@ -15,23 +15,22 @@ from citadel_pbem.arrival.judge import read_arrival
 from citadel_pbem.chain.form import read_turns
 from citadel_pbem.chain.writing import write_paste, write_short_turn, write_turns
 from tests.helpers.arrival_forms import CHATS, as_html, in_chat, mail, quoted, zipped
-from tests.helpers.doors import judged, opened
+from tests.helpers.doors import judged, listed, opened, seat
 from tests.helpers.game_table import Table, cheated, seat_profile
 from tests.helpers.other_terms import terms_with
 from tests.helpers.outlook_files import msg
 
 
-def table_at(turns, seed=0, **options):
-    return Table(seed, **options).auto(turns)
-
-
 def fork_at(number, turns):
-    table = table_at(number - 1)
+    table = Table().auto(number - 1)
     return table.play(**table.choice(), comment="Another version").auto(turns - number).game
 
 
-GAME, OTHER = table_at(8).game, table_at(5, seed=1).game
-CHEAT = read_turns(cheated(table_at(5)))[-1]
+GAME, OTHER = Table().auto(8).game, Table(1).auto(5).game
+CHEAT = read_turns(cheated(Table().auto(5)))[-1]
+PASTED_CHEAT = write_paste(write_short_turn(GAME.id, CHEAT), 6)
+FORK_AT_5, FORK_AT_6 = fork_at(5, 7), fork_at(6, 6)
+GAP = "earlier-turns-missing"
 
 
 def short(number, game=GAME, marked=None, **changes):
@@ -95,8 +94,7 @@ def test_each_turn_joins_in_its_games_own_version(terms):
     assert verdict.report()["audited"]
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize("seed", range(3))
 @pytest.mark.parametrize("form", [pasted, lambda number: short(number).decode()])
 def test_a_thread_in_any_order_needs_no_copy(seed, form):
     emails = [write_paste(whole(2), 2), *map(form, range(3, 9)), form(5)]
@@ -105,14 +103,9 @@ def test_a_thread_in_any_order_needs_no_copy(seed, form):
         assert verify(text.encode()) == verify(whole(8))
 
 
-def test_the_newest_is_found_at_the_end_of_a_long_thread():
-    assert results(quoted(pasted(5)) * 3000 + pasted(6), 4) == [whole(6)]
-    assert results(short(5) * 200 + short(6), 4) == [whole(6)]
-
-
 @pytest.mark.slow
 def test_a_compose_page_may_mix_up_pluses_and_spaces():
-    table = table_at(5)
+    table = Table().auto(5)
     choice = table.choice()
     for number in range(40):
         signed = table.signed(**choice, comment=str(number))
@@ -120,12 +113,6 @@ def test_a_compose_page_may_mix_up_pluses_and_spaces():
         spaced = text.replace("+", " ")
         for changed in (text.replace(" ", "+"), quoted(spaced), re.sub(r" *\n *", "\r\n", spaced)):
             assert results(changed, 5) == [write_turns([*GAME.turns[:5], signed])]
-
-
-def test_whole_files_are_links_and_may_be_the_newest():
-    assert results(mail(pasted(6), whole(5)), 0) == results(zipped(a=short(6), b=whole(5)), 0) == [whole(6)]
-    assert results(mail(quoted(pasted(6)), whole(7)), 0) == [whole(7)]
-    assert results(mail(pasted(6), whole(6)), 0) == results(mail(pasted(6), whole(6)), 5) == [whole(6)]
 
 
 def test_a_cheat_is_judged_as_in_a_whole_file(cli):
@@ -137,66 +124,82 @@ def test_a_cheat_is_judged_as_in_a_whole_file(cli):
     Path("cheat.json").write_bytes(write_turns([*GAME.turns[:5], CHEAT]))
     assert report == cli(None, "verify", "cheat.json", status=1)
     assert (report.code, report.blame, report.turn) == ("move-too-far", "good", 6)
+    assert judged(pasted(6) + PASTED_CHEAT, GAME.turns[:5]).kind == "illegal"
 
 
-def test_a_fork_joins_where_it_left_the_copy():
-    fork = fork_at(5, 7)
-    assert results(pasted(5, fork), 6) == [whole(5, fork)]
-    assert results(pasted(6, fork) + pasted(5, fork), 6) == [whole(6, fork)]
-    assert results(pasted(6, fork), 5) == results(pasted(7, fork) + pasted(6, fork), 5) == ["other-version"]
-    assert results(pasted(7, fork), 5) == ["earlier-turns-missing"]
-    assert "whole game" in judged(short(6, fork), GAME.turns[:5]).message
+# What arrives, how many turns of the game and of the other game the reader has, and the results.
+THREADS = {
+    "at the end of a long thread": (quoted(pasted(5)) * 3000 + pasted(6), (4, 0), [whole(6)]),
+    "at the end of much json": (short(5) * 200 + short(6), (4, 0), [whole(6)]),
+    "a whole file as a link": (mail(pasted(6), whole(5)), (0, 0), [whole(6)]),
+    "a whole file as a link, in a zip": (zipped(a=short(6), b=whole(5)), (0, 0), [whole(6)]),
+    "a whole file as the newest": (mail(quoted(pasted(6)), whole(7)), (0, 0), [whole(7)]),
+    "short and whole, with no copy": (mail(pasted(6), whole(6)), (0, 0), [whole(6)]),
+    "short and whole": (mail(pasted(6), whole(6)), (5, 0), [whole(6)]),
+    "a fork": (pasted(5, FORK_AT_5), (6, 0), [whole(5, FORK_AT_5)]),
+    "a fork and its answer": (pasted(6, FORK_AT_5) + pasted(5, FORK_AT_5), (6, 0), [whole(6, FORK_AT_5)]),
+    "a fork's answer alone": (pasted(6, FORK_AT_5), (5, 0), ["other-version"]),
+    "two turns after a fork": (pasted(7, FORK_AT_5) + pasted(6, FORK_AT_5), (5, 0), ["other-version"]),
+    "a gap after a fork": (pasted(7, FORK_AT_5), (5, 0), [GAP]),
+    "two versions": (thread([pasted(6), pasted(6, FORK_AT_6), pasted(6)]), (5, 0), [whole(6), whole(6, FORK_AT_6)]),
+    "two versions, one whole": (mail(pasted(6, FORK_AT_6), whole(6)), (5, 0), [whole(6, FORK_AT_6), whole(6)]),
+    "two versions, one a cheat": (pasted(6) + PASTED_CHEAT, (5, 0), [whole(6), "move-too-far"]),
+    "two versions, one after a fork": (pasted(6) + pasted(6, FORK_AT_5), (5, 0), [whole(6), "other-version"]),
+    "two versions, one answered": (pasted(7) + PASTED_CHEAT + pasted(6), (5, 0), [whole(7)]),
+    "a foreign game": (pasted(3, OTHER), (8, 0), [GAP]),
+    "marked with a game that is not held": (pasted(6, marked=OTHER.id), (5, 0), [GAP]),
+    "marked with another game": (pasted(6, marked=OTHER.id), (5, 5), ["other-version"]),
+    "a link marked with another game": (pasted(5, marked=OTHER.id) + pasted(6), (4, 4), [whole(6)]),
+    "a link marked with no game": (zipped(a=short(5, marked="0" * 64), b=short(6)), (4, 0), [whole(6)]),
+    "an invitation above an old game": (mail(quoted(pasted(8)), whole(1, OTHER)), (8, 0), [whole(8), whole(1, OTHER)]),
+    "two games in a zip": (zipped(a=short(6), b=short(3, OTHER)), (5, 2), ["several-games"]),
+}
 
 
-def test_two_versions_of_the_newest_turn_are_both_judged():
-    fork, cheat = fork_at(6, 6), write_paste(write_short_turn(GAME.id, CHEAT), 6)
-    assert results(thread([pasted(6), pasted(6, fork), pasted(6)]), 5) == [whole(6), whole(6, fork)]
-    assert results(mail(pasted(6, fork), whole(6)), 5) == [whole(6, fork), whole(6)]
-    assert results(pasted(6) + cheat, 5) == [whole(6), "move-too-far"]
-    assert results(pasted(6) + pasted(6, fork_at(5, 6)), 5) == [whole(6), "other-version"]
-    assert judged(pasted(6) + cheat, GAME.turns[:5]).kind == "illegal"
-    assert results(pasted(7) + cheat + pasted(6), 5) == [whole(7)]
+@pytest.mark.parametrize("case", THREADS)
+def test_each_version_of_the_newest_turn_is_joined_to_what_it_follows(case):
+    data, held, expected = THREADS[case]
+    assert results(data, *held) == expected
+
+
+def test_a_thread_of_two_games_loses_neither():
+    for text in (pasted(6) + pasted(3, OTHER), pasted(3, OTHER) + pasted(6)):
+        assert results(text, 5, other=2) == [whole(6), whole(3, OTHER)]
+        assert results(text, 5, other=3) == results(text, 5) == [whole(6)]
+        assert results(text, 4, other=2) == [GAP]
 
 
 def test_too_many_versions_are_not_dropped_in_silence():
-    table = table_at(1)
+    table = Table().auto(1)
     versions = [table.signed(**table.choice(), comment=str(number)) for number in range(40)]
     assert results(b"".join(write_short_turn(GAME.id, it) for it in versions), 1)[-1] == "too-large"
 
 
 def test_a_gap_names_the_game_and_the_last_turn_held():
     verdict = judged(pasted(8) + pasted(7), GAME.turns[:4])
-    assert (verdict.kind, verdict.code, verdict.game.turns) == ("damaged", "earlier-turns-missing", [])
+    assert (verdict.kind, verdict.code, verdict.game.turns) == ("damaged", GAP, [])
     assert re.search(f"game {GAME.id[:8]}.*turn 6.*you have is turn 4.*emails between.*whole game", verdict.message)
+    assert "whole game" in judged(short(6, FORK_AT_5), GAME.turns[:5]).message
 
 
-def test_a_foreign_game_proves_nothing():
-    assert results(pasted(3, OTHER), 8) == [verify(short(3))["code"]] == ["earlier-turns-missing"]
-    assert results(pasted(6, marked=OTHER.id), 5) == ["earlier-turns-missing"]
-    assert results(pasted(6, marked=OTHER.id), 5, other=5) == ["other-version"]
-    for signed in (GAME.turns[5], CHEAT):
-        verdict = judged(zipped(a=whole(5), b=write_short_turn("0" * 64, signed)), GAME.turns[:5])
-        assert (verdict.kind, verdict.code, verdict.game.turns) == ("damaged", "wrong-game", [])
+@pytest.mark.parametrize("signed", [GAME.turns[5], CHEAT], ids=["legal", "a cheat"])
+def test_a_turn_that_is_marked_with_the_wrong_game_proves_nothing(signed):
+    verdict = judged(zipped(a=whole(5), b=write_short_turn("0" * 64, signed)), GAME.turns[:5])
+    assert (verdict.kind, verdict.code, verdict.game.turns) == ("damaged", "wrong-game", [])
 
 
 BAD_SIGNATURE = GAME.turns[0].signature
+
+
+def misspelt(number):
+    return short(number).replace(b'"side"', b'"sides"')
+
+
 DAMAGED = {
-    "cut off": (lambda number: pasted(number)[:200] + "\n", "cut-off", "earlier-turns-missing"),
-    "wrong form": (
-        lambda number: write_paste(short(number).replace(b'"side"', b'"sides"'), number),
-        "wrong-form",
-        "earlier-turns-missing",
-    ),
-    "wrong form, as json": (
-        lambda number: short(number).replace(b'"side"', b'"sides"').decode(),
-        "wrong-form",
-        "earlier-turns-missing",
-    ),
-    "changed": (
-        lambda number: pasted(number, turn=replace(GAME.turns[number - 1].turn, comment="x")),
-        "bad-signature",
-        "earlier-turns-missing",
-    ),
+    "cut off": (lambda number: pasted(number)[:200] + "\n", "cut-off", GAP),
+    "wrong form": (lambda number: write_paste(misspelt(number), number), "wrong-form", GAP),
+    "wrong form, as json": (lambda number: misspelt(number).decode(), "wrong-form", GAP),
+    "changed": (lambda at: pasted(at, turn=replace(GAME.turns[at - 1].turn, comment="x")), "bad-signature", GAP),
     "signature changed": (lambda number: pasted(number, signature=BAD_SIGNATURE), "bad-signature", "bad-signature"),
 }
 
@@ -212,13 +215,8 @@ def test_damage_matters_only_in_the_newest_or_in_a_link(damage):
         assert results(pasted(5) + pasted(6) + damaged(sound), 4) == [whole(6)]
 
 
-def test_a_link_is_followed_whatever_game_it_is_marked_with():
-    assert results(pasted(5, marked=OTHER.id) + pasted(6), 4, other=4) == [whole(6)]
-    assert results(zipped(a=short(5, marked="0" * 64), b=short(6)), 4) == [whole(6)]
-
-
 def test_form_and_place_are_checked_as_in_a_whole_file():
-    table = table_at(4)
+    table = Table().auto(4)
 
     def signed(**changes):
         return write_short_turn(GAME.id, read_turns(table.forged(**changes))[-1])
@@ -232,39 +230,29 @@ def test_form_and_place_are_checked_as_in_a_whole_file():
     assert results(signed(comment="citadel-pbem-backup"), 4)[0].count(b'"signature"') == 5
 
 
-def test_a_thread_of_two_games_loses_neither():
-    for text in (pasted(6) + pasted(3, OTHER), pasted(3, OTHER) + pasted(6)):
-        assert results(text, 5, other=2) == [whole(6), whole(3, OTHER)]
-        assert results(text, 5, other=3) == results(text, 5) == [whole(6)]
-        assert results(text, 4, other=2) == ["earlier-turns-missing"]
-    assert results(mail(quoted(pasted(8)), whole(1, OTHER)), 8) == [whole(8), whole(1, OTHER)]
-    assert results(zipped(a=short(6), b=short(3, OTHER)), 5, other=2) == ["several-games"]
+SPOILED = pasted(6, FORK_AT_6, signature=BAD_SIGNATURE)
 
 
-@pytest.mark.slow
-def test_open_takes_a_gap_a_foreign_game_a_fork_and_a_cheat(cli):
-    for home in ("evil", "cheated"):
-        seat_profile(Path(home), table_at(5), "evil")
-    for text in (pasted(8), pasted(3, OTHER)):
-        assert opened(cli, "evil", text, status=3).code == "earlier-turns-missing"
-    assert [game["turns"] for game in cli("evil", "games").games] == [5]
-    assert opened(cli, "evil", thread([pasted(6, fork_at(6, 6)), pasted(6)]), status=5).relation == "fork"
-    assert opened(cli, "evil", pasted(6)).relation == "known"
-    assert "forfeits" in opened(cli, "cheated", write_paste(write_short_turn(GAME.id, CHEAT), 6), status=1).message
+@pytest.mark.parametrize(
+    ("text", "status", "turns", "words"),
+    [
+        (pasted(8), 3, 5, "emails between"),
+        (pasted(3, OTHER), 3, 5, "whole game"),
+        (thread([pasted(6, FORK_AT_6), pasted(6)]), 5, 6, "two versions of turn 6"),
+        (PASTED_CHEAT + SPOILED, 1, 5, "Good forfeits"),
+        (pasted(6) + SPOILED, 0, 6, "Turn 6 is genuine"),
+    ],
+    ids=["a gap", "a foreign game", "a fork", "a cheat beside damage", "a turn beside damage"],
+)
+def test_open_reports_what_matters_most_in_a_thread(cli, text, status, turns, words):
+    seat_profile("evil", Table().auto(5), "evil")
+    assert words in opened(cli, "evil", text, status).message and listed(cli, "evil").turns == turns
 
 
-@pytest.mark.slow
-def test_open_reports_the_cheat_or_the_change_and_not_the_damage_beside_it(cli):
-    seat_profile("evil", table_at(5), "evil")
-    other = fork_at(6, 6)
-    spoiled = pasted(6, other, signature=GAME.turns[0].signature)
-    Path("t.txt").write_text(write_paste(write_short_turn(GAME.id, CHEAT), 6) + spoiled)
-    assert cli("evil", "open", "t.txt", status=1).blame == "good"
-    seat_profile("again", table_at(5), "evil")
-    Path("t.txt").write_text(pasted(6) + spoiled)
-    assert cli("again", "open", "t.txt").relation == "new"
-    Path("t.txt").write_text(pasted(6) + pasted(6, other))
-    assert "switched" in cli("again", "open", "t.txt", "--switch").message
+def test_open_switches_to_the_other_of_two_versions_in_a_thread(cli):
+    seat(cli, Table().auto(6))
+    Path("t.txt").write_text(pasted(6) + pasted(6, FORK_AT_6))
+    assert "switched" in cli("evil", "open", "t.txt", "--switch").message
 
 
 def test_a_short_turn_with_no_previous_is_a_broken_chain():

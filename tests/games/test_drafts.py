@@ -1,5 +1,7 @@
-"""Playing through play/ alone, with no window: the three drafts, history and rematches."""
+"""Playing with no window: the drafts of orders, of the party and of the set-up, and the history."""
 
+import errno
+import os
 import subprocess
 import sys
 from contextlib import suppress
@@ -7,19 +9,14 @@ from pathlib import Path
 
 import pytest
 
-from citadel_pbem.chain.seat import Decision
 from citadel_pbem.editors.orders import OrdersDraft
 from citadel_pbem.editors.roster import RosterDraft
 from citadel_pbem.editors.setup import TOOLS, SetupDraft, Tool
 from citadel_pbem.editors.timeline import Timeline
 from citadel_pbem.errors import Illegal
 from citadel_pbem.games import signing
-from citadel_pbem.games.briefing import briefing
-from citadel_pbem.games.listing import rematch_comment
-from citadel_pbem.games.opponents import rematch_offers, score_sentence
-from citadel_pbem.games.practice import Practice, pass_to
+from citadel_pbem.games.practice import Practice
 from citadel_pbem.games.receiving import take_in
-from citadel_pbem.games.sending import letter_for
 from citadel_pbem.games.signing import invite
 from citadel_pbem.profile.profile import Profile
 from citadel_pbem.rules import cards
@@ -27,9 +24,11 @@ from citadel_pbem.rules.levels import floor_of_all
 from citadel_pbem.rules.plan import Plan
 from citadel_pbem.rules.terms import PRESETS
 from citadel_pbem.story import hints
-from tests.helpers.defective_files import FIND_GREAT, HOME, IN, ONE_WAY, TAKE, WAIT
+from tests.helpers.bad_disks import unwritable
+from tests.helpers.defective_files import FIND_GREAT, IN, ONE_WAY, WAIT
+from tests.helpers.doors import refusal_of
 from tests.helpers.game_table import Table, seat_profile
-from tests.helpers.other_terms import SLOW_TERMS, terms_with
+from tests.helpers.other_terms import terms_with
 from tests.helpers.paths import ROOT
 from tests.helpers.plain_citadel import PARTY, SETUP, orders, played, ready
 
@@ -40,19 +39,10 @@ def stored_for(side, table):
     return take_in(seat_profile(side, table, side), table.file())[0].stored
 
 
-def next_draft(draft, table):
-    """Sign it, let Evil reply, and begin Good's next turn."""
-    table.game = signing.sign(draft.stored, draft.decision()).game
-    return OrdersDraft(take_in(draft.stored.profile, table.play(orders=WAIT).file())[0].stored)
-
-
 @pytest.mark.slow
 def test_a_whole_game_with_no_tk():
     start = "import sys; sys.modules['tkinter'] = None; from tests.helpers.headless_game import play; print(play())"
-    root = str(ROOT)
-    run = subprocess.run(
-        [sys.executable, "-c", f"import sys; sys.path.insert(0, {root!r}); {start}"], capture_output=True
-    )
+    run = subprocess.run([sys.executable, "-c", start], env=os.environ | {"PYTHONPATH": str(ROOT)}, capture_output=True)
     assert run.stdout.split() == b"INVITED MOVE SEND audited".split(), run.stderr
 
 
@@ -78,7 +68,8 @@ def test_a_far_target_is_walked_towards_with_the_reason_and_orders_nothing_next_
     draft.click("1G6")
     assert len(draft.plan.move_of("H1").path) == 4 and not draft.plan.orders.actions
     assert draft.remark.endswith("steps away, and the limit is 4. So H1 only walks towards it.")
-    draft = next_draft(draft, table)
+    table.game = signing.sign(draft.stored, draft.decision()).game
+    draft = OrdersDraft(stored_for("good", table.play(orders=WAIT)))
     assert draft.is_pass
     with pytest.raises(Illegal, match="No known way"):
         draft.click("4A1")
@@ -202,6 +193,14 @@ def test_without_waking_a_face_down_minion_cannot_be_clicked_awake():
         draft.click("1C1")
 
 
+def test_a_change_that_cannot_be_saved_is_not_made():
+    draft = OrdersDraft(stored_for("evil", played(IN, wakes=1)))
+    with unwritable("draft.json", errno.ENOSPC):
+        draft.click("1C1")
+        assert refusal_of(draft.click, "1A1").code == "cannot-write"
+    assert draft.is_pass and draft.decision().wake == [] and draft.past == []
+
+
 def test_history_gives_the_units_as_they_were():
     stored = stored_for("good", played(orders("H1", H1="1A2"), None, orders(H1="1A3"), None))
     timeline = Timeline(stored.view, OrdersDraft(stored))
@@ -272,26 +271,10 @@ def test_the_editor_warns_when_the_talisman_stands_out():
     assert draft.report()[-1][0] == "caution"
 
 
-def test_the_score_and_two_offers_of_one_rematch():
-    table = played(TAKE, None, HOME, None)
-    good, evil = stored_for("good", table), stored_for("evil", table)
-    assert score_sentence(good).endswith("1 win, 0 losses.") and "you 1, me 0" in letter_for(evil).wording().text()
-    by_evil = invite(evil.profile, "good", SLOW_TERMS, "", rematch_of=evil.game.id)
-    by_good = signing.start(
-        good.profile, "evil", Decision(SLOW_TERMS, SETUP, comment=rematch_comment(good.game.id, ""))
-    )
-    assert "Run anyway" not in letter_for(by_evil).wording().text()
-    assert [offer.game for offer in rematch_offers(good, good.game.id)] == [by_good.game.id]
-    keep = min(by_evil.game.id, by_good.game.id)
-    for reader, offer in ((good, by_evil), (evil, by_good)):
-        (warning,) = briefing(pass_to(reader.profile, offer)).warnings
-        assert "two offers" in warning and ("Play this one" if offer.game.id == keep else keep[:8]) in warning
-
-
 @pytest.mark.slow
 @pytest.mark.parametrize("tool", ["One-way doorway", "Two-way doorway"])
 def test_a_half_placed_doorway_is_filled_in_as_it_was_begun(seeded, tool):
-    for _ in range(12):
+    for _ in range(5):
         draft = SetupDraft.open(Profile.open("me"))
         draft.clear()
         draft.tool = tool

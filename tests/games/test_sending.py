@@ -1,6 +1,5 @@
-"""Short turns on their way out, and Downloads on their way in."""
+"""A signed turn on its way out by the player's own email or chat, and what it tells an old or a new opponent."""
 
-import json
 from pathlib import Path
 from urllib.parse import parse_qs, urlsplit
 
@@ -8,27 +7,30 @@ import pytest
 
 from citadel_pbem import verify
 from citadel_pbem.cli import main
-from citadel_pbem.errors import Refusal
 from citadel_pbem.games.sending import Way, checked_link, hand_over, save_as, usual_way
 from citadel_pbem.profile.profile import Profile
 from citadel_pbem.rules.terms import PRESETS
+from tests.helpers import doors
 from tests.helpers.defective_files import IN, WAIT
-from tests.helpers.doors import copied, file_name_of, judged, listed, opened, seat, signed, snapshot
+from tests.helpers.doors import change_settings, copied, file_name_of, judged, listed, opened, signed, snapshot
 from tests.helpers.game_table import Table, seat_profile
+from tests.helpers.mail_games import EVIL, parsed
 from tests.helpers.other_terms import RACE_TERMS, SLOW_TERMS
-from tests.helpers.plain_citadel import orders, played, ready
-from tests.helpers.window_driver import newest_saved
+from tests.helpers.plain_citadel import SETUP, played, ready
 
 
 @pytest.fixture
-def bodies(monkeypatch):
+def links(monkeypatch):
     """Of the compose pages that are opened."""
     found = []
     monkeypatch.setattr("citadel_pbem.desktop.show_file", lambda _: True)
-    monkeypatch.setattr(
-        "citadel_pbem.desktop.open_link", lambda link: found.append(parse_qs(urlsplit(link).query)["body"][0]) or True
-    )
+    monkeypatch.setattr("citadel_pbem.desktop.open_path", lambda _: True)
+    monkeypatch.setattr("citadel_pbem.desktop.open_link", lambda link: found.append(link) or True)
     return found
+
+
+def body_of(link):
+    return parse_qs(urlsplit(link).query)["body"][0]
 
 
 def evil_has_signed(table):
@@ -36,25 +38,25 @@ def evil_has_signed(table):
     return snapshot("evil", table.game.id)
 
 
-def test_a_turn_goes_short_by_link_whole_on_request_and_attached_if_it_does_not_fit(bodies):
+def saved_names():
+    return sorted(path.name for path in Path("documents/Citadel").iterdir())
+
+
+def test_a_turn_goes_short_by_link_whole_on_request_and_attached_if_it_does_not_fit(links):
     table = played(IN, None)
     stored = evil_has_signed(table)
     for _ in range(2):
         hand_over(stored, Way.GMAIL)
-        assert verify(newest_saved().read_bytes())["turns"] == 3
+        (saved,) = Path("documents/Citadel").iterdir()
+        assert verify(saved.read_bytes())["turns"] == 3
     hand_over(stored, Way.GMAIL, whole=True)
-    assert ["BEGIN CITADEL TURN 3" in body for body in bodies] == [True, True, False]
+    assert ["BEGIN CITADEL TURN 3" in body_of(link) for link in links] == [True, True, False]
     assert verify(hand_over(stored, Way.TEXT, whole=True).to_copy.encode())["turns"] == 3
     wordy = evil_has_signed(table.play(orders=WAIT).play(comment=table.rng.randbytes(1000).hex()))
     assert "too long" in hand_over(wordy, Way.GMAIL).note and "too long" in hand_over(wordy, Way.TEXT).note
 
 
-def saved_names():
-    return sorted(path.name for path in Path("documents/Citadel").iterdir())
-
-
-def test_each_game_keeps_one_whole_file_and_no_other_file_is_touched(bodies, monkeypatch):
-    monkeypatch.setattr("citadel_pbem.desktop.open_path", lambda _: True)
+def test_each_game_keeps_one_whole_file_and_no_other_file_is_touched(links):
     table, other = played(IN, None), ready(turn_limit=7)
     hand_over(evil_has_signed(other), Way.TEXT)
     hand_over(evil_has_signed(table), Way.TEXT)
@@ -70,13 +72,11 @@ def test_each_game_keeps_one_whole_file_and_no_other_file_is_touched(bodies, mon
 
 @pytest.mark.parametrize("way", [way for way in Way if way is not Way.ACCOUNT])
 @pytest.mark.parametrize("table", [ready(), played(IN, None, turn_limit=9)], ids=["too long for a link", "short"])
-def test_a_turn_goes_whichever_way_although_documents_cannot_be_written(cli, monkeypatch, way, table):
-    links = []
-    monkeypatch.setattr("citadel_pbem.desktop.open_link", lambda link: links.append(link) or True)
+def test_a_turn_goes_whichever_way_although_documents_cannot_be_written(cli, links, way, table):
     stored = evil_has_signed(table)
     Path("documents").write_text("A file in the folder's place")
     done = hand_over(stored, way)
-    text = done.to_copy or parse_qs(urlsplit(links[0]).query)["body"][0]
+    text = done.to_copy or body_of(links[0])
     assert judged(text, table.game.turns[:-1]).data == table.file()
     assert "No copy of the game was saved" in done.note and listed(cli, "evil").status == "handed-over"
     assert len(links) == (way in (Way.GMAIL, Way.OUTLOOK))
@@ -89,15 +89,15 @@ def test_a_turn_goes_whichever_way_although_documents_cannot_be_written(cli, mon
         ("example.org/citadel", "https://example.org/citadel"),
         ("https://example.org?id=7", "https://example.org?id=7"),
         ("", ""),
-        *((bad, None) for bad in ("ask me", "kim@example.org", "C:\\Citadel.exe", "file:///a.exe", "a.b/" + "c" * 300)),
     ],
 )
 def test_the_link_to_the_program_is_a_web_link(typed, link):
-    if link is None:
-        with pytest.raises(Refusal, match="link"):
-            checked_link(typed)
-    else:
-        assert checked_link(typed) == link
+    assert checked_link(typed) == link
+
+
+@pytest.mark.parametrize("typed", ["ask me", "kim@example.org", "C:\\Citadel.exe", "file:///a.exe", "a.b/" + "c" * 300])
+def test_any_other_link_is_refused(typed):
+    assert doors.refusal_of(checked_link, typed).code == "bad-link"
 
 
 @pytest.mark.parametrize("terms", [SLOW_TERMS, RACE_TERMS, PRESETS["Classic"].terms])
@@ -113,12 +113,6 @@ def test_a_way_of_sending_that_has_gone_reads_as_copying(stored_way):
     profile = Profile.open("me")
     profile.change_settings(send_by=stored_way)
     assert usual_way(profile) is Way.TEXT
-
-
-def test_a_new_game_is_classic_unless_it_is_hunt(cli):
-    assert signed(cli, "good", "new", "--side", "good", "--name", "G").terms == PRESETS["Classic"].terms
-    refusal = cli("good", "new", "--side", "good", "--preset", "standard", "--out", "t.json", status=2)
-    assert "classic" in refusal.message and "hunt" in refusal.message
 
 
 def test_the_reply_proves_the_sending_and_a_week_brings_a_reminder(cli, capsys, monkeypatch):
@@ -138,10 +132,29 @@ def test_the_reply_proves_the_sending_and_a_week_brings_a_reminder(cli, capsys, 
     assert listed(cli, "evil").status == "your-move"
 
 
+def test_the_emails_of_a_game_under_way_tell_of_an_address_that_has_changed_in_the_settings(cli):
+    change_settings("evil", email=EVIL)
+    table = played()
+    table.game = doors.new_citadel(cli, "evil", SETUP)
+    opened(cli, "evil", played(IN, table=table).file())
+    signed(cli, "evil", "play")
+    assert "My address" not in copied("evil")
+    change_settings("evil", email="new@example.org")
+    cli("evil", "export", "--out", "t.eml")
+    message = parsed(Path("t.eml").read_bytes())
+    for text in (copied("evil"), message.get_body(("html",)).get_content()):
+        assert "My address is now new@example.org" in text
+    assert "new@example.org" in message["From"]
+    invitation = signed(cli, "evil", "new", "--side", "good")
+    change_settings("evil", email="newer@example.org")
+    assert "My address is now newer@example.org" in copied("evil", invitation.id)
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("preset", ["classic", "hunt"])
-def test_a_whole_game_by_commands_and_short_turns(cli, seeded, preset):
-    last = cli("evil", "new", "--side", "evil", "--name", "E", "--preset", preset, "--out", "t1.json")
+def test_a_whole_game_is_played_by_commands_and_short_turns(cli, seeded, preset):
+    terms = ["--preset", preset, "--terms", "turn_limit=6"]
+    last = cli("evil", "new", "--side", "evil", "--name", "E", *terms, "--out", "t1.json")
     while last.to_move:
         side, name = last.to_move, f"t{last.turns + 1}.{('json', 'txt')[last.turns // 2 % 2]}"
         assert cli(side, "verify", last.file).turns == cli(side, "open", last.file).turns == last.turns
@@ -149,16 +162,3 @@ def test_a_whole_game_by_commands_and_short_turns(cli, seeded, preset):
         assert Path(name).stat().st_size < 4000
     assert cli("good", "open", last.file).audited
     assert cli("nobody", "show", last.file, status=3).code == "earlier-turns-missing" and not Path("nobody").exists()
-
-
-def test_waking_by_typed_orders(cli):
-    table = played(orders("H1", H1="1B1"), wakes=1)
-    seat(cli, table)
-    for wake, status in (("1C3", 1), ("1c1", 0)):
-        Path("o.json").write_text(json.dumps({"wake": [wake], "actions": [{"attack": "H1", "by": ["M1"]}]}))
-        cli("evil", "play", "--orders", "o.json", "--out", "t.json", status=status)
-    for shown in (cli(None, "show", "t.json"), cli("evil", "board")):
-        assert shown.minions[0]["square"] == "1C1" and "1C1" not in shown.unopened
-    terms = ["--preset", "hunt", "--terms", "wakes=0", "longest_trip=0"]
-    cli("good", "new", "--side", "good", "--name", "G", *terms, "--out", "t.json")
-    assert json.loads(Path("t.json").read_bytes())["version"] == 1

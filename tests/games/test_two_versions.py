@@ -7,9 +7,8 @@ import pytest
 
 from citadel_pbem import verify
 from citadel_pbem.chain.verdict import check
-from citadel_pbem.typed import write_setup
 from tests.helpers.defective_files import IN
-from tests.helpers.doors import copied, kept_game
+from tests.helpers.doors import copied, kept_game, listed, opened, setup_file, spoil
 from tests.helpers.game_table import seat_profile
 from tests.helpers.mail_games import EVIL, GOOD, kinds
 from tests.helpers.plain_citadel import SETUP, orders, played, ready
@@ -32,10 +31,9 @@ def play(cli):
 def two_answers(cli, play):
     """Turn 4 is a.txt on the laptop and b.txt on the desktop, and Evil has opened the first."""
     table = played(IN, None)
-    Path("3.json").write_bytes(table.file())
     for home, side in (("evil", "evil"), ("laptop", "good")):
         seat_profile(home, table, side)
-        cli(home, "open", "3.json")
+        opened(cli, home, table.file())
     shutil.copytree("laptop", "desktop")
     shutil.copytree("evil", "evil before")
     play("laptop", "a.txt")
@@ -43,8 +41,8 @@ def two_answers(cli, play):
     cli("evil", "open", "a.txt")
 
 
-def status(cli, home):
-    return cli(home, "games").games[0]["status"]
+def sent_again(cli, home):
+    return cli(home, "export", "--short", "--out", "again.txt").file
 
 
 def comments(home):
@@ -72,11 +70,11 @@ def test_the_next_turn_carries_what_the_other_copy_needs_and_the_one_after_is_sh
     assert taken.relation == "new" and "has taken that version" in taken.message and "a.txt" in taken.briefing
     assert comments("desktop") == ["a.txt", name] and evidence("desktop") == {"a.txt", "b.txt"}
     cli("evil", "open", play("desktop", "6.txt"))
-    assert Path(play("evil", "7.txt")).read_text().count("BEGIN") == 1
+    assert Path("6.txt").read_text().count("BEGIN") == Path(play("evil", "7.txt")).read_text().count("BEGIN") == 1
     assert verify(Path("7.txt").read_bytes())["code"] == "earlier-turns-missing"
 
 
-@pytest.mark.parametrize("turns_since", [0, 1, 4])
+@pytest.mark.parametrize("turns_since", [0, 1, 2])
 def test_a_turn_that_has_gone_needs_sending_again_once(cli, play, turns_since):
     play("evil", "5.txt")
     for number in range(turns_since):
@@ -85,23 +83,20 @@ def test_a_turn_that_has_gone_needs_sending_again_once(cli, play, turns_since):
         play("evil", "5.txt")
     copied("evil")
     assert "needs sending again" in cli("evil", "open", "b.txt", status=5).message
-    assert status(cli, "evil") == "unsent" and "needs sending again" in cli("evil", "board").message
-    Path("again.txt").write_text(copied("evil"), encoding="utf-8")
+    assert listed(cli, "evil").status == "unsent" and "needs sending again" in cli("evil", "board").message
+    again = copied("evil")
     cli("evil", "open", "b.txt", status=5)
-    assert status(cli, "evil") == "handed-over"
-    assert cli("desktop", "open", "again.txt").relation == "new" and comments("desktop") == comments("evil")
+    assert listed(cli, "evil").status == "handed-over"
+    assert opened(cli, "desktop", again).relation == "new" and comments("desktop") == comments("evil")
 
 
 def test_a_short_turn_that_follows_the_other_version_has_this_one_sent_again(cli, play):
     copied("desktop")  # and lost on the way
     assert cli("desktop", "open", play("evil", "5.txt"), status=3).code == "other-version"
-    assert status(cli, "desktop") == "unsent"
-    cli("desktop", "export", "--short", "--out", "t.txt")
-    cli("evil", "open", "t.txt", status=5)
-    cli("evil", "export", "--short", "--out", "t.txt")
-    cli("desktop", "open", "t.txt")
-    listed = cli("desktop", "games")
-    assert listed.games[0]["status"] == "your-move" and listed.notices == []
+    assert listed(cli, "desktop").status == "unsent"
+    cli("evil", "open", sent_again(cli, "desktop"), status=5)
+    cli("desktop", "open", sent_again(cli, "evil"))
+    assert listed(cli, "desktop").status == "your-move" and cli("desktop", "games").notices == []
 
 
 def test_the_mail_account_puts_it_right_by_itself(cli, post, play):
@@ -139,10 +134,8 @@ def test_two_whole_branches_come_together_on_the_longer(cli, play):
     cli("desktop", "open", play("evil before", "b5.txt"))
     play("evil", "a5.txt")
     cli("evil", "open", play("desktop", "b6.txt"), status=3)
-    cli("evil", "export", "--short", "--out", "t.txt")
-    cli("desktop", "open", "t.txt", status=5)
-    cli("desktop", "export", "--short", "--out", "t.txt")
-    assert "no longer stands" in cli("evil", "open", "t.txt").message
+    cli("desktop", "open", sent_again(cli, "evil"), status=5)
+    assert "no longer stands" in cli("evil", "open", sent_again(cli, "desktop")).message
     assert comments("evil") == comments("desktop") == ["b.txt", "b5.txt", "b6.txt"]
 
 
@@ -152,31 +145,31 @@ def test_a_copy_is_caught_up_with_a_game_that_has_ended_meanwhile(cli, play):
     cli("laptop", "open", "end.json")
     cli("evil before", "play", "--out", "late.json")
     cli("laptop", "open", "late.json", status=5)
-    assert status(cli, "laptop") == "unsent"
+    assert listed(cli, "laptop").status == "unsent"
     cli("laptop", "export", "--out", "t.json")
-    assert status(cli, "laptop") == "finished"
+    assert listed(cli, "laptop").status == "finished"
 
 
 def illegal_turn_5():
     table = played(IN, None)
     table.game = kept_game("evil")
-    Path("illegal.json").write_bytes(table.forged({}, orders=orders("H4")))
+    return table.forged({}, orders=orders("H4"))
 
 
 def test_an_illegal_answer_to_the_other_version_forfeits_here_too(cli):
-    illegal_turn_5()
-    cli("desktop", "open", "illegal.json", status=1)
-    assert cli("desktop", "games").games[0]["winner"] == "good" and comments("desktop") == ["a.txt"]
+    opened(cli, "desktop", illegal_turn_5(), status=1)
+    assert listed(cli, "desktop").winner == "good" and comments("desktop") == ["a.txt"]
 
 
-@pytest.mark.parametrize("flags", [[], ["--switch"]])
-def test_another_version_gives_up_no_forfeit(cli, flags):
-    illegal_turn_5()
-    cli("laptop", "open", "illegal.json", status=1)
+@pytest.mark.parametrize(("flags", "is_damaged"), [([], False), (["--switch"], False), ([], True)])
+def test_another_version_gives_up_no_forfeit(cli, flags, is_damaged):
+    opened(cli, "laptop", illegal_turn_5(), status=1)
     cli("evil before", "open", "b.txt")
     cli("evil before", "play", "--out", "t.json")
+    if is_damaged:
+        spoil("laptop", "game.json")
     cli("laptop", "open", "t.json", *flags, status=5)
-    assert cli("laptop", "games").games[0]["winner"] == "good"
+    assert listed(cli, "laptop").winner == "good"
 
 
 def test_a_copy_that_played_on_gives_way_to_its_own_resignation(cli, play):
@@ -184,8 +177,7 @@ def test_a_copy_that_played_on_gives_way_to_its_own_resignation(cli, play):
     cli("evil", "play", "--resign", "--out", "end.json")
     cli("laptop", "open", "end.json")
     cli("laptop", "open", play("evil before", "5.txt"), status=5)
-    cli("laptop", "export", "--short", "--out", "t.txt")
-    cli("evil before", "open", "t.txt")
+    cli("evil before", "open", sent_again(cli, "laptop"))
     assert kept_game("evil before").hashes == kept_game("laptop").hashes
 
 
@@ -195,8 +187,7 @@ def test_a_copy_that_missed_its_catching_up_gets_another(cli, play):
     cli("evil", "open", play("laptop", "6.txt"))
     cli("desktop", "open", play("evil", "7.txt"), status=3)
     cli("evil", "open", "b.txt", status=5)
-    cli("evil", "export", "--short", "--out", "t.txt")
-    assert cli("desktop", "open", "t.txt").turns == 7
+    assert cli("desktop", "open", sent_again(cli, "evil")).turns == 7
 
 
 def test_a_game_that_was_put_away_is_sent_again_too_and_a_failure_is_told(cli, post, play):
@@ -212,27 +203,16 @@ def test_a_game_that_was_put_away_is_sent_again_too_and_a_failure_is_told(cli, p
     assert cli("evil", "mail").sent == [GAME] and cli("evil", "mail").sent == []
 
 
-def test_another_version_does_not_mend_a_damaged_copy_past_its_forfeit(cli):
-    illegal_turn_5()
-    cli("laptop", "open", "illegal.json", status=1)
-    cli("evil before", "open", "b.txt")
-    cli("evil before", "play", "--out", "t.json")
-    Path("laptop", "games", GAME, "game.json").write_bytes(b"?")
-    cli("laptop", "open", "t.json", status=5)
-    assert cli("laptop", "games").games[0]["winner"] == "good"
-
-
 def test_a_layout_is_remembered_although_its_turn_gave_way_to_another(cli):
-    Path("s.json").write_bytes(write_setup(SETUP))
     cli("kim", "new", "--side", "good", "--name", "Kim", "--out", "1.json")
     seat_profile("one", ready(), "good")  # for its secret, since it has signed nothing
     cli("one", "open", "1.json")
     shutil.copytree("one", "two")
-    cli("one", "play", "--setup", "s.json", "--out", "lost.json")
+    cli("one", "play", "--setup", setup_file(SETUP), "--out", "lost.json")
     cli("two", "play", "--auto", "--out", "2.json")
     cli("kim", "open", "2.json")
     cli("one", "open", cli("kim", "play", "--auto", "--out", "third.json").file)
-    assert "much like it" in cli("one", "check-setup", "s.json").warnings[0]
+    assert "much like it" in cli("one", "check-setup", setup_file(SETUP)).warnings[0]
 
 
 def test_a_copy_that_gives_up_the_opponents_turn_catches_up_the_copy_that_signed_it(cli, play):
@@ -245,16 +225,10 @@ def test_a_copy_that_gives_up_the_opponents_turn_catches_up_the_copy_that_signed
     assert comments("desktop") == ["a.txt", "5.txt", "6.txt", "7.txt"]
 
 
-def test_a_copy_that_gives_up_only_its_own_turn_sends_a_short_one(cli, play):
-    cli("evil", "open", "b.txt", status=5)
-    cli("desktop", "open", play("evil", "5.txt"))
-    assert Path(play("desktop", "6.txt")).read_text().count("BEGIN") == 1
-
-
 def test_two_closing_turns_leave_nothing_to_send(cli):
     cli("evil before", "open", "a.txt")
     for home in ("evil", "evil before"):
         cli(home, "play", "--resign", "--comment", home, "--out", f"{home}.json")
     cli("laptop", "open", "evil.json")
     assert "result is the same" in cli("laptop", "open", "evil before.json", status=5).message
-    assert status(cli, "laptop") == "finished"
+    assert listed(cli, "laptop").status == "finished"

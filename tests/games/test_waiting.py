@@ -6,37 +6,18 @@ from pathlib import Path
 import pytest
 
 from citadel_pbem.chain.verdict import check
-from citadel_pbem.games.game import put_away
-from citadel_pbem.games.receiving import MOST_STRANGERS, take_in
 from citadel_pbem.mail import inbox
-from citadel_pbem.mail.envelope import Envelope
-from citadel_pbem.mail.letter import Letter
 from citadel_pbem.profile.profile import Profile
 from citadel_pbem.rules.terms import PRESETS
 from tests.helpers.arrival_forms import mail
 from tests.helpers.defective_files import IN, NEWER, WAIT
+from tests.helpers.doors import fetched, opened, paste_of
 from tests.helpers.game_table import Table
-from tests.helpers.mail_games import EVIL, arrive, attached, kinds, pasted, signed_turn_3, status, turns
+from tests.helpers.mail_games import EVIL, arrive, at_turn, attached, kinds, pasted, status, turns
 from tests.helpers.mail_servers import DOWNLOAD
 from tests.helpers.plain_citadel import orders, played
 
-evil = pytest.fixture(signed_turn_3, name="evil")
 MAILBOX = Path("evil/mailbox.json")
-
-
-def at_turn(number):
-    return played(*[IN, None, WAIT, None, WAIT, None, WAIT][: number - 1])
-
-
-def stranger(seed, name="A stranger"):
-    return Table(seed, first="good").play(name=name)
-
-
-def fill_with_strangers(profile):
-    invitations = [stranger(seed) for seed in range(100, 100 + MOST_STRANGERS)]
-    for table in invitations:
-        take_in(profile, table.file(), Envelope())
-    return invitations
 
 
 def test_a_newer_turn_is_told_of_once_and_taken_after_an_update(cli, evil, post, monkeypatch):
@@ -71,36 +52,27 @@ def test_a_turn_that_was_early_and_proves_to_be_of_another_version_says_so(cli, 
     other = at_turn(4).play(comment="Signed on the other computer")
     post.deliver(EVIL, pasted(other.play(orders=WAIT)))
     assert kinds(cli("evil", "mail")) == ["earlier-turns-missing"]
-    take_in(Profile.open("evil"), at_turn(5).file())
+    opened(cli, "evil", at_turn(5).file())
     assert "other-version" in kinds(cli("evil", "mail"))
 
 
 def test_large_emails_are_read_again_only_up_to_a_total_size(cli, evil, post, monkeypatch):
     monkeypatch.setattr(inbox, "MAX_ARRIVAL", 2 * 2**20)
     tables = [Table(seed).auto(3) for seed in (1, 2)]
-    post.deliver(EVIL, *(mail(Letter(table.game).paste(short=True), bytes(2**20)) for table in tables))
+    post.deliver(EVIL, *(mail(paste_of(table.game, short=True), bytes(2**20)) for table in tables))
     cli("evil", "mail")
     post.commands.clear()
-    take_in(Profile.open("evil"), Table(2).auto(2).file())
+    opened(cli, "evil", Table(2).auto(2).file())
     assert turns(cli("evil", "mail")) == [3] and post.count(DOWNLOAD) == 1
 
 
-def test_a_dismissed_notice_stays_away_after_the_player_has_signed_in_spite_of_it(cli, evil, post):
-    post.deliver(EVIL, pasted(at_turn(4)), pasted(at_turn(8)))
-    assert kinds(cli("evil", "mail")) == ["earlier-turns-missing"]
-    cli("evil", "games", "--dismiss")
-    cli("evil", "play", "--newest", "--out", "5.json")
-    result = cli("evil", "mail")
-    assert result.received == result.notices == []
-
-
 def test_a_fork_is_answered_once_though_its_email_also_has_a_turn_that_must_wait(cli, evil, post):
-    take_in(Profile.open("evil"), at_turn(4).file())
+    opened(cli, "evil", at_turn(4).file())
     cli("evil", "play", "--out", "5.json")
     cli("evil", "mail")
     for comment in ("one version", "and another"):
         games = [at_turn(3).play(orders=WAIT, comment=comment).game, Table(2).auto(4).game]
-        post.deliver(EVIL, mail("\n".join(Letter(game).paste(short=True) for game in games)))
+        post.deliver(EVIL, mail("\n".join(paste_of(game, short=True) for game in games)))
     assert [len(cli("evil", "mail").sent) for _ in range(3)] == [1, 0, 0]
 
 
@@ -120,15 +92,24 @@ def test_damage_to_the_notices_does_not_lift_the_guard_of_a_later_turn(cli, evil
     assert cli("evil", "play", "--newest", "--out", "5.json").turns == 5
 
 
+def test_a_dismissed_notice_stays_away_after_the_player_has_signed_in_spite_of_it(cli, evil, post):
+    post.deliver(EVIL, pasted(at_turn(4)), pasted(at_turn(8)))
+    assert kinds(cli("evil", "mail")) == ["earlier-turns-missing"]
+    cli("evil", "games", "--dismiss")
+    cli("evil", "play", "--newest", "--out", "5.json")
+    result = cli("evil", "mail")
+    assert result.received == result.notices == []
+
+
 def test_after_a_restore_a_short_turn_is_taken_once_the_turns_before_it_are_there(cli, post):
     Profile.open("evil").adopt(at_turn(6).secrets["evil"])
     cli("evil", "account", *post.account_flags("evil"))
     post.deliver(EVIL, pasted(at_turn(6)))
     assert kinds(cli("evil", "mail")) == ["strangers"]
-    take_in(Profile.open("evil"), at_turn(3).file())
+    opened(cli, "evil", at_turn(3).file())
     result = cli("evil", "mail")
     assert kinds(result) == ["earlier-turns-missing"] and "stops at turn 3" in result.message
-    take_in(Profile.open("evil"), at_turn(5).file())
+    opened(cli, "evil", at_turn(5).file())
     result = cli("evil", "mail")
     assert turns(result) == [6] and result.notices == [] and status(cli, at_turn(6)) == "your-move"
 
@@ -150,16 +131,16 @@ def test_a_turn_on_another_version_is_taken_after_a_switch_to_it(cli, evil, post
 
 
 def test_an_invitation_that_found_no_room_names_its_sender_and_comes_when_there_is_room(cli, evil, post):
-    crowd = fill_with_strangers(Profile.open("evil"))
+    crowd = [fetched("evil", Table(seed, first="good").play().file()) for seed in range(100, 120)]
     for seed in (1, 2):
-        arrive(post, stranger(seed, "Kim"), "kim@example.org")
+        arrive(post, Table(seed, first="good").play(name="Kim"), "kim@example.org")
     message = cli("evil", "mail").message
     assert "“Kim”" in message and "kim@example.org" in message and "Put some away" in message
-    put_away(Profile.open("evil"), crowd[0].game.id)
-    assert turns(cli("evil", "mail")) == [1]  # There is room for only one.
-    put_away(Profile.open("evil"), crowd[1].game.id)
-    result = cli("evil", "mail")
-    assert turns(result) == [1] and result.notices == []
+    for stranger in crowd[:2]:
+        cli("evil", "game", stranger.game, "--put-away", "on")
+        result = cli("evil", "mail")
+        assert turns(result) == [1]  # There is room for only one.
+    assert result.notices == []
 
 
 def test_what_is_read_again_is_bounded_and_strangers_push_out_no_friend(cli, evil, post, monkeypatch):
@@ -170,7 +151,7 @@ def test_what_is_read_again_is_bounded_and_strangers_push_out_no_friend(cli, evi
     written = MAILBOX.stat().st_mtime_ns
     cli("evil", "mail")
     assert post.count(DOWNLOAD) == 5 and MAILBOX.stat().st_mtime_ns == written
-    take_in(Profile.open("evil"), at_turn(5).file())
+    opened(cli, "evil", at_turn(5).file())
     assert turns(cli("evil", "mail")) == [6]
 
 
@@ -178,19 +159,6 @@ def test_a_waiting_email_that_has_left_the_inbox_is_forgotten_and_its_notice_sta
     post.deliver(EVIL, pasted(at_turn(6)))
     cli("evil", "mail")
     post.empty()
-    take_in(Profile.open("evil"), at_turn(5).file())
+    opened(cli, "evil", at_turn(5).file())
     result = cli("evil", "mail")
     assert "Turn 6 came before you had turn 5" in result.message and json.loads(MAILBOX.read_bytes())["put_off"] == {}
-
-
-@pytest.mark.parametrize("form", ["paste", "renamed file"])
-def test_an_email_whose_spaces_became_plus_signs_is_fetched(cli, evil, post, form):
-    table = at_turn(4)
-    subject = Letter(table.game).subject.replace(" ", "+")
-    if form == "paste":
-        head, _, body = pasted(table, subject).partition(b"\n\n")
-        post.deliver(EVIL, head + b"\n\n" + body.replace(b" ", b"+"))
-    else:
-        email = attached(table, table.file()).replace(Letter(table.game).file_name().encode(), b"my.move")
-        post.deliver(EVIL, email.replace(Letter(table.game).subject.encode(), subject.encode()))
-    assert turns(cli("evil", "mail")) == [4]

@@ -65,11 +65,8 @@ def quoted(text, mark="> "):
 
 def as_html(text):
     lines = (html.escape(line).replace("  ", "&nbsp; ").replace("+", "&#43;") for line in text.splitlines())
-    return (
-        "<html><body><div dir=ltr>"
-        + "<br>\n".join(f"<span>{line[:30]}<wbr>{line[30:]}</span>" if "&" not in line else line for line in lines)
-        + "</div></body></html>"
-    )
+    body = "<br>\n".join(f"<span>{line[:30]}<wbr>{line[30:]}</span>" if "&" not in line else line for line in lines)
+    return f"<html><body><div dir=ltr>{body}</div></body></html>"
 
 
 def uuencoded(data, backtick=False):
@@ -198,5 +195,6 @@ FORMS = {
     "paste in a winmail": winmail(PASTE.encode()),
     "paste in a winmail's html": winmail(html=as_html(PASTE).encode()),
     "paste in a chat, line by line": quoted(PASTE, "[19:02] <kim> ").encode(),
+    "paste split at the ends of lines": in_chat(PASTE, "Kim, [19:02]\n", 700, whole_lines=True).encode(),
     **{f"paste split by {chat}": in_chat(PASTE, header).encode() for chat, header in CHATS.items()},
 }

@@ -8,10 +8,13 @@ import json
 from pathlib import Path
 from types import SimpleNamespace
 
+import pytest
+
 from citadel_pbem.arrival.judge import judge
 from citadel_pbem.chain.keys import turn_hash
 from citadel_pbem.chain.seat import Decision
 from citadel_pbem.chain.verdict import check
+from citadel_pbem.errors import Refusal
 from citadel_pbem.games import sending, signing
 from citadel_pbem.games.game import draft_file, load
 from citadel_pbem.games.mail_session import MailSession
@@ -54,17 +57,14 @@ def signed(cli, home, *words, status=0):
     return result if status else check(Path("signed.out").read_bytes()).game
 
 
-def terms_flags(terms):
-    return ["--terms", *(f"{name}={term_value(terms, name)}" for name in TERMS)]
-
-
 def setup_file(setup):
     Path("setup.in").write_bytes(write_setup(setup))
     return "setup.in"
 
 
 def new_citadel(cli, home, setup, *flags, terms=SLOW_TERMS, status=0):
-    words = ["new", "--side", "evil", "--name", "E", "--setup", setup_file(setup), *terms_flags(terms), *flags]
+    typed_terms = [f"{name}={term_value(terms, name)}" for name in TERMS]
+    words = ["new", "--side", "evil", "--name", "E", "--setup", setup_file(setup), "--terms", *typed_terms, *flags]
     return signed(cli, home, *words, status=status)
 
 
@@ -83,6 +83,11 @@ def game_folder(home):
     """Of the profile's only game."""
     (folder,) = Path(home, "games").iterdir()
     return folder
+
+
+def spoil(home, name):
+    """Damages that file of the only game."""
+    (game_folder(home) / name).write_bytes(b"{")
 
 
 def kept_game(home):
@@ -144,6 +149,12 @@ def answered_by_itself(home):
 
 
 # What only the window does
+
+
+def refusal_of(call, *args, **options):
+    with pytest.raises(Refusal) as refused:
+        call(*args, **options)
+    return refused.value
 
 
 def snapshot(home, game_id=None):

@@ -6,15 +6,20 @@ import email.policy
 from citadel_pbem.games.game import load, set_address
 from citadel_pbem.mail.letter import Letter
 from tests.helpers.arrival_forms import mail
-from tests.helpers.defective_files import IN
+from tests.helpers.defective_files import IN, WAIT
 from tests.helpers.game_table import Table, seat_profile
 from tests.helpers.plain_citadel import played
 
 GOOD, EVIL = "good@example.org", "evil@example.org"
 
 
+def at_turn(number):
+    """The same quiet game each time, as far as turn 8."""
+    return played(*[IN, None, WAIT, None, WAIT, None, WAIT][: number - 1])
+
+
 def signed_turn_3(cli, post):
-    table = played(IN, None)
+    table = at_turn(3)
     seat_profile("evil", table, "evil")
     cli("evil", "account", *post.account_flags("evil"))
     cli("evil", "game", "--to", GOOD)
@@ -31,8 +36,8 @@ def invitations(addresses):
     return tables
 
 
-def parsed(envelope):
-    return email.message_from_bytes(envelope.content, policy=email.policy.default)
+def parsed(data):
+    return email.message_from_bytes(data, policy=email.policy.default)
 
 
 def arrive(post, table, sender=GOOD):
@@ -55,11 +60,11 @@ def kinds(result):
     return [notice["kind"] for notice in result.notices]
 
 
-def pasted(table, subject=None, short=True):
+def pasted(table, subject=None, sender=GOOD):
     """The email that a compose page sends, with the newest turn in its body."""
     letter = Letter(table.game)
-    head = f"From: {GOOD}\nSubject: {subject or letter.subject}\nContent-Type: text/plain; charset=utf-8\n\n"
-    return (head + letter.chat_text(short).text).encode()
+    head = f"From: {sender}\nSubject: {subject or letter.subject}\nContent-Type: text/plain; charset=utf-8\n\n"
+    return (head + letter.chat_text().text).encode()
 
 
 def attached(table, data):

@@ -11,17 +11,17 @@ import sys
 import time
 from contextlib import contextmanager
 
+import pytest
 import trustme
 from aiosmtpd.controller import Controller
 from aiosmtpd.smtp import AuthResult
 from keyring.backend import KeyringBackend
 
 PASSWORD = "correct horse"
-ACCENTS = "crème brûlée"
-PASSWORDS = {"good@example.org": PASSWORD, "evil@example.org": PASSWORD, "zoe@example.org": ACCENTS}
 HOST = "127.0.0.1"
 HANG_UP, STALL = "hang up", "stall"
 DOWNLOAD = rb"BODY\.PEEK\[\]"
+SIGN_IN = rb"^\S+ (LOGIN|AUTHENTICATE) "
 PYMAP = """
 import asyncio, functools, pymap.config, pymap.main
 # It asks for signal handlers, which the event loops of Windows lack. It is killed, so it needs none.
@@ -39,10 +39,7 @@ def free_port():
 
 
 class PostOffice:
-    """Delivers to the three addresses above, which each have an IMAP server.
-
-    It refuses mail for nobody@, and takes that for any other address without delivering it.
-    """
+    """Delivers to good@ and evil@, refuses mail for nobody@, and takes any other without delivering it."""
 
     def __init__(self, folder):
         authority = trustme.CA()
@@ -54,16 +51,19 @@ class PostOffice:
         certificate.configure_cert(self.tls)
         self.reset()
 
+        # Reading the world's authorities would take most of each connection's time, so an unrelated one stands in.
+        trustme.CA().cert_pem.write_to_path(folder / "unrelated.pem")
+        self.patches = pytest.MonkeyPatch()
+        self.patches.setattr("certifi.where", lambda: folder / "unrelated.pem")
+        self.patches.setattr(ssl.SSLContext, "load_default_certs", lambda *_: None)
+
         self.imap, self.processes = {}, []
-        for address, password in PASSWORDS.items():
+        for address in ("good@example.org", "evil@example.org"):
             self.imap[address] = port = free_port()
             options = ["--host", HOST, "--port", str(port), "--cert", pem, "--key", pem, "--no-service", "managesieve"]
-            user = ["dict", "--demo-user", address, "--demo-password", password]
-            self.processes.append(
-                subprocess.Popen(
-                    [sys.executable, "-c", PYMAP, *options, *user], stdin=subprocess.DEVNULL, stderr=subprocess.DEVNULL
-                )
-            )
+            user = ["dict", "--demo-user", address, "--demo-password", PASSWORD]
+            command = [sys.executable, "-c", PYMAP, *options, *user]
+            self.processes.append(subprocess.Popen(command, stdin=subprocess.DEVNULL, stderr=subprocess.DEVNULL))
         common = {
             "hostname": HOST,
             "authenticator": self.authenticate,
@@ -92,6 +92,7 @@ class PostOffice:
         self.rewrite = lambda data: data  # what the relay passes on, either way
 
     def stop(self):
+        self.patches.undo()
         for server in self.smtp.values():
             server.stop()
         for process in self.processes:
@@ -156,7 +157,7 @@ class PostOffice:
                 time.sleep(0.1)
         with imap:
             imap.starttls(ssl.create_default_context(cafile=self.authority))
-            imap.authenticate("PLAIN", lambda _: f"\0{address}\0{PASSWORDS[address]}".encode())
+            imap.authenticate("PLAIN", lambda _: f"\0{address}\0{PASSWORD}".encode())
             yield imap
 
     def deliver(self, address, *emails):
@@ -167,11 +168,6 @@ class PostOffice:
                 status, (answer,) = imap.append("INBOX", None, None, data)
                 assert status == "OK"
         return int(re.search(rb"APPENDUID \d+ (\d+)", answer)[1])
-
-    def flags(self, address):
-        with self.inbox(address) as imap:
-            imap.select("INBOX", readonly=True)
-            return [line.replace(b"\\Recent", b"") for line in imap.fetch("1:*", "(FLAGS)")[1]]
 
     def empty(self):
         for address in self.imap:
@@ -232,12 +228,15 @@ class PostOffice:
         """Of the IMAP commands that came through the relay."""
         return sum(bool(re.search(pattern, line)) for line in self.commands)
 
+    def smtp_server(self, kind, security=None):
+        return f"{HOST}:{self.smtp[kind].port}:{security or kind}"
+
     def account_flags(self, side, security="tls"):
         address = f"{side}@example.org"
         imap = (self.imap_tls if security == "tls" else self.imap)[address]
         return [
             *("--address", address, "--certificates", self.authority),
-            *("--smtp", f"{HOST}:{self.smtp[security].port}:{security}", "--imap", f"{HOST}:{imap}:{security}"),
+            *("--smtp", self.smtp_server(security), "--imap", f"{HOST}:{imap}:{security}"),
         ]
 
 

@@ -74,3 +74,8 @@ def test_what_is_not_clearly_one_address_is_refused(text):
 )
 def test_a_domain_stays_the_same_domain(domain, sent_to):
     assert checked_address(f"o'neil+x@{domain}") == usable_address(f"o'neil+x@{domain}") == f"o'neil+x@{sent_to}"
+
+
+@pytest.mark.parametrize("text", ["a@b, c@d", "a@b\nBcc: c@d", "a@b c@d", "<a@b>", "@b", "a@", "=?x?=@b", "a%c@b"])
+def test_anything_but_one_address_is_no_address(text):
+    assert usable_address(text) == ""

@@ -36,10 +36,8 @@ def test_a_bounce_is_about_one_email_and_not_the_rest_of_its_thread(form):
 
 def test_the_bounce_of_a_chat_in_the_thread_is_about_no_turn():
     chat = f"Subject: Hi\nMessage-ID: <1@example.org>\nReferences: <0@example.org>\n <{TURN}@citadel-pbem.invalid>"
-    assert all(
-        not read_envelope(data).quoted
-        for data in returned_emails.bounces(chat.encode() + b"\n\n" + b"." * 1000).values()
-    )
+    for data in returned_emails.bounces(chat.encode() + b"\n\n" + b"." * 1000).values():
+        assert not read_envelope(data).quoted
 
 
 @pytest.mark.parametrize("subject", [b"=?\xe9?q?a?= \xff", b"=?utf-8?b?!?=", b"=?nothing?q?=ff?=", b"=?hex?q?a?="])

@@ -10,19 +10,13 @@ from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
-from citadel_pbem.errors import Refusal
-from citadel_pbem.mail import servers
-from citadel_pbem.mail.account import make_account
-from tests.helpers.mail_games import EVIL, codes, signed_turn_3, status
+from tests.helpers.mail_games import codes, signed_turn_3, status
 from tests.helpers.mail_servers import HOST, PASSWORD
 
 evil = pytest.fixture(signed_turn_3, name="evil")
-AUTHORITY = "authority.pem"
 PEM = serialization.Encoding.PEM
 # Each of these is in the message about its own cause, and in no other.
-NAME = "server's name"
-DATE = "computer's date"
-SCANNER = "checking of encrypted mail"
+NAME, DATE, SCANNER = "server's name", "computer's date", "checking of encrypted mail"
 FAULTS = {
     "another name": ("another name", {NAME}),
     "expired": ("run out", {DATE}),
@@ -36,6 +30,10 @@ FAULTS = {
     "no key usage": ("Norton and Avast", {SCANNER}),
     "forged signature": ("signature failure", set()),
 }
+
+
+def new_key():
+    return ec.generate_private_key(ec.SECP256R1())
 
 
 def begin(subject, issuer, key, first_day=-10, last_day=10):
@@ -62,26 +60,14 @@ def authority_certificate(name, key, fault):
 
 
 def server_certificate(key, authority_key, fault):
-    issuer = "Authority"
-    if fault == "signed by itself":
-        issuer = "Server"
-        authority_key = key
+    issuer, issuer_key = ("Server", key) if fault == "signed by itself" else ("Authority", authority_key)
     days = {"expired": (-10, -5), "not yet valid": (5, 10)}.get(fault, ())
-    made = begin("Server", issuer, key, *days)
-    name = x509.IPAddress(ip_address(HOST))
-    if fault == "another name":
-        name = x509.DNSName("mail.example.org")
-    made = made.add_extension(x509.SubjectAlternativeName([name]), critical=False)
+    name = x509.DNSName("mail.example.org") if fault == "another name" else x509.IPAddress(ip_address(HOST))
+    made = begin("Server", issuer, key, *days).add_extension(x509.SubjectAlternativeName([name]), critical=False)
     if fault != "no authority key identifier":
-        identifier = x509.AuthorityKeyIdentifier.from_issuer_public_key(authority_key.public_key())
+        identifier = x509.AuthorityKeyIdentifier.from_issuer_public_key(issuer_key.public_key())
         made = made.add_extension(identifier, critical=False)
-    if fault == "forged signature":
-        return made.sign(new_key(), hashes.SHA256())
-    return made.sign(authority_key, hashes.SHA256())
-
-
-def new_key():
-    return ec.generate_private_key(ec.SECP256R1())
+    return made.sign(new_key() if fault == "forged signature" else issuer_key, hashes.SHA256())
 
 
 @pytest.fixture(autouse=True)
@@ -100,21 +86,18 @@ def strict(monkeypatch):
 
 
 @pytest.fixture
-def present(post):
-    """Has the SMTP servers and the IMAP relay show a certificate with a fault, and writes the authority to trust."""
+def present(cli, evil, post):
+    """Has the SMTP servers and the IMAP relay show a certificate with a fault, and Evil trust its authority."""
 
     def change(fault):
-        key = new_key()
-        authority_key = new_key()
-        authority = authority_certificate("Authority", authority_key, fault)
+        key, authority_key = new_key(), new_key()
+        authority = authority_certificate("Authority", authority_key, fault).public_bytes(PEM)
         chain = key.private_bytes(PEM, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
         chain += server_certificate(key, authority_key, fault).public_bytes(PEM)
-        if fault == "unknown authority sent along":
-            chain += authority.public_bytes(PEM)
-        Path("server.pem").write_bytes(chain)
-        if fault.startswith("unknown authority"):
-            authority = authority_certificate("Another authority", new_key(), fault)
-        Path(AUTHORITY).write_bytes(authority.public_bytes(PEM))
+        Path("server.pem").write_bytes(chain + authority if fault.endswith("sent along") else chain)
+        if not fault.startswith("unknown authority"):
+            Path("authority.pem").write_bytes(authority + Path(post.authority).read_bytes())
+            cli("evil", "account", "--certificates", "authority.pem")
         shown = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
         shown.load_cert_chain("server.pem")
         # The servers outlive the test, so each handshake is lent this certificate and theirs stays as it is.
@@ -124,74 +107,40 @@ def present(post):
     post.tls.sni_callback = None
 
 
-def account_at(post, security="tls", host=HOST, certificates=AUTHORITY):
-    smtp = f"{host}:{post.smtp[security].port}:{security}"
-    return make_account(EVIL, smtp, f"{host}:{post.imap_tls[EVIL]}:tls", certificates=certificates)
-
-
-def refusal_to_send(account):
-    with pytest.raises(Refusal) as refused:
-        servers.try_account(account, PASSWORD)
-    return refused.value
-
-
-def refusal_to_fetch(account):
-    with pytest.raises(Refusal) as refused, servers.open_inbox(account, PASSWORD):
-        pass
-    return refused.value
-
-
-@pytest.mark.parametrize("security", ["tls", "starttls"])
-def test_the_same_certificate_with_no_fault_signs_in(post, present, security):
+def test_the_same_certificate_with_no_fault_signs_in(cli, post, present):
     present("none")
-    servers.try_account(account_at(post, security), PASSWORD)
-    assert post.logins == [PASSWORD.encode()]
-    assert post.count(PASSWORD.encode()) == 1
+    cli("evil", "account", "--test")
+    assert post.logins == [PASSWORD.encode()] and post.count(PASSWORD.encode()) == 1
 
 
 @pytest.mark.parametrize("fault", FAULTS)
-def test_each_fault_is_named_and_gets_no_password(post, present, fault):
+def test_each_fault_is_named_and_gets_no_password_and_the_turn_waits(cli, evil, post, present, fault):
     present(fault)
     cause, steps = FAULTS[fault]
-    for refusal in (
-        refusal_to_send(account_at(post)),
-        refusal_to_send(account_at(post, "starttls")),
-        refusal_to_fetch(account_at(post)),
-    ):
-        assert refusal.code == "bad-certificate"
-        assert cause in refusal.message
-        assert {step for step in (NAME, DATE, SCANNER) if step in refusal.message} == steps
-        assert "another way" in refusal.message
-        assert "--" not in refusal.message
-    assert post.logins == []
-    assert post.commands == []
-
-
-def test_a_wrong_host_name_is_named_as_a_wrong_address_is(post):
-    account = account_at(post, host="localhost", certificates=post.authority)
-    assert NAME in refusal_to_send(account).message
-    assert NAME in refusal_to_fetch(account).message
-
-
-def test_an_unknown_authority_is_named_after_imap_starttls(post):
-    account = make_account(EVIL, f"{HOST}:{post.smtp['tls'].port}", f"{HOST}:{post.imap[EVIL]}:starttls")
-    assert SCANNER in refusal_to_fetch(account).message
-
-
-def test_a_turn_waits_behind_a_scanner_and_goes_once_it_is_off(cli, evil, post, present):
-    present("constraints not critical")
-    with Path(AUTHORITY).open("ab") as trusted:
-        trusted.write(Path(post.authority).read_bytes())
-    cli("evil", "account", *post.account_flags("evil"), "--certificates", AUTHORITY)
-    result = cli("evil", "mail", status=2)
-    assert codes(result) == ["bad-certificate"] * 2
-    assert SCANNER in result.message
-    assert status(cli, evil) == "unsent"
+    to_fetch, to_send = cli("evil", "mail", status=2).problems
+    after_starttls = cli("evil", "account", "--smtp", post.smtp_server("starttls"), "--test", status=2)
+    for problem in (to_fetch, to_send, vars(after_starttls)):
+        message = problem["message"]
+        assert problem["code"] == "bad-certificate" and cause in message
+        assert {step for step in (NAME, DATE, SCANNER) if step in message} == steps
+        assert "another way" in message and "--" not in message
+    assert post.logins == post.commands == [] and status(cli, evil) == "unsent"
     post.tls.sni_callback = None
     assert cli("evil", "mail").sent == [evil.game.id]
 
 
-def test_a_missing_file_of_authorities_is_told_from_one_that_holds_none(post):
-    assert "cannot be read" in refusal_to_send(account_at(post)).message
-    Path(AUTHORITY).write_text("Dear Kim")
-    assert "holds no certificate" in refusal_to_send(account_at(post)).message
+@pytest.mark.parametrize("security", ["tls", "starttls"])
+@pytest.mark.parametrize("step", [NAME, SCANNER])
+def test_both_servers_are_checked_for_their_host_name_and_their_authority(cli, evil, post, security, step):
+    flags = post.account_flags("evil", security)
+    flags = flags[:2] + flags[4:] if step == SCANNER else [it.replace(HOST, "localhost") for it in flags]
+    cli("evil", "account", *flags)
+    result = cli("evil", "mail", status=2)
+    assert codes(result) == ["bad-certificate"] * 2 and post.logins == []
+    assert all(step in problem["message"] for problem in result.problems)
+
+
+def test_a_missing_file_of_authorities_is_told_from_one_that_holds_none(cli, evil):
+    assert "cannot be read" in cli("evil", "account", "--certificates", "own.pem", "--test", status=2).message
+    Path("own.pem").write_text("Dear Kim")
+    assert "holds no certificate" in cli("evil", "account", "--certificates", "own.pem", "--test", status=2).message

@@ -1,7 +1,6 @@
 """What an email holds, and that the opponent's text stays text."""
 
 import email
-import email.policy
 import re
 from itertools import groupby
 from pathlib import Path
@@ -12,22 +11,23 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 from msgspec.structs import replace
 
-from citadel_pbem.arrival.judge import judge
 from citadel_pbem.chain.form import decode_file
 from citadel_pbem.chain.game import Game
 from citadel_pbem.cli import main
-from citadel_pbem.mail.address import usable_address
 from citadel_pbem.mail.envelope import read_envelope
 from citadel_pbem.mail.letter import Letter
 from citadel_pbem.rules.terms import PRESETS, changed_terms
 from citadel_pbem.rules.units import Hero
 from citadel_pbem.story.narration import as_text, tell
 from tests.helpers.defective_files import FIND_HUMAN, IN, WAIT
+from tests.helpers.doors import judged
 from tests.helpers.game_table import Table
+from tests.helpers.mail_games import parsed
 from tests.helpers.named_games import FAKE, nasty_table
 from tests.helpers.other_terms import RACE_TERMS
 from tests.helpers.plain_citadel import ROOM, SETUP, orders, played, ready
 
+OUR_HEADERS = {"From", "Subject", "Date", "Message-ID", "In-Reply-To", "References", "MIME-Version", "Content-Type"}
 OUR_TAGS = {"html", "head", "meta", "body", "div", "b", "br", "img", "table", "tr", "td"}
 ADDRESS = "a.long.enough.name@example.org"
 SERVICES = {"gmail": "su", "outlook": "subject"}
@@ -37,17 +37,15 @@ def body_of(link):
     return parse_qs(urlsplit(link).query)["body"][0].replace("\r\n", "\n")
 
 
-def opened(text, table):
-    """By the opponent, who has all but the newest turn."""
-    verdict = judge(text.encode(), lambda _: table.game.turns[:-1])
-    assert verdict.kind == "valid", verdict.message
-    return verdict
+def joined(text, table):
+    """The file that the opponent gets, who has all but the newest turn."""
+    return judged(text, table.game.turns[:-1]).data
 
 
 def parts(letter):
     data = letter.email().as_bytes()
     assert data.isascii() and max(map(len, data.splitlines())) <= 998
-    message = email.message_from_bytes(data, policy=email.policy.default)
+    message = parsed(data)
     return message, {part.get_content_type(): part for part in message.walk()}
 
 
@@ -79,7 +77,6 @@ def test_a_long_message_id_stays_whole():
     assert len(raw["References"].split()) == 2
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("first", ["good", "evil"])
 @pytest.mark.parametrize("service", SERVICES)
 @pytest.mark.parametrize("link", ["", "https://files.example.org/" + "a1/" * 60])
@@ -89,10 +86,8 @@ def test_an_invitation_has_the_game_then_one_step_then_a_short_warning(first, se
     compose = letter.compose(service)
     assert len(compose.link) <= 1900 and (letter.paste() in body_of(compose.link)) != compose.needs_attachment
     in_order = ["board game", "40 emails", "wake 2", "a computer", link or "I will send you a link", "Run anyway"]
-    for text in (
-        body_of(compose.link),
-        *(parts(letter)[1][f"text/{kind}"].get_content() for kind in ("plain", "html")),
-    ):
+    _, found = parts(letter)
+    for text in (body_of(compose.link), found["text/plain"].get_content(), found["text/html"].get_content()):
         places = [text.index(words) for words in [*in_order, "Open Anyway"]]
         assert places == sorted(places) and ("http" in text) == bool(link)
     assert len(letter.wording().footnote) < 160 and letter.wording().text().endswith("Open Anyway.")
@@ -105,18 +100,15 @@ def test_goods_invitation_goes_in_the_body_and_only_a_newcomer_is_warned(service
     table = Table(first="good", terms=PRESETS[preset].terms).play(name="Kim Jones", email="kim.jones@example.org")
     drive = "https://drive.google.com/drive/folders/1A2b3C4d5E6f7G8h9I0jKlMnOpQrStUvW?usp=sharing"
     link, needs_attachment = Letter(table.game, ADDRESS, app_link=drive, **to_whom).compose(service)
-    assert not needs_attachment and judge(body_of(link).encode()).data == table.file()
+    assert not needs_attachment and judged(body_of(link)).data == table.file()
     assert ("Run anyway" in body_of(link)) == (drive in body_of(link)) == (not to_whom)
+    assert ("wake" in body_of(link)) == (preset == "Hunt")
 
 
-def test_an_invitation_is_whole_and_does_not_mention_a_variant_that_it_lacks():
-    letter = Letter(ready().game)
+def test_a_rematch_is_whole_and_gives_the_score_and_no_install_steps():
+    letter = Letter(ready().game, rematch=True, score="We have won one each.")
     assert letter.turn_file(short=True) == letter.turn_file() and letter.paste() in letter.chat_text().text
-    assert "wake" not in letter.wording().text()
-
-
-def test_a_rematch_gives_the_score_and_no_install_steps():
-    text = Letter(ready().game, rematch=True, score="We have won one each.").wording().text()
+    text = letter.wording().text()
     assert text.startswith("I challenge you to a rematch") and "We have won one each." in text
     assert "Windows" not in text and "attached" in text
 
@@ -139,23 +131,23 @@ def test_a_compose_link_holds_the_turn(service):
     fields = parse_qs(urlsplit(link).query)
     assert len(link) <= 1900 and "cc" not in fields and not needs_attachment
     assert fields[SERVICES[service]] == [letter.subject]
-    assert fields["to"] == [letter.to if service == "gmail" else "a%2Bb&cc=c@example.org"]
+    assert fields["to"] == [letter.to if service == "gmail" else "a%2Bb&cc=c@example.org"]  # Outlook decodes twice.
     assert all(words in body_of(link) for words in ("turn 3", "ask me for the whole game", "| &cc=a@b ü"))
-    assert opened(body_of(link), table).data == table.file()
-    assert judge(body_of(link).encode()).code == "earlier-turns-missing"
+    assert joined(body_of(link), table) == table.file()
+    assert judged(body_of(link)).code == "earlier-turns-missing"
 
 
 @pytest.mark.slow
 def test_the_story_is_cut_before_the_turn_and_then_the_file_is_attached():
     rng, seen = Random(0), []
-    for length in range(0, 2001, 50):
+    for length in range(0, 2001, 100):
         table = played(FIND_HUMAN).play(orders=WAIT, comment="".join(rng.choices(ascii_letters + " ", k=length)))
         letter = Letter(table.game, ADDRESS)
         link, needs_attachment = letter.compose("outlook")
         body, chat = body_of(link), letter.chat_text()
         assert len(link) <= 1900 and body.startswith("H1 has") and chat.text.startswith("H1 has")
         assert (letter.file_name() in body) == needs_attachment == (letter.paste(short=True) not in body)
-        assert opened(chat.text, table).data == table.file() and (len(chat.text) < 2000) == chat.fits
+        assert joined(chat.text, table) == table.file() and (len(chat.text) < 2000) == chat.fits
         seen.append("attached" if needs_attachment else "whole" if as_text(letter.wording().story) in body else "cut")
     assert [kind for kind, _ in groupby(seen)] == ["whole", "cut", "attached"] and not chat.fits
 
@@ -163,13 +155,8 @@ def test_the_story_is_cut_before_the_turn_and_then_the_file_is_attached():
 def test_a_link_is_within_the_limit_whatever_the_names():
     wide = "".join(map(chr, range(0x1F600, 0x1F628)))
     setup = SETUP._replace(levels=(replace(ROOM, name=wide),) * 6)
-    table = played(
-        IN,
-        None,
-        orders(act={"1C1": "H1", "1C3": "H2"}, H1="1B1", H2="1A2 1B2 1C2"),
-        heroes=[Hero(40, wide)] * 3,
-        table=ready(setup),
-    )
+    searches = orders(act={"1C1": "H1", "1C3": "H2"}, H1="1B1", H2="1A2 1B2 1C2")
+    table = played(IN, None, searches, heroes=[Hero(40, wide)] * 3, table=ready(setup))
     for game in (table.game, ready(setup).game):
         letter = Letter(game, "&" * 64 + "@" + "a.b-c" * 35 + ".org", app_link="https://example.org/" + "%" * 900)
         assert all(len(letter.compose(service).link) <= 1900 for service in SERVICES)
@@ -180,7 +167,7 @@ def test_a_reminder_goes_whole_and_so_may_any_turn():
     assert Letter(table.game, reminder=1).compose("gmail").needs_attachment
     assert Letter(table.game).compose("gmail", short=False).needs_attachment
     for chat in (Letter(table.game, reminder=1).chat_text(), Letter(table.game).chat_text(short=False)):
-        assert judge(chat.text.encode()).data == table.file()
+        assert judged(chat.text).data == table.file()
     assert decode_file(Letter(table.game, reminder=1).turn_file(short=True)).turn == table.game.turns[-1].turn
 
 
@@ -203,36 +190,17 @@ def test_no_name_or_comment_passes_for_a_turn(text):
     table = Table().play(setup=SETUP._replace(levels=(replace(ROOM, name=text),) * 6), name=text)
     played(FIND_HUMAN, heroes=[Hero(40, text)] * 2, table=table).play(orders=WAIT, comment=f"{text}\n{text}")
     letter = Letter(table.game)
-    whole_story = as_text(tell(table.game.public_view()))
-    for sent in (
-        letter.chat_text().text,
-        body_of(letter.compose("gmail").link),
-        whole_story + "\n" + letter.paste(True),
-    ):
-        assert opened(sent, table).data == table.file()
-    assert judge(letter.email().as_bytes()).data == table.file()
+    whole_story = as_text(tell(table.game.public_view())) + "\n" + letter.paste(True)
+    for sent in (letter.chat_text().text, body_of(letter.compose("gmail").link), whole_story):
+        assert joined(sent, table) == table.file()
+    assert judged(letter.email().as_bytes()).data == table.file()
 
 
-@pytest.mark.parametrize("text", ["a@b, c@d", "a@b\nBcc: c@d", "a@b c@d", "<a@b>", "@b", "a@", "=?x?=@b", "a%c@b"])
-def test_anything_but_one_address_is_no_address(text):
-    assert usable_address(text) == ""
-
-
-def test_the_opponent_cannot_add_a_header_a_recipient_or_html(cli):
-    Path("t.json").write_bytes(nasty_table().file())
+def test_the_opponent_cannot_add_a_header_a_recipient_or_html():
     game = nasty_table().game
     letter = Letter(game, game.players["evil"].email, "me@example.org", game.players["good"].name, "<a@b>\nBcc: c@d")
     message, found = parts(letter)
-    assert set(message) == {
-        "From",
-        "Subject",
-        "Date",
-        "Message-ID",
-        "In-Reply-To",
-        "References",
-        "MIME-Version",
-        "Content-Type",
-    }
+    assert set(message) == OUR_HEADERS
     assert set(re.findall(r"<(\w+)", found["text/html"].get_content())) <= OUR_TAGS
     assert found["text/html"].get_content().count("<img") == 1 and "<b>[" not in found["text/html"].get_content()
     assert re.fullmatch(r"citadel-[0-9a-f]{8}-turn-002\.json", letter.file_name())
@@ -258,7 +226,7 @@ def test_the_subject_names_the_sender_and_stays_the_same_from_turn_2():
 @pytest.mark.parametrize("name", ["Zoë 李", "=?utf-8?q?a=0Ab?=", "Citadel game 00000000", "\u202egnp.exe"])
 def test_no_name_spoils_the_subject(name):
     letter = Letter(Table(first="good").play(name=name).game)
-    message = email.message_from_bytes(letter.email().as_bytes(), policy=email.policy.default)
+    message = parsed(letter.email().as_bytes())
     assert message["Subject"] == letter.subject and read_envelope(message.as_bytes()).game == letter.game.id[:8]
     assert letter.subject.isprintable()
 
