@@ -28,6 +28,7 @@ WAIT = orders()
 FIND_GREAT = orders("H1 H2", {"1E3": "H1"}, H1="1B1 1B2 1C2 1D2 1E2")
 FIND_HUMAN = orders("H1 H2", {"1C1": "H1"}, H1="1B1")
 FIND_SINKHOLE = orders("H1 H2", {"1G1": "H1"}, H1="1B1 1B2 1C2 1D2 1E2 1F2 1G2")
+FALL_ALONE = orders("H1", {"1G1": "H1"}, H1="1B1 1B2 1C2 1D2 1E2 1F2 1G2")
 ONE_WAY = orders("H1", {"1E6": "H1"}, H1="1A2 1A3 1A4 1A5 1B5 1C5 1D5 1E5")
 TAKE = orders("H1 H2", {"1C3": "H1"}, H1="1B1 1B2 1C2")
 HOME = orders(H1="1B2 1B1 1A1")
@@ -38,21 +39,21 @@ def cheat(code, turn, side, make, name=""):
     CHEATS[name or code] = (code, turn, side, cache(make))
 
 
-def bad_orders(code, before, bad, name="", **terms):
+def bad_part(code, before, name="", base=None, on_terms=None, **changes):
     def make():
-        table = played(*before, **terms)
-        return table.forged({"heroes": None if before else PARTY}, orders=bad)
-
-    cheat(code, len(before) + 2, "evil" if len(before) % 2 else "good", make, name)
-
-
-def bad_part(code, before, name="", base=None, **changes):
-    def make():
-        table = played(*before)
+        table = played(*before, **on_terms or {})
         honest = {"orders": WAIT} if before else {"orders": IN, "heroes": PARTY}
         return table.forged(honest if base is None else base, **changes)
 
     cheat(code, len(before) + 2, "evil" if len(before) % 2 else "good", make, name)
+
+
+def bad_orders(code, before, bad, name="", **terms):
+    bad_part(code, before, name, on_terms=terms, orders=bad)
+
+
+def bad_invitation(code, name="", **changes):
+    cheat(code, 1, "good", lambda: Table(first="good").forged({}, **changes), name)
 
 
 def bad_citadel(code, change, name=""):
@@ -107,8 +108,7 @@ def bad_wake(code, name, woken, before=(IN,), changes=None, raw=None, terms=None
 
     def make():
         table = sealed_table(setup_with(changes or {}), raw, **{"wakes": 2, "fight_rounds": 1} | (terms or {}))
-        for turn in before:
-            played(turn, table=table)
+        played(*before, table=table)
         wake = keys_for(setup_key(table), woken.split()) if isinstance(woken, str) else woken
         return evil_turn(table, **{"wake": wake, "orders": WAIT} | parts)
 
@@ -139,13 +139,7 @@ def all_opened(last, changes=None, **terms):
 # Terms, maps and markers
 for term, limits in TERMS.items():
     for value in [limits.most + 1] + [limits.least - 1] * (limits.least > 0):
-        cheat(
-            "term-out-of-range",
-            1,
-            "good",
-            lambda term=term, value=value: Table(first="good").forged({}, terms=terms_with(**{term: value})),
-            f"{term}-{value}",
-        )
+        bad_invitation("term-out-of-range", f"{term}-{value}", terms=terms_with(**{term: value}))
 bad_citadel("level-count", lambda it: replace(it, levels=it.levels[:5]))
 for name, rows in {
     "few-rows": ROOM.rows[:3],
@@ -162,9 +156,8 @@ bad_citadel("marker-count", lambda it: replace(it, markers=it.markers[:24]))
 bad_citadel("marker-count", lambda it: replace(it, markers=it.markers * 5), "too-many-markers")
 bad_citadel("marker-order", lambda it: replace(it, markers=it.markers[::-1]))
 bad_citadel("marker-off-floor", lambda it: replace(it, main_entrance="1H3"))
-bad_citadel(
-    "marker-off-floor", lambda it: replace(it, markers=(*it.markers, Marker("6Z9", ZEROS, "00" * 80))), "off-map"
-)
+OFF_MAP = Marker("6Z9", ZEROS, "00" * 80)
+bad_citadel("marker-off-floor", lambda it: replace(it, markers=(*it.markers, OFF_MAP)), "off-map")
 bad_citadel("square-shared", lambda it: replace(it, main_entrance="1C1"))
 bad_citadel("square-shared", lambda it: replace(it, markers=(it.markers[0], *it.markers)), "marker-twice")
 
@@ -178,13 +171,7 @@ bad_part("roster-over-budget", [], "roster-1-over", heroes=(Hero(40),) * 8 + (He
 
 # Entering
 bad_orders("must-enter", [], WAIT)
-bad_orders(
-    "must-enter",
-    [orders("H1", {"1G1": "H1"}, H1="1B1 1B2 1C2 1D2 1E2 1F2 1G2"), None],
-    WAIT,
-    "must-enter-again",
-    sinkhole_wounds=8,
-)
+bad_orders("must-enter", [FALL_ALONE, None], WAIT, "must-enter-again", sinkhole_wounds=8)
 bad_orders("too-many-enter", [], orders("H1 H2 H3 H4"))
 bad_orders("too-many-inside", [IN, None], orders("H4 H5 H6"))
 bad_orders("not-in-reserve", [IN, None], orders("H1"))
@@ -217,11 +204,8 @@ bad_orders("past-enemy", [FIND_GREAT, WAIT], orders(H1="1D2 1D3 1D4"))
 bad_orders("past-enemy", [FIND_GREAT], orders(M1="1D3 1D2 1D1"), "minion-past-hero")
 bad_orders("ends-on-friend", [], orders("H1 H2", H1="1A2", H2="1A2"))
 bad_orders("wrong-way", [ONE_WAY, None], orders(H1="1E6"))
-bad_orders(
-    "minion-on-gate",
-    [orders("H1", {"1E3": "H1"}, H1="1B1 1B2 1C2 1D2 1E2")],
-    orders(M1="1E4 1D4 1C4 1B4 1A4 1A3 1A2 1A1"),
-)
+FIND_GREAT_ALONE = orders("H1", {"1E3": "H1"}, H1="1B1 1B2 1C2 1D2 1E2")
+bad_orders("minion-on-gate", [FIND_GREAT_ALONE], orders(M1="1E4 1D4 1C4 1B4 1A4 1A3 1A2 1A1"))
 
 # Acting
 bad_orders("nothing-to-search", [], orders("H1", {"1A2": "H1"}))
@@ -239,16 +223,11 @@ bad_orders("break-off-out-of-range", [], orders("H1", {"1C1": "H1"}, 8, H1="1B1"
 bad_orders("action-after-victory", [TAKE, None], orders(act={"1C1": "H2"}, H2="1B1", H1="1B2 1A2 1A1"))
 
 # The parts of a turn
-cheat("missing-terms", 1, "good", lambda: Table(first="good").forged({}, terms=UNSET))
+bad_invitation("missing-terms", terms=UNSET)
 cheat("missing-citadel", 1, "evil", lambda: Table().forged({}))
-cheat("unexpected-citadel", 1, "good", lambda: Table(first="good").forged({}, citadel=ready().game.citadel))
-cheat("unexpected-orders", 1, "good", lambda: Table(first="good").forged({}, orders=IN), "orders-too-early")
-cheat(
-    "same-key",
-    2,
-    "good",
-    lambda: ready().forged({"heroes": PARTY, "orders": IN}, "evil", player=ready().game.players["evil"]),
-)
+bad_invitation("unexpected-citadel", citadel=ready().game.citadel)
+bad_invitation("unexpected-orders", "orders-too-early", orders=IN)
+bad_part("same-key", [], signer="evil", player=ready().game.players["evil"])
 cheat("out-of-turn", 3, "good", lambda: played(IN).forged({}, side="good"))
 cheat("after-audit", 6, "good", lambda: after_audit())
 bad_part("unexpected-terms", [], terms=terms_with())
@@ -269,7 +248,7 @@ bad_part("missing-audit", [TAKE, None, HOME], base={}, audit=UNSET)
 bad_part("missing-audit", [IN], "resigns-with-no-audit", {"resign": True}, audit=UNSET)
 bad_part("unexpected-audit", [IN], audit=ZEROS)
 bad_part("false-key", [IN], "false-audit", {"resign": True}, audit=ZEROS)
-cheat("unexpected-orders", 3, "evil", lambda: played(IN, turn_limit=1).forged({}, orders=WAIT), "plays-past-the-limit")
+bad_part("unexpected-orders", [IN], "plays-past-the-limit", {}, {"turn_limit": 1}, orders=WAIT)
 
 # Reveals
 KEYS = {square: Reveal(square, card_key(setup_key(ready()), square).hex()) for square in SETUP.cards}
@@ -286,13 +265,8 @@ for name, text in {
     "exit-to-nowhere": b'{"kind":"exit"}'.ljust(64),
 }.items():
     bad_when_opened("bad-card", {}, "1C1", name=name, raw={"1C1": lambda key, text=text: seal_card(key, "1C1", text)})
-bad_when_opened(
-    "bad-card",
-    {},
-    "1C1",
-    name="false-seal",
-    raw={"1C1": lambda key: replace(seal_card(key, "1C1", padded(cards.HUMAN)), sealed="00" * 80)},
-)
+FALSE_SEAL = {"1C1": lambda key: replace(seal_card(key, "1C1", padded(cards.HUMAN)), sealed="00" * 80)}
+bad_when_opened("bad-card", {}, "1C1", name="false-seal", raw=FALSE_SEAL)
 
 # Set-ups that an opened card gives away
 BOTH = orders("H1 H2", {"1C1": "H1", "1C3": "H2"}, H1="1B1", H2="1A2 1B2 1B3")
@@ -329,14 +303,8 @@ bad_at_audit("hero-stranded", BEHIND_SINKHOLES | doorway("3A1", "2A1", False))
 
 # Waking
 AUDIT = setup_key(ready()).hex()
-cheat("term-out-of-range", 1, "good", lambda: Table(0, replace(terms_with(), wakes=0), "good").forged({}), "wakes-0")
-cheat(
-    "unexpected-wake",
-    2,
-    "good",
-    lambda: ready(wakes=1).forged({"heroes": PARTY, "orders": IN}, wake=(KEYS["1C1"],)),
-    "wake-by-good",
-)
+bad_invitation("term-out-of-range", "wakes-0", terms=replace(terms_with(), wakes=0))
+bad_part("unexpected-wake", [], "wake-by-good", on_terms={"wakes": 1}, wake=(KEYS["1C1"],))
 cheat(
     "unexpected-wake",
     1,
@@ -370,18 +338,12 @@ bad_at_audit("trip-too-long", {}, longest_trip=7)
 bad_at_audit("too-many-minions-on-level", ARMY, longest_trip=300, wakes=1)
 bad_wake("unexpected-wake", "wake-without-wakes", "1C1", terms={"wakes": 0, "longest_trip": 300})
 for term in ("longest_trip", "wakes"):
-    cheat(
-        "term-out-of-range",
-        1,
-        "good",
-        lambda term=term: Table(0, replace(terms_with(longest_trip=300), **{term: 0}), "good").forged({}),
-        f"version-3-{term}-0",
-    )
+    bad_invitation("term-out-of-range", f"version-3-{term}-0", terms=replace(terms_with(longest_trip=300), **{term: 0}))
 
 
 def audited(changes, **terms):
     """Evil resigns at once, and so shows the set-up."""
-    return played(IN, table=ready(setup_with(changes), **terms)).play(resign=True).file()
+    return played(IN, setup=setup_with(changes), **terms).play(resign=True).file()
 
 
 AT_THE_EDGE = {

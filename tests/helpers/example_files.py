@@ -13,6 +13,7 @@ from citadel_pbem.chain.writing import readable_json, write_short_turn, write_tu
 from citadel_pbem.rules.setup import Setup
 from citadel_pbem.typed import OrdersFile, SetupFile, write_setup
 from tests.helpers import defective_files
+from tests.helpers.defective_files import AT_THE_EDGE, CHEATS, DAMAGE, FIND_HUMAN, IN, KEYS, WAIT
 from tests.helpers.game_table import Table
 from tests.helpers.paths import ROOT
 from tests.helpers.plain_citadel import SETUP, orders, played, ready
@@ -57,28 +58,38 @@ def schema(shape, title):
     return (json.dumps(made, indent=1, sort_keys=True) + "\n").encode()
 
 
+def valid(turns, **more):
+    return {"verdict": "valid", "turns": turns, **more}
+
+
+def illegal(code, turn=3, side="evil"):
+    return {"verdict": "illegal", "code": code, "turn": turn, "blame": side}
+
+
+def damaged(code):
+    return {"verdict": "damaged", "code": code}
+
+
 def conformance():
-    files = {"valid-in-progress": (defective_files.sound_file(), {"verdict": "valid", "turns": 4, "winner": None})}
-    won = played(defective_files.TAKE, None, defective_files.HOME, None).file()
-    files["valid-audited"] = (won, {"verdict": "valid", "turns": 5, "winner": "good"})
-    respelled = json.dumps(json.loads(defective_files.sound_file()), sort_keys=True, ensure_ascii=False).encode(
-        "utf-8-sig"
-    )
-    files["valid-respelled"] = (respelled, files["valid-in-progress"][1])
-    files["valid-waking"] = (defective_files.ambush().file(), {"verdict": "valid", "turns": 4, "winner": None})
-    resigned = defective_files.ambush().play(resign=True).file()
-    files["valid-waking-audited"] = (resigned, {"verdict": "valid", "turns": 5, "winner": "good"})
-    for name, make in defective_files.AT_THE_EDGE.items():
-        files[f"valid-at-the-edge-of-{name}"] = (make(), files["valid-waking-audited"][1] | {"turns": 3})
-    files["newer"] = (defective_files.NEWER, {"verdict": "newer"})
+    sound, won = defective_files.sound_file(), played(defective_files.TAKE, None, defective_files.HOME, None).file()
+    respelled = json.dumps(json.loads(sound), sort_keys=True, ensure_ascii=False).encode("utf-8-sig")
+    files = {
+        "valid-in-progress": (sound, valid(4, winner=None)),
+        "valid-audited": (won, valid(5, winner="good")),
+        "valid-respelled": (respelled, valid(4, winner=None)),
+        "valid-waking": (defective_files.ambush().file(), valid(4, winner=None)),
+        "valid-waking-audited": (defective_files.ambush().play(resign=True).file(), valid(5, winner="good")),
+        **{f"valid-at-the-edge-of-{name}": (make(), valid(3, winner="good")) for name, make in AT_THE_EDGE.items()},
+        "newer": (defective_files.NEWER, {"verdict": "newer"}),
+    }
     for name in ILLEGAL.split():
-        code, turn, side, make = defective_files.CHEATS[name]
-        files[f"illegal-{name}"] = (make(), {"verdict": "illegal", "code": code, "turn": turn, "blame": side})
+        code, turn, side, make = CHEATS[name]
+        files[f"illegal-{name}"] = (make(), illegal(code, turn, side))
     for name in DAMAGED.split():
-        code, turn, make = defective_files.DAMAGE[name]
+        code, turn, make = DAMAGE[name]
         # The format names no turn for a fault of form, though this program often can.
         place = {"turn": turn} if turn and code != "wrong-form" else {}
-        files[f"damaged-{name}"] = (make(), {"verdict": "damaged", "code": code} | place)
+        files[f"damaged-{name}"] = (make(), damaged(code) | place)
     made = {f"examples/conformance/{name}.json": data for name, (data, _) in files.items()}
     expected = {f"{name}.json": verdict for name, (_, verdict) in files.items()}
     return made | {"examples/conformance/expected.json": readable_json(expected)}
@@ -86,38 +97,27 @@ def conformance():
 
 def short_turns():
     """Each is read by a player whose copy of the game is `copy`."""
-    plain, waking = played(defective_files.FIND_HUMAN), played(defective_files.IN, wakes=2)
+    plain, waking = played(FIND_HUMAN), played(IN, wakes=2)
     copies = {"copy-version-1": plain.file(), "copy-version-2": waking.file()}
-    newest = played(defective_files.IN, longest_trip=300)
+    newest = played(IN, longest_trip=300)
     copies["copy-version-3"] = newest.file()
     game = plain.game.id
-    third = defective_files.short_turn(plain.play(orders=defective_files.WAIT))
-    fourth = defective_files.short_turn(plain.play(orders=defective_files.WAIT))
-    other = played(defective_files.IN, None, table=ready())
+    third = defective_files.short_turn(plain.play(orders=WAIT))
+    fourth = defective_files.short_turn(plain.play(orders=WAIT))
+    other = played(IN, None, table=ready())
 
     def forged(table, **changes):
-        turn = msgspec.structs.replace(table.signed(orders=defective_files.WAIT).turn, **changes)
+        turn = msgspec.structs.replace(table.signed(orders=WAIT).turn, **changes)
         return write_short_turn(table.game.id, table.secrets["evil"].sign(turn))
 
-    def damaged(code):
-        return {"verdict": "damaged", "code": code}
-
-    pitfall, human = (defective_files.KEYS["1E1"],), (defective_files.KEYS["1C1"],)
+    pitfall, human = (KEYS["1E1"],), (KEYS["1C1"],)
     files = {
-        "valid": (1, third, {"verdict": "valid", "turns": 3}),
-        "valid-waking": (2, defective_files.short_turn(defective_files.ambush(), 3), {"verdict": "valid", "turns": 3}),
-        "valid-version-3": (3, forged(newest), {"verdict": "valid", "turns": 3}),
-        "illegal-wake-without-wakes": (
-            3,
-            forged(newest, wake=human),
-            {"verdict": "illegal", "code": "unexpected-wake", "turn": 3, "blame": "evil"},
-        ),
-        "illegal-wake-pitfall": (
-            2,
-            forged(waking, wake=pitfall),
-            {"verdict": "illegal", "code": "not-a-minion", "turn": 3, "blame": "evil"},
-        ),
-        "damaged-wake-in-version-1": (1, forged(played(defective_files.FIND_HUMAN), wake=human), damaged("wrong-form")),
+        "valid": (1, third, valid(3)),
+        "valid-waking": (2, defective_files.short_turn(defective_files.ambush(), 3), valid(3)),
+        "valid-version-3": (3, forged(newest), valid(3)),
+        "illegal-wake-without-wakes": (3, forged(newest, wake=human), illegal("unexpected-wake")),
+        "illegal-wake-pitfall": (2, forged(waking, wake=pitfall), illegal("not-a-minion")),
+        "damaged-wake-in-version-1": (1, forged(played(FIND_HUMAN), wake=human), damaged("wrong-form")),
         "damaged-version-1": (1, third.replace(b'"version": 2', b'"version": 1'), damaged("wrong-form")),
         "damaged-changed-time": (1, third.replace(b"09:30", b"09:31"), damaged("bad-signature")),
         "damaged-wrong-game": (1, third.replace(game.encode(), defective_files.ZEROS.encode()), {"verdict": "damaged"}),
@@ -132,7 +132,7 @@ def short_turns():
 
 def worked_turn():
     """Good searches a human in turn 2, and Evil's turn 3 settles the fight."""
-    table = played(orders("H1 H2", {"1C1": "H1"}, H1="1B1"), defective_files.WAIT, fight_rounds=3)
+    table = played(orders("H1 H2", {"1C1": "H1"}, H1="1B1"), WAIT, fight_rounds=3)
     game = table.game
     players = {}
     for side, secret in table.secrets.items():

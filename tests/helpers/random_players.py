@@ -2,7 +2,7 @@
 
 import json
 from contextlib import suppress
-from copy import copy, deepcopy
+from copy import deepcopy
 from functools import cache
 from random import Random
 
@@ -83,16 +83,9 @@ def turn_templates():
         table = random_table(rng)
         while not table.game.audit:
             signed = table.signed(**random_decision(table, rng))
-            templates.append((fork(table.game), table.secrets, json.loads(canon(signed.turn))))
+            templates.append((table.game.copy(), table.secrets, json.loads(canon(signed.turn))))
             table.game.add(signed)
     return templates
-
-
-def fork(game):
-    twin = copy(game)
-    for name, value in vars(game).items():
-        setattr(twin, name, copy(value) if isinstance(value, list | dict) else value)
-    return twin
 
 
 def places_in(value):
@@ -112,7 +105,7 @@ def check_signed_turn(below):
         return choices[below(len(choices))]
 
     game, secrets, honest = pick(turn_templates())
-    game, turn = fork(game), deepcopy(honest)
+    game, turn = game.copy(), deepcopy(honest)
     for _ in range(1 + below(3)):
         holder, key = pick(list(places_in(turn)))
         old, how = holder[key], below(6)
@@ -136,7 +129,7 @@ def check_signed_turn(below):
         changed = msgspec.json.decode(json.dumps(turn), type=Turn)
     except msgspec.ValidationError:
         return "wrong-form"
-    before = dict(vars(fork(game)))
+    before = vars(game.copy())
     try:
         game.add(secrets[changed.side].sign(changed))
     except Refusal as refusal:

@@ -6,21 +6,17 @@ It sees only what Good sees.
 from collections import Counter, defaultdict
 from math import exp
 
-
-def walk(floor, starts):
-    steps = dict.fromkeys(starts, 0)
-    for square in (queue := list(steps)):
-        for side in floor[square]:
-            if side not in steps:
-                steps[side] = steps[square] + 1
-                queue.append(side)
-    return steps
+from citadel_pbem.bots import make_setup
+from citadel_pbem.bots.builder import fill_in, random_levels
+from citadel_pbem.rules.cards import GREAT_MONSTER, TALISMAN
+from citadel_pbem.rules.levels import floor_of_all, spread
+from citadel_pbem.rules.setup import Setup, setup_faults
 
 
 def clues(layout):
     """For each marker, all that a keen player might notice about it."""
     floor, markers, way_in = layout.floor, set(layout.markers), layout.main_entrance
-    from_way_in = walk(floor, [way_in])
+    from_way_in = spread([way_in], floor.__getitem__)
     shut = {at for at in markers if markers.issuperset(floor[at])}
     crowd, nests = Counter(at[0] for at in markers), Counter(at[0] for at in shut)
     alcoves = Counter(at[0] for at in markers if len(floor[at]) == 1)
@@ -92,20 +88,13 @@ def rates(setups, learn):
     return places.count(0) / len(places), sum(place < 3 for place in places) / len(places)
 
 
-# The product is imported late, so that the benchmark's --build can choose which.
 def built(terms, rng):
-    from citadel_pbem.bots import make_setup
 
     return make_setup("strong", terms, rng)
 
 
 def filled_in(terms, rng):
     """A player lays the Talisman in any alcove with the great monster before it, and has the rest filled in."""
-    from citadel_pbem.bots.builder import fill_in, random_levels
-    from citadel_pbem.rules.cards import GREAT_MONSTER, TALISMAN
-    from citadel_pbem.rules.levels import floor_of_all
-    from citadel_pbem.rules.setup import Setup, setup_faults
-
     levels = random_levels(rng)
     alcoves = [(at, sides[0]) for at, sides in floor_of_all(levels).items() if len(sides) == 1]
     while True:

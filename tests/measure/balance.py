@@ -13,15 +13,9 @@ from tests.helpers.game_statistics import columns, play
 PAIRINGS = ["easy/easy", "strong/easy", "easy/strong", "strong/strong", "strong/idle"]
 
 
-def buried(depth):
-    """Has the strong Evil put the Talisman that many doorways in. With None, it chooses as usual."""
-    if depth is None:
-        return nullcontext()
-    return patch.object(planner, "_VAULT_DEPTHS", [depth])
-
-
 def play_at_depth(seed, terms, pairing, depth):
-    with buried(depth):
+    """The strong Evil puts the Talisman that many doorways in. With None, it chooses as usual."""
+    with nullcontext() if depth is None else patch.object(planner, "_VAULT_DEPTHS", [depth]):
         return play(seed, terms, pairing)
 
 
