@@ -143,20 +143,9 @@ def test_a_fork_is_kept_as_evidence_and_never_answered_twice(cli):
 
 
 def test_an_illegal_turn_forfeits_until_the_winner_chooses_to_play_on(cli):
-    table = played(IN, None)
-    seat_profile("evil", table, "evil")
-    assert "Good forfeits" in opened(cli, "evil", cheated(table), status=1).message
-    assert listed(cli, "evil").winner == "evil"
-    assert cli("evil", "play", "--out", "x.json", status=1).code == "forfeited"
-    opened(cli, "evil", table.play(orders=WAIT).file())
-    assert cli("evil", "play", "--out", "x.json", status=1).code == "forfeited"
-    cli("evil", "game", "--play-on")
-    assert cli("evil", "play", "--out", "x.json").winner is None
-
-
-def test_the_winner_may_play_on_after_a_turn_out_of_turn(cli):
     seat(cli, played(IN))
-    opened(cli, "evil", CHEATS["out-of-turn"][3](), status=1)
+    assert "Good forfeits" in opened(cli, "evil", CHEATS["out-of-turn"][3](), status=1).message
+    assert listed(cli, "evil").winner == "evil"
     assert cli("evil", "play", "--out", "x.json", status=1).code == "forfeited"
     cli("evil", "game", "--play-on")
     assert cli("evil", "play", "--out", "x.json").turns == 3

@@ -118,7 +118,8 @@ def test_the_turn_is_flushed_before_any_copy_is_begun(cli, evil_to_move, monkeyp
 
 @pytest.mark.slow
 def test_of_several_processes_at_once_only_one_signs(cli, evil_to_move):
-    runs = [subprocess.Popen([*PLAY, "--comment", str(n), "--out", f"{n}.out"]) for n in range(6)]
+    quietly = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    runs = [subprocess.Popen([*PLAY, "--comment", str(n), "--out", f"{n}.out"], **quietly) for n in range(6)]
     assert sorted(run.wait() for run in runs) == [0, 1, 1, 1, 1, 1]
     (written,) = Path().glob("*.out")
     cli("evil", "export", "--out", "final.json")

@@ -95,7 +95,7 @@ def test_a_picture_replaces_a_picture_of_a_board(cli, evil):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("name", ["demo-game.json", "demo-board.png"])
-def test_the_demo_replaces_no_file_of_the_players(cli, name):
+def test_the_demo_replaces_no_file_of_the_players(cli, seeded, name):
     Path(name).write_bytes(photo())
     cli(None, "demo", "--out", ".", status=2)
     assert Path(name).read_bytes() == photo()

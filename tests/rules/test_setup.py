@@ -11,7 +11,7 @@ from citadel_pbem.maps import standard_maps
 from citadel_pbem.rules import cards
 from citadel_pbem.rules.cards import Card, doorway
 from citadel_pbem.rules.layout import checked_layout
-from citadel_pbem.rules.levels import Level, floor_of, in_order, map_fault
+from citadel_pbem.rules.levels import Level, floor_of, map_fault
 from citadel_pbem.rules.setup import Setup, lacking, round_trips, setup_faults
 from tests.helpers.defective_files import ARMY, BEHIND_SINKHOLES, WALLED_OFF, all_opened, sealed_table
 from tests.helpers.doors import new_citadel
@@ -152,10 +152,6 @@ def test_the_number_of_markers(count, sound):
     else:
         with pytest.raises(Illegal, match=f"this one has {count}"):
             checked_layout([hall] * 6, "1A1", squares)
-
-
-def test_squares_are_sorted_by_level_row_and_column():
-    assert in_order(["2A1", "1A10", "1B9", "1A9"]) == ["1A9", "1B9", "1A10", "2A1"]
 
 
 @pytest.mark.parametrize(

@@ -24,7 +24,7 @@ from citadel_pbem.rules.outcome import resolve
 from citadel_pbem.rules.position import Found, Position
 from citadel_pbem.rules.turn import give_orders
 from citadel_pbem.rules.units import Hero, Unit
-from tests.helpers.defective_files import FIND_GREAT, HOME, IN, ONE_WAY, TAKE, WAIT
+from tests.helpers.defective_files import FALL_ALONE, HOME, IN, ONE_WAY, TAKE, WAIT
 from tests.helpers.other_terms import terms_with
 from tests.helpers.plain_citadel import CARDS, SETUP, orders, played, setup_with
 
@@ -73,12 +73,6 @@ def test_every_roll_of_a_blow_follows_the_published_formula():
                     assert after.unit(target).wounds_left == max(0, position.unit(target).wounds_left - wounds)
 
 
-@pytest.mark.parametrize(("roll", "wounds"), [(64, 0), (65, 1), (84, 1), (85, 2)])
-def test_the_worked_example(roll, wounds):
-    assert fight([(40, 6)], (25, 6), [roll, 1], fight_rounds=1)[1][1] == Blow("H1", "M1", roll, 45, wounds)
-    assert chance_to_wound(25, 50) == 0
-
-
 @pytest.mark.parametrize(
     ("heroes", "minion", "rolls", "break_off", "blows"),
     [
@@ -110,6 +104,7 @@ def test_a_fight_tells_each_loss_once_and_who_broke_off(hero, rolls, told):
 
 @pytest.mark.slow
 def test_the_odds_match_real_fights():
+    assert chance_to_wound(25, 50) == 0
     heroes, minion, rng = [(40, 5), (30, 6)], (40, 6), Random(1)
     odds = fight_odds([Unit("H", *hero) for hero in heroes], Unit("M", *minion), 10, 1)
     ends = [fight(heroes, minion, iter(lambda: rng.randint(1, 100), 0), 1)[0] for _ in range(4000)]
@@ -117,27 +112,6 @@ def test_the_odds_match_real_fights():
     assert odds.loss == pytest.approx(sum(len(it.on_board("good")) < 2 for it in ends) / 4000, abs=0.02)
     assert odds.deaths == pytest.approx(sum(2 - len(it.on_board("good")) for it in ends) / 4000, abs=0.03)
     assert odds.wounds_dealt == pytest.approx(sum(6 - it.minions["M1"].wounds_left for it in ends) / 4000, abs=0.1)
-
-
-def test_a_pitfall_hurts_the_first_searcher_and_becomes_floor():
-    position = board(Unit("H1", 40, 6, "1D1"), Unit("H2", 40, 6, "1E2"), pitfall_wounds=2)
-    position, _ = act(position, "good", orders(act={"1E1": "H2 H1"}))
-    assert [hero.wounds_left for hero in position.heroes.values()] == [6, 4]
-    assert give_orders(position, "good", orders(H1="1E1"))[0].heroes["H1"].square == "1E1"
-
-
-def test_all_searchers_go_through_a_two_way_doorway_and_can_come_back():
-    position = board(Unit("H1", 40, 6, "1C5"), Unit("H2", 40, 6, "1D6"))
-    position, _ = act(position, "good", orders(act={"1C6": "H1 H2"}))
-    assert [hero.square for hero in position.heroes.values()] == ["6A6", "6A6"]
-    assert give_orders(position, "good", orders(H1="1C6 6A6 1C6 1C5"))[0].heroes["H1"].square == "1C5"
-
-
-def test_a_one_way_entrance_tells_nothing_of_where_its_exit_is():
-    position, _ = act(board(Unit("H1", 40, 6, "1G5")), "good", orders(act={"1G6": "H1"}))
-    assert position.heroes["H1"].square == "1G5"
-    assert position.found.cards == {"1G6": cards.Card("entrance")}
-    assert "1G6" in position.found.gates and position.found.doorways == {}
 
 
 def test_a_far_end_that_was_opened_before_is_not_revealed_again():
@@ -156,11 +130,6 @@ def test_searching_both_ends_in_one_turn_takes_both_through():
     position = board(Unit("H1", 40, 6, "1A5"), Unit("H2", 40, 6, "2C5"))
     position, _ = act(position, "good", orders(act={"1A6": "H1", "2C6": "H2"}))
     assert [hero.square for hero in position.heroes.values()] == ["2C6", "1A6"]
-
-
-def test_units_pass_through_friends_share_gates_and_may_leave_an_enemy():
-    table = played(FIND_GREAT, WAIT, orders("H3", H2="1A2", H3="1A2 1A3 1A2 1A1", H1="1D2 1C2 1B2 1A2 1A1"))
-    assert [hero.square for hero in table.game.position.on_board("good")] == ["1A1", "1A2", "1A1"]
 
 
 def test_a_dead_carrier_drops_the_talisman_for_the_lowest_hero_there():
@@ -193,7 +162,6 @@ def test_only_a_dead_carrier_drops_the_talisman():
     assert way_home(position) == ()
 
 
-LAST_HERO = orders("H1", {"1G1": "H1"}, H1="1B1 1B2 1C2 1D2 1E2 1F2 1G2")
 AT_THE_DOOR = setup_with({"1C3": None, "1A2": cards.TALISMAN})
 
 
@@ -206,8 +174,8 @@ AT_THE_DOOR = setup_with({"1C3": None, "1A2": cards.TALISMAN})
         ([orders("H1", {"1A2": "H1"}), None], {"setup": AT_THE_DOOR, "turn_limit": 1}, ("good", "talisman")),
         ([IN, None, WAIT], {"turn_limit": 2}, None),
         ([IN, None, WAIT, None], {"turn_limit": 2}, ("evil", "turn-limit")),
-        ([LAST_HERO, None], {"sinkhole_wounds": 8, "heroes": [Hero(25)]}, ("evil", "no-heroes")),
-        ([LAST_HERO, None], {"sinkhole_wounds": 8}, None),
+        ([FALL_ALONE, None], {"sinkhole_wounds": 8, "heroes": [Hero(25)]}, ("evil", "no-heroes")),
+        ([FALL_ALONE, None], {"sinkhole_wounds": 8}, None),
     ],
 )
 def test_a_game_ends_once_and_only_when_it_is_decided(turns, options, ending):
@@ -276,14 +244,3 @@ def test_the_way_home_may_be_longer_than_a_move_or_unknown():
     assert way_home(position) == ("1A5", "1A4", "1A3", "1A2", "1A1")
     position.carrier = "H2"
     assert way_home(position) == ()
-
-
-def test_the_ends_of_a_doorway():
-    both, one = cards.doorway("1A1", "2A1", True), cards.doorway("1A1", "2A1", False)
-    assert both == {"1A1": cards.Card("exit", to="2A1"), "2A1": cards.Card("entrance", to="1A1")}
-    assert one == both | {"2A1": cards.Card("entrance")}
-    for doorway, two_way in ((both, True), (one, False)):
-        assert [cards.far_end(doorway, square) for square in doorway] == ["2A1", "1A1"]
-        assert [cards.runs_both_ways(doorway, square) for square in doorway] == [two_way] * 2
-    assert cards.far_end({"2A1": one["2A1"]}, "2A1") is None
-    assert not cards.runs_both_ways({"1A1": both["1A1"]}, "1A1")

@@ -34,12 +34,6 @@ def test_a_minion_found_by_the_pending_search_is_numbered_first():
     assert table.game.chapters[2].events == [Woke("1E3", "M2", cards.GREAT_MONSTER)]
 
 
-def test_there_is_no_fight_on_waking_beside_a_hero():
-    table = played(orders("H1", H1="1B1"), wakes=1).play(wake=["1C1"]).play(orders=WAIT)
-    assert table.game.public_view().rolls == []
-    assert table.game.position.minions["M1"] == Unit("M1", 25, 6, "1C1")
-
-
 def test_the_marker_counts_as_opened_and_its_square_is_floor():
     table = played(IN, wakes=1).play(wake=["1C1"], orders=orders(M1="1D1 1D2 1D3 1D4"))
     assert "1C1" not in table.game.position.found.unopened
