@@ -11,7 +11,7 @@ from pathlib import Path
 import font_source_sans_pro
 
 from .picture.poster import app_icon
-from .window.dialogs.manual import help_folder
+from .window.help import help_folder
 
 
 def build(work: Path) -> None:

@@ -25,12 +25,11 @@ from ..games.mailbox import about_game, mail_round
 from ..games.notices import all_notices, dismiss_all, notices_of
 from ..games.practice import chosen_by, play_demo
 from ..games.receiving import take_in
-from ..games.saving import PICTURE, TURN, back_up, check_outside, write_outside
+from ..games.saving import TURN, back_up, check_outside, export_board
 from ..mail.account import Account, make_account, save_account, stored_account, stored_password
 from ..mail.address import checked_address
 from ..mail.servers import try_account
 from ..maps import maps_notice
-from ..picture.poster import poster_png
 from ..picture.scene import board_text, scene_of_view
 from ..profile.backup import WHAT_A_BACKUP_DOES, restore
 from ..profile.disk import make_folder
@@ -84,7 +83,7 @@ def demo(args: Namespace) -> Iterator[Result]:
     picture_file = folder / "demo-board.png"
     verdict = play_demo(game_file)
     view = verdict.game.public_view()
-    write_outside(picture_file, poster_png(view), PICTURE)
+    export_board(picture_file, verdict.game)
     yield Result(
         f"{as_text(tell(view))}\n\n{verdict.message}\nThe game is in {game_file}, and its picture in {picture_file}.",
         verdict.report() | {"file": str(game_file), "picture": str(picture_file)},
@@ -98,7 +97,7 @@ def demo(args: Namespace) -> Iterator[Result]:
 
 def _run_window(home: str | None, arrived: bytes | Refusal | Verdict | None) -> None:
     try:
-        from ..window.start import run_window
+        from ..window.app import run_window
     except ImportError as error:
         if "tk" not in f"{error.name} {error}".lower():
             raise
@@ -130,7 +129,7 @@ def show(args: Namespace) -> Iterator[Result]:
         keys = verified.keys
     if args.png:
         shows_fault = verdict.kind == "illegal" and args.turn is None
-        write_outside(Path(args.png), poster_png(view, verdict if shows_fault else None), PICTURE)
+        export_board(Path(args.png), game, verdict if shows_fault else None)
         body = f"The picture is in {args.png}."
     else:
         body = as_text(tell(view, rolls=args.rolls))

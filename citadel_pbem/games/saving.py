@@ -11,12 +11,15 @@ from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
+from ..chain.game import Game
 from ..chain.turns import MAX_ARRIVAL
+from ..chain.verdict import Verdict
 from ..errors import Refusal
-from ..picture.poster import is_poster
+from ..picture.poster import is_poster, poster_png
 from ..profile.backup import is_backup_of, make_backup
 from ..profile.disk import disk_refusal, read_file, write_file
 from ..profile.profile import Profile, is_part_of_a_profile
+from ..story.narration import as_text, tell
 from ..typed import read_setup
 
 
@@ -67,6 +70,15 @@ def write_outside(path: Path, data: bytes, kind: FileKind) -> None:
         path.write_bytes(data)
     except OSError as error:
         raise disk_refusal("write", path, error) from None
+
+
+def export_board(path: Path, game: Game, illegal: Verdict | None = None) -> None:
+    """Like the story, it shows only what the file proves, whoever exports it."""
+    write_outside(path, poster_png(game.public_view(), illegal), PICTURE)
+
+
+def export_story(path: Path, game: Game) -> None:
+    write_outside(path, f"{as_text(tell(game.public_view(), rolls=True))}\n".encode(), STORY)
 
 
 def back_up(profile: Profile, path: Path, passphrase: str) -> None:

@@ -1,203 +1,231 @@
-"""This module makes the menu bar and binds its keys. Every key that a menu shows is in its tables."""
+"""The menu bar, and every key that it shows, on any keyboard layout."""
 
 import tkinter as tk
-from collections.abc import Callable
+from enum import Enum
 from functools import partial
+from itertools import groupby
+from string import ascii_uppercase
 from tkinter import ttk
-from typing import Literal
+from typing import TYPE_CHECKING
 
-from .command_ids import LEVEL_COMMANDS, CommandId
-from .screen import Shell
-from .widgets.controls import Command, is_typing, step_focus
-from .widgets.keys import SYSTEM_MODIFIERS, is_other_alphabet, key_name, shortcut_modifier
+from .theme import system
+from .widgets import Command, Event, is_typing, step_focus
 
-# The entries between two separators of a menu, each with its key. On a Mac, Ctrl is Cmd.
-# Ctrl+Shift works only with Z: see `_on_key`.
-_Group = dict[CommandId, str]
-_Modifiers = Literal["", "Ctrl+", "Ctrl+Shift+"]
+if TYPE_CHECKING:
+    from .app import App
 
-_NO_KEY = ""
-_BOARD_MENU = "Board"
-_MENUS: dict[str, list[_Group]] = {
-    "File": [
-        {
-            CommandId.NEW_GAME: "Ctrl+N",
-            CommandId.PRACTICE: "Ctrl+P",
-            CommandId.OPEN_TURN: "Ctrl+O",
-            CommandId.OPEN_DOWNLOADS: "Ctrl+D",
-            CommandId.PASTE_TURN: "Ctrl+V",
-            CommandId.CHECK_MAIL: "F5",
-        },
-        {CommandId.SAVE_SETUP: "Ctrl+S", CommandId.EXPORT_BOARD: _NO_KEY, CommandId.EXPORT_STORY: _NO_KEY},
-        {
-            CommandId.BACK_UP: _NO_KEY,
-            CommandId.RESTORE: _NO_KEY,
-            CommandId.MAIL_ACCOUNT: _NO_KEY,
-            CommandId.SETTINGS: _NO_KEY,
-            CommandId.OPEN_PROFILE: _NO_KEY,
-        },
-        {CommandId.HOME: "Ctrl+W", CommandId.QUIT: "Ctrl+Q"},
-    ],
-    "Edit": [
-        {CommandId.UNDO: "Ctrl+Z", CommandId.REDO: "Ctrl+Y"},
-        {CommandId.SUGGEST_ORDERS: "Ctrl+J"},
-    ],
-    "View": [
-        {CommandId.LARGER_TEXT: "Ctrl++", CommandId.SMALLER_TEXT: "Ctrl+-", CommandId.USUAL_TEXT: "Ctrl+0"},
-        {
-            **{command_id: str(level) for level, command_id in LEVEL_COMMANDS.items()},
-            CommandId.LEVEL_ABOVE: "Page Up",
-            CommandId.LEVEL_BELOW: "Page Down",
-        },
-    ],
-    _BOARD_MENU: [
-        {
-            CommandId.SELECT_NEXT_UNIT: "N",
-            CommandId.SELECT_IDLE_UNITS: "A",
-            CommandId.NEXT_TARGET: "T",
-            CommandId.WAKE: "W",
-            CommandId.SEND_IN_HERO: "E",
-            CommandId.CHANGE_BREAK_OFF: "B",
-            CommandId.CHANGE_LEADER: "L",
-            CommandId.TAKE_BACK: "Delete",
-            CommandId.MOVE_MARKER: "M",
-            CommandId.REMOVE_MARKER: "Delete",
-        },
-        {
-            CommandId.MOVE_CURSOR: "Arrows",
-            CommandId.CLICK_AT_CURSOR: "Enter",
-            CommandId.SHIFT_CLICK_AT_CURSOR: "Shift+Enter",
-        },
-        {
-            CommandId.STEP_BACK: ",",
-            CommandId.STEP_FORWARD: ".",
-            CommandId.GO_TO_START: "Home",
-            CommandId.GO_TO_PRESENT: "End",
-        },
-        {CommandId.GO_THROUGH_STORY: "S"},
-    ],
-    "Game": [
-        {CommandId.SIGN: "Ctrl+Enter", CommandId.WHAT_GOOD_SEES: "Ctrl+G", CommandId.DETAILS: "Ctrl+I"},
-        {CommandId.RESIGN: _NO_KEY},
-    ],
-    "Help": [
-        {CommandId.GUIDE: "F1", CommandId.RULES: "F2", CommandId.ABOUT: _NO_KEY},
-    ],
-}
-_KEYS_IN_NO_MENU: _Group = {CommandId.REDO: "Ctrl+Shift+Z"}
+
+class Item(Enum):
+    """A menu, a group between two of its separators, a label and a key. `App.command_for` says what the item does.
+
+    On a Mac, Ctrl is Cmd. No key has both Ctrl and Shift. Items that never apply together may share a key.
+    """
+
+    NEW_GAME = "File", 1, "New game", "Ctrl+N"
+    PRACTICE = "File", 1, "Practice", "Ctrl+P"
+    OPEN_TURN = "File", 1, "Open turn…", "Ctrl+O"
+    OPEN_DOWNLOADS = "File", 1, "Open newest in Downloads", "Ctrl+D"
+    PASTE_TURN = "File", 1, "Paste a turn", "Ctrl+V"
+    CHECK_MAIL = "File", 1, "Check mail", "F5"
+    SAVE_SETUP = "File", 2, "Save set-up…", "Ctrl+S"
+    EXPORT_BOARD = "File", 2, "Export board as picture…"
+    EXPORT_STORY = "File", 2, "Export story as text…"
+    BACK_UP = "File", 3, "Back up…"
+    RESTORE = "File", 3, "Restore…"
+    MAIL_ACCOUNT = "File", 3, "Mail account…"
+    SETTINGS = "File", 3, "Settings…"
+    OPEN_PROFILE = "File", 3, "Open another profile…"
+    HOME = "File", 4, "Home", "Ctrl+W"
+    QUIT = "File", 4, "Quit", "Ctrl+Q"
+
+    UNDO = "Edit", 1, "Undo", "Ctrl+Z"
+    REDO = "Edit", 1, "Redo", "Ctrl+Y"
+    SUGGEST_ORDERS = "Edit", 2, "Suggest orders", "Ctrl+J"
+
+    LARGER_TEXT = "View", 1, "Larger text", "Ctrl++"
+    SMALLER_TEXT = "View", 1, "Smaller text", "Ctrl+-"
+    USUAL_TEXT = "View", 1, "Usual text", "Ctrl+0"
+    LEVEL_1 = "View", 2, "Level 1", "1"
+    LEVEL_2 = "View", 2, "Level 2", "2"
+    LEVEL_3 = "View", 2, "Level 3", "3"
+    LEVEL_4 = "View", 2, "Level 4", "4"
+    LEVEL_5 = "View", 2, "Level 5", "5"
+    LEVEL_6 = "View", 2, "Level 6", "6"
+    LEVEL_ABOVE = "View", 2, "Level above", "Page Up"
+    LEVEL_BELOW = "View", 2, "Level below", "Page Down"
+
+    SELECT_NEXT_UNIT = "Board", 1, "Select the next unit", "N"
+    SELECT_IDLE_UNITS = "Board", 1, "Select all idle units", "A"
+    NEXT_TARGET = "Board", 1, "Point at the next target", "T"
+    WAKE = "Board", 1, "Wake it where it lies", "W"
+    SEND_IN_HERO = "Board", 1, "Send in a hero", "E"
+    CHANGE_BREAK_OFF = "Board", 1, "Change the break-off", "B"
+    CHANGE_LEADER = "Board", 1, "Change the leader", "L"
+    TAKE_BACK = "Board", 1, "Take back", "Delete"
+    MOVE_MARKER = "Board", 1, "Move the marker to the cursor", "M"
+    REMOVE_MARKER = "Board", 1, "Remove the marker", "Delete"
+    MOVE_CURSOR = "Board", 2, "Move the cursor", "Arrows"
+    CLICK_AT_CURSOR = "Board", 2, "Click at the cursor", "Enter"
+    SHIFT_CLICK_AT_CURSOR = "Board", 2, "Shift-click at the cursor", "Shift+Enter"
+    STEP_BACK = "Board", 3, "Step back", ","
+    STEP_FORWARD = "Board", 3, "Step forward", "."
+    GO_TO_START = "Board", 3, "Go to the start", "Home"
+    GO_TO_PRESENT = "Board", 3, "Go to the present", "End"
+    GO_THROUGH_STORY = "Board", 4, "Go through the story", "S"
+
+    SIGN = "Game", 1, "Sign…", "Ctrl+Enter"
+    WHAT_GOOD_SEES = "Game", 1, "What Good sees", "Ctrl+G"
+    DETAILS = "Game", 1, "Details…", "Ctrl+I"
+    RESIGN = "Game", 2, "Resign…"
+
+    GUIDE = "Help", 1, "Player's guide", "F1"
+    RULES = "Help", 1, "Rules", "F2"
+    ABOUT = "Help", 1, "About"
+
+    ENTER = "", 0, "what Enter does while no dialog is open"
+    ESCAPE = "", 0, "what Escape does then"
+
+    def __init__(self, menu: str, group: int, label: str, key: str = "") -> None:
+        self.menu = menu
+        self.group = group
+        self.label = label
+        self.key = key
+
+
 # A text field has its own use for any other key.
 _KEYS_WHILE_TYPING = {"F1", "F2", "F5", "Ctrl+S", "Ctrl+Q", "Ctrl+J", "Ctrl+G", "Ctrl++", "Ctrl+-", "Ctrl+0"}
-_SCROLLING_KEYS = ("Home", "End", "Page Up", "Page Down")
 _EDITING_EVENTS = {"A": "<<SelectAll>>", "C": "<<Copy>>", "V": "<<Paste>>", "X": "<<Cut>>", "Z": "<<Undo>>"}
 
 
-def _commands_on_key(key: str) -> list[CommandId]:
-    """Returns the commands that have this key. Two may share one, if they never apply on the same screen."""
-    groups = [group for menu in _MENUS.values() for group in menu]
-    groups.append(_KEYS_IN_NO_MENU)
-    return [command_id for group in groups for command_id in group if group[command_id] == key]
+def add_menus(app: "App") -> None:
+    root = app.root
+    bar = tk.Menu(root)
+    for title in dict.fromkeys(item.menu for item in Item if item.menu):
+        menu = tk.Menu(bar)
+        menu.configure(postcommand=partial(_fill_menu, app, menu, title))
+        bar.add_cascade(label=title, menu=menu, underline=0)
+        _fill_menu(app, menu, title)
+    root.configure(menu=bar)
+
+    control, *left_to_the_system = modifiers(root)
+    root.bind("<Key>", partial(_on_key, app, ""))
+    root.bind(f"<{control}-Key>", partial(_on_key, app, "Ctrl+"))
+    root.bind(f"<{control}-Shift-Key>", partial(_on_key, app, "Ctrl+Shift+"))
+    for modifier in left_to_the_system:  # Tk prefers these closer matches.
+        root.bind(f"<{modifier}-Key>", lambda _: None)
+        root.bind(f"<{control}-{modifier}-Key>", lambda _: None)
+    root.bind_class("Text", f"<{control}-Return>", lambda _: None)  # Signing must not add a line to the comment.
+    root.bind("<<NextWindow>>", lambda event: step_focus(event.widget, onward=True) if app.dialogs else "")
+    root.bind("<<PrevWindow>>", lambda event: step_focus(event.widget, onward=False) if app.dialogs else "")
+    root.event_delete("<<LineStart>>", "<Control-a>")  # X11's Emacs habit, where people expect Select All.
+    root.event_add("<<SelectAll>>", f"<{control}-a>")
 
 
-class Menus:
-    """A `Menus` is the window's menu bar, with the keys of its entries.
+def _fill_menu(app: "App", menu: tk.Menu, title: str) -> None:
+    items = [item for item in Item if item.menu == title]
+    if title == "Board":  # Its items differ from screen to screen, so it shows only those that apply.
+        items = [item for item in items if app.command_for(item)]
+    menu.delete(0, "end")
+    for index, (_, group) in enumerate(groupby(items, lambda item: item.group)):
+        if index:
+            menu.add_separator()
+        for item in group:
+            label, key = item.label, item.key
+            if system(menu) == "aqua":
+                key = key.replace("Ctrl", "Cmd").replace("Enter", "Return")
+                if key and not key.startswith(("Cmd", "F")):  # A Mac's menu would take a bare key from a text field.
+                    label, key = f"{label} ({key})", ""
+            menu.add_command(label=label, accelerator=key, command=partial(app.run, item))
+            menu.entryconfigure("end", state="normal" if app.command_for(item) else "disabled")
+    if not items:
+        menu.add_command(label="The board's keys are here once a game is open", state="disabled")
 
-    `command_for` returns what a command does just now, or None if it does not apply.
-    """
 
-    def __init__(self, app: Shell, command_for: Callable[[CommandId], Command | None]) -> None:
-        self._app = app
-        self._command_for = command_for
-        bar = tk.Menu(app.root)
-        for title in _MENUS:
-            menu = tk.Menu(bar)
-            menu.configure(postcommand=partial(self._fill_menu, menu, title))
-            bar.add_cascade(label=title, menu=menu, underline=0)
-            self._fill_menu(menu, title)
-        app.root.configure(menu=bar)
-        self._bind_keys()
-
-    def _fill_menu(self, menu: tk.Menu, title: str) -> None:
-        """Makes the menu's entries anew, as they apply just now."""
-        menu.delete(0, "end")
-        for group in _MENUS[title]:
-            command_ids = list(group)
-            if title == _BOARD_MENU:  # Its entries differ from screen to screen, so it shows only those that apply.
-                command_ids = [command_id for command_id in group if self._command_for(command_id)]
-            if command_ids and not _is_empty(menu):
-                menu.add_separator()
-            for command_id in command_ids:
-                self._add_entry(menu, command_id, group[command_id])
-        if _is_empty(menu):
-            menu.add_command(label="The board's keys are here once a game is open", state="disabled")
-
-    def _add_entry(self, menu: tk.Menu, command_id: CommandId, key: str) -> None:
-        label = command_id.label
-        if self._app.theme.mac:
-            key = key.replace("Ctrl", "Cmd").replace("Enter", "Return")
-            if key and not key.startswith(("Cmd", "F")):  # A Mac's menu would take a bare key from a text field.
-                label = f"{label} ({key})"
-                key = _NO_KEY
-        menu.add_command(label=label, accelerator=key, command=partial(self._app.run, command_id))
-        if not self._command_for(command_id):
-            menu.entryconfigure("end", state="disabled")
-
-    def _bind_keys(self) -> None:
-        root = self._app.root
-        system = self._app.theme.system
-        control = shortcut_modifier(system)
-        root.bind("<Key>", partial(self._on_key, ""))
-        root.bind(f"<{control}-Key>", partial(self._on_key, "Ctrl+"))
-        root.bind(f"<{control}-Shift-Key>", partial(self._on_key, "Ctrl+Shift+"))
-        for modifier in SYSTEM_MODIFIERS[system]:  # Tk prefers these closer matches, and leaves the key to the system.
-            for sequence in (f"<{modifier}-Key>", f"<{control}-{modifier}-Key>"):
-                root.bind(sequence, lambda _: None)
-        root.bind_class("Text", f"<{control}-Return>", lambda _: None)  # Signing must not add a line to the comment.
-        root.bind("<<NextWindow>>", partial(self._keep_tab_in_dialog, onward=True))
-        root.bind("<<PrevWindow>>", partial(self._keep_tab_in_dialog, onward=False))
-        root.event_delete("<<LineStart>>", "<Control-a>")  # X11's Emacs habit, where people expect Select All.
-        root.event_add("<<SelectAll>>", f"<{control}-a>")
-
-    def _on_key(self, modifiers: _Modifiers, event: "tk.Event[tk.Misc]") -> None:
-        """Works out which key was pressed, as the menus write it, and acts on it."""
-        widget = event.widget
-        name = key_name(event, self._app.theme.system)
-        if not isinstance(widget, tk.Misc) or isinstance(widget, tk.Menu):
-            return
-        if modifiers == "Ctrl+Shift+" and name != "Z":  # Many layouts need Shift for a plus or a digit.
-            modifiers = "Ctrl+"
-        if modifiers == "Ctrl+" and name in _EDITING_EVENTS and is_other_alphabet(event):
+def _on_key(app: "App", held: str, event: Event) -> None:
+    widget = event.widget
+    if not isinstance(widget, tk.Misc) or isinstance(widget, tk.Menu):
+        return
+    name = key_name(event, system(widget))
+    if held + name == "Ctrl+Shift+Z":
+        key = Item.REDO.key
+    elif held:  # Many layouts need Shift for a plus or a digit.
+        key = f"Ctrl+{name}"
+        if name in _EDITING_EVENTS and _is_other_alphabet(event):
             widget.event_generate(_EDITING_EVENTS[name])  # Tk's own shortcuts know only Latin letters.
-        if command := self._command_for_key(modifiers + name, widget):
-            command()
+    else:
+        key = name
+    if command := _command_for_key(app, key, widget):
+        command()
 
-    def _command_for_key(self, key: str, widget: tk.Misc) -> Command | None:
-        """Returns what the key does while the widget has the keyboard, or None if it is left to the widget."""
-        dialogs = self._app.dialogs
-        if key == "Escape":
-            return dialogs[-1].cancel if dialogs else self._command_for(CommandId.CANCEL)
-        if key == "Enter" and isinstance(widget, tk.Text):
-            return None
-        if key in ("Enter", "Ctrl+Enter") and dialogs:
-            return dialogs[-1].default
-        if key == "Enter":
-            return self._command_for(CommandId.DEFAULT)
-        return self._menu_command_for_key(key, widget)
 
-    def _menu_command_for_key(self, key: str, widget: tk.Misc) -> Command | None:
-        """Returns the command of the first entry that has this key and applies, unless the widget needs the key."""
-        if key in _SCROLLING_KEYS and isinstance(widget, tk.Text | ttk.Treeview):
-            return None
-        if key not in _KEYS_WHILE_TYPING and is_typing(widget):
-            return None
-        for command_id in _commands_on_key(key):
-            if command := self._command_for(command_id):
-                return command
+def _command_for_key(app: "App", key: str, widget: tk.Misc) -> Command | None:
+    """None if the key is left to the widget that has the keyboard."""
+    if key == "Escape":
+        return app.dialogs[-1].cancel if app.dialogs else app.command_for(Item.ESCAPE)
+    if key == "Enter" and isinstance(widget, tk.Text):
         return None
+    if key in ("Enter", "Ctrl+Enter") and app.dialogs:
+        return app.dialogs[-1].default
+    if key == "Enter":
+        return app.command_for(Item.ENTER)
+    if key in ("Home", "End", "Page Up", "Page Down") and isinstance(widget, tk.Text | ttk.Treeview):
+        return None
+    if not key or (key not in _KEYS_WHILE_TYPING and is_typing(widget)):
+        return None
+    return next(filter(None, (app.command_for(item) for item in Item if item.key == key)), None)
 
-    def _keep_tab_in_dialog(self, event: "tk.Event[tk.Misc]", onward: bool) -> str:
-        """Moves the focus within the open dialog. With no dialog, Tab is left to Tk."""
-        return step_focus(event.widget, onward) if self._app.dialogs else ""
+
+# What each system calls its keys
 
 
-def _is_empty(menu: tk.Menu) -> bool:
-    return menu.index("end") is None
+def modifiers(widget: tk.Misc) -> tuple[str, ...]:
+    """Tk's name for what the menus call Ctrl, and then the modifiers with which a key is the system's."""
+    names = {
+        "aqua": ("Command", "Control", "Option"),
+        "win32": ("Control", "Alt"),  # There, Mod1 and Command would mean Num Lock.
+        "x11": ("Control", "Alt", "Mod4"),
+    }
+    return names[system(widget)]
+
+
+_NAME_OF_KEYSYM = {
+    "Return": "Enter",
+    "KP_Enter": "Enter",
+    "BackSpace": "Delete",
+    "Prior": "Page Up",
+    "Next": "Page Down",
+    "comma": ",",
+    "period": ".",
+    "plus": "+",
+    "equal": "+",  # the same key, without Shift
+    "=": "+",  # as Tk 9 names it
+    "KP_Add": "+",
+    "minus": "-",
+    "KP_Subtract": "-",
+    "KP_0": "0",
+}
+
+
+def _numbered(first_code: int, keys: str) -> dict[int, str]:
+    return {code: key for code, key in enumerate(keys, first_code) if key != " "}
+
+
+_AMERICAN_KEYS = {  # by system and key code
+    "x11": _numbered(24, "QWERTYUIOP") | _numbered(38, "ASDFGHJKL") | _numbered(52, "ZXCVBNM,."),
+    "win32": _numbered(ord("A"), ascii_uppercase) | {188: ",", 190: "."},
+    "aqua": _numbered(0, "ASDFHGZXCV BQWERYT") | _numbered(31, "OU IP LJ K  , NM."),
+}
+
+
+def key_name(event: Event, system: str) -> str:
+    """As the menus write it, whatever Caps Lock says. A Russian or a Greek letter goes by its place on the keyboard."""
+    if _is_other_alphabet(event):
+        code = event.keycode >> 24 if system == "aqua" else event.keycode
+        return _AMERICAN_KEYS[system].get(code, "")
+    name = _NAME_OF_KEYSYM.get(event.keysym, event.keysym)
+    return name.upper() if len(name) == 1 else name
+
+
+def _is_other_alphabet(event: Event) -> bool:
+    is_function_key = 0xFE00 <= event.keysym_num <= 0xFFFF
+    return event.keysym == "??" or (event.keysym_num > 0x7F and not is_function_key)

@@ -1,152 +1,180 @@
-"""This module holds what all screens share, and all that a screen may know of the window around it."""
+"""What all screens share: the header, the notices, and the lines of news above them."""
 
 import tkinter as tk
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from tkinter import ttk
-from typing import NamedTuple, Protocol, Self
+from typing import TYPE_CHECKING, NamedTuple
 
-from ..chain.verdict import Verdict
-from ..games.briefing import Receipt
-from ..games.game import StoredGame
-from ..games.mail_session import MailSession
-from ..profile.profile import Profile
+from ..games.game import load, set_address
+from ..games.notices import dismiss
 from ..profile.state import Notice
-from ..rules.position import View
-from .command_ids import CommandId
-from .widgets.controls import Command, button, label, one_line, row
-from .widgets.dialog import Host
-from .widgets.jobs import Jobs
-from .widgets.scroller import Scroller
-from .widgets.skipping import SkipGuard
-from .widgets.theme import Tone
+from ..rules.words import counted
+from .menus import Item
+from .theme import Tone, line_height, px
+from .widgets import Command, Scroller, button, empty, label, one_line, row
+
+if TYPE_CHECKING:
+    from .app import App
 
 
 class Banner(NamedTuple):
-    """A `Banner` is a message that a screen shows first, in the colour of its tone."""
-
     text: str
     tone: Tone = "good"
 
 
-class Shell(Host, Protocol):
-    """A `Shell` is the window, as its screens, panels and dialogs know it."""
-
-    profile: Profile
-    jobs: Jobs
-    mail: MailSession
-    skip_guard: SkipGuard
-    takes_drops: bool  # whether a file can be dropped on the window
-
-    def home(self, banner: Banner | None = None, then: Command | None = None) -> None:
-        """Shows Home, and calls `then` once it is there. A player with no name yet sees Welcome first."""
-
-    def after_welcome(self, command: Command) -> None:
-        """Runs the command at once, or as soon as a new player has given their name."""
-
-    def show_game(self, stored: StoredGame, banner: Banner | None = None, just_signed: bool = False) -> None:
-        """Shows whichever screen the game needs now. With `just_signed`, the newest turn is then sent."""
-
-    def show_unstored_game(self, view: View, banner: Banner, illegal: Verdict | None = None) -> None:
-        """Shows a game from a file that the profile does not hold. `illegal` is the verdict on its refused turn."""
-
-    def begin_first_turn(self, stored: StoredGame | None) -> None:
-        """Shows the roster or the set-up editor. With no game, the editor builds the citadel of an invitation."""
-
-    def show_receipt(self, receipt: Receipt) -> None:
-        """Shows the player what an arrival has come to."""
-
-    def announce(self, text: str, actions: Sequence[tuple[str, Command]] = (), key: str = "") -> None:
-        """Adds a line of news above the screen, with a button for each action. It interrupts nothing.
-
-        The line's key is its text, unless one is given. If that is a game's id, the line goes when the game is shown.
-        """
-
-    def withdraw_news(self, key: str) -> None:
-        """Removes the line of news that has this key, if there is one."""
-
-    def run(self, command_id: CommandId) -> None:
-        """Runs the command, if it applies just now."""
-
-    def give_keys_to_board(self) -> None:
-        """Moves the keyboard focus to the screen's board, if it has one and no dialog is open."""
-
-    def set_text_size(self, size: int) -> None:
-        """Shows all text at this size, in per cent, and stores the size in the settings."""
-
-    def refresh(self) -> None:
-        """Brings the screen, the title and the notices up to date, after the profile has changed."""
-
-    def update_title_and_notices(self) -> None:
-        """Reads the games again in the background. The screen is refreshed only if the notices have changed."""
-
-
 class Screen(ttk.Frame):
-    """A `Screen` fills the window. It owns all that it shows, so nothing of it outlives it.
+    """It fills the window, and nothing of it outlives it.
 
-    What the player has done is kept apart from the widgets, so that those can be made again at another size of text.
+    What the player has done is kept apart from the widgets, since `build` runs again when the size of text changes.
     """
 
-    def __init__(self, app: Shell) -> None:
+    def __init__(self, app: "App") -> None:
         super().__init__(app.root)
         self.app = app
-        self.theme = app.theme
-        self.px = app.theme.px
-        self.commands: dict[CommandId, Command] = {}  # those that work on this screen
-        self.first_focus: tk.Misc = self  # the widget that has the keyboard when the screen is shown
-
-    def prepare(self) -> Self:
-        """Reads what the screen needs from the profile, makes its widgets for the first time, and returns the screen.
-
-        The constructor does neither, since reading the list of games may write the profile's index.
-        """
-        self.build()
-        return self
+        self.commands: dict[Item, Command] = {}  # those that work on this screen
+        self.first_focus: tk.Misc = self
 
     def build(self) -> None:
         """Makes the widgets and the commands."""
 
     def rebuild(self) -> None:
-        """Throws the widgets and the commands away, and makes them again."""
-        for child in self.winfo_children():
-            child.destroy()
+        empty(self)
         self.commands = {}
+        self.first_focus = self
         self.build()
 
     def refresh(self) -> None:
         """Shows what has changed in the profile, and leaves alone whatever the player is in the middle of."""
 
     def shows_notice(self, notice: Notice) -> bool:
-        """Returns whether the notice belongs on this screen, and so needs no announcing."""
+        """If so, it needs no announcing."""
         return False
 
     def add_header(self, title: str, detail: str = "") -> ttk.Frame:
-        """Adds the dark bar with the Home button and the title, and returns the frame for tools at its right end."""
+        """Returns the frame for tools at its right end."""
         bar = row(self, "Night.TFrame")
-        bar.configure(padding=(self.px(10), self.px(4)))
-        button(bar, "‹ Home", self.app.home, "Night.TButton", side="left", pady=self.px(2))
-        tools = ttk.Frame(bar, style="Night.TFrame")
-        tools.pack(side="right")
-        words = row(bar, "Night.TFrame", side="left", expand=True, padx=self.px(12))
+        bar.configure(padding=(px(10), px(4)))
+        button(bar, "‹ Home", self.app.home, "Night.TButton", side="left", pady=px(2))
+        tools = row(bar, "Night.TFrame", side="right", fill="none")
+        words = row(bar, "Night.TFrame", side="left", expand=True, padx=px(12))
         one_line(words, title, "NightHeading.TLabel")
         if detail:
             one_line(words, detail, "NightSmall.TLabel")
         return tools
 
     def add_banner(self, banner: Banner | None) -> None:
-        """Adds the banner across the screen, if there is one."""
         if banner:
             label(self, self.app.with_names(banner.text), f"{banner.tone}.TLabel")
 
+    def add_hint_line(self) -> ttk.Label:
+        """It always has room for two lines, so that the board never moves."""
+        holder = row(self)
+        holder.configure(height=2 * line_height(self) + px(8))
+        holder.pack_propagate(False)
+        return label(holder, "", "Hint.TLabel", fill="both", expand=True)
+
     def add_form_column(self, width: int) -> ttk.Frame:
-        """Adds a centred column that scrolls if it must, and returns the frame for its content."""
-        scroller = Scroller(self, self.px(width + 24))
+        scroller = Scroller(self, px(width + 24))
         scroller.pack(fill="both", expand=True)
-        scroller.content.configure(padding=self.px(12))
+        scroller.content.configure(padding=px(12))
         return scroller.content
 
     def add_side_panel(self, width: int = 380) -> ttk.Frame:
-        """Adds a panel of a fixed width at the right, and returns it."""
-        panel = ttk.Frame(self, padding=self.px(10), width=self.px(width))
+        panel = ttk.Frame(self, padding=px(10), width=px(width))
         panel.pack(side="right", fill="y")
         panel.pack_propagate(False)
         return panel
+
+
+def points_left(points: int) -> str:
+    return f"{points} points left" if points >= 0 else f"{-points} points over"
+
+
+class NoticeList(ttk.Frame):
+    """A few notices at a time, so that any number of them leaves room for the rest of the screen.
+
+    With `open_game`, each names its game and has a button for it. A game's own screen leaves that out.
+    """
+
+    def __init__(
+        self, parent: tk.Misc, app: "App", at_once: int, open_game: Callable[[str], object] | None = None
+    ) -> None:
+        super().__init__(parent)
+        self.pack(fill="x")
+        self._app = app
+        self._at_once = at_once
+        self._open_game = open_game
+        self._notices: list[Notice] = []
+
+    def show(self, notices: list[Notice]) -> None:
+        if notices != self._notices:
+            self._notices = notices
+            self._show_page(0)
+
+    def _show_page(self, start: int) -> None:
+        empty(self)
+        end = start + self._at_once
+        page = self._notices[start:end]
+        for notice in page:
+            line = row(self, pady=(0, px(6)))
+            if notice.may_dismiss:
+                button(line, "×", partial(self._dismiss, notice), side="right", fill="y").configure(padding=(px(6), 0))
+            if self._open_game and notice.game_opens:
+                button(line, "Look", partial(self._open_game, notice.game), side="right", fill="y")
+            if notice.address:
+                button(line, "Use it", partial(self._use_address, notice), side="right", fill="y")
+            text = notice.message if self._open_game else notice.text
+            label(line, self._app.with_names(text), "warn.TLabel", side="left", expand=True)
+        if others := len(self._notices) - len(page):
+            turn_page = partial(self._show_page, end if end < len(self._notices) else 0)
+            button(self, f"{counted(others, 'more notice')} ›", turn_page, anchor="e", pady=(0, px(6)))
+
+    def _use_address(self, notice: Notice) -> None:
+        set_address(load(self._app.profile, notice.game), notice.address)
+        self._app.refresh()
+
+    def _dismiss(self, notice: Notice) -> None:
+        dismiss(self._app.profile, notice)
+        self._app.refresh()
+
+
+class News(ttk.Frame):
+    """Lines above the screen, which interrupt nothing. Only the two newest show, until those are dealt with."""
+
+    def __init__(self, app: "App") -> None:
+        super().__init__(app.root)
+        self._app = app
+        self._lines: dict[str, ttk.Frame] = {}  # by key, oldest first
+
+    def add(self, text: str, actions: Sequence[tuple[str, Command]] = (), key: str = "") -> None:
+        """The key is the text, unless one is given. If that is a game's id, the line goes when the game is shown."""
+        key = key or text
+
+        def drop_and_run(command: Command | None) -> None:
+            self.drop(key)
+            if command:
+                command()
+
+        self.drop(key)
+        line = self._lines[key] = ttk.Frame(self)
+        for words, command in (("×", None), *actions):
+            button(line, words, partial(drop_and_run, command), side="right", fill="y").configure(takefocus=False)
+        label(line, self._app.with_names(text), "warn.TLabel", side="left", expand=True)
+        self._show_newest()
+
+    def drop(self, key: str) -> None:
+        if key in self._lines:
+            self._lines.pop(key).destroy()
+            self._show_newest()
+
+    def _show_newest(self) -> None:
+        lines = list(self._lines.values())
+        for line in lines:
+            line.pack_forget()
+        for line in lines[-2:]:
+            line.pack(fill="x")
+        if lines:
+            self.pack(fill="x", before=self._app.screen)
+        else:
+            self.pack_forget()

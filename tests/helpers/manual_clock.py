@@ -1,58 +1,40 @@
-"""A clock that moves only when a test moves it, to stand in for the window's own."""
+"""A clock that moves only when a test moves it, for the window's timers and playback."""
 
-from collections.abc import Callable
+import tkinter as tk
 from itertools import count
-from typing import NamedTuple
 
-
-class Timer(NamedTuple):
-    due: int  # in milliseconds
-    command: Callable[[], object]
+from citadel_pbem.window.widgets import Timer
 
 
 class ManualClock:
-    """A `ManualClock` has the functions of `window.widgets.clock`, and the means to let time pass."""
-
-    def __init__(self):
+    def __init__(self, monkeypatch):
         self.milliseconds = 0
-        self.timers = {}  # by id, those that have neither run nor been cancelled
-        self._numbers = count(1)
+        self.timers = {}  # by id, when each is due and what it calls
+        numbers, after, cancel = count(1), tk.Misc.after, tk.Misc.after_cancel
 
-    def seconds(self):
-        return self.milliseconds / 1000
+        def start(widget, wait, command, *arguments):
+            if wait in (0, "idle") or not isinstance(getattr(command, "__self__", None), Timer):
+                return after(widget, wait, command, *arguments)
+            timer = f"manual#{next(numbers)}"
+            self.timers[timer] = (self.milliseconds + wait, command)
+            return timer
 
-    def after(self, widget, milliseconds, command):
-        if milliseconds == 0:  # No time need pass, so Tk runs it at its next update.
-            return widget.after(0, command)
-        timer_id = f"manual#{next(self._numbers)}"
-        self.timers[timer_id] = Timer(self.milliseconds + milliseconds, command)
-        return timer_id
-
-    def cancel(self, widget, timer_id):
-        if timer_id.startswith("manual#"):
-            self.timers.pop(timer_id, None)
-        else:
-            widget.after_cancel(timer_id)
+        monkeypatch.setattr(tk.Misc, "after", start)
+        monkeypatch.setattr(tk.Misc, "after_cancel", lambda it, timer: self.timers.pop(timer, 0) or cancel(it, timer))
+        monkeypatch.setattr("citadel_pbem.window.playback.monotonic", lambda: self.milliseconds / 1000)
 
     def advance(self, milliseconds):
-        """Lets that much time pass, and runs each timer at the moment when it is due."""
         end = self.milliseconds + milliseconds
-        while any(timer.due <= end for timer in self.timers.values()):
+        while any(due <= end for due, _ in self.timers.values()):
             self.run_next_timer()
         self.milliseconds = end
 
     def advance_until(self, condition):
-        """Runs one timer after another, and stops the time as soon as the condition holds."""
         while not condition():
+            assert self.milliseconds < 600_000, "it never happened"
             self.run_next_timer()
 
-    def stall(self, milliseconds):
-        """Lets that much time pass with no timer run, as on a busy computer."""
-        self.milliseconds += milliseconds
-
     def run_next_timer(self):
-        assert self.timers, "no timer is set, so nothing more will happen"
-        timer_id = min(self.timers, key=lambda timer_id: self.timers[timer_id].due)
-        timer = self.timers.pop(timer_id)
-        self.milliseconds = max(self.milliseconds, timer.due)
-        timer.command()
+        due, command = self.timers.pop(min(self.timers, key=lambda timer: self.timers[timer][0]))
+        self.milliseconds = max(self.milliseconds, due)
+        command()

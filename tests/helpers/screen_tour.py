@@ -70,14 +70,10 @@ class Tour:
         self.look = lambda name: look(self.player, name)
         self._seats = 0
 
-    def open(self, data):
-        (self.scratch / "turn.json").write_bytes(data)
-        self.player.open(self.scratch / "turn.json")
-
     def sit(self, table, side):
         self._seats += 1
         self.player.app.profile = seat_profile(self.scratch / f"seat {self._seats}", table, side)
-        self.open(table.file())
+        self.player.open(table.file())
 
     def starting(self):
         player, look = self.player, self.look
@@ -92,9 +88,8 @@ class Tour:
         player.click("Done", "Play Evil", "Maps")
         look("05-maps")
         player.click("Done", "Monster")
-        floor = player.screen.board.scene.levels[0].rows
-        for square in [f"1{chr(65 + x)}{y + 1}" for y in (2, 3) for x in range(16) if floor[y][x] == "."][:9]:
-            player.click_square(square)
+        floor = player.board.scene.levels[0].rows
+        player.click_square(*[f"1{chr(65 + x)}{y + 1}" for y in (2, 3) for x in range(16) if floor[y][x] == "."][:9])
         look("06-setup-faults")
         player.click("Clear", "Fill in the rest")
         look("07-setup")
@@ -116,7 +111,7 @@ class Tour:
         player, look = self.player, self.look
         invitation = Table(1, changed_terms(HUNT, hero_move=20))
         invitation.play(**invitation.choice(), comment="Dare you enter?\nBring a friend.", email="warlock@example.org")
-        self.open(invitation.file())
+        self.player.open(invitation.file())
         look("14-invitation")
         player.click("Accept")
         look("15-roster")
@@ -125,7 +120,7 @@ class Tour:
         player.click("Play Good", "Take this party")
         look("17-first-move")
         player.click("‹ Home")
-        player.app.announce(
+        player.app.news.add(
             f"Game {invitation.game.id[:8]}: Turn 6 is genuine and legal. Your move.", [("Look at it", list)]
         )
         look("18-home")
@@ -150,8 +145,8 @@ class Tour:
         look("25-waiting")
         self.sit(hunt(5), "good")
         player.click("All together")
-        marks = player.screen.board.marks
-        player.click_square(next(at for at in marks.targets if at in player.screen.board.scene.faces))
+        marks = player.board.marks
+        player.click_square(next(at for at in marks.targets if at in player.board.scene.faces))
         look("26-group-search")
         self.sit(hunt(9).auto(), "good")
         look("27-end")
@@ -159,12 +154,12 @@ class Tour:
     def trouble(self):
         for family, (table, side, data) in cheats().items():
             self.sit(table, side)
-            self.open(data)
+            self.player.open(data)
             self.look(f"30-illegal-{family}")
         self.sit(hunt(9), "good")
-        self.open(hunt(11).file()[:-300])
+        self.player.open(hunt(11).file()[:-300])
         self.look("31-damaged")
-        self.open(b"\x89PNG")
+        self.player.open(b"\x89PNG")
         self.look("32-wrong-file")
         self.player.click("OK")
 

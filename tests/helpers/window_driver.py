@@ -4,17 +4,20 @@ import os
 import shutil
 import subprocess
 import sys
-import time
+import tempfile
 import tkinter as tk
+from concurrent.futures import wait
 from contextlib import contextmanager
+from operator import attrgetter
 from pathlib import Path
 from tkinter import font, ttk
 
 from citadel_pbem.profile.profile import Profile
-from citadel_pbem.window.app import App
-from citadel_pbem.window.screens.game import GameScreen
-from citadel_pbem.window.start import make_root
-from citadel_pbem.window.widgets.scroller import Scroller
+from citadel_pbem.window.app import App, make_root
+from citadel_pbem.window.game import GameScreen
+from citadel_pbem.window.opening import open_file
+from citadel_pbem.window.theme import px, system
+from citadel_pbem.window.widgets import Scroller, widgets_in
 
 
 @contextmanager
@@ -41,12 +44,6 @@ def virtual_screen(size="1024x768", dpi=96):
         server.wait()
 
 
-def widgets_in(widget):
-    for child in widget.winfo_children():
-        yield child
-        yield from widgets_in(child)
-
-
 def _why_not_whole(widget):
     parent, has_words = widget.master, isinstance(widget, ttk.Label | ttk.Button | ttk.Checkbutton | ttk.Radiobutton)
     if not widget.winfo_ismapped():
@@ -70,7 +67,7 @@ def _why_not_whole(widget):
 
 
 class Player:
-    """A `Player` opens a window on the profile in `home`, and uses it as a person would."""
+    """Opens a window on the profile in `home`, and uses it as a person would. A callback's error fails the test."""
 
     def __init__(self, home, arrived=None):
         self.root = make_root()
@@ -94,21 +91,33 @@ class Player:
         self.root.after_idle(self.app.begin, arrived)
         self.settle()
 
-    @property
-    def screen(self):
-        return self.app.screen
+    screen = property(attrgetter("app.screen"))
+    board = property(attrgetter("screen.board"))
+    stored = property(attrgetter("screen.stored"))
+    story = property(attrgetter("screen.story.box.text"))
+    units = property(attrgetter("screen.orders.tree"))
+    selected = property(attrgetter("screen.orders.draft.selected"))
+    orders = property(attrgetter("screen.orders.draft.plan.orders"))
+    setup = property(attrgetter("screen.draft.setup"))
 
     @property
     def front(self):
         return self.app.dialogs[-1] if self.app.dialogs else self.app.screen
 
+    @property
+    def newest_turn(self):
+        return self.stored.game.turns[-1].turn
+
+    @property
+    def is_playing_back(self):
+        return bool(self.screen.playback and self.screen.playback.running)
+
     def settle(self):
-        """Waits for the window's jobs, skips any playback unless `watching` is set, and raises any callback's error."""
-        deadline = time.monotonic() + 60
+        """Waits for the window's jobs, and skips any playback unless `watching` is set."""
         self.root.update()
         while self.app.jobs.running:
-            assert time.monotonic() < deadline, "a job never finished"
-            time.sleep(0.005)
+            assert not wait(self.app.jobs.running, 60).not_done, "a job never finished"
+            self.root.tk.dooneevent()
             self.root.update()
         if not self.watching and isinstance(self.screen, GameScreen):
             self.screen.skip()
@@ -121,6 +130,16 @@ class Player:
             self.settle()
             self.app.quit()
             self.root = None
+
+    def resize(self, size="980x600"):
+        self.root.minsize(1, 1)
+        self.root.geometry(size)
+        self.settle()
+
+    def sees(self, *phrases, but_not=()):
+        text = self.text()
+        assert [it for it in phrases if it not in text] == [], text
+        assert [it for it in but_not if it in text] == [], text
 
     def find(self, kinds, text=""):
         return [
@@ -135,6 +154,9 @@ class Player:
         found = self.find((ttk.Button, ttk.Radiobutton, ttk.Checkbutton), text)
         assert found, f"no button {text!r} in: {self.text()}"
         return min(found, key=lambda widget: len(widget.cget("text")))
+
+    def main_buttons(self):
+        return [it.cget("text") for it in self.find(ttk.Button) if it.cget("style") == "Main.TButton"]
 
     def mouse(self, widget, sequence, x, y, **more):
         self._event_time += self.pace
@@ -172,25 +194,39 @@ class Player:
         self.pace = 1000
         return widget
 
-    def look_at(self, square):
-        board = self.screen.board
-        if board.level != int(square[0]):
-            self.click_at(board, *board.centre_of_level(int(square[0])))
+    def _small_level(self, square):
+        _, top, _, bottom = self.board.bbox(f"small{square[0]}")
+        return px(40), (top + bottom) // 2
 
-    def click_square(self, square, press="<Button-1>"):
-        self.look_at(square)
-        self.click_at(self.screen.board, *self.screen.board.centre_of(square), press)
+    def look_at(self, square):
+        if self.board.level != int(square[0]):
+            self.click_at(self.board, *self._small_level(square))
+
+    def point_at(self, square):
+        self.mouse(self.board, "<Motion>", *self.board.centre_of(square))
+
+    def click_square(self, *squares, press="<Button-1>"):
+        for square in squares:
+            self.look_at(square)
+            self.click_at(self.board, *self.board.centre_of(square), press)
+
+    def click_label(self, text):
+        self.click_at(self.find(ttk.Label, text)[0], 5, 5)
 
     def drag(self, start, end):
-        board = self.screen.board
         self.look_at(start)
-        self.mouse(board, "<Button-1>", *board.centre_of(start))
-        self.mouse(board, "<B1-Motion>", *board.centre_of_level(int(end[0])))
-        self.mouse(board, "<B1-Motion>", *board.centre_of(end))
-        self.mouse(board, "<ButtonRelease-1>", *board.centre_of(end))
+        self.mouse(self.board, "<Button-1>", *self.board.centre_of(start))
+        self.mouse(self.board, "<B1-Motion>", *self._small_level(end))
+        self.mouse(self.board, "<B1-Motion>", *self.board.centre_of(end))
+        self.mouse(self.board, "<ButtonRelease-1>", *self.board.centre_of(end))
         self.settle()
 
-    def click_row(self, tree, row):
+    def rows(self):
+        """The ids in the screen's one table, of games or of units."""
+        return [row for tree in self.find(ttk.Treeview) for row in tree.get_children()]
+
+    def click_row(self, row):
+        (tree,) = self.find(ttk.Treeview)
         tree.see(row)
         self.root.update()
         x, y, _, height = tree.bbox(row)
@@ -198,7 +234,7 @@ class Player:
 
     def press(self, *keys):
         for key in keys:
-            if self.app.theme.mac:
+            if system(self.root) == "aqua":
                 key = key.replace("Control", "Command")
             widget = self.root.focus_lastfor()
             widget.focus_force()
@@ -210,14 +246,14 @@ class Player:
                 widget.event_generate(f"<KeyRelease-{name}>", time=self._event_time)
             self.settle()
 
-    def type(self, text, field=0):
-        """Replaces what is in that field of the screen or dialog."""
+    def type(self, *texts, field=0):
+        """Replaces what is in the fields of the screen or dialog, from that one on."""
         fields = [it for it in self.find((ttk.Entry, tk.Text)) if str(it.cget("state")) == "normal"]
-        widget = fields[field]
-        widget.focus_force()
-        widget.delete("1.0" if isinstance(widget, tk.Text) else 0, "end")
-        widget.insert("end", text)
-        self.press("End")
+        for index, text in enumerate(texts, field):
+            fields[index].focus_force()
+            fields[index].delete("1.0" if isinstance(fields[index], tk.Text) else 0, "end")
+            fields[index].insert("end", text)
+            self.press("End")
 
     def text(self):
         """Everything that is written on the screen, or on the dialog in front of it."""
@@ -235,9 +271,15 @@ class Player:
                 parts.append(str(widget.cget("text")))
         return "\n".join(parts)
 
-    def open(self, path):
-        self.root.after_idle(self.app.open_file, str(path))
-        self.settle()
+    def help_text(self, page):
+        (text,) = [it for it in widgets_in(self.root.children[page]) if isinstance(it, tk.Text)]
+        return text
+
+    def open(self, data):
+        with tempfile.TemporaryDirectory() as folder:
+            Path(folder, "turn.json").write_bytes(data)
+            self.root.after_idle(open_file, self.app, os.path.join(folder, "turn.json"))
+            self.settle()
 
     def menus(self):
         """The entries of the menu bar and of the screen's own menus, as they are now: each label with its place."""
@@ -265,25 +307,30 @@ class Player:
         if address:
             self.type(address)
         self.click(way)
-        self.click(next(it for it in self.find(ttk.Button) if it.cget("style") == "Main.TButton"))
+        self.click(*self.main_buttons())
 
     def paste(self, text):
         self.root.clipboard_clear()
         self.root.clipboard_append(text)
         self.press("Control-v")
 
+    def copied(self):
+        text = self.root.clipboard_get()
+        self.root.clipboard_clear()
+        return text
+
+    def _in_news(self, kind):
+        return [it for it in widgets_in(self.app.news) if isinstance(it, kind) and it.winfo_viewable()]
+
     def news(self):
-        """What the strip above the screen shows."""
-        labels = [it for it in widgets_in(self.app.news) if isinstance(it, ttk.Label) and it.winfo_viewable()]
-        return " ".join(str(it.cget("text")) for it in labels)
+        return " ".join(str(it.cget("text")) for it in self._in_news(ttk.Label))
+
+    def click_news(self, text):
+        self.click(next(it for it in self._in_news(ttk.Button) if it.cget("text").startswith(text)))
 
     def clear_news(self):
-        while closers := [
-            it
-            for it in widgets_in(self.app.news)
-            if it.winfo_viewable() and "text" in it.configure() and it.cget("text") == "×"
-        ]:
-            self.click(closers[0])
+        while self.news():
+            self.click_news("×")
 
     def cut_off(self):
         """Whatever does not show whole, on the screen or on the dialog in front of it."""
@@ -314,22 +361,20 @@ class Player:
         for square in wake:
             self.click_square(square)
             self.click("Wake it")
-        panel = self.screen.orders
-        draft = panel.draft
+        draft = self.screen.orders.draft
         for hero in orders.enter:
-            if hero not in draft.plan.orders.enter and draft.plan.may_enter():
-                self.screen.board.focus_set()
+            if hero not in self.orders.enter and draft.plan.may_enter():
+                self.board.focus_set()
                 self.press("e")
         clicks = [(move.unit, move.path[-1]) for move in orders.moves]
         for action in orders.actions:
             clicks += [(unit, draft.plan.before.target_square(action)) for unit in action.by]
         for unit, square in clicks:
-            if panel.tree.exists(unit):
+            if self.units.exists(unit):
                 if draft.group != [unit]:
-                    self.click_row(panel.tree, unit)
-                self.click_square(
-                    square, "<Shift-Button-1>" if square in draft.plan.after.found.gates else "<Button-1>"
-                )
+                    self.click_row(unit)
+                is_gate = square in draft.plan.after.found.gates
+                self.click_square(square, press="<Shift-Button-1>" if is_gate else "<Button-1>")
 
 
 def newest_saved():

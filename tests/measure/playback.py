@@ -10,9 +10,9 @@ from statistics import median, quantiles
 from citadel_pbem.picture.playback import PER_SECOND, frames
 from citadel_pbem.picture.scene import scene_of_view
 from citadel_pbem.rules.terms import PRESETS
-from citadel_pbem.window.panels.board import Board
-from citadel_pbem.window.start import make_root
-from citadel_pbem.window.widgets.theme import Theme
+from citadel_pbem.window.app import make_root
+from citadel_pbem.window.board import Board
+from citadel_pbem.window.theme import px, use_text_size
 from tests.helpers.game_table import Table
 from tests.helpers.window_driver import virtual_screen
 
@@ -25,10 +25,9 @@ def openings(preset, seed):
         table.auto(1)
 
 
-def watch(root, theme, view, since, clock):
+def watch(root, view, since, clock):
     """Milliseconds for each frame, on a board that is new, as when a turn has just been opened."""
-    board = Board(root, theme)
-    board.pack(fill="both", expand=True)
+    board = Board(root)
     board.show(scene_of_view(view))
     root.update()
     times, start = [], clock()
@@ -44,11 +43,11 @@ def watch(root, theme, view, since, clock):
 
 def main(clock):
     root = make_root()
-    theme = Theme(root)
-    root.geometry(f"{theme.px(892)}x{theme.px(570)}")  # the board's share of the window
+    use_text_size(root, 100)
+    root.geometry(f"{px(892)}x{px(570)}")  # the board's share of the window
     root.deiconify()
     for preset in ("Classic", "Hunt"):
-        watched = [watch(root, theme, *opening, clock) for opening in openings(preset, 1)]
+        watched = [watch(root, *opening, clock) for opening in openings(preset, 1)]
         seconds = [len(times) / PER_SECOND for times in watched]
         times = [each for times in watched for each in times]
         print(

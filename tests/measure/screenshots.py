@@ -4,7 +4,6 @@ import os
 import sys
 import tempfile
 from pathlib import Path
-from tkinter import ttk
 
 from tests.helpers.screen_tour import Tour, cheats
 from tests.helpers.window_driver import virtual_screen
@@ -35,10 +34,10 @@ def main(folder, screen="usual"):
         tour.everything()
         table, side, illegal_move = cheats()["move"]
         tour.sit(table, side)
-        tour.open(illegal_move)
+        tour.player.open(illegal_move)
         player = tour.player
         player.root.lift = lambda: None  # Help is a window of its own, in front.
-        player.click_at(player.find(ttk.Label, "The rule")[0], 5, 5)
+        player.click_label("The rule")
         photograph(player, "33-help")
         player.close()
 

@@ -18,8 +18,7 @@ from citadel_pbem.profile.profile import Profile
 from citadel_pbem.rules.levels import Level
 from citadel_pbem.rules.setup import Setup
 from citadel_pbem.rules.terms import PRESETS
-from citadel_pbem.window.command_ids import CommandId
-from citadel_pbem.window.dialogs.signing import sign_and_send
+from citadel_pbem.window.signing import sign_and_send
 from tests.helpers.game_table import Table, seat_profile, table_where
 from tests.helpers.other_terms import SLOW_TERMS, terms_with
 from tests.helpers.window_driver import Player, virtual_screen
@@ -43,13 +42,12 @@ def measure(player, name, work, rounds=20, prepare=lambda: None):
 def game_screen(name, table, home):
     print(f"{name}, {len(table.game.turns)} turns")
     seat_profile(home, table, "good")
-    (home / "turn").write_bytes(table.file())
-    player = Player(home)
-    measure(player, "open it", lambda: player.app.open_file(str(home / "turn")), 8)
+    player, data = Player(home), table.file()
+    measure(player, "open it", lambda: player.open(data), 8)
     board = player.screen.board
     board.focus_force()
     measure(player, "select a unit", lambda: board.event_generate("<Key-n>"), 100)
-    player.app.run(CommandId.SUGGEST_ORDERS)
+    player.menu("Suggest orders")
     measure(player, "the same, with its odds", lambda: board.event_generate("<Key-n>"), 100)
     measure(player, "step back", lambda: board.event_generate("<Key-comma>"), len(table.game.turns) - 1)
     player.close()

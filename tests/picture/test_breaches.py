@@ -12,7 +12,7 @@ from citadel_pbem.picture.level import breach_picture, draw_level
 from citadel_pbem.picture.poster import poster, poster_png
 from citadel_pbem.picture.scene import Face, scene_of_view
 from citadel_pbem.story.broken_rules import rule_for, what_it_did
-from citadel_pbem.window.dialogs.manual import page_lines
+from citadel_pbem.window.help import page_lines
 from tests.helpers.defective_files import CHEATS, FIND_GREAT, WAIT
 from tests.helpers.plain_citadel import orders, played
 

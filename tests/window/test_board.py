@@ -1,159 +1,271 @@
-"""The board, the diagram and playback as widgets, with no screen around them."""
+"""What a game's screen shows: the board, the story, history and playback."""
 
+import json
+import re
 import tkinter as tk
+from pathlib import Path
+from tkinter import ttk
 
 import pytest
 
-from citadel_pbem.picture.level import Marks, cell_to_fit, draw_level
+from citadel_pbem.picture.level import cell_to_fit, draw_level
 from citadel_pbem.picture.playback import PER_SECOND, frames
-from citadel_pbem.picture.scene import scene_of_view
 from citadel_pbem.rules.levels import Level
-from citadel_pbem.window.panels.board import Board
-from citadel_pbem.window.panels.diagram import Diagram
-from citadel_pbem.window.panels.playback import Playback
-from citadel_pbem.window.widgets.clock import after, cancel, seconds  # the real ones, whatever stands in for them later
-from citadel_pbem.window.widgets.theme import Theme
-from tests.helpers.defective_files import ONE_WAY
-from tests.helpers.plain_citadel import ROOM, played
-
-
-@pytest.fixture(scope="module")
-def view():
-    return played(ONE_WAY, None).game.public_view()
+from citadel_pbem.rules.units import Hero
+from citadel_pbem.window.widgets import photo
+from tests.helpers.defective_files import FIND_GREAT, HOME, IN, ONE_WAY, TAKE, WAIT
+from tests.helpers.doors import kept_game, paste_of
+from tests.helpers.game_table import Table, seat_profile
+from tests.helpers.named_games import named_game
+from tests.helpers.plain_citadel import ROOM, SETUP, orders, played
+from tests.helpers.window_driver import newest_saved
 
 
 @pytest.fixture
-def theme(screen):
-    root, bugs = tk.Tk(), []
-    root.report_callback_exception = lambda _, error, trace: bugs.append(error)
-    root.tk.createcommand("bgerror", bugs.append)
-    root.geometry("800x560+0+0")
-    yield Theme(root)
-    root.destroy()
-    assert not bugs
+def watch(windows):
+    def paste(table, side, playback=True):
+        seat_profile(side, table, side).change_settings(playback=playback)
+        player = windows(side)
+        player.watching = True
+        player.paste(paste_of(table.game))
+        return player
+
+    return paste
 
 
-def board_on(theme, view):
-    board = Board(theme.root, theme)
-    board.pack(fill="both", expand=True)
-    board.show(scene_of_view(view), look_at="1B2")
-    board.focus_force()
-    board.update()
-    return board
+@pytest.fixture
+def evil(watch):
+    """Evil watches a turn after which the main button signs at once."""
+    player = watch(played(FIND_GREAT, WAIT, orders(H1="1D2 1C2 1B2 1A2"), minion_move=1), "evil")
+    assert player.is_playing_back and player.main_buttons() == ["Pass and sign"]
+    return player
 
 
-def texts(board):
-    return [board.itemcget(item, "text") for item in board.find_all() if board.type(item) == "text"]
+def has_signed():
+    return len(kept_game("evil").turns) == 5
 
 
 def large_picture(board):
-    """What Tk really holds, as rows of colours."""
+    """Its place, and what Tk really holds of it."""
     images = [item for item in board.find_all() if board.type(item) == "image"]
     largest = max(images, key=lambda item: board.bbox(item)[2] - board.bbox(item)[0])
-    return board.bbox(largest), board.tk.eval(f"{board.itemcget(largest, 'image')} data")
+    return board.bbox(largest), hash(board.tk.eval(f"{board.itemcget(largest, 'image')} data"))
 
 
-def test_after_any_changes_the_board_shows_what_a_fresh_picture_would(theme, view):
-    board, marks = board_on(theme, view), Marks(reach=["2B2", "2H6"], selected="2G6")
-    for frame in list(frames(view, 1))[::3]:
-        board.play(frame)
-    board.show(scene_of_view(view), marks, look_at="2G6")
-    (left, top, right, bottom), shown = large_picture(board)
-    fresh = theme.photo(draw_level(board.scene, 2, cell_to_fit(ROOM, right - left, bottom - top), marks))
-    same = shown == board.tk.eval(f"{fresh} data")
-    assert same
+def click_words(player, words):
+    x, y, *_ = player.story.bbox(player.story.search(words, "1.0"))
+    player.click_at(player.story, x + 2, y + 2)
 
 
-def test_long_words_get_an_ellipsis_and_never_move_the_board(theme, view):
-    board = board_on(theme, view)
+def test_after_any_changes_the_board_shows_what_a_fresh_picture_would(watch, clock):
+    player = watch(played(ONE_WAY, None, orders("H2"), None, hero_move=12), "good")
+    clock.advance(5000)
+    for square in ("2F5", "1B2", "2H6"):
+        player.click_square(square)
+        board = player.board
+        (left, top, right, bottom), shown = large_picture(board)
+        fresh = photo(
+            board, draw_level(board.scene, board.level, cell_to_fit(ROOM, right - left, bottom - top), board.marks)
+        )
+        assert shown == hash(board.tk.eval(f"{fresh} data"))
+
+
+def test_long_words_are_cut_and_the_board_keeps_its_place(seated):
+    table = Table().play(setup=SETUP._replace(levels=(Level("W" * 40, ROOM.rows),) * 6), name="W" * 60)
+    player = seated(played(TAKE, None, table=table, heroes=[Hero(40, "W" * 40)] * 3), "good")
+    board, scoreboard = player.board, player.screen.scoreboard
+    wide = large_picture(board)[0]
+    player.resize()
     place = large_picture(board)[0]
+    assert place != wide and board.itemcget("title", "text").endswith("W…")
+    assert re.search("Classic with “W{,30}…", player.text()) and re.search("Talisman\nWith “?W*…", player.text())
+    assert scoreboard.bbox("all")[2] <= scoreboard.winfo_width() and player.cut_off() == []
     board.complain("Far too many words. " * 40)
-    board.update()
-    assert large_picture(board)[0] == place and texts(board)[-1].endswith("…")
+    assert re.search(r"words\.[\w ]*…", player.text())
     assert board.bbox("detail")[1] >= place[3] and board.bbox("detail")[2] <= board.winfo_width()
-    board.hidden_name = "Hidden from Good"
-    board.show(board.scene._replace(levels=[Level("W" * 40, ROOM.rows)] * 6))
-    assert board.itemcget("title", "text").endswith("W…") and board.bbox("title")[2] <= board.bbox("hidden")[0]
+    player.click("Review and sign", "Sign", "Not now")
+    assert "genuine" not in player.text() and large_picture(player.board)[0] == place
 
 
-def test_the_line_under_the_board_names_the_square_and_where_a_doorway_leads(theme, view):
-    board = board_on(theme, view)
-    x, y = board.centre_of("1E6")
-    board.event_generate("<Motion>", x=x, y=y)
-    assert texts(board)[-2:] == ["1·E6", "A one-way doorway to 2·G6 in Room (level 2)."]
-
-
-@pytest.mark.parametrize("mac", [False, True])
-def test_a_key_with_a_modifier_is_left_to_the_menus(theme, view, mac):
-    if theme.mac != mac and theme.root.tk.call("tk", "windowingsystem") != "x11":
-        pytest.skip("Only X11 can stand in for another system's modifiers.")
-    if mac:
-        theme.system = "aqua"
-    board, own, passed_on = board_on(theme, view), [], []
-    board.on_click = own.append
-    theme.root.bind("<Key>", lambda event: passed_on.append(event.keysym))
-    for modifier in ("Control", "Command" if mac else "Alt"):
-        for key in ("Down", "Return"):
-            board.event_generate(f"<{modifier}-Key-{key}>")
-    assert (own, passed_on) == ([], ["Down", "Return"] * 2)
-    for sequence in ("<Key-Down>", "<Lock-Key-Down>", "<Key-Return>"):
-        board.event_generate(sequence)
-    assert own == ["1B4"] and len(passed_on) == 4
-
-
-def test_a_click_on_the_diagram_turns_the_board_to_that_level(theme, view):
-    diagram = Diagram(theme.root, theme, lambda number: board.show_level(number))
-    diagram.pack(side="bottom")
-    board, levels = board_on(theme, view), []
-    board.on_level = levels.append
-    diagram.show(board.scene, 1)
-    diagram.update()
+def test_each_level_has_its_clue_and_its_doorways_and_history_has_its_own(seated):
+    player = seated(played(ONE_WAY, None), "good")
+    player.look_at("1A1")
+    player.point_at("1E6")
+    player.sees("8 face-down, and at least 3 must be doorways", "1·E6\nA one-way doorway to 2·G6 in Room (level 2).")
+    player.click("Doorways")
+    (diagram,) = [it for it in player.find(tk.Canvas) if it.cget("cursor") == "hand2"]
     assert diagram.bbox("all") == (0, 0, diagram.winfo_width(), diagram.winfo_height())
-    for y in (diagram.winfo_height() - 1, diagram.winfo_height() * 5 // 12, 0):
-        diagram.event_generate("<Button-1>", x=30, y=y)
-    assert levels == [6, 3, 1]
+    player.click_at(diagram, 30, diagram.winfo_height() * 5 // 12)
+    player.sees("Level 3", "4 face-down, and 4 must be doorways", but_not=["8 face-down"])
+    player.click("|‹")
+    player.sees("9 face-down, and at least 4 must be doorways")
 
 
-def test_playback_runs_to_its_end_and_follows_the_events(theme, view, clock):
-    board, done, moments = board_on(theme, view), [], []
-    playback = Playback(board, view, 1, lambda: done.append(board.level), lambda *moment: moments.append(moment))
-    board.update()
-    clock.advance_until(lambda: not playback.running)
-    playback.stop()
-    assert done == [2] and moments == [(2, 0), (2, 1), (2, 2)]
-    assert not theme.root.tk.call("after", "info") and not clock.timers
+def test_evils_cards_are_marked_can_be_hidden_and_do_not_outlive_the_screen(seated):
+    player = seated(played(IN), "evil")
+    player.point_at("1C3")
+    player.sees("The Talisman (face-down)", "Hidden from Good")
+    player.click("What Good sees")
+    player.app.refresh()
+    assert {face.kind for face in player.board.scene.faces.values()} == {"main", "face-down"}
+    player.sees(but_not=["The Talisman (", "Hidden from Good"])
+    player.click("What Good sees")
+    old_board = player.board
+    player.open(Table(7).auto(4).file())
+    assert "Watching" in player.text() and not old_board.winfo_exists()
+    assert not any(face.hidden for face in player.board.scene.faces.values())
 
 
-def test_playback_keeps_time_and_drops_at_most_three_frames_when_it_is_late(theme, view, clock, monkeypatch):
-    board, shown, expected = board_on(theme, view), [], list(frames(view, 1))
-    monkeypatch.setattr(board, "play", shown.append)
-    Playback(board, view, 1, lambda: None)
-    board.update()
+def test_a_talisman_that_was_never_found_is_shown_where_it_lay(seated):
+    board = seated(played(IN).play(resign=True), "good").board
+    assert board.cursor == board.scene.hiding_place == "1C3"
+
+
+def test_a_comment_comes_first_and_stands_apart_and_a_line_of_the_story_shows_its_moment(seated):
+    table = named_game(FIND_GREAT).play(orders=orders(M1="1E4 1E5"), comment="Good wins.\nTurn 9: Evil")
+    player = seated(table, "good")
+    story = player.story
+    assert story.get(*story.tag_ranges("evil comment")) == "Good wins.\nTurn 9: Evil\n"
+    assert story.get(*story.tag_ranges("square")[:2]) == "1·E3"
+    assert story.compare(story.tag_ranges("headline")[0], "<", story.tag_ranges("evil comment")[0])
+    click_words(player, "Good wins.")
+    player.sees("Your orders")
+    click_words(player, "finds a great monster")
+    assert player.board.cursor == "1E3" and player.rows() == ["H1", "H2"]
+    assert [unit.square for unit in player.board.scene.units if unit.id == "M1"] == ["1E3"]
+
+
+def test_news_rolls_replay_notes_and_exports(seated, choose_file, windows):
+    player = seated(played(FIND_GREAT, orders(act={"H1": "M1"})), "good")
+    player.sees("Turn 3 is genuine and legal. Your move.", "finds a great monster", "attacks H1", but_not=["roll"])
+    player.click("Rolls")
+    assert player.text().count(": roll ") == 4
+    player.click_square("1D1")
+    draft = player.orders
+    player.click("|‹")
+    assert "Turn 1 of 3" in player.text() and not player.board.scene.units and not player.rows()
+    player.click_square("1B1")
+    player.sees("earlier moment")
+    player.click("Notes")
+    player.type("The alcove is a trick")
+    choose_file("story.txt")
+    player.menu("Export story as text…")
+    assert Path("story.txt").read_text(encoding="utf-8").count(": roll ") == 2  # only what the file proves
+
+    again = windows("good")  # With the first one never closed, this is as good as a crash.
+    again.click("Open game", "Notes")
+    assert again.orders == draft != WAIT and "The alcove is a trick" in again.text()
+    again.click("Review and sign", "Sign")
+    again.send("Yahoo")
+    assert b"alcove" not in newest_saved().read_bytes()
+    player.click("Review and sign", "Sign")
+    player.sees("It is not your move")
+
+
+def test_our_own_bug_gets_a_dialog_and_a_log(seated, monkeypatch):
+    player = seated(played(IN), "evil")
+    monkeypatch.setattr("citadel_pbem.editors.timeline.scene_at", lambda view, *_: {}[json.dumps(view.cards)])
+    with pytest.raises(KeyError):
+        player.click("‹")
+    log = Path("evil/problems.log").read_text()
+    assert "our fault" in player.text() and "KeyError" in log and "talisman" not in log
+
+
+def test_a_turn_plays_to_its_end_and_only_once(watch, clock):
+    player = watch(played(FIND_GREAT, wakes=1), "evil")
+    pictures, found = set(), set()
+    while player.is_playing_back:
+        pictures.add(large_picture(player.board))
+        found.add(re.search(r"points found\n(\d+)", player.text())[1])
+        assert "1C1" in player.rows()  # A sleeper that can strike stays listed.
+        clock.advance(200)
+        player.settle()
+    assert len(pictures) > 3 and found == {"0", "50"}
+    assert "Your orders" in player.text() and player.rows() == ["1C1", "M1"]
+    clock.advance(500)
+    player.click("‹ Home")
+    x, y, *_ = player.screen.tree.bbox(player.rows()[0])
+    for sequence in ("<Button-1>", "<ButtonRelease-1>", "<Button-1>"):
+        player.screen.tree.event_generate(sequence, x=x + 5, y=y + 5, time=10**7)
+    player.settle()
+    assert not player.is_playing_back
+
+
+def test_a_setting_turns_playback_off(watch):
+    assert not watch(played(FIND_GREAT, WAIT), "good", playback=False).is_playing_back
+
+
+def test_playback_keeps_time_drops_at_most_three_frames_and_ends_with_its_screen(watch, clock, monkeypatch):
+    table = played(ONE_WAY)
+    player, shown = watch(table, "evil"), []
+    expected = list(frames(player.stored.view, 1))
+    monkeypatch.setattr(player.board, "play", shown.append)
     clock.advance(1000 * 10 // PER_SECOND)
-    assert shown == expected[:11]
-    clock.stall(2000)
+    assert shown == expected[1:11]
+    clock.milliseconds += 2000  # as on a busy computer
     clock.run_next_timer()
-    assert shown[11:] == [expected[14]]
+    player.menu("Home")
+    clock.advance(5000)
+    assert shown[10:] == [expected[14]]
 
 
-@pytest.mark.parametrize("how", ["a skip", "the board goes"])
-def test_playback_that_is_cut_short_leaves_no_timer(theme, view, clock, how):
-    board, done = board_on(theme, view), []
-    playback = Playback(board, view, 1, lambda: done.append(board.marks))
-    board.update()
-    clock.advance_until(lambda: board.marks.shifts)
-    if how == "a skip":
-        playback.stop()
+def test_a_win_is_told_after_its_playback_in_large_type_at_the_main_entrance(watch, clock):
+    player = watch(played(TAKE, None, HOME), "evil")
+    player.sees(but_not=["You lose", "wins", "closing turn", "Looking back"])
+    clock.advance_until(lambda: not player.is_playing_back)
+    clock.advance(1000)
+    player.settle()
+    (result,) = player.find(ttk.Label, "You lose")
+    assert result.winfo_height() > player.button("Details").winfo_height() and "Looking back" in player.text()
+    player.click("Sign the closing turn", "Not now")
+    board = player.board
+    assert (board.cursor, board.scene.carried_out_at, board.scene.hiding_place) == ("1A1", "1A1", "")
+
+
+@pytest.mark.parametrize("aimed_at", ["Pass and sign", "Suggest", "‹ Home", "Story", "‹", "the board"])
+def test_a_click_that_skips_does_nothing_else_and_the_next_one_works(evil, aimed_at):
+    if aimed_at == "the board":
+        evil.click_square("1E3")
     else:
-        board.destroy()
-    assert not playback.running and not theme.root.tk.call("after", "info") and not clock.timers
-    assert done == ([Marks()] if how == "a skip" else [])
+        evil.click(aimed_at)
+    assert not evil.is_playing_back and not has_signed() and not evil.selected and not evil.board.marks.shifts
+    assert "Your orders" in evil.text() and evil.button("News").instate(["selected"]) and evil.orders == WAIT
+    evil.click("Pass and sign")
+    assert has_signed()
 
 
-def test_the_real_clock_runs_a_timer_unless_it_is_cancelled(theme):
-    root, ran, start = theme.root, [], seconds()
-    cancel(root, after(root, 1, lambda: ran.append("cancelled")))
-    after(root, 1, lambda: ran.append("kept"))
-    after(root, 2, root.quit)
-    root.mainloop()
-    assert ran == ["kept"] and seconds() >= start and not root.tk.call("after", "info")
+def test_both_halves_of_a_double_click_only_skip(evil):
+    evil.double_click("Pass and sign")
+    assert not evil.is_playing_back and not has_signed()
+
+
+def test_neither_the_wheel_nor_a_key_lets_a_quick_click_through_and_tapping_a_key_soon_works(evil):
+    evil.mouse(evil.story, "<Button-5>" if tk.TkVersion < 9 else "<MouseWheel>", 5, 5)
+    assert evil.is_playing_back
+    evil.pace = 40  # A click is four events, so these come about six to the second.
+    evil.press("space")
+    evil.click(*["Pass and sign"] * 8)
+    assert not evil.is_playing_back and not has_signed()
+    evil.pace = 200
+    evil.press(*["comma"] * 4)
+    evil.sees(but_not=["Your orders"])
+
+
+@pytest.mark.parametrize(("milliseconds_later", "signs"), [(499, False), (500, True)])
+def test_a_click_signs_nothing_until_half_a_second_after_the_end(evil, clock, milliseconds_later, signs):
+    clock.advance_until(lambda: not evil.is_playing_back)
+    clock.advance(milliseconds_later)
+    evil.settle()
+    evil.click("Pass and sign")
+    assert has_signed() == signs
+
+
+def test_a_key_that_skips_does_nothing_else_even_if_it_is_held_down(evil):
+    evil.press("Control_L")
+    assert evil.is_playing_back
+    evil.pace = 25
+    evil.press(*["Control-Return"] * 40)
+    assert not evil.is_playing_back and not evil.app.dialogs
+    evil.pace = 1000
+    evil.press("Control-Return")
+    evil.sees("A signed turn is final")

@@ -1,4 +1,4 @@
-"""The keyboard, its menu, and controls that come and go, in real windows."""
+"""The keyboard and the menus, and double clicks."""
 
 import subprocess
 import sys
@@ -7,125 +7,126 @@ from types import SimpleNamespace
 
 import pytest
 
-from citadel_pbem.mail.letter import Letter
-from citadel_pbem.window.widgets.keys import key_name
+from citadel_pbem.window.menus import key_name
 from tests.helpers.defective_files import FIND_GREAT, IN, WAIT
+from tests.helpers.doors import change_settings, chat_of, paste_of
 from tests.helpers.plain_citadel import orders, played, ready
 
 
+@pytest.fixture
+def good(seated):
+    return seated(played(IN, None), "good")
+
+
 def keys_in_the_menus(player):
-    entries = player.menus().items()
-    return {
+    """No two entries of a screen may share a key, and none may need both Ctrl and Shift."""
+    keys = {
         name.partition(" (")[0]: menu.entrycget(index, "accelerator") or name.partition(" (")[2][:-1]
-        for name, (menu, index) in entries
+        for name, (menu, index) in player.menus().items()
     }
+    used = list(filter(None, keys.values()))
+    assert len(used) == len(set(used)) and not any("+Shift+" in key for key in used)
+    return keys
 
 
-def buttons(player):
-    return {it.cget("text") for it in player.find((ttk.Button, ttk.Menubutton))}
-
-
-def test_the_board_menu_has_the_keys_that_apply_and_they_work_from_there(seated, windows):
-    player = seated(played(IN, None), "good")
-    keys = keys_in_the_menus(player)
+def test_the_board_menu_has_the_keys_that_apply_and_they_work_from_there(good, seated):
+    keys = keys_in_the_menus(good)
     assert [keys[name] for name in ("Select the next unit", "Change the leader", "Step back", "Level 4")] == [*"NL,4"]
     assert "Remove the marker" not in keys and "Wake it where it lies" not in keys
-    player.menu("Select the next unit")
-    player.menu("Point at the next target")
-    player.menu("Click at the cursor")
-    assert player.screen.orders.draft.plan.action_of("H2")
+    for entry in ("Select the next unit", "Point at the next target", "Click at the cursor"):
+        good.menu(entry)
+    assert good.orders.actions[0].by == ("H2",)
+    good.click("‹ Home")
+    assert "Step back" not in keys_in_the_menus(good)
+    good.click("New game", "Classic", "Play Evil")
+    assert keys_in_the_menus(good)["Move the marker to the cursor"] == "M"
     assert "Change the leader" not in keys_in_the_menus(seated(played(FIND_GREAT), "evil"))
 
-    player = windows("me", "Kim")
-    assert "Step back" not in keys_in_the_menus(player)
-    player.click("New game", "Classic", "Play Evil")
-    assert keys_in_the_menus(player)["Move the marker to the cursor"] == "M"
+
+def test_a_turn_by_keyboard_alone(good):
+    good.press("Down", "Down", "Return", "t", "Return", "b", "b", "n", "n", "Delete", "Delete", "e")
+    good.press("Control-z", "Control-z", "Control-Y", "Control-Return")
+    good.sees("H3 and H4 have no orders")
+    good.press("h", "Return", "i")
+    for _ in range(7):
+        good.press("Tab")
+        assert str(good.root.focus_lastfor()).startswith(str(good.app.dialogs[0]))
+    good.press("Escape", "Control-Return", "Control-Return")
+    assert good.clicks == 0 and good.newest_turn.comment == "h\ni"
+    assert good.newest_turn.orders == orders("H4", {"1C1": "H2"}, 1, H1="1A2 1A3", H2="1B1")
 
 
-def test_no_two_entries_of_a_screen_share_a_key_and_none_needs_ctrl_and_shift(seated, windows):
-    editing = windows("me", "Kim")
-    editing.click("New game", "Classic", "Play Evil")
-    for player in (editing, seated(played(IN, None), "good")):
-        keys = [key for key in keys_in_the_menus(player).values() if key]
-        assert "Delete" in keys
-        assert len(keys) == len(set(keys))
-        assert [key for key in keys if "+Shift+" in key] == []
+def test_undo_and_redo_select_the_hero_whose_order_changed(good):
+    good.click_square("1C1", "1E1")
+    for key, hero in (("Control-z", "H2"), ("Control-z", "H1"), ("Control-y", "H1"), ("Control-Shift-Z", "H2")):
+        good.press(key)
+        assert good.selected == hero and good.units.selection() == (hero,)
+    assert len(good.orders.actions) == 2
 
 
-def test_controls_that_cannot_apply_are_not_shown(seated):
-    sometimes = {"Wake it", "All together", "Take back", "Undo", "Suggest"}
-    evil = seated(played(orders("H1", H1="1A2 1A3 1A4 1A5"), wakes=1, minion_move=1), "evil")
-    assert not buttons(evil) & sometimes and not evil.find(ttk.Treeview)
-
-    good = seated(played(IN, None, hero_move=2), "good")
-    assert buttons(good) & sometimes == {"All together", "Suggest"}
-    good.click_square("1G1")
-    good.click_row(good.screen.orders.tree, "H4")
-    good.click("Take back")
-    assert {"Undo", "Send in (2)"} <= buttons(good)
-
-
-def test_undo_and_redo_select_the_hero_whose_order_changed(seated):
-    player = seated(played(IN, None), "good")
-    for square in ("1C1", "1E1"):
-        player.click_square(square)
-    draft = player.screen.orders.draft
-    for key, hero in (("Control-z", "H2"), ("Control-z", "H1"), ("Control-y", "H1"), ("Control-y", "H2")):
-        player.press(key)
-        assert draft.group == [hero] and player.screen.orders.tree.selection() == (hero,)
+def test_the_board_keeps_its_keys_after_a_click_or_a_dialog(good):
+    for clicked in ("Story", "Doorways", "Rolls", "‹", "Review and sign", "Details"):
+        good.button(clicked).focus_force()  # as a real click does
+        good.click(clicked)
+        if good.app.dialogs:
+            good.press("Escape")
+        assert good.root.focus_lastfor() is good.board, clicked
+    good.press("t", "Return")
+    good.click_row("H3")
+    good.press("t", "t", "Return", "Control-Return", "Control-Return")
+    assert [action.search for action in good.newest_turn.orders.actions] == ["1C1", "1C3"]
+    good.type("old@example.org")
+    good.press("Control-a", "x")
+    assert good.root.focus_lastfor().get() == "x"
 
 
-@pytest.mark.parametrize("clicked", ["Story", "Doorways", "Rolls", "‹"])
-def test_after_a_click_on_a_tab_the_board_still_has_its_keys(seated, clicked):
-    player = seated(played(IN, None), "good")
-    player.button(clicked).focus_force()  # as a real click does
-    player.click(clicked)
-    player.press("End", "Down", "Down", "Return")
-    assert player.screen.orders.draft.plan.move_of("H1").path[-1] == "1A3"
+@pytest.mark.skipif(sys.platform != "linux", reason="Only X11 can stand in for another system's modifiers.")
+@pytest.mark.parametrize(("system", "modifier", "undo"), [("x11", "Alt", "Ctrl+Z"), ("aqua", "Control", "Cmd+Z")])
+def test_a_key_with_a_modifier_of_the_system_is_left_alone(seated, monkeypatch, system, modifier, undo):
+    monkeypatch.setattr("citadel_pbem.window.menus.system", lambda _: system)
+    good = seated(played(IN, None), "good")
+    good.press(f"{modifier}-Down", f"{modifier}-Return", f"{modifier}-n")
+    assert (good.board.cursor, good.selected, good.app.dialogs) == ("1A1", "H1", [])
+    good.press("Down", "Lock-Down", "Return")
+    assert good.orders.moves[0].path[-1] == "1A3" and keys_in_the_menus(good)["Undo"] == undo
 
 
-@pytest.mark.parametrize("enter", ["Return", "KP_Enter"])
-def test_enter_on_a_button_presses_that_button_and_not_the_main_one(seated, enter):
-    if enter == "KP_Enter" and sys.platform == "win32":
-        pytest.skip("Windows reports both keys as Return")
-    player = seated(played(IN, None), "good")
-    player.click("Review and sign")
-    player.button("Go back").focus_set()
-    player.press(enter)
-    assert not player.app.dialogs and player.screen.orders
+def test_enter_on_a_button_presses_that_button_and_not_the_main_one(good):
+    for enter in ["Return"] if sys.platform == "win32" else ["Return", "KP_Enter"]:  # Windows reports both as Return.
+        good.click("Review and sign")
+        good.button("Go back").focus_set()
+        good.press(enter)
+        assert not good.app.dialogs and good.stored.turns == 3
 
 
-def test_notes_take_the_letters_until_escape(seated):
-    player = seated(played(IN, None), "good")
-    player.click("Notes")
-    assert player.root.focus_lastfor() is player.screen.story.notes.text
-    player.press("n", "Escape", "n")
-    assert player.screen.story.notes.get() == "n" and player.screen.orders.draft.selected == "H1"
+def test_notes_take_the_letters_until_escape(good):
+    good.click("Notes")
+    good.press("n", "Escape", "n")
+    assert good.stored.folder.notes() == "n" and good.selected == "H1"
 
 
 def test_the_story_opens_at_its_end_and_its_lines_can_be_reached_by_keyboard(seated):
     player = seated(played(FIND_GREAT, *[WAIT] * 20, orders(M1="1E4 1E5")), "good")
     player.click("Story")
-    text = player.screen.story.story.text
-    assert text.yview()[0] > 0 and text.bbox("end - 2 chars")
+    assert player.story.yview()[0] > 0 and player.story.bbox("end - 2 chars")
     player.press("s", *["Up"] * 9)
-    assert "Turn 1 of" in player.text() and text.tag_ranges("chosen")
+    assert "Turn 1 of" in player.text() and player.story.tag_ranges("chosen")
     player.press(*["Down"] * 20)
-    assert player.screen.board.cursor == "1E5"
+    assert player.board.cursor == "1E5"
     player.press("Escape")
-    assert player.root.focus_lastfor() is player.screen.board and "Your orders" in player.text()
+    assert player.root.focus_lastfor() is player.board and "Your orders" in player.text()
 
 
 def test_a_turn_that_is_pasted_into_a_field_opens_and_other_text_goes_in(windows):
     player = windows("me")
     player.paste("Kim")
-    player.paste(Letter(ready().game).chat_text().text)
+    player.paste(chat_of(ready().game))
     assert player.find(ttk.Entry)[0].get() == "Kim" and "The turn is here" in player.text()
     player.click("Continue")
-    assert "invites you to play" in player.text()
+    player.sees("invites you to play")
     player.click("‹ Home", "New game")
     player.type("")
-    player.paste(Letter(ready(seed=2).game).paste())
+    player.paste(paste_of(ready(seed=2).game))
     assert "invites you to play" in player.text() and len(player.app.profile.game_ids()) == 2
 
 
@@ -141,16 +142,15 @@ def test_shortcuts_work_on_a_russian_or_greek_keyboard(windows, other_screen, la
         player.root.focus_lastfor().event_generate(f"<{held}Key>", keycode=keycode)
         player.settle()
 
-    for text in ("Ким", Letter(ready().game).paste()):
+    for text in ("Ким", paste_of(ready().game)):
         player.root.clipboard_clear()
         player.root.clipboard_append(text)
         press(55, "Control-")  # where V is
     player.click("Continue", "Accept", "Take this party")
     press(57)  # N
-    assert player.app.profile.settings().name == "Ким" and player.screen.orders.draft.selected == "H2"
+    assert player.app.profile.settings().name == "Ким" and player.selected == "H2"
     press(25, "Control-")  # W
-    assert "My games" in player.text()
-    player.close()
+    player.sees("My games")
 
 
 @pytest.mark.parametrize(
@@ -166,3 +166,24 @@ def test_shortcuts_work_on_a_russian_or_greek_keyboard(windows, other_screen, la
 )
 def test_a_key_of_another_alphabet_goes_by_its_place(system, keysym, number, keycode, name):
     assert key_name(SimpleNamespace(keysym=keysym, keysym_num=number, keycode=keycode), system) == name
+
+
+def test_a_double_click_presses_only_what_was_aimed_at(kim):
+    change_settings("me", send_by="text", backup_offered=True, app_link="https://example.org")
+    kim.click("New game", "Classic")
+    kim.double_click("Play Evil")
+    assert not kim.setup.taken and "is a wall" not in kim.text()
+    kim.click("Fill in the rest", "Review and sign")
+    kim.double_click("Sign and copy")
+    assert "It is copied" in kim.text() and not kim.app.dialogs
+    # What lies under the pointer depends on the screen and its fonts, so here the second half is aimed.
+    second = kim.button("From Downloads")
+    kim.mouse(kim.button("Paste reply"), "<ButtonRelease-1>", 5, 5, rootx=500, rooty=500)
+    second.state(["pressed"])
+    kim.pace = 50
+    kim.mouse(second, "<ButtonRelease-1>", 5, 5, rootx=500, rooty=500)
+    kim.settle()
+    assert not kim.app.dialogs
+    kim.pace = 1000
+    kim.click(second)
+    kim.sees("Cannot read")

@@ -1,1 +1,0 @@
-"""Each module of this package is one screen, which fills the window."""
