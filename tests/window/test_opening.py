@@ -11,6 +11,7 @@ from citadel_pbem.chain.form import read_turns
 from citadel_pbem.chain.verdict import check
 from citadel_pbem.mail.letter import Letter
 from citadel_pbem.picture.poster import poster_png
+from citadel_pbem.profile.state import Notice, NoticeKind
 from citadel_pbem.rules.terms import PRESETS
 from citadel_pbem.window.opening import accept_drops
 from tests.helpers.defective_files import CHEATS, DAMAGE, FIND_GREAT, IN, WAIT
@@ -171,10 +172,10 @@ def test_the_opponents_text_runs_no_tcl(seated):
 
 def test_an_invitation_shows_a_notice_once(kim):
     kim.open(ready().file())
-    fetched("me", CUT_OFF, game=ready().game.id[:8])
+    kim.app.profile.post(Notice(NoticeKind.DAMAGED_TURN, "It came in pieces.", ready().game.id))
     kim.app.refresh()
     kim.settle()
-    assert kim.text().count("stops before its end") == 1 and kim.news() == ""
+    assert kim.text().count("It came in pieces.") == 1 and kim.news() == ""
 
 
 def test_every_notice_can_be_reached_on_home_and_stays_until_it_is_dismissed(windows):

@@ -196,19 +196,19 @@ def test_one_click_changes_the_leader_and_the_break_off_is_chosen_in_words(seate
 @pytest.mark.parametrize(
     ("side", "turns", "enemy", "words"),
     [
-        ("good", [WAIT], "1E3", ["Maud alone against the great monster: kills 0%, dies 0%.", "Maud cannot get there"]),
-        ("evil", [WAIT, WAIT], "1E2", ["The great monster alone against Maud", "cannot get there"]),
+        ("good", [WAIT], "1E3", ["Maud alone against the great monster: kills 0%, dies 0%.", "Osric cannot get there"]),
+        ("evil", [WAIT, WAIT], "1E2", ["The great monster alone against Maud", "attacks Maud"]),
     ],
 )
 def test_a_hero_has_one_name_in_the_news_the_odds_the_lists_and_refusals(seated, side, turns, enemy, words):
     player = seated(played(FIND_GREAT, *turns, heroes=PARTY), side)
     player.point_at(enemy)
     player.sees(words[0])
-    player.click_square("2A1")
-    player.sees(words[1])
     player.click_square(enemy)
     player.click("Rolls")
-    assert "Maud at the great monster: sum" in player.text() and not re.search(r"\bH\d", player.text())
+    player.click_square("2A1")
+    player.sees(words[1], "Maud at the great monster: sum")
+    assert not re.search(r"\bH\d", player.text())
 
 
 def test_controls_that_cannot_apply_are_not_shown(seated):

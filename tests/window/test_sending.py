@@ -14,7 +14,7 @@ from citadel_pbem.profile.profile import Profile
 from tests.helpers import returned_emails
 from tests.helpers.bad_disks import unwritable
 from tests.helpers.defective_files import IN, WAIT
-from tests.helpers.doors import change_settings, listed, paste_of
+from tests.helpers.doors import account_of, change_settings, listed, paste_of
 from tests.helpers.mail_games import EVIL, GOOD, arrive, signed_turn_3
 from tests.helpers.mail_servers import PASSWORD
 from tests.helpers.plain_citadel import played, ready
@@ -35,6 +35,7 @@ def watcher(cli, post, windows):
     signed_turn_3(cli, post)
     change_settings("evil", backup_offered=True, send_by="account")
     player = windows("evil")
+    player.app.mail.use_password(account_of("evil"), PASSWORD)
     player.click("Watch for new turns")
     return player
 
@@ -50,7 +51,7 @@ def controls(player):
 
 
 def account_fields(post, monkeypatch, password=PASSWORD):
-    monkeypatch.setenv("SSL_CERT_FILE", post.authority)
+    monkeypatch.setattr("certifi.where", lambda: post.authority)
     flags = post.account_flags("evil")
     return EVIL, password, flags[flags.index("--smtp") + 1], flags[flags.index("--imap") + 1]
 
@@ -104,7 +105,6 @@ def test_the_first_invitation_asks_for_a_link_and_later_ones_do_not(kim):
 
 
 def test_a_copied_turn_can_be_copied_again_whole_or_as_a_reminder(evil, windows, monkeypatch):
-    monkeypatch.setattr("citadel_pbem.profile.state.now", lambda: "2001-01-01T00:00:00Z")
     monkeypatch.setattr("citadel_pbem.desktop.show_file", lambda _: False)
     evil.click("Sign the reply")
     evil.send("Yahoo")
@@ -117,6 +117,7 @@ def test_a_copied_turn_can_be_copied_again_whole_or_as_a_reminder(evil, windows,
     evil.sees("Copied for you to send")
     evil.click("Copy it again")
     assert evil.copied() == short and "It is copied" in evil.text()
+    monkeypatch.setattr("citadel_pbem.profile.state.now", lambda: "2001-01-01T00:00:00Z")
     evil.click("Open game")
     evil.menu("Send the whole game")
     assert len(evil.copied()) > 2000 > len(short)
@@ -207,12 +208,13 @@ def test_the_mail_account_is_the_way_of_sending_only_while_it_is_saved(evil, cli
     assert usual_way(Profile.open("evil")) is None
 
 
-def test_a_missing_password_is_asked_for_once(watcher, post, monkeypatch):
-    monkeypatch.delenv("CITADEL_PBEM_MAIL_PASSWORD")
-    watcher.click("Check mail")
-    watcher.type(PASSWORD)
-    watcher.click("Go on", "OK", "Check mail")
-    assert watcher.front.title == "Mail" and len(post.delivered) == 1
+def test_a_missing_password_is_asked_for_once(cli, post, windows):
+    signed_turn_3(cli, post)
+    player = windows("evil")
+    player.click("Check mail")
+    player.type(PASSWORD)
+    player.click("Go on", "OK", "Check mail")
+    assert player.front.title == "Mail" and len(post.delivered) == 1
 
 
 def test_check_mail_during_the_windows_own_round_waits_for_it(watcher, post, clock):
@@ -222,15 +224,16 @@ def test_check_mail_during_the_windows_own_round_waits_for_it(watcher, post, clo
     assert watcher.front.title == "Mail" and "Another copy" not in watcher.text() and len(post.delivered) == 1
 
 
-def test_a_turn_that_is_on_its_way_when_the_window_closes_still_goes(watcher, post, cli):
-    watcher.close()
+def test_a_turn_that_is_on_its_way_when_the_window_closes_still_goes(screen, post, cli):
+    signed_turn_3(cli, post)
     post.delay = 0.5
-    program = """
+    program = f"""
 from citadel_pbem.window import app
+app.MailSession.password_for = lambda *_: {PASSWORD!r}
 app.App.begin = lambda self, _: (self.run(app.Item.CHECK_MAIL), self.quit())
 app.run_window("evil", None)"""
     subprocess.run([sys.executable, "-c", program], check=True)
-    assert len(post.delivered) == 1 and listed(cli, "evil").status == "their-move"
+    assert len(post.delivered) == 1 and listed(cli, "evil").status == "waiting"
 
 
 def test_a_turn_that_bounces_twice_says_so_both_times(watcher, post, clock):

@@ -54,8 +54,8 @@ def test_in_the_smallest_window_the_odds_leave_room_for_the_news_and_the_buttons
 
 
 def test_a_tall_form_scrolls_by_the_size_of_a_movement_and_to_the_button_that_has_the_keys(kim):
-    kim.resize("980x300")
     kim.click("Practice")
+    kim.resize("980x300")
     button = kim.button("Play Evil")
 
     def moved_by(sequence, delta):

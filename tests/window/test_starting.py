@@ -116,8 +116,8 @@ def test_known_keys_new_keys_declining_and_bringing_back(seated):
     assert len(player.rows()) == 2
     player.click("Show games that are put away")
     player.click_row(invitation.game.id)
-    player.click("Bring back", "Show games that are put away")
-    assert len(player.rows()) == 3
+    player.click("Bring back")
+    assert len(player.rows()) == 3 and "put away" not in player.text()
 
 
 def test_home_puts_waiting_games_on_top(windows):
