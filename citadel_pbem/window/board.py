@@ -56,7 +56,8 @@ class Board(tk.Canvas):
         self._small_right = 0  # where the column of small levels ends
         self._small_pitch = 1  # from the top of one of them to the next
         self._icons: list[tk.PhotoImage] = []
-        self._large = _Picture(self)
+        self._large = {number: _Picture(self) for number in LEVELS}  # Each is kept, so that going back is quick.
+        self._in_view = self._large[1]
         self._small = {number: _Picture(self) for number in LEVELS}
 
         self.commands: dict[Item, Command] = {
@@ -297,7 +298,10 @@ class Board(tk.Canvas):
         top = px(24) + (room_height - image.height) // 2
         self._grid_left = left + margin_for(self._cell)
         self._grid_top = top + margin_for(self._cell)
-        self._large.show(image, left, top, self._frame.wipe if self._frame else 1)
+        if not self._frame and self._in_view is not self._large[self.level]:  # Playback wipes over the one in view.
+            self._in_view.hide()
+            self._in_view = self._large[self.level]
+        self._in_view.show(image, left, top, self._frame.wipe if self._frame else 1)
         if self._erase_if_outdated("title", self.level, level, left, top, self._drawn_from.get("legend")):
             title = fitted(self, f"Level {self.level}:  {plain(level.name)}", self._room_in_title(left, top), "Bold")
             self._write("title", left, top - px(2), title, IVORY, "Bold", anchor="sw")
@@ -367,6 +371,9 @@ class _Picture:
         self._shown = Image.new("RGB", (0, 0))  # a copy of what Tk holds
         self._item = 0
 
+    def hide(self) -> None:
+        self._canvas.itemconfigure(self._item, state="hidden")
+
     def show(self, image: Image.Image, left: int, top: int, share: float = 1) -> None:
         """If it has the size of the one before, only `share` of it replaces that one, from the top down."""
         canvas = self._canvas
@@ -377,6 +384,8 @@ class _Picture:
             self._item = canvas.create_image(left, top, image=self._photo, anchor="nw")
             canvas.tag_lower(self._item)
             return
+        if canvas.itemcget(self._item, "state") == "hidden":  # Any configuring would have it all drawn again.
+            canvas.itemconfigure(self._item, state="normal")
         height = round(image.height * share)
         for strip_top in range(0, height, 64):
             box = (0, strip_top, image.width, min(strip_top + 64, height))

@@ -47,7 +47,7 @@ def has_signed():
 
 def large_picture(board):
     """Its place, and what Tk really holds of it."""
-    images = [item for item in board.find_all() if board.type(item) == "image"]
+    images = [item for item in board.find_all() if board.type(item) == "image" and board.bbox(item)]
     largest = max(images, key=lambda item: board.bbox(item)[2] - board.bbox(item)[0])
     return board.bbox(largest), hash(board.tk.eval(f"{board.itemcget(largest, 'image')} data"))
 
@@ -60,7 +60,7 @@ def click_words(player, words):
 def test_after_any_changes_the_board_shows_what_a_fresh_picture_would(watch, clock):
     player = watch(played(ONE_WAY, None, orders("H2"), None, hero_move=12), "good")
     clock.advance(5000)
-    for square in ("2F5", "1B2", "2H6"):
+    for square in ("2F5", "1B2", "2H6", "1A3"):
         player.click_square(square)
         board = player.board
         (left, top, right, bottom), shown = large_picture(board)
