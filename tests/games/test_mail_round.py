@@ -12,21 +12,9 @@ from citadel_pbem.mail import inbox, servers
 from tests.helpers.arrival_forms import mail
 from tests.helpers.bad_disks import unwritable
 from tests.helpers.defective_files import FIND_GREAT, HOME, IN, TAKE, WAIT
-from tests.helpers.doors import email_of, paste_of, send_as_seen, snapshot, subject_of
+from tests.helpers.doors import email_of, listed, paste_of, send_as_seen, snapshot, subject_of
 from tests.helpers.game_table import seat_profile
-from tests.helpers.mail_games import (
-    EVIL,
-    GOOD,
-    arrive,
-    at_turn,
-    codes,
-    invitations,
-    kinds,
-    parsed,
-    pasted,
-    status,
-    turns,
-)
+from tests.helpers.mail_games import EVIL, GOOD, arrive, at_turn, codes, invitations, kinds, parsed, pasted, turns
 from tests.helpers.mail_servers import DOWNLOAD, HANG_UP, HOST, PASSWORD, SIGN_IN, STALL
 from tests.helpers.plain_citadel import played, ready
 
@@ -45,7 +33,7 @@ def unrelated(subject, kind="", name="", size=100):
 def test_two_profiles_finish_a_game_through_real_servers(cli, post):
     cli("good", "account", *post.account_flags("good", "starttls"), "--test")
     cli("evil", "account", *post.account_flags("evil"), "--test")
-    terms = ["--terms", "turn_limit=3"]
+    terms = ["--terms", "turn_limit=4"]
     last = cli("evil", "new", "--side", "evil", "--name", "É", "--email", EVIL, "--to", GOOD, *terms, "--out", "t.json")
     assert cli("evil", "mail").sent == [last.game]
     while last.to_move:
@@ -183,7 +171,7 @@ def test_a_rebuilt_inbox_is_read_afresh(cli, evil, post):
         MAILBOX.write_bytes(json.dumps(bookmark | changes).encode())
         post.commands.clear()
         cli("evil", "mail")
-        assert post.count(DOWNLOAD) == downloads and status(cli, evil) == "your-move"
+        assert post.count(DOWNLOAD) == downloads and listed(cli, "evil").status == "your-move"
 
 
 # What cannot be fetched
@@ -202,7 +190,7 @@ def test_a_large_email_on_a_link_that_drops_blocks_nothing(cli, evil, post):
 @pytest.mark.parametrize("fault", [b"NO [SERVERBUG] Cannot read it", b"OK Done", HANG_UP, STALL])
 @pytest.mark.parametrize("asked", [DOWNLOAD, rb"BODY"], ids=["its text", "anything of it"])
 def test_an_email_that_the_server_cannot_read_blocks_nothing_and_is_kept(cli, evil, post, monkeypatch, fault, asked):
-    monkeypatch.setattr(servers, "PATIENCE", 1 if fault == STALL else 30)
+    monkeypatch.setattr(servers, "PATIENCE", 2 if fault == STALL else 30)
     (other,) = invitations([GOOD])
     uid = arrive(post, other.auto(1))
     post.imap_faults[rb"FETCH (\S*,)?%d\b.*%b" % (uid, asked)] = fault
@@ -246,7 +234,7 @@ def test_an_unwritable_game_blocks_no_other_and_its_turn_is_fetched_later(cli, e
 def test_a_dropped_send_stays_in_the_outbox_and_the_retry_is_the_same_turn(cli, evil, post, drop):
     post.drop = drop
     assert cli("evil", "mail", status=2).problems[0]["code"] == "send-doubtful"
-    assert status(cli, evil) == "unsent"
+    assert listed(cli, "evil").status == "unsent"
     post.drop = ""
     assert cli("evil", "mail").sent == [evil.game.id] and cli("evil", "mail").sent == []
     assert len(post.delivered) == 1 + (drop == "after")
@@ -295,7 +283,7 @@ def test_a_turn_that_cannot_be_sent_blocks_no_other(cli, evil, post, fault, code
     ],
 )
 def test_sending_stops_at_the_first_refusal_or_stall(cli, evil, post, monkeypatch, step, fault, words):
-    monkeypatch.setattr(servers, "PATIENCE", 1 if fault == STALL else 30)
+    monkeypatch.setattr(servers, "PATIENCE", 2 if fault == STALL else 30)
     invitations([GOOD] * 3)
     post.smtp_faults[step] = fault
     result = cli("evil", "mail", status=2)

@@ -19,12 +19,12 @@ from tests.helpers.plain_citadel import orders, played
 TURN_4 = at_turn(4)
 DAMAGED = attached(TURN_4, TURN_4.file()[:-400])
 CHAT = f"From: {GOOD}\nSubject: Re: {subject_of(TURN_4.game)}\n\nSoon!".encode()
-# The emails, the verdicts that the round gives, and the notices that it leaves.
+# The emails, the turns or the faults that the round finds, and the notices that it leaves.
 INBOXES = {
-    "twice and out of order": ([pasted(TURN_4), pasted(at_turn(2)), pasted(TURN_4)], ["valid"], []),
-    "damage to a turn that is held": ([attached(played(IN), played(IN).file()[:-400])], ["damaged"], []),
-    "a paste cut off": ([pasted(TURN_4)[:-300]], ["damaged"], ["damaged-turn"]),
-    "that, under another subject": ([pasted(TURN_4, "Your move")[:-300]], ["damaged"], ["damaged-turn"]),
+    "twice and out of order": ([pasted(TURN_4), pasted(at_turn(2)), pasted(TURN_4)], [4], []),
+    "damage to a turn that is held": ([attached(played(IN), played(IN).file()[:-400])], ["cut-off"], []),
+    "a paste cut off": ([pasted(TURN_4)[:-300]], ["cut-off"], ["damaged-turn"]),
+    "that, under another subject": ([pasted(TURN_4, "Your move")[:-300]], ["cut-off"], ["damaged-turn"]),
     "the player's own email": ([pasted(at_turn(3), sender=EVIL)], [], []),
     "an old turn from another address": ([pasted(at_turn(2), sender="stranger@example.org")], [], []),
     "a forgotten attachment": ([CHAT], [], ["no-turn"]),
@@ -33,11 +33,12 @@ INBOXES = {
 
 @pytest.mark.parametrize("inbox", INBOXES)
 def test_an_email_leaves_a_notice_only_if_a_turn_is_still_awaited(cli, evil, post, inbox):
-    emails, verdicts, notices = INBOXES[inbox]
+    emails, found, notices = INBOXES[inbox]
     post.deliver(EVIL, *emails)
     result = cli("evil", "mail")
-    assert ([receipt["verdict"] for receipt in result.received], kinds(result)) == (verdicts, notices)
-    assert cli("evil", "mail").received == []
+    assert [receipt.get("code") or receipt["turns"] for receipt in result.received] == found
+    assert kinds(result) == notices
+    assert ("no turn in it" in result.message) == (CHAT in emails) and cli("evil", "mail").received == []
 
 
 def test_a_damaged_turn_stays_with_its_game_in_every_command_until_the_sound_one_comes(cli, evil, post, capsys):

@@ -153,8 +153,7 @@ def test_the_emails_of_a_game_under_way_tell_of_an_address_that_has_changed_in_t
 @pytest.mark.slow
 @pytest.mark.parametrize("preset", ["classic", "hunt"])
 def test_a_whole_game_is_played_by_commands_and_short_turns(cli, seeded, preset):
-    terms = ["--preset", preset, "--terms", "turn_limit=6"]
-    last = cli("evil", "new", "--side", "evil", "--name", "E", *terms, "--out", "t1.json")
+    last = cli("evil", "new", "--side", "evil", "--name", "E", "--preset", preset, "--out", "t1.json")
     while last.to_move:
         side, name = last.to_move, f"t{last.turns + 1}.{('json', 'txt')[last.turns // 2 % 2]}"
         assert cli(side, "verify", last.file).turns == cli(side, "open", last.file).turns == last.turns

@@ -10,15 +10,16 @@ import pytest
 from citadel_pbem import bots
 from citadel_pbem.chain.turns import now
 from citadel_pbem.editors import setup_edits
+from citadel_pbem.games.signing import resign
 from citadel_pbem.rules.terms import PRESETS
 from tests.helpers import doors
 from tests.helpers.bad_disks import unwritable
 from tests.helpers.defective_files import FIND_HUMAN, HOME, IN, TAKE, WAIT
 from tests.helpers.doors import answered_by_itself, evil_who_answers, fetched, listed, new_citadel, opened, seat, signed
-from tests.helpers.game_table import Table, cheated
+from tests.helpers.game_table import Table
 from tests.helpers.mail_games import EVIL, at_turn
 from tests.helpers.other_terms import QUICK_TERMS, terms_with
-from tests.helpers.plain_citadel import SETUP, SHUT_IN, played, ready
+from tests.helpers.plain_citadel import SETUP, SHUT_IN, orders, played, ready
 
 
 def refusal(code, words, result):
@@ -44,7 +45,7 @@ def refused_in_a_window(seen, *confirmed, **decision):
 )
 def test_nothing_is_signed_when_it_is_not_due_and_only_a_command_advises_a_command(cli, side, table, code, words):
     seat(cli, table, side)
-    in_a_window = refused_in_a_window(doors.snapshot(side), resign=True)
+    in_a_window = doors.refusal_of(resign, doors.snapshot(side))
     by_command = signed(cli, side, "play", "--resign", status=1)
     refusal(code, words, in_a_window)
     refusal(code, words, by_command)
@@ -68,7 +69,7 @@ def test_a_window_signs_nothing_on_a_position_that_has_moved_on(cli):
     opened(cli, "evil", played(IN).file())
     refusal("game-moved-on", "has changed", refused_in_a_window(seen, orders=WAIT))
     doors.sign_as_seen(doors.snapshot("evil"))
-    opened(cli, "evil", cheated(at_turn(3)), status=1)
+    opened(cli, "evil", at_turn(3).forged({}, orders=orders("H4 H5 H6")), status=1)
     refusal("forfeited", "Good has forfeited", refused_in_a_window(seen, orders=WAIT))
 
 
@@ -114,7 +115,7 @@ def test_a_set_up_that_gives_the_citadel_away_needs_sign_anyway(cli, accepts, se
 @pytest.mark.slow
 @pytest.mark.parametrize("skill", ["easy", "strong"])
 def test_the_programs_own_citadels_never_stand_out(skill):
-    for seed in range(40):
+    for seed in range(150):
         assert bots.talisman_stands_out(bots.make_setup(skill, PRESETS["Classic"].terms, Random(seed))) == ""
 
 
@@ -205,6 +206,13 @@ def test_any_one_doubt_stops_an_automatic_reply(cli, doubt):
     fetched("evil", played(IN).file())
     DOUBTS[doubt](cli)
     assert answered_by_itself("evil") is None and listed(cli, "evil").turns == 2
+
+
+def test_a_fork_of_an_earlier_turn_stops_no_automatic_reply(cli):
+    evil_who_answers(cli, at_turn(3))
+    DOUBTS["a fork"](cli)
+    fetched("evil", at_turn(4).file())
+    assert len(answered_by_itself("evil").turns) == 5
 
 
 def test_only_a_fetched_turn_is_answered_automatically(cli):

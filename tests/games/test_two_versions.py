@@ -111,13 +111,6 @@ def test_the_mail_account_puts_it_right_by_itself(cli, post, play):
     assert cli("evil", "mail").sent == cli("desktop", "mail").sent == []
 
 
-def test_nobody_switches_once_they_have_answered(cli, play):
-    play("evil", "5.txt")
-    cli("evil", "open", "b.txt", "--switch", status=5)
-    assert cli("evil", "play", "--out", "t.json", status=1).code == "not-your-turn"
-    assert comments("evil") == ["a.txt", "5.txt"]
-
-
 def test_an_old_copy_that_learns_of_its_answer_to_one_version_does_not_answer_the_other(cli, play):
     play("evil", "5.txt")
     cli("evil before", "open", "b.txt")

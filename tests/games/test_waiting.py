@@ -11,7 +11,7 @@ from citadel_pbem.profile.profile import Profile
 from citadel_pbem.rules.terms import PRESETS
 from tests.helpers.arrival_forms import mail
 from tests.helpers.defective_files import IN, NEWER, WAIT
-from tests.helpers.doors import fetched, opened, paste_of
+from tests.helpers.doors import email_of, fetched, opened, paste_of
 from tests.helpers.game_table import Table
 from tests.helpers.mail_games import EVIL, arrive, at_turn, attached, kinds, pasted, status, turns
 from tests.helpers.mail_servers import DOWNLOAD
@@ -76,13 +76,6 @@ def test_a_fork_is_answered_once_though_its_email_also_has_a_turn_that_must_wait
     assert [len(cli("evil", "mail").sent) for _ in range(3)] == [1, 0, 0]
 
 
-def test_a_gap_that_the_same_round_fills_is_not_told_of(cli, evil, post):
-    post.deliver(EVIL, pasted(at_turn(6)))
-    arrive(post, at_turn(6))
-    result = cli("evil", "mail")
-    assert turns(result) == [6] and "missing" not in result.message
-
-
 def test_damage_to_the_notices_does_not_lift_the_guard_of_a_later_turn(cli, evil, post):
     post.deliver(EVIL, pasted(at_turn(4)), pasted(at_turn(8)))
     cli("evil", "mail")
@@ -114,10 +107,18 @@ def test_after_a_restore_a_short_turn_is_taken_once_the_turns_before_it_are_ther
     assert turns(result) == [6] and result.notices == [] and status(cli, at_turn(6)) == "your-move"
 
 
-def test_short_turns_that_come_in_the_wrong_order_are_all_taken_in_one_round(cli, evil, post):
-    post.deliver(EVIL, *(pasted(at_turn(number)) for number in (8, 6, 7, 5, 4)))
+@pytest.mark.parametrize(
+    ("emails", "taken"),
+    [
+        ([pasted(at_turn(number)) for number in (8, 6, 7, 5, 4)], [4, 5, 6, 7, 8]),
+        ([pasted(at_turn(6)), email_of(at_turn(6).game).as_bytes()], [6]),
+    ],
+    ids=["by short turns", "by the whole game"],
+)
+def test_a_gap_that_the_same_round_fills_is_not_told_of(cli, evil, post, emails, taken):
+    post.deliver(EVIL, *emails)
     result = cli("evil", "mail")
-    assert turns(result) == [4, 5, 6, 7, 8]
+    assert turns(result) == taken and "missing" not in result.message
     assert result.notices == [] and json.loads(MAILBOX.read_bytes())["put_off"] == {}
 
 

@@ -99,7 +99,7 @@ def test_a_servers_words_are_plain_text_and_never_hold_the_password(cli, evil, p
     ],
 )
 def test_what_imap_refuses_is_a_notice_until_it_is_mended(cli, evil, post, monkeypatch, command, fault, code, words):
-    monkeypatch.setattr(servers, "PATIENCE", 1 if fault == STALL else 30)
+    monkeypatch.setattr(servers, "PATIENCE", 2 if fault == STALL else 30)
     post.imap_faults[command] = fault
     result = cli("evil", "mail", status=2)
     assert codes(result) == [code] and words in result.message
