@@ -39,7 +39,7 @@ from .roster import RosterScreen
 from .screen import Banner, News, Screen
 from .setup_editor import SetupScreen
 from .theme import ALARM, USUAL_SIZE, place_window, px, sizes_that_fit, system, use_text_size
-from .widgets import Command, Event, is_typing, make_scrollers_follow, photo, widgets_in
+from .widgets import Command, Event, is_typing, keeping_the_cursor, make_scrollers_follow, photo
 
 # A file's bytes, the reason why it could not be read, the verdict on the demo's game, or nothing.
 OpenedAtStart = bytes | Refusal | Verdict | None
@@ -76,8 +76,14 @@ def run_window(home: str | Path | None, arrived: OpenedAtStart) -> None:
         raise
     app.takes_drops = opening.accept_drops(app)
     root.after_idle(app.begin, arrived)
-    root.mainloop()
-    wait(app.jobs.running)
+    try:
+        root.mainloop()
+    except KeyboardInterrupt:
+        app.quit()
+        raise
+    for job in wait(app.jobs.running).done:
+        if (error := job.exception()) and not isinstance(error, Refusal):
+            log_crash(error, app.profile.home)
 
 
 class App:
@@ -314,24 +320,16 @@ class App:
         if root.winfo_ismapped():
             width, height = round(root.winfo_width() * growth), round(root.winfo_height() * growth)
         place_window(root, width, height, least=(px(980), px(600)))
+        for window in root.winfo_children():
+            if isinstance(window, HelpWindow):
+                window.resize()
 
     def set_text_size(self, size: int) -> None:
-        """Makes the screen again, and puts the cursor back where the player was typing."""
         if size != self.text_size:
-            focused = self.root.focus_lastfor()
-            fields = [widget for widget in widgets_in(self.screen) if is_typing(widget)]
-            cursor = self.root.tk.call(focused, "index", "insert") if focused in fields else None
-            self._resize(size)
-            self.screen.rebuild()
-            self._focus_screen()
-            if focused in fields:
-                field = [widget for widget in widgets_in(self.screen) if is_typing(widget)][fields.index(focused)]
-                field.focus_set()
-                move_cursor = ("mark", "set", "insert") if isinstance(field, tk.Text) else ("icursor",)
-                self.root.tk.call(field, *move_cursor, cursor)
-            for window in self.root.winfo_children():
-                if isinstance(window, HelpWindow):
-                    window.resize()
+            with keeping_the_cursor(self.screen):
+                self._resize(size)
+                self.screen.rebuild()
+                self._focus_screen()
         self.profile.change_settings(text_size=size)
 
     def _step_text_size(self, step: int) -> None:

@@ -49,6 +49,7 @@ class Board(tk.Canvas):
 
         # Drawing sets these.
         self._drawn_from: dict[str, object] = {}  # by tag, the values from which its items were drawn
+        self._layout = (0, 0, "")  # the width, the height and `hidden_name`, on which the place of all words depends
         self._cell = 0  # the size of a square of the large level
         self._grid_left = 0
         self._grid_top = 0
@@ -227,7 +228,8 @@ class Board(tk.Canvas):
             )
             return
         self.delete("empty")
-        if self._erase_if_outdated("legend", width, height, self.hidden_name):
+        self._layout = (width, height, self.hidden_name)
+        if self._erase_if_outdated("legend", self._layout):
             self._draw_legend(width, height)
         self._draw_small_levels(self.scene)
         self._draw_large_level(self.scene)
@@ -302,7 +304,7 @@ class Board(tk.Canvas):
             self._in_view.hide()
             self._in_view = self._large[self.level]
         self._in_view.show(image, left, top, self._frame.wipe if self._frame else 1)
-        if self._erase_if_outdated("title", self.level, level, left, top, self._drawn_from.get("legend")):
+        if self._erase_if_outdated("title", self.level, level, left, top, self._layout):
             title = fitted(self, f"Level {self.level}:  {plain(level.name)}", self._room_in_title(left, top), "Bold")
             self._write("title", left, top - px(2), title, IVORY, "Bold", anchor="sw")
             self.on_level(self.level)
@@ -311,7 +313,7 @@ class Board(tk.Canvas):
         if not (title := self.bbox("title")):
             return
         clue = self._clue_for(self.level)
-        if self._erase_if_outdated("clue", clue, title, self._drawn_from.get("legend")):
+        if self._erase_if_outdated("clue", clue, title, self._layout):
             _, _, right, bottom = title
             clue = fitted(self, clue, self._room_in_title(right + px(12), bottom), "Small")
             self._write("clue", right + px(12), bottom - px(1), clue, MIST, "Small", anchor="sw")
@@ -347,7 +349,7 @@ class Board(tk.Canvas):
                 box = (x - half, y - half, x + half, y + half)
                 self.create_rectangle(box, outline=NIGHT, width=px(4), tags="cursor")
                 self.create_rectangle(box, outline=IVORY, width=px(2), tags="cursor")
-        if self._erase_if_outdated("detail", subject, self._complaint, words, self._drawn_from.get("legend")):
+        if self._erase_if_outdated("detail", subject, self._complaint, words, self._layout):
             self._draw_detail(subject, self._complaint or words, "#ffb3a7" if self._complaint else IVORY)
 
     def _draw_detail(self, subject: str, words: str, colour: str) -> None:
@@ -384,7 +386,7 @@ class _Picture:
             self._item = canvas.create_image(left, top, image=self._photo, anchor="nw")
             canvas.tag_lower(self._item)
             return
-        if canvas.itemcget(self._item, "state") == "hidden":  # Any configuring would have it all drawn again.
+        if not canvas.bbox(self._item):  # It is hidden. Configuring it every time would have it all drawn again.
             canvas.itemconfigure(self._item, state="normal")
         height = round(image.height * share)
         for strip_top in range(0, height, 64):

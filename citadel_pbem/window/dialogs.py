@@ -156,36 +156,42 @@ class Jobs:
         if wait([future], 0.25 if shown == "dialog" else 0).done:
             finish()
         else:
-            self._follow(future, finish, shown, reports)
+            self._poll(future, None if shown == "hidden" else _ProgressView(self._app, shown, reports), finish)
 
-    def _follow(self, future: Future[Any], finish: Command, shown: str, reports: list[str]) -> None:
-        """Shows a moving bar beside the newest report, until the work has ended."""
-        app = self._app
+    def _poll(self, future: Future[Any], view: "_ProgressView | None", finish: Command) -> None:
+        if future.done():
+            if view:
+                view.close()
+            finish()
+            return
+        if view:
+            view.advance()
+        self._app.root.after(30, self._poll, future, view, finish)
+
+
+class _ProgressView:
+    """A moving bar beside the newest of a job's reports."""
+
+    def __init__(self, app: "App", shown: Literal["dialog", "strip"], reports: list[str]) -> None:
+        self._app = app
+        self._reports = reports
         if shown == "dialog":
             dialog = Dialog(app, "One moment", width=420)
             dialog.cancel = None
-            frame, close = dialog.body, dialog.close
-        else:  # A hidden job's strip is never placed.
-            frame = ttk.Frame(app.root, padding=(px(12), px(4)))
-            close = frame.destroy
-        if shown == "strip":
-            frame.place(relx=0, rely=1, anchor="sw", width=px(480))
-        bar = ttk.Progressbar(frame, mode="indeterminate", length=px(110))
-        bar.pack(side="right")
-        words = label(frame, "")
+            self._frame, self.close = dialog.body, dialog.close
+        else:
+            self._frame = ttk.Frame(app.root, padding=(px(12), px(4)))
+            self._frame.place(relx=0, rely=1, anchor="sw", width=px(480))
+            self.close = self._frame.destroy
+        self._bar = ttk.Progressbar(self._frame, mode="indeterminate", length=px(110))
+        self._bar.pack(side="right")
+        self._words = label(self._frame, "")
 
-        def poll() -> None:
-            if future.done():
-                close()
-                finish()
-                return
-            while reports:
-                words.configure(text=app.with_names(reports.pop(0)))
-            bar.step(4)
-            frame.lift()  # A new screen may have covered the strip.
-            app.root.after(30, poll)
-
-        poll()
+    def advance(self) -> None:
+        while self._reports:
+            self._words.configure(text=self._app.with_names(self._reports.pop(0)))
+        self._bar.step(4)
+        self._frame.lift()  # A new screen may have covered the strip.
 
 
 def _nearest_existing(folder: Path | None) -> Path:

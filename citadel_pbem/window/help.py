@@ -48,6 +48,7 @@ class HelpWindow(tk.Toplevel):
         for item in (Item.LARGER_TEXT, Item.SMALLER_TEXT, Item.USUAL_TEXT):
             if item.key == f"Ctrl+{key_name(event, system(self))}":
                 self._app.run(item)
+                self._box.text.focus_force()  # The new screen has taken the keyboard.
 
 
 def help_folder() -> Path:

@@ -22,6 +22,7 @@ class Playback:
     def __init__(
         self, board: Board, view: View, since: int, on_done: Command, on_moment: Callable[[int, int], object]
     ) -> None:
+        self.running = True
         self._board = board
         self._on_done = on_done
         self._on_moment = on_moment
@@ -31,12 +32,9 @@ class Playback:
         self._timer = Timer(board)
         self._timer.start(0, self._show_next_frame)
 
-    @property
-    def running(self) -> bool:
-        return self._timer.running
-
     def stop(self) -> None:
         if self.running:
+            self.running = False
             self._timer.cancel()
             self._on_done()
 
@@ -46,7 +44,7 @@ class Playback:
         # On a slow computer it falls behind, rather than jump over what happened.
         due = list(islice(self._frames, min(frames_late, 3) + 1))
         if not due:
-            self._on_done()
+            self.stop()
             return
         frame = due[-1]
         self._board.play(frame)

@@ -2,7 +2,8 @@
 
 import io
 import tkinter as tk
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from tkinter import ttk
 from typing import Any, Literal, TypeAlias
 from weakref import WeakKeyDictionary
@@ -187,6 +188,27 @@ def is_typing(widget: tk.Misc | None) -> bool:
     return isinstance(widget, ttk.Entry | tk.Text) and str(widget.cget("state")) == "normal"
 
 
+@contextmanager
+def keeping_the_cursor(parent: tk.Misc) -> Iterator[None]:
+    """Puts the cursor back where the player was typing, after the parent's fields have been made again."""
+
+    def fields() -> list[Any]:
+        return [widget for widget in widgets_in(parent) if is_typing(widget)]
+
+    old_field: Any = parent.focus_lastfor()
+    if old_field not in fields():
+        yield
+        return
+    number, cursor = fields().index(old_field), old_field.index("insert")
+    yield
+    new_field = fields()[number]
+    new_field.focus_set()
+    if isinstance(new_field, tk.Text):
+        new_field.mark_set("insert", cursor)
+    else:
+        new_field.icursor(cursor)
+
+
 def step_focus(widget: tk.Misc, onward: bool) -> str:
     """Does what Tab or Shift+Tab does, but never leaves the dialog that is in front."""
     dialog_path = str(widget.tk.call("grab", "current", str(widget)))  # empty if there is no dialog
@@ -280,7 +302,7 @@ class TextBox(ttk.Frame):
         self.replace([(f"{words}\n", (style,)) for style, words in lines], last_break=False)
 
     def replace(self, runs: list[tuple[str, tuple[str, ...]]], last_break: bool = True) -> None:
-        """Each run is some words and their tags. This counts as no edit."""
+        """Each run is words and their tags. This is no edit. Without `last_break`, no empty line follows the last."""
         self.text.configure(state="normal")
         self.text.delete("1.0", "end")
         if runs:

@@ -209,6 +209,14 @@ def test_playback_keeps_time_drops_at_most_three_frames_and_ends_with_its_screen
     assert shown[10:] == [expected[14]]
 
 
+def test_a_bug_in_one_frame_does_not_hold_up_the_game(evil, clock, monkeypatch):
+    monkeypatch.setattr(evil.board, "play", lambda _: 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        clock.advance(100)
+    evil.press("space")
+    evil.sees("Your orders", but_not=["The turn is playing"])
+
+
 def test_a_win_is_told_after_its_playback_in_large_type_at_the_main_entrance(watch, clock):
     player = watch(played(TAKE, None, HOME), "evil")
     player.sees(but_not=["You lose", "wins", "closing turn", "Looking back"])

@@ -132,6 +132,12 @@ def test_help_holds_the_rules_and_the_guide(kim):
         kim.menu(entry)
         text = kim.help_text(page).get("1.0", "end")
         assert words in text and not set("|`#") & set(text)
+    guide = kim.help_text("guide")
+    guide.focus_force()
+    kim.settle()
+    guide.event_generate("<Control-minus>")
+    kim.settle()
+    assert kim.app.text_size == 90 and kim.root.focus_get() is guide
 
 
 @windows_only
