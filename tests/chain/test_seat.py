@@ -8,6 +8,7 @@ import pytest
 from citadel_pbem.chain.seat import Decision
 from citadel_pbem.chain.turns import now
 from citadel_pbem.errors import Refusal
+from citadel_pbem.rules.units import Hero, Unit
 from tests.helpers.defective_files import FIND_GREAT, HOME, IN, TAKE, WAIT
 from tests.helpers.game_table import NAMES, TIME, Table
 from tests.helpers.other_terms import terms_with
@@ -59,6 +60,11 @@ def test_what_is_refused_before_it_is_signed(table, decision, code, words):
     with pytest.raises(Refusal, match=words) as refused:
         table().signed(**decision)
     assert refused.value.code == code
+
+
+def test_the_roster_stands_as_given():
+    heroes = played(orders("H1"), heroes=[Hero(50, "Kim"), Hero(25)]).game.position.heroes
+    assert list(heroes.values()) == [Unit("H1", 50, 8, "1A1", "Kim"), Unit("H2", 25, 6)]
 
 
 def test_after_its_first_turn_a_side_keeps_its_salt():

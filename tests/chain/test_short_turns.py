@@ -6,6 +6,7 @@ import pytest
 from msgspec import UNSET
 from msgspec.structs import replace
 
+from citadel_pbem.chain.joining import Links, no_copies
 from citadel_pbem.chain.keys import turn_hash
 from citadel_pbem.chain.turns import MAX_BYTES
 from citadel_pbem.chain.verdict import check
@@ -63,6 +64,12 @@ def test_a_short_turn_has_the_same_rules_of_form(old, new, code):
 
 def test_turn_1_is_never_short():
     assert "turn 2 or later" in check(SHORT.replace(b'"number": 3', b'"number": 1')).message
+
+
+def test_the_start_of_a_game_may_have_arrived_or_be_held():
+    assert Links([FIRST], no_copies).has_start_of(GAME)
+    assert Links([], {GAME: [FIRST]}.get).has_start_of(GAME)
+    assert not Links([SECOND], no_copies).has_start_of(GAME)
 
 
 def test_a_turn_that_does_not_join_says_what_it_lacks():

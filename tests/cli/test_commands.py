@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from citadel_pbem.chain.verdict import check
 from citadel_pbem.chain.writing import write_turns
 from citadel_pbem.cli import main
 from citadel_pbem.games.briefing import what_good_could_learn
@@ -19,6 +20,7 @@ from tests.helpers.defective_files import CHEATS, DAMAGE, FIND_GREAT, FIND_SINKH
 from tests.helpers.doors import fetched, listed, new_citadel, opened, seat, setup_file, stored_json
 from tests.helpers.game_table import Table, cheated, seat_profile
 from tests.helpers.other_terms import terms_with
+from tests.helpers.paths import ROOT
 from tests.helpers.plain_citadel import PARTY, SETUP, orders, played, ready, setup_with
 
 
@@ -237,6 +239,15 @@ def test_demo_and_the_window_with_no_screen(cli):
     assert Path("my demo/demo-board.png").stat().st_size > 10_000
     window = run_without_a_screen(file("t.json", played(IN).file()))
     assert window.returncode == 2 and b"no screen" in window.stderr and b"verify" in window.stderr
+
+
+def test_the_demo_plays_again_until_a_game_is_worth_showing(cli, monkeypatch):
+    no_fight = played(TAKE, None, *[WAIT, None] * 3, HOME, None)
+    too_short = played(orders("H1 H2", {"1C1": "H2", "1C3": "H1"}, H1="1A2 1A3 1B3", H2="1B1"), WAIT)
+    too_short.play(orders=orders(H1="1A3 1A2 1A1")).play()
+    games = iter([no_fight.file(), too_short.file(), (ROOT / "examples/finished.json").read_bytes()])
+    monkeypatch.setattr("citadel_pbem.games.practice._play_through", lambda _: check(next(games)))
+    assert cli(None, "demo", "--out", "demo").game == cli(None, "verify", ROOT / "examples/finished.json").game
 
 
 @pytest.mark.slow

@@ -60,7 +60,7 @@ def evil(cli):
 @pytest.mark.parametrize(
     ("before", "command"),
     [
-        ([], "game --put-away on"),
+        ([], f"game {GAME[:8]} --put-away on"),
         ([], "games --dismiss"),
         ([], "open|turn 4.txt"),
         (["illegal.json"], "open|turn 4.json"),

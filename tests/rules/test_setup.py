@@ -67,6 +67,12 @@ def test_taking_away_the_markers_that_block_mends_the_fault():
     assert mended > 20
 
 
+def test_a_doorway_runs_both_ways_only_if_each_end_leads_to_the_other():
+    both, one = doorway("1A1", "2A1", True), doorway("1A1", "2A1", False)
+    ends_known = (both, one, {"1A1": both["1A1"]})
+    assert [cards.runs_both_ways(ends, "1A1") for ends in ends_known] == [True, False, False]
+
+
 def test_what_each_level_lacks():
     assert lacking(SETUP, "exit") == lacking(SETUP, "entrance") == {}
     begun = Setup(SETUP.levels, None, doorway("1A1", "2A1", True) | doorway("1B1", "3A1", False))

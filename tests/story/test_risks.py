@@ -137,6 +137,11 @@ def test_the_chosen_leader_takes_the_trap():
     assert [hero.id for hero in table.play().game.position.heroes.values() if hero.halved] == ["H2"]
 
 
+def test_a_hero_who_can_get_no_nearer_to_a_marker_searches_it():
+    plan = Plan(played(orders("H1", H1="1A2 1A3 1A4 1A5"), None).game.position, "good").towards("H1", "1A6")
+    assert (plan.orders.moves, plan.action_of("H1").search) == ((), "1A6")
+
+
 def test_a_stack_shows_its_leader_on_top():
     draft = draft_for("good", played(IN, None, setup=setup_with({"1B1": cards.PITFALL, "1C1": None})))
     assert scene_of(draft.plan.after, {}).on_top == {"H4"}  # the strongest, who would lead them

@@ -203,6 +203,7 @@ def test_the_recap_of_a_win_for_good():
     assert recap(table.game.public_view()) == []
     table.play(orders=HOME).play()
     assert top(table) == "Brunhilde has carried the Talisman out: Good wins"
+    assert dict(scoreboard(table.game.position))["Talisman"] == "Carried out by Brunhilde"
     assert recap(table.game.public_view()) == [
         "The Talisman was hidden at 1·C3 in the Crypt.",
         "Brunhilde found it on turn 2, and carried it out.",
