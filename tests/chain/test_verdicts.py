@@ -176,6 +176,12 @@ def test_the_size_limit_is_exact():
     assert verdict.code == "too-large" and "20 MiB" in verdict.message
 
 
+def test_a_file_has_no_more_than_5000_turns():
+    file = json.loads(sound_file())
+    file["turns"] = file["turns"][-1:] * 5001
+    assert verify(json.dumps(file).encode())["code"] == "wrong-form"
+
+
 @pytest.mark.parametrize(
     ("name", "turns"), [("cut-off", 3), ("capital-hex", 2), ("changed-move", 1), ("junk-after", 4)]
 )

@@ -48,7 +48,7 @@ def test_two_profiles_play_from_invitation_to_audit(cli, seeded):
     assert cli(homes["good"], "play", "--auto", "--out", "x.json", status=1).code == "game-over"
 
 
-def test_a_game_with_a_typed_set_up_and_typed_orders(cli, capsys):
+def test_a_game_is_played_with_a_typed_set_up_and_typed_orders(cli, capsys):
     cli("good", "new", "--side", "good", "--name", "G", "--terms", "hero_move=5", "turn_limit=9", "--out", "t.json")
     cli("evil", "open", "t.json")
     assert cli("evil", "play", "--out", "t.json", status=2).code == "decision-needed"
@@ -117,7 +117,7 @@ def test_ordinary_mix_ups_get_plain_words(cli):
     assert cli("friend", "play", "--auto", "--out", "x.json", status=1).code == "not-your-game"
 
 
-def test_two_people_accept_one_invitation(cli):
+def test_the_inviter_chooses_between_two_people_who_accept(cli):
     cli("evil", "new", "--side", "evil", "--name", "E", "--out", "t1.json")
     for name in ("one", "two"):
         cli(name, "open", "t1.json")
@@ -153,7 +153,7 @@ def test_an_illegal_turn_forfeits_until_the_winner_chooses_to_play_on(cli):
     assert cli("evil", "play", "--out", "x.json").turns == 3
 
 
-def test_illegal_turns_that_do_not_count(cli):
+def test_an_illegal_turn_from_a_stranger_the_past_or_after_the_audit_wins_nothing(cli):
     seat_profile("inviter", ready(), "evil")
     stranger = ready().forged({"heroes": PARTY, "orders": WAIT})
     assert "still open" in opened(cli, "inviter", stranger, status=1).message
@@ -182,7 +182,7 @@ def test_the_warning_about_a_layout_starts_at_60_in_100_markers(cli, same, warns
     assert bool(what_good_could_learn(Profile.open("evil"), setup)) == warns
 
 
-def test_choosing_among_games(cli):
+def test_a_game_is_chosen_by_the_start_of_its_id_or_as_the_only_one_in_play(cli):
     ids = [cli("me", "new", "--side", "good", "--name", "G", "--out", "t.json").game for _ in range(2)]
     assert cli("me", "export", "--out", "t.json", status=2).code == "which-game"
     assert cli("me", "export", ids[0][:10].upper(), "--out", "t.json").game == ids[0]
@@ -230,7 +230,7 @@ def run_without_a_screen(*words, **environment):
 
 @pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a screen")
-def test_demo_and_the_window_with_no_screen(cli):
+def test_with_no_screen_the_demo_plays_and_the_window_says_why_it_cannot_open(cli):
     demo = run_without_a_screen("demo", "--out", "my demo", PYTHONIOENCODING="ascii")
     assert demo.returncode == 0 and b"Turn 1: Evil" in demo.stdout and b"genuine and legal" in demo.stdout
     game = cli(None, "verify", "my demo/demo-game.json")
@@ -258,7 +258,7 @@ def test_a_python_with_no_tk_says_so():
 
 
 @pytest.mark.slow
-def test_verify_as_a_whole_process():
+def test_verify_as_a_whole_process_gives_its_verdict_status_and_help():
     run = run_without_a_screen("verify", file("t.json", CHEATS["past-enemy"][3]()), "--json")
     assert (run.returncode, json.loads(run.stdout)["code"]) == (1, "past-enemy")
     assert b"usage: citadel-pbem verify" in run_without_a_screen("verify", "--help").stdout

@@ -432,7 +432,6 @@ DAMAGE = {  # name: (code, turn, a function that makes the file)
         edited(lambda _, turns: turns[2]["wake"][0].pop("key"), lambda: ambush().file()),
     ),
     "no-turns": ("wrong-form", None, edited(lambda file, _: file.update(turns=[]))),
-    "5001-turns": ("wrong-form", None, edited(lambda file, _: file.update(turns=file["turns"][-1:] * 5001))),
     "stray-turn": ("wrong-form", None, swapped(b'"version"', b'"turn": 1, "version"')),
     "form-after-a-cheat": (
         "wrong-form",

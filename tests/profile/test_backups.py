@@ -132,3 +132,13 @@ def test_a_secret_that_is_lost_after_a_restore_is_named_and_no_other_is_made(cli
     assert not Path("good/secret.json").exists()
     cli("good", "restore", "backup.json")
     assert listed(cli, "good").status == "your-move"
+
+
+def test_the_window_forgets_another_profile(cli, windows, choose_file):
+    seat(cli, played(IN))
+    player = windows(None, "Kim")
+    choose_file(Path("evil").resolve())
+    player.menu("Open another profile…")
+    assert listed(cli, player.app.profile.home).side == "evil" and "Dawn Company" in player.text()
+    player.close()
+    assert "Dawn Company" not in windows(None).text()

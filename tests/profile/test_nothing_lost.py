@@ -246,13 +246,3 @@ def test_practice_lives_in_its_own_folder_and_can_be_lost():
     assert Path("me/practice/computer/secret.json").exists() and len(practice_games(profile)) == 1
     shutil.rmtree("me/practice")
     assert practice_games(profile) == [] and profile.secret() is None
-
-
-def test_the_window_forgets_another_profile(cli, windows, choose_file):
-    seat(cli, played(IN))
-    player = windows(None, "Kim")
-    choose_file(Path("evil").resolve())
-    player.menu("Open another profile…")
-    assert listed(cli, player.app.profile.home).side == "evil" and "Dawn Company" in player.text()
-    player.close()
-    assert "Dawn Company" not in windows(None).text()
