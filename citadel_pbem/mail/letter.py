@@ -57,10 +57,12 @@ class Letter(NamedTuple):
 
     @property
     def subject(self) -> str:
-        """From turn 2 it names both players, since Gmail starts a new thread whenever a subject changes."""
-        names = [
-            harmless(player.name)[:20] for player in self.game.players.values()
-        ]  # In a link, a letter can take 12.
+        """From turn 2 it names both players, since Gmail starts a new thread whenever a subject changes.
+
+        The opponent's program finds the email, and its game, by the words up to the comma.
+        """
+        # In a link, one letter of a name can take 12.
+        names = [harmless(player.name)[:20] for player in self.game.players.values()]
         who = f"from {names[0]}" if self._is_invitation else " and ".join(names)
         return _fit_for_header(f"Citadel game {self.game.id[:8]}, {who}")
 
