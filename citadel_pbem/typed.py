@@ -12,9 +12,8 @@ from typing import Annotated, Any, TypeVar
 import msgspec
 from msgspec import UNSET, UnsetType
 
-from .chain.form import form_fault
+from .chain.form import form_fault, readable_json
 from .chain.seat import Decision
-from .chain.writing import readable_json
 from .errors import Illegal, Refusal
 from .maps import read_map, standard_maps
 from .rules import cards

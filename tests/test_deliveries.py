@@ -15,9 +15,8 @@ from random import Random
 import pytest
 
 from citadel_pbem import bots
-from citadel_pbem.chain.form import read_turns
+from citadel_pbem.chain.form import read_turns, write_turns
 from citadel_pbem.chain.seat import Decision
-from citadel_pbem.chain.writing import write_turns
 from citadel_pbem.errors import Caution, Refusal
 from citadel_pbem.games import signing
 from citadel_pbem.games.downloads import open_newest

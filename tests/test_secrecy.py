@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from citadel_pbem import bots
-from citadel_pbem.chain.sealing import card_key, padded
+from citadel_pbem.chain.keys import card_key, padded
 from citadel_pbem.chain.verdict import check
 from citadel_pbem.cli import main
 from citadel_pbem.crash import log_crash

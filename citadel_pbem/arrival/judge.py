@@ -5,13 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from ..chain.form import decode_file
+from ..chain.form import decode_file, write_turns
 from ..chain.game import Game
 from ..chain.joining import CopyOf, Links, no_copies
 from ..chain.keys import turn_hash
 from ..chain.turns import MAX_ARRIVAL, MAX_BYTES, ShortTurn, SignedTurn, TurnFile
 from ..chain.verdict import Verdict, check, damaged
-from ..chain.writing import write_turns
 from ..errors import Damaged, Newer, Unjoined
 from .budget import over_budget
 

@@ -11,9 +11,8 @@ from contextlib import suppress
 from itertools import islice, product
 from typing import NamedTuple
 
-from ..chain.form import too_large
+from ..chain.form import LINE_WIDTH, from_base64, only_base64, too_large
 from ..chain.turns import MAX_BYTES
-from ..chain.writing import LINE_WIDTH, from_base64, only_base64
 from ..errors import Damaged
 from .budget import Budget, over_budget
 

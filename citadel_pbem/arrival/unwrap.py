@@ -12,8 +12,8 @@ from email.parser import BytesFeedParser
 from email.policy import Compat32
 from typing import Any, NamedTuple, cast
 
+from ..chain.form import from_base64
 from ..chain.turns import MAX_ARRIVAL, MAX_BYTES
-from ..chain.writing import from_base64
 from ..errors import Damaged
 from ..typed import decode_text
 from . import outlook, prose

@@ -18,8 +18,7 @@ from ..rules.cards import (
     doorway,
     far_end,
 )
-from ..rules.layout import empty_pieces, open_to_all, pockets
-from ..rules.levels import LEVELS, floor_of, level_of
+from ..rules.levels import LEVELS, empty_pieces, floor_of, level_of, open_to_all, pockets
 from ..rules.setup import ENDS_OF_A_KIND, Setup, has_room_for_minion, round_trips
 from ..rules.terms import Terms
 

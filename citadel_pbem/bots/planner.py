@@ -24,8 +24,7 @@ from ..rules.cards import (
     doorway,
     talisman_square,
 )
-from ..rules.layout import empty_pieces
-from ..rules.levels import LEVELS, Neighbours, level_of
+from ..rules.levels import LEVELS, Neighbours, empty_pieces, level_of
 from ..rules.outcome import trap_wounds
 from ..rules.setup import Setup, has_room_for_minion
 from ..rules.terms import Terms

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from ..rules.cards import Cards
 from ..rules.levels import in_order, level_of
 from ..rules.movement import Ground
-from ..rules.odds import chance_to_wound, fight_odds
 from ..rules.orders import NO_ORDERS, Action, Move, Orders
+from ..rules.outcome import chance_to_wound, fight_odds
 from ..rules.position import Position
 from ..rules.turn import wake
 from ..rules.units import Unit, full_wounds

@@ -9,8 +9,7 @@ from ..rules.orders import NO_ORDERS, Orders
 from ..rules.position import Position
 from ..rules.terms import Terms
 from ..rules.units import CHAMPION_COST, HIGHEST_ORDINARY_COST, LOWEST_COST, Hero, Unit
-from .exploring import explore
-from .hunches import Hunch, hunches
+from .exploring import Hunch, explore, hunches
 from .routes import UNREACHABLE
 from .squad import TO_THE_DEATH, Squad, pick_fights, pull_back_wounded, woundable
 

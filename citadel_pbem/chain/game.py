@@ -9,7 +9,7 @@ from msgspec import UNSET
 from ..errors import Damaged, Illegal
 from ..rules.cards import Cards
 from ..rules.events import Ended, Event
-from ..rules.layout import checked_layout
+from ..rules.levels import checked_layout
 from ..rules.outcome import resolve
 from ..rules.position import Breach, Chapter, Position, View
 from ..rules.setup import Setup, check_opened, check_setup
@@ -17,8 +17,7 @@ from ..rules.terms import DEFAULT_TERMS, Terms, check_terms
 from ..rules.turn import check_wake, end_by_resigning, give_orders, wake
 from ..rules.values import Side, other
 from .form import check_version
-from .keys import PublicKey, commit_to, dice_for, sha256, signed_bytes
-from .sealing import open_all, open_cards, open_revealed
+from .keys import PublicKey, commit_to, dice_for, open_all, open_cards, open_revealed, sha256, signed_bytes
 from .turns import Citadel, Player, SignedTurn, Turn
 
 Stage = Literal["invitation", "setup", "roster", "play", "over"]

@@ -18,8 +18,7 @@ from ..rules.units import Hero
 from ..rules.values import Side
 from .form import form_fault
 from .game import Game
-from .keys import PlayerSecret, commit_to
-from .sealing import keys_for, open_all, seal, squares_to_reveal
+from .keys import PlayerSecret, commit_to, keys_for, open_all, seal, squares_to_reveal
 from .turns import Player, SignedTurn, Turn
 
 # What a player's next turn is for.

@@ -1,6 +1,10 @@
-"""Evil's citadel while it is built: the tool in hand, what a click means, and what is wrong."""
+"""Evil's citadel while it is built: the tool in hand, what a click means, and what is wrong.
 
-from collections.abc import Collection
+Each edit returns a new set-up, which may still break rules.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Collection
 from enum import StrEnum
 from math import ceil
 from random import SystemRandom
@@ -19,15 +23,129 @@ from ..picture.scene import Face, Scene, scene_of_setup
 from ..profile.drafts import DraftFile
 from ..profile.profile import Profile
 from ..rules import cards
-from ..rules.cards import Card, talisman_square
-from ..rules.levels import LEVELS, level_of
-from ..rules.setup import Fault, Setup, check_setup, lacking, round_trips, setup_faults
+from ..rules.cards import MOST_ALLOWED, Card, Cards, doorway, far_end, runs_both_ways, talisman_square
+from ..rules.levels import LEVELS, Level, floor_of, floor_of_all, level_of, without_level
+from ..rules.setup import ENDS_OF_A_KIND, Fault, Setup, check_setup, lacking, round_trips, setup_faults
 from ..rules.terms import DEFAULT_TERMS
 from ..rules.words import counted
 from ..story.hints import marker_text, readable
 from ..typed import setup_file, setup_from
-from . import setup_edits as edits
 from .undo import Undoable
+
+
+def check_free(setup: Setup, square: str) -> None:
+    if square not in floor_of_all(setup.levels):
+        raise Illegal("marker-off-floor", "That is a wall, and markers go on the floor.")
+    if square in setup.taken:
+        raise Illegal("square-shared", "There is a marker there already.")
+
+
+def place(setup: Setup, square: str, card: Card | None) -> Setup:
+    """None is the Main Entrance. Placing a second of something unique moves the first."""
+    check_free(setup, square)
+    if card is None:
+        return setup._replace(main_entrance=square)
+    cards = setup.cards
+    if MOST_ALLOWED.get(card) == 1:
+        cards = {other_square: other_card for other_square, other_card in cards.items() if other_card != card}
+    return setup._replace(cards=cards | {square: card})
+
+
+def move(setup: Setup, start: str, square: str) -> Setup:
+    check_free(setup, square)
+    return _with_markers_moved(setup, lambda old_square: square if old_square == start else old_square)
+
+
+def remove(setup: Setup, square: str) -> Setup:
+    """A doorway goes with both its ends."""
+    other_end = far_end(setup.cards, square) if square in setup.cards else None
+    cards = {kept: card for kept, card in setup.cards.items() if kept not in (square, other_end)}
+    main_entrance = None if setup.main_entrance == square else setup.main_entrance
+    return Setup(setup.levels, main_entrance, cards)
+
+
+def swap_levels(setup: Setup, first: int, second: int) -> Setup:
+    """The markers go with their levels."""
+    levels = list(setup.levels)
+    levels[first - 1], levels[second - 1] = levels[second - 1], levels[first - 1]
+    swapped = {first: second, second: first}
+
+    def new_square(square: str) -> str:
+        level = level_of(square)
+        return f"{swapped.get(level, level)}{without_level(square)}"
+
+    return _with_markers_moved(setup._replace(levels=tuple(levels)), new_square)
+
+
+def change_map(setup: Setup, number: int, level: Level) -> Setup:
+    """Markers that would be in a wall are removed."""
+    floor = floor_of(number, level)
+    for square in setup.taken:
+        if level_of(square) == number and square not in floor:
+            setup = remove(setup, square)
+    return setup._replace(levels=(*setup.levels[: number - 1], level, *setup.levels[number:]))
+
+
+def _with_markers_moved(setup: Setup, new_square: Callable[[str], str]) -> Setup:
+    """Doorways stay joined."""
+    cards = {}
+    for square, card in setup.cards.items():
+        leads_to = new_square(card.to) if card.to else None
+        cards[new_square(square)] = card._replace(to=leads_to)
+    main_entrance = new_square(setup.main_entrance) if setup.main_entrance else None
+    return Setup(setup.levels, main_entrance, cards)
+
+
+def with_exits_chosen(setup: Setup) -> Setup:
+    """Turn two-way doorways so that the levels lack the fewest Exits and Entrances.
+
+    The two ends of such a doorway play alike, so the player need not choose which is the Exit.
+    """
+    cards = dict(setup.cards)
+    while exits := _exits_to_turn_round(cards):
+        for exit in exits:
+            cards |= doorway(str(cards[exit].to), exit, two_way=True)
+    return setup._replace(cards=cards)
+
+
+def _exits_to_turn_round(cards: Cards) -> list[str]:
+    """The Exits of a route of two-way doorways that is better turned round, if there is one.
+
+    Turning a route round changes the counts of ends on its first and last level alone.
+    """
+    ends = Counter((level_of(square), card.kind) for square, card in cards.items())
+
+    def ends_lacking(level: int, more_exits: int = 0) -> int:
+        """How many ends the level would lack, if that many of its Entrances became Exits."""
+        exits = ends[level, "exit"] + more_exits
+        entrances = ends[level, "entrance"] - more_exits
+        return max(0, ENDS_OF_A_KIND - exits) + max(0, ENDS_OF_A_KIND - entrances)
+
+    leads_to = {}  # the level, by the square of each two-way doorway's Exit
+    for square, card in cards.items():
+        if card.kind == "exit" and card.to and runs_both_ways(cards, square):
+            leads_to[square] = level_of(card.to)
+
+    for first in LEVELS:
+        for last, exits in _routes_from(first, leads_to).items():
+            lacking_now = ends_lacking(first) + ends_lacking(last)
+            lacking_if_turned = ends_lacking(first, more_exits=-1) + ends_lacking(last, more_exits=1)
+            if exits and lacking_if_turned < lacking_now:
+                return exits
+    return []
+
+
+def _routes_from(first: int, leads_to: dict[str, int]) -> dict[int, list[str]]:
+    """The Exits on a shortest route to each level that two-way doorways reach, nearest first."""
+    routes: dict[int, list[str]] = {first: []}
+    queue = [first]
+    for level in queue:
+        for exit, next_level in leads_to.items():
+            if level_of(exit) == level and next_level not in routes:
+                routes[next_level] = [*routes[level], exit]
+                queue.append(next_level)
+    return routes
+
 
 _LOOSE_EXIT = Card("exit")  # the first end of a doorway, which leads nowhere yet
 # As measured in docs/balance.md.
@@ -207,21 +325,21 @@ class SetupDraft(Undoable[Setup]):
         if self._is_linking() and (is_free or is_entrance):
             is_loose_entrance = is_entrance and not cards.far_end(setup.cards, square)
             if not is_loose_entrance:
-                edits.check_free(setup, square)
+                check_free(setup, square)
             if level_of(self.selected) == level_of(square):
                 raise Illegal("doorway-same-level", "A doorway joins two levels. Choose another level for this end.")
             ends = cards.doorway(self.selected, square, two_way=self.tool is Tool.TWO_WAY_DOORWAY)
             self.replace(setup._replace(cards=setup.cards | ends), select=square)
         elif is_free:
-            self.replace(edits.place(setup, square, TOOLS[self.tool].card), select=square)
+            self.replace(place(setup, square, TOOLS[self.tool].card), select=square)
         else:
             self.selected = square
 
     def move(self, start: str, square: str) -> None:
-        self.replace(edits.move(self.setup, start, square), square)
+        self.replace(move(self.setup, start, square), square)
 
     def remove(self, square: str) -> None:
-        self.replace(edits.remove(self.setup, square))
+        self.replace(remove(self.setup, square))
 
     def redirect(self) -> None:
         """Give the selected doorway its next direction: both ways, away from this end, towards it."""
@@ -254,7 +372,7 @@ class SetupDraft(Undoable[Setup]):
 
     def replace(self, setup: Setup, select: str = "") -> None:
         self.selected = select
-        self._change_to(edits.with_exits_chosen(setup))
+        self._change_to(with_exits_chosen(setup))
 
     def sign(self, confirmed: Collection[str] = ()) -> StoredGame:
         """Sign the citadel, as the answer to Good's invitation or as a new invitation."""

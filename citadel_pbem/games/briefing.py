@@ -15,8 +15,7 @@ from ..profile.state import NoticeKind
 from ..rules.levels import Level, column_and_row, level_of
 from ..rules.setup import Setup
 from ..rules.words import listed
-from ..story.narration import as_text, tell_news
-from ..story.teller import Line
+from ..story.narration import Line, as_text, tell_news
 from ..story.terms import terms_text
 from .game import Step, StoredGame, posted_notice
 from .listing import summaries

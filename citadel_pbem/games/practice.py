@@ -9,10 +9,10 @@ from random import SystemRandom
 from msgspec import UNSET
 
 from .. import bots
+from ..chain.form import write_turns
 from ..chain.seat import Decision
 from ..chain.turns import MAX_BYTES
 from ..chain.verdict import Verdict
-from ..chain.writing import write_turns
 from ..profile.disk import read_file
 from ..profile.profile import Profile
 from ..rules.events import Blow

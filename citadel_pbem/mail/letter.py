@@ -10,9 +10,9 @@ from urllib.parse import quote, urlencode
 
 import msgspec
 
+from ..chain.form import write_paste, write_short_turn, write_turns
 from ..chain.game import Game
 from ..chain.turns import SignedTurn
-from ..chain.writing import write_paste, write_short_turn, write_turns
 from ..rules.words import plain
 from ..story.names import harmless
 from ..story.scoreboard import scoreboard

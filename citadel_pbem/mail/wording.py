@@ -12,8 +12,7 @@ from ..rules.values import other
 from ..rules.words import counted
 from ..story.headline import headline
 from ..story.names import SQUARE_IN_TEXT
-from ..story.narration import as_text, tell_news
-from ..story.teller import Line
+from ..story.narration import Line, as_text, tell_news
 from ..story.terms import name_and_length
 
 _QUIET_COLOUR = "#655f58"

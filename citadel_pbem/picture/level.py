@@ -11,7 +11,7 @@ from PIL import Image, ImageDraw
 from ..rules.levels import Level, column_and_row, level_of
 from ..rules.position import Breach, View
 from ..rules.units import Unit, side_of
-from . import counters, figures
+from . import counters
 from .pen import AIM, CHANGED, DOOR, FAULT, GOLD, GREEN, HERO, INK, IVORY, MINION, Point, mix
 from .scene import Face, Scene, face_of, scene_of_view
 from .stonework import margin_for, size_of, stonework
@@ -166,10 +166,10 @@ def _draw_on_floor(canvas: _Canvas, scene: Scene, marks: Marks) -> None:
         canvas.draw.rounded_rectangle(box, width * 3, CHANGED, "#8a5a00", width // 2)
 
     for square in canvas.shown(scene.sprung):
-        canvas.paste(counters.symbol(figures.PITFALL, round(cell * 0.8), opacity=0.4), square)
+        canvas.paste(counters.symbol(counters.PITFALL, round(cell * 0.8), opacity=0.4), square)
     for unit in scene.fallen:
         if canvas.shows(unit.square) and not canvas.is_thumbnail:
-            remains = figures.GRAVE if side_of(unit.id) == "good" else figures.BONES
+            remains = counters.GRAVE if side_of(unit.id) == "good" else counters.BONES
             canvas.paste(counters.symbol(remains, round(cell * 0.72), opacity=0.7), unit.square)
 
 

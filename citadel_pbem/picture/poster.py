@@ -17,7 +17,7 @@ from ..rules.units import Unit
 from ..rules.words import counted
 from ..story.broken_rules import rule_for, what_it_did
 from ..story.deeds import unseen_events
-from . import counters, figures
+from . import counters
 from .level import NO_MARKS, Marks, breach_picture, cell_to_fit, draw_level
 from .pen import AIM, CHANGED, GOLD, IVORY, MIST, NIGHT, STONE, Pen, cut_to_fit, drawable_name, font
 from .scene import Face, Scene, scene_of_view
@@ -232,8 +232,8 @@ def _counters_in_legend(cell: int, brief: bool) -> list[_Entry]:
 def _legend_of(scene: Scene, marks: Marks, cell: int, with_cards: bool, for_phone: bool) -> list[_Entry]:
     entries = legend(cell, "Never opened" if with_cards else "")
     if scene.fallen:
-        entries.append((counters.symbol(figures.GRAVE, cell), "Fallen hero"))
-        entries.append((counters.symbol(figures.BONES, cell), "Fallen minion"))
+        entries.append((counters.symbol(counters.GRAVE, cell), "Fallen hero"))
+        entries.append((counters.symbol(counters.BONES, cell), "Fallen minion"))
     if for_phone:
         entries[:2] = _counters_in_legend(cell, brief=True)
         if marks.changed:
@@ -293,8 +293,8 @@ def app_icon(size: int) -> Image.Image:
     pen = Pen(size)
     if size < 32:
         pen.paint("box #2d1a4d 0,0 100,100 20")
-        pen.paint(figures.TALISMAN, scale=0.9)
+        pen.paint(counters.TALISMAN, scale=0.9)
     else:
-        pen.paint(figures.KEEP)
-        pen.paint(figures.TALISMAN, outline=1, centre=(50, 62), scale=0.5)
+        pen.paint(counters.KEEP)
+        pen.paint(counters.TALISMAN, outline=1, centre=(50, 62), scale=0.5)
     return pen.finished_image()

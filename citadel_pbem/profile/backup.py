@@ -10,9 +10,9 @@ from cryptography.exceptions import InvalidTag
 from cryptography.hazmat.primitives.ciphers.aead import ChaCha20Poly1305
 from cryptography.hazmat.primitives.kdf.scrypt import Scrypt
 
+from ..chain.form import readable_json
 from ..chain.keys import PlayerSecret, purpose_prefix
 from ..chain.turns import Hex32, now
-from ..chain.writing import readable_json
 from ..errors import Damaged, Newer, Refusal
 from ..rules.values import whole
 from ..typed import typed_text

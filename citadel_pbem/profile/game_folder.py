@@ -9,11 +9,10 @@ from typing import Any, Literal, NamedTuple
 
 import msgspec
 
-from ..chain.form import read_turns
+from ..chain.form import read_turns, write_turns
 from ..chain.game import Game
 from ..chain.keys import digest
 from ..chain.turns import MAX_BYTES, SignedTurn
-from ..chain.writing import write_turns
 from ..errors import Newer, Refusal
 from .computer import this_computer
 from .disk import make_folder, names_in, read_file, read_if_there, write_file

@@ -3,8 +3,7 @@
 from functools import lru_cache
 
 from .cards import DANGERS, MOST_ALLOWED, TALISMAN, Card
-from .layout import Layout, empty_pieces, open_to_all
-from .levels import floor_of, level_of
+from .levels import Layout, empty_pieces, floor_of, level_of, open_to_all
 from .orders import Action
 from .position import Position
 from .setup import ENDS_OF_A_KIND

@@ -6,8 +6,8 @@ from ..errors import Illegal
 from .cards import Card, Cards
 from .levels import level_of
 from .movement import Ground
-from .odds import Odds, fight_odds
 from .orders import Action, Move, Orders
+from .outcome import Odds, fight_odds
 from .position import Position
 from .turn import give_orders, wake
 from .units import Unit

@@ -8,7 +8,7 @@ import msgspec
 from ..errors import Illegal
 from .cards import Cards
 from .events import Blow, Ended, Event, How, TookTalisman
-from .layout import Layout
+from .levels import Layout
 from .orders import Action, Orders
 from .terms import Terms
 from .units import Hero, Unit, check_roster, full_wounds, side_of

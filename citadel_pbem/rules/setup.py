@@ -4,8 +4,22 @@ from collections.abc import Container, Iterator, Sequence
 from typing import NamedTuple
 
 from .cards import MOST_ALLOWED, SINKHOLE, TALISMAN, Card, CardKind, Cards
-from .layout import Layout, checked_layout, empty_pieces, markers_in_the_way, open_to_all, pockets
-from .levels import LEVELS, Level, check_levels, floor_of, floor_of_all, in_order, level_of, spread
+from .levels import (
+    LEVELS,
+    Layout,
+    Level,
+    check_levels,
+    checked_layout,
+    empty_pieces,
+    floor_of,
+    floor_of_all,
+    in_order,
+    level_of,
+    markers_in_the_way,
+    open_to_all,
+    pockets,
+    spread,
+)
 from .position import Breach
 from .terms import Terms, changed_terms
 from .words import counted, listed

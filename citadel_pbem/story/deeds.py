@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ..rules.events import Attacked, Blow, Ended, Event, Hurt, Searched
-from ..rules.odds import fight_odds
+from ..rules.outcome import fight_odds
 from ..rules.position import Chapter, Position, View
 from ..rules.units import Unit
 from .risks import percent

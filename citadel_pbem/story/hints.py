@@ -7,8 +7,7 @@ from itertools import product
 
 from ..errors import Illegal
 from ..rules.cards import GREAT_MONSTER, MONSTER, MOST_ALLOWED, PITFALL, TRAPS, Card
-from ..rules.odds import chance_to_wound, fight_odds
-from ..rules.outcome import trap_wounds
+from ..rules.outcome import chance_to_wound, fight_odds, trap_wounds
 from ..rules.plan import Plan
 from ..rules.position import Position
 from ..rules.terms import Terms

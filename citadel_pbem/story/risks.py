@@ -5,9 +5,8 @@ from typing import NamedTuple
 
 from ..rules.cards import GREAT_MONSTER, MONSTER, MOST_ALLOWED, TALISMAN, TRAPS, Card
 from ..rules.clues import possible_cards, times_found
-from ..rules.odds import chance_to_wound, fight_odds, loss_by_next_turn
 from ..rules.orders import Action
-from ..rules.outcome import PER_WOUND, target_sum, trap_wounds
+from ..rules.outcome import PER_WOUND, chance_to_wound, fight_odds, loss_by_next_turn, target_sum, trap_wounds
 from ..rules.plan import Plan
 from ..rules.position import Position
 from ..rules.units import Unit, full_wounds

@@ -17,9 +17,8 @@ from ..editors.roster import RosterDraft
 from ..editors.setup import SetupDraft
 from ..errors import Refusal
 from ..games.game import Step, StoredGame, draft_file, load, mark_seen
-from ..games.listing import games_waiting, summaries
-from ..games.mail_session import MailSession
-from ..games.names import with_game_names
+from ..games.listing import games_waiting, summaries, with_game_names
+from ..games.mailbox import MailSession
 from ..games.practice import Practice, practice_games
 from ..picture.pen import GOLD
 from ..picture.poster import app_icon

@@ -12,7 +12,7 @@ from ..editors.timeline import Timeline
 from ..games.briefing import briefing
 from ..games.disputes import signed_by
 from ..games.game import StoredGame, draft_file, load_if_sound, reloaded
-from ..games.names import name_of
+from ..games.listing import name_of
 from ..games.notices import notices_of
 from ..games.opponents import wants_hints
 from ..games.saving import export_board, export_story

@@ -6,8 +6,7 @@ from tkinter import ttk
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..games.game import load, put_away
-from ..games.listing import Summary, games_waiting
-from ..games.names import GameName, game_names
+from ..games.listing import GameName, Summary, game_names, games_waiting
 from ..games.practice import Practice
 from ..games.sending import Way, hand_over
 from ..games.signing import has_unsigned_citadel

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from ..chain.keys import fingerprint
 from ..games.briefing import briefing
 from ..games.game import StoredGame, put_away, reloaded, set_address, set_auto_reply
-from ..games.names import name_of
+from ..games.listing import name_of
 from ..games.notices import notices_of
 from ..games.opponents import Opponent, acquaintance, past_opponents
 from ..games.sending import letter_for

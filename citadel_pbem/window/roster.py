@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from ..editors.roster import RosterDraft
 from ..games.game import StoredGame, reloaded
-from ..games.names import name_of
+from ..games.listing import name_of
 from ..games.opponents import wants_hints
 from ..picture.counters import portrait
 from ..picture.level import cell_to_fit, draw_level

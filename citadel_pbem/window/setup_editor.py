@@ -8,10 +8,9 @@ from tkinter import ttk
 from typing import TYPE_CHECKING
 
 from ..bots.planner import is_shallow
-from ..editors.setup import TOOLS, SetupDraft, Tool
-from ..editors.setup_edits import change_map, swap_levels
+from ..editors.setup import TOOLS, SetupDraft, Tool, change_map, swap_levels
 from ..errors import Illegal
-from ..games.names import name_of
+from ..games.listing import name_of
 from ..games.opponents import wants_hints
 from ..games.saving import SETUP, write_outside
 from ..maps import maps_notice, sheets

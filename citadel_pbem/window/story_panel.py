@@ -11,8 +11,7 @@ from ..rules.position import View
 from ..story.deeds import Moment
 from ..story.headline import headline
 from ..story.names import SQUARE_IN_TEXT
-from ..story.narration import tell, tell_chapter, tell_news
-from ..story.teller import Line
+from ..story.narration import Line, tell, tell_chapter, tell_news
 from .screen import Banner
 from .theme import CHOSEN, QUIET, TONES, px, text_width
 from .widgets import Event, TextBox, row

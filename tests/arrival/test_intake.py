@@ -14,8 +14,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from citadel_pbem import verify
+from citadel_pbem.chain.form import write_paste
 from citadel_pbem.chain.turns import MAX_ARRIVAL, MAX_BYTES
-from citadel_pbem.chain.writing import write_paste
 from citadel_pbem.errors import Refusal
 from citadel_pbem.typed import read_decision, read_map_file, read_setup, write_setup
 from tests.helpers.arrival_forms import (

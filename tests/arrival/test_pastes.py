@@ -13,7 +13,7 @@ from random import Random
 import pytest
 
 from citadel_pbem import verify
-from citadel_pbem.chain.writing import write_paste, write_short_turn, write_turns
+from citadel_pbem.chain.form import write_paste, write_short_turn, write_turns
 from citadel_pbem.mail.letter import Letter
 from tests.helpers.arrival_forms import CHATS, as_html, in_chat, mail, quoted, zipped
 from tests.helpers.doors import chat_of, judged, opened, paste_of

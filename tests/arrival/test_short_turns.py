@@ -12,8 +12,7 @@ from msgspec.structs import replace
 
 from citadel_pbem import verify
 from citadel_pbem.arrival.judge import read_arrival
-from citadel_pbem.chain.form import read_turns
-from citadel_pbem.chain.writing import write_paste, write_short_turn, write_turns
+from citadel_pbem.chain.form import read_turns, write_paste, write_short_turn, write_turns
 from tests.helpers.arrival_forms import CHATS, as_html, in_chat, mail, quoted, zipped
 from tests.helpers.doors import judged, listed, opened, seat
 from tests.helpers.game_table import Table, cheated, seat_profile

@@ -8,13 +8,12 @@ from citadel_pbem import bots
 from citadel_pbem.bots.builder import fill_in
 from citadel_pbem.bots.building_site import BuildingSite
 from citadel_pbem.bots.routes import is_shut_in, talisman_depth
-from citadel_pbem.editors.setup_edits import remove
+from citadel_pbem.editors.setup import remove
 from citadel_pbem.errors import Illegal
 from citadel_pbem.maps import are_standard, sheets, standard_maps
 from citadel_pbem.rules import cards
 from citadel_pbem.rules.cards import talisman_square
-from citadel_pbem.rules.layout import empty_pieces
-from citadel_pbem.rules.levels import Level, floor_of, floor_of_all
+from citadel_pbem.rules.levels import Level, empty_pieces, floor_of, floor_of_all
 from citadel_pbem.rules.setup import Setup, round_trips, setup_faults
 from citadel_pbem.rules.terms import PRESETS, changed_terms
 from tests.helpers import talisman_guesser

@@ -5,8 +5,7 @@ from random import Random
 import pytest
 
 from citadel_pbem import bots
-from citadel_pbem.bots.exploring import explore
-from citadel_pbem.bots.hunches import Hunch, hunches
+from citadel_pbem.bots.exploring import Hunch, explore, hunches
 from citadel_pbem.bots.squad import Squad
 from citadel_pbem.rules import cards
 from citadel_pbem.rules.events import Woke

@@ -6,11 +6,11 @@ import pytest
 from msgspec import UNSET
 from msgspec.structs import replace
 
+from citadel_pbem.chain.form import write_short_turn, write_turns
 from citadel_pbem.chain.joining import Links, no_copies
 from citadel_pbem.chain.keys import turn_hash
 from citadel_pbem.chain.turns import MAX_BYTES
 from citadel_pbem.chain.verdict import check
-from citadel_pbem.chain.writing import write_short_turn, write_turns
 from tests.helpers.defective_files import FIND_HUMAN, ZEROS, ambush, short_turn
 from tests.helpers.doors import judged
 from tests.helpers.plain_citadel import played

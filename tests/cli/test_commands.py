@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pytest
 
+from citadel_pbem.chain.form import write_turns
 from citadel_pbem.chain.verdict import check
-from citadel_pbem.chain.writing import write_turns
 from citadel_pbem.cli import main
 from citadel_pbem.games.briefing import what_good_could_learn
 from citadel_pbem.profile.profile import Profile

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from msgspec.structs import replace
 
-from citadel_pbem.chain.writing import write_paste, write_short_turn
+from citadel_pbem.chain.form import write_paste, write_short_turn
 from citadel_pbem.cli import main
 from tests.helpers import returned_emails
 from tests.helpers.arrival_forms import mail

@@ -8,8 +8,7 @@ from citadel_pbem.chain.seat import Decision
 from citadel_pbem.editors.setup import SetupDraft
 from citadel_pbem.errors import Caution
 from citadel_pbem.games.briefing import briefing
-from citadel_pbem.games.listing import Summary, rematch_comment, rematch_of
-from citadel_pbem.games.names import game_names, name_of, with_game_names
+from citadel_pbem.games.listing import Summary, game_names, name_of, rematch_comment, rematch_of, with_game_names
 from citadel_pbem.games.opponents import Opponent, past_opponents, rematch_offers, score_sentence, wants_hints
 from citadel_pbem.games.practice import pass_to
 from citadel_pbem.games.sending import lacks_app_link, letter_for

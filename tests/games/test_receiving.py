@@ -9,8 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from citadel_pbem.chain.form import read_turns
-from citadel_pbem.chain.writing import write_paste, write_short_turn
+from citadel_pbem.chain.form import read_turns, write_paste, write_short_turn
 from citadel_pbem.games.downloads import open_newest
 from citadel_pbem.profile.profile import Profile
 from tests.helpers import doors

@@ -9,7 +9,7 @@ import pytest
 
 from citadel_pbem import bots
 from citadel_pbem.chain.turns import now
-from citadel_pbem.editors import setup_edits
+from citadel_pbem.editors.setup import move, remove, swap_levels
 from citadel_pbem.games.signing import resign
 from citadel_pbem.rules.terms import PRESETS
 from tests.helpers import doors
@@ -88,7 +88,7 @@ def test_a_game_from_another_computer_is_signed_only_once_that_is_confirmed(cli)
 
 def test_a_near_copy_of_a_layout_is_caught_before_signing(cli):
     new_citadel(cli, "evil", SETUP)
-    near = setup_edits.swap_levels(setup_edits.move(setup_edits.remove(SETUP, "1E1"), "1C1", "1D4"), 1, 4)
+    near = swap_levels(move(remove(SETUP, "1E1"), "1C1", "1D4"), 1, 4)
     refusal("gives-citadel-away", "much like it", new_citadel(cli, "evil", near, status=2))
     check = ["check-setup", doors.setup_file(near)]
     assert "much like it" in cli("evil", *check).warnings[0]

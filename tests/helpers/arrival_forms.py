@@ -12,7 +12,7 @@ import textwrap
 import zipfile
 from email.message import EmailMessage
 
-from citadel_pbem.chain.writing import write_paste
+from citadel_pbem.chain.form import write_paste
 from citadel_pbem.mail.letter import Letter
 from tests.helpers.defective_files import FIND_HUMAN, WAIT
 from tests.helpers.outlook_files import compound_file, message, msg, winmail

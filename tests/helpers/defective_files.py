@@ -6,9 +6,9 @@ from functools import cache
 from msgspec import UNSET
 from msgspec.structs import replace
 
-from citadel_pbem.chain.sealing import card_key, keys_for, padded, seal, seal_card
+from citadel_pbem.chain.form import write_short_turn, write_turns
+from citadel_pbem.chain.keys import card_key, keys_for, padded, seal, seal_card
 from citadel_pbem.chain.turns import Marker, Reveal, SignedTurn
-from citadel_pbem.chain.writing import write_short_turn, write_turns
 from citadel_pbem.rules import cards
 from citadel_pbem.rules.cards import Card, doorway
 from citadel_pbem.rules.levels import Level

@@ -5,11 +5,10 @@ import json
 import msgspec
 
 from citadel_pbem.chain import keys
-from citadel_pbem.chain.form import read_turns
+from citadel_pbem.chain.form import read_turns, readable_json, write_short_turn, write_turns
 from citadel_pbem.chain.game import Game
-from citadel_pbem.chain.sealing import card_key, padded
+from citadel_pbem.chain.keys import card_key, padded
 from citadel_pbem.chain.turns import ShortTurn, TurnFile
-from citadel_pbem.chain.writing import readable_json, write_short_turn, write_turns
 from citadel_pbem.rules.setup import Setup
 from citadel_pbem.typed import OrdersFile, SetupFile, write_setup
 from tests.helpers import defective_files

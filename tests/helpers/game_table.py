@@ -5,10 +5,10 @@ from random import Random
 from msgspec.structs import replace
 
 from citadel_pbem import bots
+from citadel_pbem.chain.form import write_turns
 from citadel_pbem.chain.game import Game
 from citadel_pbem.chain.keys import PlayerSecret
 from citadel_pbem.chain.seat import Decision, Seat
-from citadel_pbem.chain.writing import write_turns
 from citadel_pbem.profile.profile import Profile
 from citadel_pbem.rules.orders import Move, Orders
 from tests.helpers.other_terms import SLOW_TERMS

@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from citadel_pbem.chain.sealing import keys_for
+from citadel_pbem.chain.keys import keys_for
 from citadel_pbem.games.practice import with_hero_names
 from citadel_pbem.rules.movement import Ground
 from citadel_pbem.rules.orders import NO_ORDERS, Action, Move, Orders

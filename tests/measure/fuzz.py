@@ -18,8 +18,8 @@ with atheris.instrument_imports(include=["citadel_pbem", "olefile", "email", "zi
     from citadel_pbem.arrival import unwrap  # noqa: F401 (`read_arrival` would import it too late to be traced)
     from citadel_pbem.arrival.judge import read_arrival
     from citadel_pbem.bots.builder import fill_in
+    from citadel_pbem.chain.form import write_paste, write_short_turn, write_turns
     from citadel_pbem.chain.verdict import check, last_good
-    from citadel_pbem.chain.writing import write_paste, write_short_turn, write_turns
     from citadel_pbem.errors import Refusal
     from citadel_pbem.mail.address import checked_address, usable_address
     from citadel_pbem.mail.envelope import read_envelope

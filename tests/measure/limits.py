@@ -11,7 +11,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from citadel_pbem.chain.writing import write_paste, write_short_turn, write_turns
+from citadel_pbem.chain.form import write_paste, write_short_turn, write_turns
 from citadel_pbem.rules.orders import Move, Orders
 from tests.helpers.arrival_forms import FILE, HEAD, PASTE, encoded_part, in_chat, mail, quoted, uuencoded, zipped
 from tests.helpers.defective_files import IN, WAIT

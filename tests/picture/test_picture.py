@@ -7,7 +7,7 @@ import pytest
 from PIL import Image, ImageChops, ImageStat
 
 from citadel_pbem.maps import standard_maps
-from citadel_pbem.picture import counters, figures
+from citadel_pbem.picture import counters
 from citadel_pbem.picture.diagram import Stair, diagram, stairs
 from citadel_pbem.picture.level import Marks, cell_to_fit, draw_level
 from citadel_pbem.picture.pen import Pen
@@ -34,7 +34,7 @@ def emailed(view, since):
 
 
 def test_every_kind_of_piece_differs_without_colour():
-    signs = [(counters.symbol(getattr(figures, name), 40), name) for name in ("GRAVE", "BONES")]
+    signs = [(counters.symbol(getattr(counters, name), 40), name) for name in ("GRAVE", "BONES")]
     for (first, name), (second, other) in combinations(legend(40, "Hidden") + signs, 2):
         assert distance(grey(first), grey(second)) > 2, (name, other)
 

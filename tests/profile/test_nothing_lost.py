@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from citadel_pbem import verify
-from citadel_pbem.chain.writing import write_turns
+from citadel_pbem.chain.form import write_turns
 from citadel_pbem.errors import Refusal
 from citadel_pbem.games.practice import Practice, practice_games
 from citadel_pbem.profile.profile import Profile

@@ -10,8 +10,7 @@ from citadel_pbem.errors import Illegal
 from citadel_pbem.maps import standard_maps
 from citadel_pbem.rules import cards
 from citadel_pbem.rules.cards import Card, doorway
-from citadel_pbem.rules.layout import checked_layout
-from citadel_pbem.rules.levels import Level, floor_of, map_fault
+from citadel_pbem.rules.levels import Level, checked_layout, floor_of, map_fault
 from citadel_pbem.rules.setup import Setup, lacking, round_trips, setup_faults
 from tests.helpers.defective_files import ARMY, BEHIND_SINKHOLES, WALLED_OFF, all_opened, sealed_table
 from tests.helpers.doors import new_citadel

@@ -19,8 +19,7 @@ from citadel_pbem.rules.events import (
     TookTalisman,
 )
 from citadel_pbem.rules.movement import Ground, way_home
-from citadel_pbem.rules.odds import chance_to_wound, fight_odds
-from citadel_pbem.rules.outcome import resolve
+from citadel_pbem.rules.outcome import chance_to_wound, fight_odds, resolve
 from citadel_pbem.rules.position import Found, Position
 from citadel_pbem.rules.turn import give_orders
 from citadel_pbem.rules.units import Hero, Unit

@@ -14,8 +14,7 @@ from citadel_pbem.games import signing
 from citadel_pbem.games.receiving import take_in
 from citadel_pbem.picture.scene import scene_of
 from citadel_pbem.rules import cards
-from citadel_pbem.rules.odds import fight_odds
-from citadel_pbem.rules.outcome import resolve
+from citadel_pbem.rules.outcome import fight_odds, resolve
 from citadel_pbem.rules.plan import Plan
 from citadel_pbem.rules.position import Position
 from citadel_pbem.rules.terms import PRESETS
