@@ -83,6 +83,7 @@ def test_a_map_may_have_no_name_and_be_spaced_out_or_autocorrected():
         (read_setup, b'{"levels": ["Attic"]}', "Choose from Gatehouse"),
         (read_setup, b'{"levels": ["crypt"]}', "six levels"),
         (read_setup, write_setup(SETUP).replace(b'"1C1"', b'"1C3"'), "two markers on 1C3"),
+        (read_setup, write_setup(SETUP).replace(b'"1C1"', b'"1A1"'), "two markers on 1A1"),
         (lambda data: read_map_file(data, "x"), b"....\n..x.\n....\n....", "row 2"),
         (lambda data: read_map_file(data, "x"), b".x..\n....\n....\n....\n....", "row 1"),
     ],

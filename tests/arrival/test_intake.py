@@ -151,9 +151,14 @@ def test_json_that_a_mailer_rewrote_gets_advice_that_helps():
     assert "sent again" in verify(mail("Hi", INVITATION.replace(b":)", b":(")))["message"]
 
 
-def test_a_msg_gives_its_message_id(cli):
+@pytest.mark.parametrize(
+    "email",
+    [msg(PASTE, message_id="<1@example.org>"), b"Message-ID: <1@example.org>\n" + mail("Here", mail(PASTE))],
+    ids=["msg", "with another email inside"],
+)
+def test_the_reply_is_threaded_to_the_email_that_was_opened(cli, email):
     seat_profile("good", TABLE, "good")
-    opened(cli, "good", msg(PASTE, message_id="<1@example.org>"))
+    opened(cli, "good", email)
     cli("good", "play", "--auto", "--out", "reply.eml")
     assert b"In-Reply-To: <1@example.org>\r\n" in Path("reply.eml").read_bytes()
 

@@ -39,8 +39,16 @@ def test_set_ups_keep_rules_6_to_8(skill, changes):
     assert setup_faults(bots.make_setup(skill, terms, Random(1)), terms) == []
 
 
+@pytest.mark.parametrize("two_way", [True, False])
+def test_a_loose_end_of_a_doorway_keeps_its_direction_whichever_end_it_becomes(two_way):
+    start = SETUP._replace(cards={"3D4": cards.Card("entrance"), "4D4": cards.Card("exit")})
+    setup = fill_in(start, HUNT, Random(0), two_way_at=dict.fromkeys(start.cards, two_way))
+    assert [cards.runs_both_ways(setup.cards, end) for end in start.cards] == [two_way] * 2
+
+
 def test_twelve_maps_with_names_loops_and_alcoves():
     assert len(sheets()) == 6 and len({level.name for level in standard_maps()}) == 12
+    assert not are_standard(standard_maps()[:6])  # Those are both faces of three sheets.
     for level in standard_maps():
         floor = floor_of(1, level)
         alcoves = [

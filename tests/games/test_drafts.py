@@ -83,14 +83,16 @@ def test_a_second_hero_who_has_no_room_at_a_marker_is_told_so_and_given_no_order
     assert draft.group == ["H2"] and not draft.plan.has_orders("H2")
 
 
-def test_suggest_leaves_evils_own_waking_and_attack_and_adds_another():
-    draft = OrdersDraft(stored_for("evil", played(orders("H1 H2", H1="1B1", H2="1A2"), wakes=2)))
+@pytest.mark.parametrize("woken", [["1C1"], ["1C1", "1E3"]])
+def test_suggest_leaves_evils_own_waking_and_attack_and_adds_another_if_one_is_left(woken):
+    draft = OrdersDraft(stored_for("evil", played(orders("H1 H2", H1="1B1", H2="1A2"), wakes=len(woken))))
     for square in ("1C1", "1B1"):
         draft.click(square)
     draft.set_break_off(2)
     (own,) = draft.plan.orders.actions
     draft.suggest()
-    assert draft.decision().wake == ["1C1", "1E3"] and draft.plan.orders.actions[0] == own and draft.group == ["M2"]
+    assert draft.decision().wake == woken and draft.plan.orders.actions[0] == own
+    assert ("M2" in draft.group) == (len(woken) == 2)
 
 
 def test_suggest_fills_in_only_what_is_empty():

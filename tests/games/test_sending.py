@@ -148,6 +148,7 @@ def test_the_emails_of_a_game_under_way_tell_of_an_address_that_has_changed_in_t
     invitation = signed(cli, "evil", "new", "--side", "good")
     change_settings("evil", email="newer@example.org")
     assert "My address is now newer@example.org" in copied("evil", invitation.id)
+    assert "My address is now newer@example.org" in copied("evil", table.game.id)
 
 
 @pytest.mark.slow

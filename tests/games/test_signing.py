@@ -86,6 +86,14 @@ def test_a_game_from_another_computer_is_signed_only_once_that_is_confirmed(cli)
 # What a set-up gives away
 
 
+def test_reordering_the_levels_hides_no_layout(cli):
+    setup = bots.make_setup("strong", QUICK_TERMS, Random(0))
+    new_citadel(cli, "evil", setup, terms=QUICK_TERMS)
+    for level in (1, 2, 3):
+        setup = swap_levels(setup, level, level + 3)
+    refusal("gives-citadel-away", "much like it", new_citadel(cli, "evil", setup, terms=QUICK_TERMS, status=2))
+
+
 def test_a_near_copy_of_a_layout_is_caught_before_signing(cli):
     new_citadel(cli, "evil", SETUP)
     near = swap_levels(move(remove(SETUP, "1E1"), "1C1", "1D4"), 1, 4)

@@ -219,6 +219,9 @@ bad_orders("not-an-enemy", [], orders("H1", {"M1": "H1"}, H1="1B1"), "attacks-un
 bad_orders("not-an-enemy", [FIND_GREAT], orders(act={"H6": "M1"}), "attacks-reserve")
 bad_orders("named-twice", [], orders("H1", {"1C1": "H1", "1C3": "H1"}, H1="1B1 1B2 1C2"))
 bad_orders("named-twice", [], Orders(FIND_HUMAN.enter, FIND_HUMAN.moves, FIND_HUMAN.actions * 2), "target-twice")
+TWO_AT_1C1 = orders("H1 H2", {"1C1": "H1"}, H1="1B1", H2="1A2 1B2 1C2")
+BOTH = (*TWO_AT_1C1.actions, *orders(act={"1C1": "H2"}).actions)
+bad_orders("named-twice", [], replace(TWO_AT_1C1, actions=BOTH), "two-actions-on-one-target")
 bad_orders("break-off-out-of-range", [], orders("H1", {"1C1": "H1"}, 8, H1="1B1"))
 bad_orders("action-after-victory", [TAKE, None], orders(act={"1C1": "H2"}, H2="1B1", H1="1B2 1A2 1A1"))
 

@@ -147,7 +147,8 @@ def test_the_story_is_cut_before_the_turn_and_then_the_file_is_attached():
         body, chat = body_of(link), letter.chat_text()
         assert len(link) <= 1900 and body.startswith("H1 has") and chat.text.startswith("H1 has")
         assert (letter.file_name() in body) == needs_attachment == (letter.paste(short=True) not in body)
-        assert joined(chat.text, table) == table.file() and (len(chat.text) < 2000) == chat.fits
+        assert joined(chat.text, table) == table.file()
+        assert (len(chat.text.replace("\n", "\r\n")) < 2000) == chat.fits  # as it is pasted on Windows
         seen.append("attached" if needs_attachment else "whole" if as_text(letter.wording().story) in body else "cut")
     assert [kind for kind, _ in groupby(seen)] == ["whole", "cut", "attached"] and not chat.fits
 

@@ -38,6 +38,14 @@ def test_the_events_of_each_turn_lead_to_the_position_that_the_rules_gave(seed):
     assert scene_at(view, len(view.chapters)) == scene_of_view(view)
 
 
+def test_a_dropped_talisman_leaves_the_floor_when_it_is_picked_up():
+    fall = orders(act={"1G1": "H1"}, H1="1D2 1E2 1F2 1G2")
+    view = played(
+        TAKE, None, fall, None, orders(H2="1A2 1B2 1C2 1D2 1E2 1F2 1G2"), sinkhole_wounds=8
+    ).game.public_view()
+    assert [scene_at(view, 6, index).dropped_at for index in (-1, 1)] == ["1G2", ""]
+
+
 def test_a_moment_has_the_units_and_markers_as_they_were_then():
     view = played(FIND_HUMAN, None, fight_rounds=20).game.public_view()
     before, entered, walked, found = (scene_at(view, 2, index) for index in (-1, 0, 1, 2))

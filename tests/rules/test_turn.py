@@ -237,8 +237,8 @@ def test_distances_go_round_markers_and_only_forwards_through_a_one_way_doorway(
     assert Ground(position, "evil").steps_from("1E5") == ["1E4", "1D5", "1F5"]  # A minion takes no doorway.
 
 
-def test_the_way_home_may_be_longer_than_a_move_or_unknown():
-    position = board(Unit("H1", 40, 6, "1A5"), Unit("H2", 40, 6, "2A5"), hero_move=1)
+def test_the_way_home_may_be_longer_than_a_move_or_blocked_by_a_minion_or_unknown():
+    position = board(Unit("H1", 40, 6, "1A5"), Unit("H2", 40, 6, "2A5"), Unit("M1", 40, 6, "1A3"), hero_move=1)
     position.carrier = "H1"
     assert way_home(position) == ("1A5", "1A4", "1A3", "1A2", "1A1")
     position.carrier = "H2"

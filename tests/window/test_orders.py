@@ -276,7 +276,7 @@ def test_what_good_sees_hides_the_list_of_sleepers_and_one_that_was_being_looked
     player.sees("still asleep")
     player.click("What Good sees")
     player.sees(but_not=["Human", "asleep"])
-    assert player.board.scene.faces["1C1"].kind == "face-down"
+    assert player.board.scene.faces["1C1"].kind == "face-down" and not player.board.marks.wakeable
 
 
 @pytest.mark.parametrize("keys", [[], ["comma"]], ids=["at the orders", "stepped back"])

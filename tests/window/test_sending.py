@@ -106,6 +106,7 @@ def test_the_first_invitation_asks_for_a_link_and_later_ones_do_not(kim):
 
 def test_a_copied_turn_can_be_copied_again_whole_or_as_a_reminder(evil, windows, monkeypatch):
     monkeypatch.setattr("citadel_pbem.desktop.show_file", lambda _: False)
+    evil.root.clipboard_append("Something else")
     evil.click("Sign the reply")
     evil.send("Yahoo")
     short = evil.copied()
@@ -208,13 +209,15 @@ def test_the_mail_account_is_the_way_of_sending_only_while_it_is_saved(evil, cli
     assert usual_way(Profile.open("evil")) is None
 
 
-def test_a_missing_password_is_asked_for_once(cli, post, windows):
+def test_another_profiles_account_can_be_saved_as_it_is_and_its_password_is_asked_once(cli, post, kim, choose_file):
     signed_turn_3(cli, post)
-    player = windows("evil")
-    player.click("Check mail")
-    player.type(PASSWORD)
-    player.click("Go on", "OK", "Check mail")
-    assert player.front.title == "Mail" and len(post.delivered) == 1
+    choose_file("evil")
+    kim.menu("Open another profile…")
+    kim.menu("Mail account…")
+    kim.click("Save", "Check mail")
+    kim.type(PASSWORD)
+    kim.click("Go on", "OK", "Check mail")
+    assert kim.front.title == "Mail" and len(post.delivered) == 1
 
 
 def test_check_mail_during_the_windows_own_round_waits_for_it(watcher, post, clock):
@@ -264,13 +267,13 @@ def test_what_arrives_is_announced_interrupts_nothing_and_goes_with_its_cause(wa
     watcher.sees("Turn 4 is genuine and legal. Your move.")
 
 
-def test_a_waiting_game_shows_the_reply_by_itself_but_not_while_the_player_types(watcher, post, clock):
-    watcher.click("Open game", "Notes")
-    watcher.type("Half a thought")
+@pytest.mark.parametrize(("busy_with", "way_out"), [("Notes", "Escape"), ("What Good sees", "Control-g")])
+def test_a_waiting_game_shows_the_reply_by_itself_unless_that_would_upset(watcher, post, clock, busy_with, way_out):
+    watcher.click("Open game", busy_with)
     arrive(post, TURN_4)
     three_minutes_pass(watcher, clock)
     assert "Turn 4" in watcher.news() and "Turn 4" not in watcher.text()
-    watcher.press("Escape")
+    watcher.press(way_out)
     watcher.app.refresh()
     watcher.settle()
     assert "Turn 4 is genuine and legal. Your move." in watcher.text() and watcher.news() == ""

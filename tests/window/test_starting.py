@@ -246,6 +246,16 @@ def test_the_editor_asks_before_it_signs_a_talisman_that_stands_out(kim, choose_
         assert len(Profile.open("me").game_ids()) == games
 
 
+def test_each_of_two_cautions_is_asked_once(cli, passphrase, windows, choose_file):
+    cli("old", "backup", "--out", "backup.json")
+    cli("me", "restore", "backup.json")
+    player = windows("me", "Kim", Table(first="good").forged({}, time="2020-01-01T00:00:00Z"))
+    player.click("Accept")
+    load(player, choose_file, SHUT_IN)
+    player.click("Review", "Sign", "I have not", "Sign it anyway")
+    assert player.stored.turns == 2
+
+
 def test_the_roster(kim):
     kim.open(ready(good_points=60).file())
     kim.sees("Good's points: 60 (Classic has 350)", "changes, on maps", "not the six standard")
