@@ -96,6 +96,16 @@ def test_any_one_read_that_fails_is_a_refusal_or_changes_nothing(evil, capsys, m
     assert refused > 5
 
 
+def test_a_state_that_cannot_be_read_is_not_written_over(evil):
+    before = files_of("evil")
+    for number in itertools.count():
+        with failing_read(number) as failed:
+            status = main(["game", GAME, "--put-away", "on", "--home", "evil"])
+        assert failed and files_of("evil") == before and status == 2
+        if failed[0].endswith("state.json"):
+            break
+
+
 @pytest.mark.parametrize(
     "name",
     [

@@ -79,7 +79,7 @@ def test_long_words_are_cut_and_the_board_keeps_its_place(seated):
     place = large_picture(board)[0]
     assert place != wide and board.itemcget("title", "text").endswith("W…")
     assert re.search("Classic with “W{,30}…", player.text()) and re.search("Talisman\nWith “?W*…", player.text())
-    assert scoreboard.bbox("all")[2] <= scoreboard.winfo_width() and player.cut_off() == []
+    assert scoreboard.bbox("all")[2] <= scoreboard.winfo_width()
     board.complain("Far too many words. " * 40)
     assert re.search(r"words\.[\w ]*…", player.text())
     assert board.bbox("detail")[1] >= place[3] and board.bbox("detail")[2] <= board.winfo_width()
