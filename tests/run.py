@@ -34,7 +34,8 @@ def main():
         venv.create(ROOT / ".venv", with_pip=True, symlinks=os.name != "nt")
     subprocess.run([PYTHON, "-m", "pip", "install", "-q", "-e", ".[test]"], cwd=ROOT, check=True)
     # Windows that share a screen would take the keyboard from each other.
-    parallel = ["-n", "2", "--dist", "worksteal"] if sys.platform == "linux" else []
+    # Three workers keep two cores busy, since many tests wait for a server.
+    parallel = ["-n", "3", "--dist", "worksteal"] if sys.platform == "linux" else []
     return subprocess.run([PYTHON, "-m", "pytest", *parallel, *sys.argv[1:]], cwd=ROOT).returncode
 
 
