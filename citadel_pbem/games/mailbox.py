@@ -28,7 +28,7 @@ from .receiving import pasted_number, take_in, tell_of_lost_email
 from .sending import mark_sent, send_turn, try_sending
 from .signing import answer_automatically
 
-Progress = Callable[[str], None]
+Progress = Callable[[str], None]  # Slow work calls it with a few words on how far it has got.
 _CAME_BACK = "Your email came back undelivered. Correct the address, or send it again."
 
 
@@ -308,7 +308,7 @@ class MailSession:
             return password
         return None
 
-    def check(self, account: Account, password: str, progress: Callable[[str], None]) -> MailRound:
+    def check(self, account: Account, password: str, progress: Progress) -> MailRound:
         this_round = mail_round(self.profile, account, password, progress)
         self._refused = (account, password) if this_round.password_refusal() else None
         problems = this_round.problems
@@ -318,7 +318,7 @@ class MailSession:
         self.notice = Notice(NoticeKind.DISK, with_disk[0], may_dismiss=False) if with_disk else None
         return this_round
 
-    def check_unattended(self, progress: Callable[[str], None]) -> MailRound:
+    def check_unattended(self, progress: Progress) -> MailRound:
         """The round is empty if it would have to ask, or to try again a sign-in that was refused."""
         account = stored_account(self.profile)
         if account is None:

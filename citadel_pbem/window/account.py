@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, TypeVar
 
 from ..errors import Refusal
 from ..games.listing import summaries
-from ..games.mailbox import MailRound
+from ..games.mailbox import MailRound, Progress
 from ..mail.account import Account, make_account, stored_account
 from ..mail.providers import PROVIDERS, provider_of
 from ..mail.servers import try_account
 from ..picture.pen import GOLD, SECRET
-from .dialogs import Dialog, Progress, show_message
+from .dialogs import Dialog, show_message
 from .opening import announce_receipts, show_receipt
 from .theme import px
 from .widgets import Command, TextBox, Timer, field, label, two_columns

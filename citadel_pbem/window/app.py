@@ -18,7 +18,7 @@ from ..editors.setup import SetupDraft
 from ..errors import Refusal
 from ..games.game import Step, StoredGame, draft_file, load, mark_seen
 from ..games.listing import games_waiting, summaries, with_game_names
-from ..games.mailbox import MailSession
+from ..games.mailbox import MailSession, Progress
 from ..games.practice import Practice, practice_games
 from ..picture.pen import GOLD
 from ..picture.poster import app_icon
@@ -27,7 +27,7 @@ from ..profile.state import Notice, NoticeKind
 from ..rules.words import counted
 from . import account, opening, settings
 from .board import Board
-from .dialogs import Dialog, Jobs, Progress, show_message
+from .dialogs import Dialog, Jobs, show_message
 from .game import GameScreen
 from .help import HelpWindow
 from .home import HomeScreen, Overview, WelcomeScreen

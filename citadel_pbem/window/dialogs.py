@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any, Literal, TypeVar
 import platformdirs
 
 from ..errors import Refusal
+from ..games.mailbox import Progress
 from ..picture.pen import NIGHT, SECRET
 from .theme import px
 from .widgets import Command, Scroller, button, empty, label, row
@@ -21,7 +22,6 @@ if TYPE_CHECKING:
     from .app import App
 
 T = TypeVar("T")
-Progress = Callable[[str], None]  # Work calls it with a few words on how far it has got.
 
 
 class Dialog(tk.Frame):

@@ -20,7 +20,7 @@ from .opening import open_clipboard
 from .screen import Banner, NoticeList, Screen
 from .settings import Identity
 from .theme import ALARM, QUIET, fitted, px, text_width
-from .widgets import Command, Event, button, label, picture, row, show_only, table
+from .widgets import Command, Event, button, copy_to_clipboard, label, picture, row, show_only, table
 
 if TYPE_CHECKING:
     from .app import App
@@ -226,8 +226,7 @@ class HomeScreen(Screen):
     def _copy_again(self) -> None:
         """On X11 the clipboard empties when the program ends, so the turn may never have been pasted."""
         note, to_copy = hand_over(load(self.app.profile, self.tree.selection()[0]), Way.TEXT)
-        self.clipboard_clear()
-        self.clipboard_append(to_copy)
+        copy_to_clipboard(self, to_copy)
         self.app.home(Banner(note))
 
     def _put_away_or_bring_back(self) -> None:

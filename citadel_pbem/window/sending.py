@@ -23,7 +23,7 @@ from .menus import Item
 from .settings import offer_backup_once
 from .signing import add_rematch_button
 from .theme import px
-from .widgets import Command, MenuButton, button, empty, field, label, row
+from .widgets import Command, MenuButton, button, copy_to_clipboard, empty, field, label, row
 
 if TYPE_CHECKING:
     from .app import App
@@ -122,8 +122,7 @@ class SendPanel(ttk.Frame):
     def _show_what_is_left(self, handed_over: HandedOver) -> None:
         self.note = handed_over.note
         if handed_over.to_copy:
-            self.app.root.clipboard_clear()
-            self.app.root.clipboard_append(handed_over.to_copy)
+            copy_to_clipboard(self.app.root, handed_over.to_copy)
         self.app.refresh()
         offer_backup_once(self.app)
 

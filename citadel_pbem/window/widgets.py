@@ -178,6 +178,11 @@ def show_only(widgets: Mapping[Any, object], **pack: Any) -> None:
         widget.pack(**pack)
 
 
+def copy_to_clipboard(widget: tk.Misc, text: str) -> None:
+    widget.clipboard_clear()
+    widget.clipboard_append(text)
+
+
 def widgets_in(parent: tk.Misc) -> Iterable[tk.Misc]:
     for child in parent.winfo_children():
         yield child
