@@ -21,14 +21,12 @@ from ..games.briefing import Receipt, briefing, most_important, what_good_could_
 from ..games.disputes import play_on, switch_version
 from ..games.game import Step, StoredGame, load, mark_seen, put_away, reloaded, set_address, set_auto_reply
 from ..games.listing import summaries, summary_named
-from ..games.mailbox import about_game, mail_round
 from ..games.notices import all_notices, dismiss_all, notices_of
 from ..games.practice import chosen_by, play_demo
 from ..games.receiving import take_in
 from ..games.saving import TURN, back_up, check_outside, export_board
 from ..mail.account import Account, make_account, save_account, stored_account, stored_password
 from ..mail.address import checked_address
-from ..mail.servers import try_account
 from ..maps import maps_notice
 from ..picture.scene import board_text, scene_of_view
 from ..profile.backup import WHAT_A_BACKUP_DOES, restore
@@ -325,6 +323,8 @@ def restore_secret(args: Namespace) -> Iterator[Result]:
 
 def manage_account(args: Namespace) -> Iterator[Result]:
     """An account that fails its test is not saved."""
+    from ..mail.servers import try_account
+
     profile = Profile.open(args.home)
     if args.remove:
         save_account(profile, None, "")
@@ -356,6 +356,8 @@ def manage_account(args: Namespace) -> Iterator[Result]:
 
 
 def fetch_and_send(args: Namespace) -> Iterator[Result]:
+    from ..games.mailbox import about_game, mail_round
+
     profile = Profile.open(args.home)
     account = _required_account(profile)
     outcome = mail_round(profile, account, _password_of(account), lambda _progress: None)

@@ -15,7 +15,6 @@ from ..chain.game import Game
 from ..chain.turns import MAX_ARRIVAL
 from ..chain.verdict import Verdict
 from ..errors import Refusal
-from ..picture.poster import is_poster, poster_png
 from ..profile.backup import is_backup_of, make_backup
 from ..profile.disk import disk_refusal, read_file, write_file
 from ..profile.profile import Profile, is_part_of_a_profile
@@ -43,7 +42,6 @@ _TURN_FORMS = (
     rb"(?:(?:[\w-]+:|[ \t]).*\n)*?Message-ID:\s+<[\w.]+@citadel-pbem\.invalid>",  # among an email's own headers
 )
 TURN = FileKind("a turn", re.compile(b"|".join(_TURN_FORMS)).match)
-PICTURE = FileKind("a picture of a board", is_poster)
 SETUP = FileKind("a set-up", _is_setup, private=True)
 STORY = FileKind("the story of a game", re.compile(rb"Turn 1: (Good|Evil)\s").match)
 
@@ -74,7 +72,9 @@ def write_outside(path: Path, data: bytes, kind: FileKind) -> None:
 
 def export_board(path: Path, game: Game, illegal: Verdict | None = None) -> None:
     """Like the story, it shows only what the file proves, whoever exports it."""
-    write_outside(path, poster_png(game.public_view(), illegal), PICTURE)
+    from ..picture.poster import is_poster, poster_png
+
+    write_outside(path, poster_png(game.public_view(), illegal), FileKind("a picture of a board", is_poster))
 
 
 def export_story(path: Path, game: Game) -> None:

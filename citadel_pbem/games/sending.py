@@ -14,12 +14,10 @@ from .. import desktop
 from ..chain.keys import sha256
 from ..chain.turns import MAX_ARRIVAL
 from ..errors import Refusal
-from ..mail.account import Account, stored_account
+from ..mail.account import stored_account
 from ..mail.letter import Letter
-from ..mail.servers import Sender
 from ..profile.disk import make_folder, read_file
 from ..profile.profile import Profile
-from ..profile.records import File
 from ..profile.state import CatchUp, NoticeKind, Outgoing
 from ..rules.words import plain
 from .game import StoredGame, change_state, check_not_moved_on, drop_notice, locked_and_reloaded, reloaded
@@ -223,41 +221,6 @@ def _check_opened(has_opened: bool) -> None:
         raise Refusal("nothing-opened", "No mail program or browser opened, so the turn is not sent. Try another way.")
 
 
-# By the mail account
-
-
-def send_turn(seen: StoredGame, account: Account, password: str) -> str:
-    """As a reminder, if an email has gone before. Returns any note for the player."""
-    with suppress(Refusal):  # The email holds the whole game too.
-        save_copy(seen)
-    with seen.profile.locked(File.MAIL_LOCK):
-        if seen.in_outbox and not reloaded(seen).in_outbox:  # A round has sent it while this waited for the lock.
-            return ""
-        with Sender(account, password) as sender:
-            mark_sent(try_sending(seen, sender))
-    return sender.keep_copies()
-
-
-def try_sending(seen: StoredGame, sender: Sender) -> StoredGame:
-    """Where the try cannot be noted on the disk, nothing is sent. Or the turn would go again in every round."""
-    try:
-        with locked_and_reloaded(seen) as stored:
-            check_not_moved_on(seen, stored)
-            stored = change_state(stored, outgoing=stored.outgoing.sending(stored.address))
-    except Refusal as refusal:
-        raise Refusal(refusal.code, f"Your turn was not sent. {refusal.message}") from None
-    try:
-        if not stored.address:
-            raise Refusal("no-address", "There is no address for your opponent. Add one.")
-        sender.send(letter_for(stored)._replace(sender=sender.account.address).email(), stored.address)
-    except Refusal as refusal:
-        reason = refusal.message
-        with suppress(Refusal):
-            _change_outgoing(stored, lambda outgoing: outgoing.failed(reason, stored.must_send_again))
-        raise
-    return stored
-
-
 # How far it has got
 
 
@@ -272,15 +235,15 @@ def mark_caught_up(seen: StoredGame) -> None:
 
 def mark_handed_over(seen: StoredGame, copied: bool = False) -> StoredGame:
     mark_caught_up(seen)
-    return _change_outgoing(seen, lambda outgoing: outgoing.handed_over(copied))
+    return change_outgoing(seen, lambda outgoing: outgoing.handed_over(copied))
 
 
 def mark_sent(seen: StoredGame) -> StoredGame:
     mark_caught_up(seen)
-    return _change_outgoing(seen, Outgoing.sent)
+    return change_outgoing(seen, Outgoing.sent)
 
 
-def _change_outgoing(seen: StoredGame, change: Callable[[Outgoing], Outgoing]) -> StoredGame:
+def change_outgoing(seen: StoredGame, change: Callable[[Outgoing], Outgoing]) -> StoredGame:
     with locked_and_reloaded(seen) as stored:
         if stored.last_own != seen.last_own:  # What became of an earlier turn no longer matters.
             return stored

@@ -6,7 +6,7 @@ from html import escape
 from itertools import groupby
 from typing import NamedTuple
 
-from ..picture.pen import GOLD, HERO, INK, IVORY, MINION, MIST, NIGHT
+from ..picture import GOLD, HERO, INK, IVORY, MINION, MIST, NIGHT
 from ..rules.position import View
 from ..rules.values import other
 from ..rules.words import counted

@@ -7,7 +7,8 @@ from PIL import Image
 
 from ..rules.units import CHAMPION_COST, full_wounds, side_of, strength_of
 from ..story.names import unlike_digits
-from .pen import DOOR, GOLD, GREEN, HERO, INK, IVORY, MINION, SECRET, Pen, font, mix
+from . import DOOR, GOLD, GREEN, HERO, INK, IVORY, MINION, SECRET
+from .pen import Pen, font, mix
 from .scene import Face
 
 # The art is shapes that `Pen.paint` reads. Whoever paints one gives its named colours, such as `hide`.

@@ -7,8 +7,8 @@ from PIL import Image, ImageDraw
 
 from ..rules.levels import LEVELS, in_order, level_of
 from ..rules.units import side_of
-from . import counters
-from .pen import GOLD, IVORY, MIST, NIGHT, STONE, cut_to_fit, drawable_name, font, mix
+from . import GOLD, IVORY, MIST, NIGHT, STONE, counters
+from .pen import cut_to_fit, drawable_name, font, mix
 from .scene import Face, Scene
 
 _ZOOM = 2  # It is drawn larger and then reduced, for smooth edges.

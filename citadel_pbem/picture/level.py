@@ -11,8 +11,8 @@ from PIL import Image, ImageDraw
 from ..rules.levels import Level, column_and_row, level_of
 from ..rules.position import Breach, View
 from ..rules.units import Unit, side_of
-from . import counters
-from .pen import AIM, CHANGED, DOOR, FAULT, GOLD, GREEN, HERO, INK, IVORY, MINION, Point, mix
+from . import AIM, CHANGED, DOOR, FAULT, GOLD, GREEN, HERO, INK, IVORY, MINION, counters
+from .pen import Point, mix
 from .scene import Face, Scene, face_of, scene_of_view
 from .stonework import margin_for, size_of, stonework
 

@@ -1,4 +1,4 @@
-"""The colours, the font, and a pen that draws on a square of 100 by 100 from a short text of shapes."""
+"""The font, and a pen that draws on a square of 100 by 100 from a short text of shapes."""
 
 from bisect import bisect
 from collections.abc import Callable, Iterator
@@ -10,21 +10,7 @@ import font_source_sans_pro
 from PIL import Image, ImageColor, ImageDraw, ImageFont
 
 from ..rules.words import plain
-
-NIGHT = "#1b1d26"
-STONE = "#343846"
-IVORY = "#fbf6e9"
-MIST = "#a9aec0"
-INK = "#23202b"
-GOLD = "#f2b632"
-HERO = "#1f5fbf"
-MINION = "#a81f2d"
-SECRET = "#5b3a8c"
-DOOR = "#0f766e"
-GREEN = "#2f7d32"
-FAULT = "#e11d48"
-CHANGED = "#ffd23f"
-AIM = "#ea580c"
+from . import GOLD, INK, IVORY
 
 Point = tuple[float, float]
 

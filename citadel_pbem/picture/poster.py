@@ -17,9 +17,9 @@ from ..rules.units import Unit
 from ..rules.words import counted
 from ..story.broken_rules import rule_for, what_it_did
 from ..story.deeds import unseen_events
-from . import counters
+from . import AIM, CHANGED, GOLD, IVORY, MIST, NIGHT, STONE, counters
 from .level import NO_MARKS, Marks, breach_picture, cell_to_fit, draw_level
-from .pen import AIM, CHANGED, GOLD, IVORY, MIST, NIGHT, STONE, Pen, cut_to_fit, drawable_name, font
+from .pen import Pen, cut_to_fit, drawable_name, font
 from .scene import Face, Scene, scene_of_view
 from .stonework import margin_for
 

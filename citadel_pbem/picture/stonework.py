@@ -7,7 +7,8 @@ from PIL import Image, ImageDraw
 
 from ..rules.levels import Level
 from ..story.names import unlike_digits
-from .pen import IVORY, MIST, NIGHT, Pen, font, mix
+from . import IVORY, MIST, NIGHT
+from .pen import Pen, font, mix
 
 _BRICKS = """line dark 3 0,1 100,1; line dark 3 0,34 100,34; line dark 3 0,67 100,67
     twin line dark 3 25,0 25,34; line dark 3 50,34 50,67; line dark 3 1,34 1,67; twin line dark 3 25,67 25,100;"""

@@ -10,7 +10,7 @@ from ..games.mailbox import MailRound, Progress
 from ..mail.account import Account, make_account, stored_account
 from ..mail.providers import PROVIDERS, provider_of
 from ..mail.servers import try_account
-from ..picture.pen import GOLD, SECRET
+from ..picture import GOLD, SECRET
 from .dialogs import Dialog, show_message
 from .opening import announce_receipts, show_receipt
 from .theme import px

@@ -20,7 +20,7 @@ from ..games.game import Step, StoredGame, draft_file, load, mark_seen
 from ..games.listing import games_waiting, summaries, with_game_names
 from ..games.mailbox import MailSession, Progress
 from ..games.practice import Practice, practice_games
-from ..picture.pen import GOLD
+from ..picture import GOLD
 from ..picture.poster import app_icon
 from ..profile.profile import Profile
 from ..profile.state import Notice, NoticeKind

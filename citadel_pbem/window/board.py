@@ -8,8 +8,8 @@ from typing import Any
 
 from PIL import Image, ImageChops
 
+from ..picture import GOLD, IVORY, MIST, NIGHT
 from ..picture.level import NO_MARKS, Marks, cell_to_fit, draw_level
-from ..picture.pen import GOLD, IVORY, MIST, NIGHT
 from ..picture.playback import Frame
 from ..picture.poster import legend
 from ..picture.scene import Scene

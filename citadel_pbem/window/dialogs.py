@@ -14,7 +14,7 @@ import platformdirs
 
 from ..errors import Refusal
 from ..games.mailbox import Progress
-from ..picture.pen import NIGHT, SECRET
+from ..picture import NIGHT, SECRET
 from .theme import px
 from .widgets import Command, Scroller, button, empty, label, row
 

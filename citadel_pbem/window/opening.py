@@ -17,7 +17,7 @@ from ..games.downloads import Downloaded, open_newest
 from ..games.game import StoredGame, reloaded
 from ..games.mailbox import about_game
 from ..games.receiving import game_meant_by, holds_a_turn, take_in
-from ..picture.pen import GOLD
+from ..picture import GOLD
 from ..profile.disk import read_file
 from ..story.broken_rules import rule_for
 from .dialogs import Dialog, ask_which, confirm, show_message

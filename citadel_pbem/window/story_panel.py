@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from tkinter import ttk
 from typing import TYPE_CHECKING
 
-from ..picture.pen import HERO, INK, MINION
+from ..picture import HERO, INK, MINION
 from ..rules.position import View
 from ..story.deeds import Moment
 from ..story.headline import headline

@@ -4,9 +4,8 @@ import tkinter as tk
 from collections.abc import Callable, Mapping, Sequence
 from typing import Generic, TypeVar
 
-from ..picture import counters
+from ..picture import GOLD, IVORY, MIST, NIGHT, STONE, counters
 from ..picture.diagram import diagram, level_at_height
-from ..picture.pen import GOLD, IVORY, MIST, NIGHT, STONE
 from ..picture.scene import Scene
 from ..rules.position import MOST_INSIDE, Position
 from ..rules.units import Unit, full_wounds

@@ -7,7 +7,8 @@ from tkinter import font as tkfont
 from tkinter import ttk
 from typing import Any, Literal
 
-from ..picture.pen import GOLD, INK, IVORY, MIST, NIGHT, SECRET, STONE, cut_to_fit
+from ..picture import GOLD, INK, IVORY, MIST, NIGHT, SECRET, STONE
+from ..picture.pen import cut_to_fit
 
 Tone = Literal["good", "warn", "bad"]
 

@@ -10,7 +10,7 @@ from weakref import WeakKeyDictionary
 
 from PIL import Image
 
-from ..picture.pen import INK, SECRET
+from ..picture import INK, SECRET
 from .theme import ALARM, EDGE, QUIET, TONES, WHITE, fitted, px, system
 
 Command = Callable[[], object]

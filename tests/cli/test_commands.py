@@ -262,3 +262,13 @@ def test_verify_as_a_whole_process_gives_its_verdict_status_and_help():
     run = run_without_a_screen("verify", file("t.json", CHEATS["past-enemy"][3]()), "--json")
     assert (run.returncode, json.loads(run.stdout)["code"]) == (1, "past-enemy")
     assert b"usage: citadel-pbem verify" in run_without_a_screen("verify", "--help").stdout
+
+
+@pytest.mark.slow
+def test_a_command_that_draws_and_sends_nothing_loads_no_library_for_that():
+    script = (
+        "import sys; from citadel_pbem.cli import main; "
+        "print(main(['open', sys.argv[1]]), main(['board']), {'PIL', 'imapclient', 'smtplib'} & set(sys.modules))"
+    )
+    run = subprocess.run([sys.executable, "-c", script, file("t.json", played(IN).file())], capture_output=True)
+    assert run.stdout.splitlines()[-1] == b"0 0 set()"
