@@ -21,7 +21,17 @@ from citadel_pbem.profile.profile import Profile
 from citadel_pbem.typed import read_setup
 from tests.helpers.bad_disks import unwritable
 from tests.helpers.defective_files import FIND_HUMAN
-from tests.helpers.doors import draft_of, kept_game, listed, opened, practise_on, sign_as_seen, snapshot, stored_json
+from tests.helpers.doors import (
+    draft_of,
+    game_folder,
+    kept_game,
+    listed,
+    opened,
+    practise_on,
+    sign_as_seen,
+    snapshot,
+    stored_json,
+)
 from tests.helpers.mail_games import EVIL, GOOD, kinds
 from tests.helpers.mail_servers import PASSWORD, PostOffice
 from tests.helpers.other_systems import move_to
@@ -162,8 +172,9 @@ def test_the_host_name_that_version_1_stored_is_still_honoured(cli, monkeypatch)
 
 
 def assert_holds(now, stored):
-    """Fields may have been added since, and those of features that have gone are dropped. `untold` became notices."""
-    for key in stored.keys() - {"save_folder", "short_turns", "send_whole", "goals", "watch_downloads", "untold"}:
+    """Fields may have been added since. Those of features that have gone are dropped, and two became notices."""
+    gone = {"save_folder", "short_turns", "send_whole", "goals", "watch_downloads"}
+    for key in stored.keys() - gone - {"untold", "silence_dismissed"}:
         if key == "outgoing" and stored[key]:
             assert_holds(now[key], stored[key])
         else:
@@ -238,6 +249,18 @@ def test_what_came_unattended_is_still_told(cli):
     (notice,) = cli(frozen_home(2, "forked"), "board").notices
     assert notice["kind"] == "fork" and "You may switch to the other version." in notice["message"]
     assert "Turn 4: Good" in cli(frozen_home(2, "answered"), "board").briefing
+
+
+@pytest.mark.parametrize(("dismissed", "shown"), [("2020-01-05", []), ("2020-01-01", ["no-reply"])])
+def test_a_wait_whose_notice_was_dismissed_stays_dismissed(cli, dismissed, shown):
+    home = frozen_home(2, "sent")
+    file = game_folder(home) / "state.json"
+    state = stored_json(file) | {"silence_dismissed": f"{dismissed}T10:00:00Z"}
+    state["outgoing"]["left_at"] = "2020-01-05T10:00:00Z"
+    file.write_text(json.dumps(state))
+    for _ in range(2):  # and again once this build has written its state
+        assert kinds(cli(home, "games")) == shown
+        cli(home, "game", "--auto-reply", "on")
 
 
 def test_frozen_drafts_go_on():

@@ -26,7 +26,7 @@ from ..rules.values import Side
 from ..rules.words import counted
 from .game import Step, StoredGame, load
 
-_EDITION = 5  # Raise it with any change to what a summary holds, so that older ones are made again.
+_EDITION = 6  # Raise it with any change to what a summary holds, so that older ones are made again.
 
 # Anyone can send an invitation, so those stand below the player's own games that wait.
 _ORDER = [
@@ -67,7 +67,6 @@ class Summary(msgspec.Struct, frozen=True):
     copied: bool = False  # The turn went to the clipboard, and nothing shows that it got further.
     secret_lost: bool = False
     unreadable: bool = False  # just now, though it may be sound
-    silence_dismissed: bool = False  # the notice that no reply has come
     trouble: Notice | None = None  # with the copy, or with sending
     set_aside: list[str] = []  # the game's files that were found damaged, until that notice is dismissed
 
@@ -231,7 +230,6 @@ def summary_of(stored: StoredGame, stamp: str = "") -> Summary:
         must_send_again=stored.must_send_again,
         copied=stored.delivery is Delivery.HANDED_OVER and stored.outgoing.copied,
         secret_lost=stored.secret_lost,
-        silence_dismissed=stored.state.silence_dismissed == stored.waiting_since,
         trouble=trouble,
         set_aside=newly_set_aside(stored.folder.path),
     )

@@ -8,15 +8,16 @@ from ..mail.account import stored_account
 from ..profile.drafts import DraftFile
 from ..profile.profile import MOST_STRANGERS_NOTICES, Profile
 from ..profile.records import SET_ASIDE, dismiss_set_aside, newly_set_aside
-from ..profile.state import Notice, NoticeKind
+from ..profile.state import Notice, NoticeKind, no_reply
 from ..rules.words import listed
-from .game import SECRET_LOST, StoredGame, load
+from .game import SECRET_LOST, StoredGame
 from .listing import Summary, summaries, summary_of
 
 
 def all_notices(profile: Profile, games: list[Summary]) -> list[Notice]:
     """The profile's own notices, then those of the player's games, and then one for all strangers."""
-    posted = [notice for notice in profile.notices() if not notice.dismissed]
+    posted = profile.notices()
+    undismissed = [notice for notice in posted if not notice.dismissed]
     profile.settings()  # Reading these three sets them aside if they are damaged.
     stored_account(profile)
     DraftFile(profile)
@@ -25,7 +26,7 @@ def all_notices(profile: Profile, games: list[Summary]) -> list[Notice]:
         notices.append(Notice(NoticeKind.SECRET_LOST, SECRET_LOST, may_dismiss=False))
     if names := newly_set_aside(profile.home):
         notices.append(_set_aside_notice(profile.home, names))
-    notices += [notice for notice in posted if not notice.is_about_a_turn]
+    notices += [notice for notice in undismissed if not notice.is_about_a_turn]
 
     strangers = []
     for game in games:
@@ -38,7 +39,7 @@ def all_notices(profile: Profile, games: list[Summary]) -> list[Notice]:
                 strangers.append(notice)
     notices.sort(key=lambda notice: notice.kind == NoticeKind.NO_REPLY)
 
-    strangers += profile.about_games_not_held(posted)
+    strangers += profile.about_games_not_held(undismissed)
     if strangers:
         text = strangers[-1].message
         count = f"At least {len(strangers)}" if len(strangers) >= MOST_STRANGERS_NOTICES else len(strangers)
@@ -61,9 +62,9 @@ def _notices_in(profile: Profile, game: Summary, posted: list[Notice]) -> list[N
             if notice.kind == NoticeKind.EARLIER_TURNS_MISSING:  # The copy grows as the player follows the advice.
                 notice = replace(notice, text=_missing_turns_text(notice.until, game.turns))
             notices.append(notice)
-    if not notices and game.days_without_reply >= 3 and not game.silence_dismissed and not game.put_away:
-        text = f"No reply has come since {game.time[:10]}. Look in your spam folder, or send your turn again."
-        notices.append(Notice(NoticeKind.NO_REPLY, text))
+    is_silent = game.days_without_reply >= 3 and not game.put_away
+    if is_silent and not notices and no_reply(game.game, game.time, dismissed=True) not in posted:
+        notices.append(no_reply(game.game, game.time))
     return [replace(notice, game=game.game, opponent=game.title) for notice in notices]
 
 
@@ -92,7 +93,7 @@ def dismiss(profile: Profile, shown: Notice) -> None:
             case NoticeKind.SET_ASIDE:
                 dismiss_set_aside(profile.folder(shown.game).path if shown.game else profile.home)
             case NoticeKind.NO_REPLY:
-                profile.folder(shown.game).change_state(silence_dismissed=load(profile, shown.game).waiting_since)
+                profile.post(replace(shown, dismissed=True, opponent=""))
             case NoticeKind.STRANGERS:
                 joined = [game.game for game in summaries(profile) if game.joined]
                 profile.dismiss_notices(lambda it: it.is_about_a_turn and not any(map(it.is_about, joined)))

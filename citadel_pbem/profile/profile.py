@@ -21,6 +21,7 @@ from .disk import disk_refusal, make_folder, names_in, read_if_there, write_file
 from .game_folder import DAMAGED_COPY, GameFolder
 from .records import SET_ASIDE, File, read_cache, read_record, set_aside, write_record
 from .state import Notice, notices_lost
+from .upgrade import has_scattered_notices
 
 T = TypeVar("T")
 MOST_STRANGERS_NOTICES = 50  # Anyone can write to an inbox.
@@ -94,8 +95,7 @@ class Profile:
                 raise disk_refusal("write", self.home, error) from None
             try:
                 if name is File.LOCK and not self._is_upgraded:
-                    # The upgrade gathers notices from other files, so it is stored before any of those can change.
-                    if not (read_if_there(self.home / File.NOTICES) or b"").startswith(b"["):
+                    if has_scattered_notices(self.home):
                         self.write(File.NOTICES, self.notices())
                     self._is_upgraded = True
                 yield

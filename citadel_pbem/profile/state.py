@@ -103,7 +103,6 @@ class GameState(msgspec.Struct, frozen=True):
     changed_at: str = ""  # when its newest turn came or was signed, by this computer's clock
     seen: int = 0  # turns that the player has looked at
     news_since: int | None = None  # where the news starts, if turns were answered unseen
-    silence_dismissed: str = ""  # the start of the wait for a reply whose notice the player has dismissed
     break_off: int | None = None  # the player's own choice, which each new action starts from
     played_on: int = 0  # the turn after which the player waived a forfeit
     fetched: str = ""  # hash of the newest turn that came from the mail account
@@ -128,10 +127,10 @@ class NoticeKind(StrEnum):  # The values are stored, and are public in JSON.
     RESTORED = "restored"
     MAIL_ACCOUNT = "mail-account"
     LOST = "lost"  # It is never shown. It guards a signing in place of notices that could not be read.
+    NO_REPLY = "no-reply"  # It is stored only once it is dismissed.
     # These follow from how things stand, and are never stored.
     BOUNCED = "bounced"
     NOT_SENT = "not-sent"
-    NO_REPLY = "no-reply"
     DAMAGED_COPY = "damaged-copy"
     SET_ASIDE = "set-aside"
     SECRET_LOST = "secret-lost"
@@ -176,6 +175,11 @@ class Notice(msgspec.Struct, frozen=True, omit_defaults=True):
 
 def notices_lost(game_id: str) -> Notice:
     return Notice(NoticeKind.LOST, "", game_id, dismissed=True)
+
+
+def no_reply(game_id: str, since: str, dismissed: bool = False) -> Notice:
+    text = f"No reply has come since {since[:10]}. Look in your spam folder, or send your turn again."
+    return Notice(NoticeKind.NO_REPLY, text, game_id, dismissed=dismissed)
 
 
 AFTER_A_RESTORE = (

@@ -10,7 +10,7 @@ import msgspec
 from ..errors import Refusal
 from .computer import hashed, host_name, this_computer
 from .disk import names_in, read_if_there
-from .state import AFTER_A_RESTORE, Notice, notices_lost
+from .state import AFTER_A_RESTORE, Notice, no_reply, notices_lost
 
 
 def upgraded(path: Path, record: Any) -> Any:
@@ -49,6 +49,11 @@ def _outgoing_from_counters(folder: Path, state: dict[str, Any]) -> dict[str, An
     return {"turn": turn, "delivery": "failed" if error else "unsent", "reason": error}
 
 
+def has_scattered_notices(home: Path) -> bool:
+    """Whether `upgraded` gathers them from other files. They must then be stored before any of those can change."""
+    return not (read_if_there(home / "notices.json") or b"").startswith(b"[")
+
+
 def _one_list_of_notices(home: Path, old: dict[str, Any]) -> list[Notice]:
     """Release 2 kept a game's notices in its state, at first as bare warnings, and the others under several keys."""
     notices: list[dict[str, Any]] = []
@@ -71,6 +76,8 @@ def _one_list_of_notices(home: Path, old: dict[str, Any]) -> list[Notice]:
             for text in state.get("untold", ()):
                 notices.append({"kind": "illegal-turn" if "is illegal" in text else "fork", "text": text})
             upgraded_notices += msgspec.convert([notice | {"game": game_id} for notice in notices], list[Notice])
+            if since := state.get("silence_dismissed"):
+                upgraded_notices.append(no_reply(game_id, since, dismissed=True))
         except (Refusal, ValueError, TypeError, AttributeError, RecursionError, msgspec.ValidationError):
             upgraded_notices.append(notices_lost(game_id))  # The trouble is told when the game is loaded.
     return upgraded_notices
