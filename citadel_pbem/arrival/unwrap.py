@@ -238,6 +238,7 @@ def _unpacked(data: bytes, name: str, budget: Budget) -> Iterator[tuple[str, byt
             if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):  # Others unpack with no bound.
                 yield entry.filename, None
             elif not entry.filename.endswith("/") and not entry.filename.startswith("__MACOSX/"):
+                budget.spend(min(entry.file_size, MAX_ARRIVAL))  # `zipfile` unpacks no more than that.
                 yield entry.filename, archive.open(entry).read(MAX_ARRIVAL + 1)
     except Damaged:
         raise
