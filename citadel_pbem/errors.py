@@ -29,13 +29,10 @@ class Damaged(Refusal):
 class Unjoined(Damaged):
     """A short turn does not follow on from the reader's copy, so it cannot be replayed."""
 
-    def __init__(
-        self, code: str, message: str, game_id: str, number: int, needs: int, is_forged: bool, turn_hash: str
-    ) -> None:
+    def __init__(self, code: str, message: str, game_id: str, number: int, is_forged: bool, turn_hash: str) -> None:
         super().__init__(code, message)
         self.game_id = game_id
         self.number = number  # of the short turn
-        self.needs = needs  # the number of the earlier turn that the copy lacks, or has another version of
         self.is_forged = is_forged  # The copy has a key for the turn's side, and that key did not sign the turn.
         self.turn_hash = turn_hash
 

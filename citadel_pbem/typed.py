@@ -114,7 +114,7 @@ def setup_from(file: SetupFile) -> Setup:
 
 def setup_file(setup: Setup) -> SetupFile:
     def squares_with(wanted: Card) -> tuple[str, ...]:
-        return tuple(in_order(square for square, card in setup.cards.items() if card == wanted))
+        return tuple(in_order(cards.squares_with(setup.cards, wanted)))
 
     doorways = []
     for square, card in setup.cards.items():

@@ -19,7 +19,7 @@ from ..rules.cards import (
     far_end,
 )
 from ..rules.levels import LEVELS, empty_pieces, floor_of, level_of, open_to_all, pockets
-from ..rules.setup import ENDS_OF_A_KIND, Setup, has_room_for_minion, round_trips
+from ..rules.setup import Setup, has_room_for_minion, lacking, round_trips
 from ..rules.terms import Terms
 
 SAFE_PLACEHOLDER = Card("entrance")  # keeps a square for a card that will be no minion or trap
@@ -95,9 +95,8 @@ class BuildingSite:
         """Those that are laid but joined to nothing, and those that levels lack."""
         laid = [square for square, card in self.cards.items() if card.kind == kind]
         ends = [DoorwayEnd(level_of(square), square) for square in laid if not far_end(self.cards, square)]
-        for level in LEVELS:
-            lacking = ENDS_OF_A_KIND - sum(level_of(square) == level for square in laid)
-            ends += [DoorwayEnd(level) for _ in range(lacking)]
+        for level, count in lacking(self.setup, kind).items():
+            ends += [DoorwayEnd(level)] * count
         return ends
 
     def doorways_left(self) -> int:

@@ -7,6 +7,7 @@ from ..rules.cards import HUMAN, MONSTER
 from ..rules.clues import points_unseen
 from ..rules.levels import LEVELS, level_of
 from ..rules.position import Position
+from ..rules.setup import ENDS_OF_A_KIND
 from ..rules.units import Unit
 from .routes import UNREACHABLE, is_shut_in, level_depths
 from .squad import (
@@ -19,7 +20,7 @@ from .squad import (
     strongest_first,
 )
 
-_FEWEST_DOORWAY_ENDS = 4  # on each level
+_FEWEST_DOORWAY_ENDS = 2 * ENDS_OF_A_KIND  # on each level
 _EXTRA_ENDS_EXPECTED = 0.5  # on a level where those are all found, if the terms allow more
 
 # These weigh a marker as the Talisman or as a doorway, against a marker in the open.

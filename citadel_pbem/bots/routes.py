@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Container, Iterable, Sequence
 
 from ..rules.cards import talisman_square
-from ..rules.levels import Neighbours, floor_of_all, level_of
+from ..rules.levels import Neighbours, floor_of_all, level_of, spread
 from ..rules.movement import Ground
 from ..rules.setup import Setup
 from ..rules.words import counted
@@ -66,14 +66,8 @@ def onward_steps(ground: Ground) -> dict[str, Sequence[str]]:
 
 def level_depths(main_entrance: str, doorways: dict[str, str]) -> dict[int, int]:
     """How many of these doorways lie between the Main Entrance and each level that they lead to."""
-    depths = {level_of(main_entrance): 0}
-    queue = list(depths)
-    for level in queue:
-        for start, end in doorways.items():
-            if level_of(start) == level and level_of(end) not in depths:
-                depths[level_of(end)] = depths[level] + 1
-                queue.append(level_of(end))
-    return depths
+    ways = [(level_of(start), level_of(end)) for start, end in doorways.items()]
+    return spread([level_of(main_entrance)], lambda level: [end for start, end in ways if start == level])
 
 
 def is_shut_in(floor: Neighbours, markers: Container[str], square: str) -> bool:

@@ -1,6 +1,7 @@
 """A checked game, and the one gate through which a turn joins it."""
 
 from collections.abc import Iterable
+from copy import copy
 from typing import Literal
 
 import msgspec
@@ -42,14 +43,11 @@ class Game:
             self.add(signed)
 
     def copy(self) -> "Game":
-        game = Game()
+        game = copy(self)
         game.turns = list(self.turns)
         game.hashes = list(self.hashes)
         game.chapters = list(self.chapters)
         game.players = dict(self.players)
-        game.terms = self.terms
-        game.citadel = self.citadel
-        game.audit = self.audit
         game._keys = dict(self._keys)
         return game
 

@@ -111,4 +111,4 @@ def _unjoined(short: ShortTurn, needed: int, copy: Sequence[SignedTurn]) -> Unjo
         )
     key = _keys_of(copy).get(short.turn.side)
     is_forged = key is not None and not key.signed(signed_bytes(short.turn), short.signature)
-    return Unjoined(code, message, short.game, short.turn.number, needed, is_forged, turn_hash(short.turn))
+    return Unjoined(code, message, short.game, short.turn.number, is_forged, turn_hash(short.turn))

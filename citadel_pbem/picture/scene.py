@@ -5,10 +5,10 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from ..rules import events as happened
-from ..rules.cards import MINION_NAMES, PITFALL, CardKind, Cards, far_end, runs_both_ways
+from ..rules.cards import MINION_NAMES, PITFALL, CardKind, Cards, far_end, runs_both_ways, squares_with
 from ..rules.events import Event, Moved
 from ..rules.levels import Level, in_order, level_of, square_at
-from ..rules.position import Found, Position, View
+from ..rules.position import Position, View
 from ..rules.setup import Setup
 from ..rules.units import Unit, full_wounds
 from ..rules.words import listed, quoted
@@ -108,7 +108,7 @@ def scene_of(position: Position, cards: Cards, events: Iterable[Event] = ()) -> 
         carried_out_at=position.layout.main_entrance if position.talisman_is_out() else "",
         trails=[event for event in events if isinstance(event, Moved)],
         aims=position.aims(),
-        sprung=[square for square, card in found.cards.items() if card == PITFALL],
+        sprung=squares_with(found.cards, PITFALL),
         on_top={position.stack_at(unit.square)[0].id for unit in units},
     )
 
@@ -173,13 +173,13 @@ class Replay:
                 self.move(heroes, position.layout.main_entrance)
             case happened.Moved():
                 self.move([event.unit], event.path[-1])
-            case happened.Searched(square, searchers, card, minion_id):
-                self._open_card(square, minion_id)
+            case happened.Searched(square, searchers, card):
+                self._open_card(square)
                 if card.to:
                     self._open_card(card.to)
                     self.move(searchers, card.to)
-            case happened.Woke(square, minion_id):
-                self._open_card(square, minion_id)
+            case happened.Woke(square):
+                self._open_card(square)
             case happened.Hurt():
                 # After a fight this is 0, since the blows have dealt the wounds already.
                 wounds_still_to_deal = position.unit(event.unit).wounds_left - event.wounds_left
@@ -194,12 +194,10 @@ class Replay:
         for unit_id in unit_ids:
             self.position.put(self.position.unit(unit_id).at(square))
 
-    def _open_card(self, square: str, minion_id: str = "") -> None:
-        position = self.position
-        card = self._opened_cards[square]
-        position.found = Found.of(position.layout, position.found.cards | {square: card})
-        if minion_id:
-            position.put(Unit(minion_id, card.points, full_wounds(card.points), square))
+    def _open_card(self, square: str) -> None:
+        self.position.turn_up({square: self._opened_cards[square]})
+        if self._opened_cards[square].points:
+            self.position.add_minion(square)
 
     def _wound(self, unit_id: str, wounds: int) -> None:
         if not wounds:

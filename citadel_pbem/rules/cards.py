@@ -65,5 +65,9 @@ def runs_both_ways(cards: Cards, square: str) -> bool:
     return end is not None and end in cards and cards[end].to == square
 
 
+def squares_with(cards: Cards, wanted: Card) -> list[str]:
+    return [square for square, card in cards.items() if card == wanted]
+
+
 def talisman_square(cards: Cards) -> str:
-    return next((square for square, card in cards.items() if card == TALISMAN), "")
+    return next(iter(squares_with(cards, TALISMAN)), "")

@@ -4,11 +4,12 @@ from collections import deque
 from collections.abc import Callable, Collection, Container, Iterable, Sequence
 from functools import lru_cache
 from itertools import product
-from typing import Annotated
+from typing import Annotated, TypeVar
 
 from ..errors import Illegal
 from .values import FEW, ONE_LINE, Record, ShortName
 
+T = TypeVar("T")
 LEVELS = range(1, 7)
 _SHORTEST_SIDE = 4
 _LONGEST_SIDE = 26
@@ -48,16 +49,16 @@ def in_order(squares: Iterable[str]) -> list[str]:
     return sorted(squares, key=lambda square: (level_of(square), int(square[2:]), square[1]))
 
 
-def spread(starts: Iterable[str], onward: Callable[[str], Iterable[str]]) -> dict[str, int]:
-    """The fewest steps from the starts to each square that can be reached, nearest first."""
+def spread(starts: Iterable[T], onward: Callable[[T], Iterable[T]]) -> dict[T, int]:
+    """The fewest steps from the starts to each square, or level, that can be reached, nearest first."""
     steps = dict.fromkeys(starts, 0)
     queue = list(steps)
-    for square in queue:  # The queue grows as it is read.
-        steps_to_next = steps[square] + 1
-        for next_square in onward(square):
-            if next_square not in steps:
-                steps[next_square] = steps_to_next
-                queue.append(next_square)
+    for place in queue:  # The queue grows as it is read.
+        steps_to_next = steps[place] + 1
+        for next_place in onward(place):
+            if next_place not in steps:
+                steps[next_place] = steps_to_next
+                queue.append(next_place)
     return steps
 
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
+from msgspec.structs import replace
+
 from .levels import spread
 from .position import Breach, Position
 from .units import Unit
@@ -117,13 +119,20 @@ class Ground:
         return Breach(code, message, [route[step_number]], self.position, route=route, step=step_number)
 
 
+def _without_minions(position: Position) -> Ground:
+    return Ground(replace(position, minions={}), "good")
+
+
+def steps_to_main_entrance(position: Position) -> dict[str, int]:
+    """To the Main Entrance from each square, by the known doorways. Minions are left out of account."""
+    return _without_minions(position).steps_to([position.layout.main_entrance])
+
+
 def way_home(position: Position) -> tuple[str, ...]:
-    """The carrier's shortest known way out, from its own square on, or (). Minions are left out of account."""
+    """The carrier's shortest such way, from its own square on, or ()."""
     if not position.carrier:
         return ()
-    without_minions = position.copy()
-    without_minions.minions = {}
-    start = position.heroes[position.carrier].square
-    paths = Ground(without_minions, "good").paths(start, limit=len(position.layout.floor))
+    start = position.talisman_at()
+    paths = _without_minions(position).paths(start, limit=len(position.layout.floor))
     path = paths.get(position.layout.main_entrance)
     return (start, *path) if path else ()

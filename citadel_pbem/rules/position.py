@@ -6,7 +6,7 @@ from typing import NamedTuple
 import msgspec
 
 from ..errors import Illegal
-from .cards import Cards
+from .cards import SINKHOLE, Cards, squares_with
 from .events import Blow, Ended, Event, How, TookTalisman
 from .levels import Layout
 from .orders import Action, Orders
@@ -30,7 +30,7 @@ class Found(msgspec.Struct, frozen=True, gc=False):
     @classmethod
     def of(cls, layout: Layout, cards: Cards) -> "Found":
         unopened = frozenset(layout.markers).difference(cards)
-        sinkholes = [square for square, card in cards.items() if card.kind == "sinkhole"]
+        sinkholes = squares_with(cards, SINKHOLE)
         doorway_ends = [square for square, card in cards.items() if card.is_doorway]
         return cls(
             cards=cards,

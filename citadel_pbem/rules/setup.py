@@ -3,13 +3,12 @@
 from collections.abc import Container, Iterator, Sequence
 from typing import NamedTuple
 
-from .cards import MOST_ALLOWED, SINKHOLE, TALISMAN, Card, CardKind, Cards
+from .cards import MOST_ALLOWED, SINKHOLE, TALISMAN, Card, CardKind, Cards, squares_with, talisman_square
 from .levels import (
     LEVELS,
     Layout,
     Level,
     check_levels,
-    checked_layout,
     empty_pieces,
     floor_of,
     floor_of_all,
@@ -46,11 +45,6 @@ class Setup(NamedTuple):
         if self.main_entrance:
             squares.add(self.main_entrance)
         return squares
-
-    def layout(self) -> Layout:
-        """The public part of a finished set-up. Raises Illegal if that part breaks a rule."""
-        assert self.main_entrance
-        return checked_layout(self.levels, self.main_entrance, in_order(self.cards))
 
 
 class Fault(NamedTuple):
@@ -122,16 +116,12 @@ def _breach(faults: Sequence[Fault], cards: Cards) -> Breach:
 # Too much, and too little
 
 
-def _squares_with(cards: Cards, wanted: Card) -> list[str]:
-    return [square for square, card in cards.items() if card == wanted]
-
-
 def _limit_faults(setup: Setup, terms: Terms) -> Iterator[Fault]:
     if setup.cost > terms.evil_points:
         message = f"Evil's minions and traps cost {setup.cost} points, and the limit is {terms.evil_points}."
         yield Fault("over-budget", message)
     for card, most in MOST_ALLOWED.items():
-        squares = _squares_with(setup.cards, card)
+        squares = squares_with(setup.cards, card)
         if len(squares) > most:
             name_in_code = card.name.lower().replace(" ", "-")
             places = listed(in_order(squares))
@@ -240,7 +230,7 @@ def _blocked_way_fault(in_the_way: list[set[str]], way: str, cut_off: list[str])
 
 def _floor_without_sinkholes(setup: Setup) -> dict[str, list[str]]:
     """The steps from each square within its level. For these rules every other marker is floor."""
-    sinkholes = _squares_with(setup.cards, SINKHOLE)
+    sinkholes = squares_with(setup.cards, SINKHOLE)
     floor = floor_of_all(setup.levels)
     return {square: [step for step in steps if step not in sinkholes] for square, steps in floor.items()}
 
@@ -266,7 +256,7 @@ def round_trips(setup: Setup) -> dict[str, int]:
 def _route_faults(setup: Setup, terms: Terms) -> Iterator[Fault]:
     assert setup.main_entrance
     steps_there, steps_back = _distances(setup)
-    talisman = _squares_with(setup.cards, TALISMAN)[0]
+    talisman = talisman_square(setup.cards)
     if talisman not in steps_there:
         fault = f"No way leads from the Main Entrance to the Talisman at {talisman}."
         rule = "Rule 4: it must be within reach, and not behind a sinkhole."
@@ -285,7 +275,7 @@ def _route_faults(setup: Setup, terms: Terms) -> Iterator[Fault]:
 
 def _walled_off_faults(setup: Setup) -> Iterator[Fault]:
     floor = _floor_without_sinkholes(setup)
-    sinkholes = in_order(_squares_with(setup.cards, SINKHOLE))
+    sinkholes = in_order(squares_with(setup.cards, SINKHOLE))
     gates = in_order(
         square for square in setup.taken if square == setup.main_entrance or setup.cards[square].is_doorway
     )

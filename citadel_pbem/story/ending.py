@@ -5,7 +5,7 @@ from collections import Counter
 from ..rules.cards import talisman_square
 from ..rules.events import Moved, Searched
 from ..rules.levels import spread
-from ..rules.movement import Ground
+from ..rules.movement import steps_to_main_entrance
 from ..rules.position import Position, View
 from ..rules.words import counted, listed
 from .deeds import deaths_in
@@ -30,13 +30,6 @@ def audited_hiding_place(view: View) -> str:
 def hiding_place_text(position: Position, square: str) -> str:
     """The story and the recap must say this alike."""
     return f"The Talisman was hidden at {place_name(position, square)}."
-
-
-def steps_to_main_entrance(position: Position) -> dict[str, int]:
-    """From each square, by the known doorways, with no minion in the way."""
-    cleared = position.copy()
-    cleared.minions = {}
-    return Ground(cleared, "good").steps_to([position.layout.main_entrance])
 
 
 def recap(view: View) -> list[str]:

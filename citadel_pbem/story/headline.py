@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from ..rules import events as happened
 from ..rules.cards import GREAT_MONSTER, TALISMAN, TRAPS
 from ..rules.levels import level_of
+from ..rules.movement import steps_to_main_entrance
 from ..rules.position import Position, View
 from ..rules.units import side_of
 from ..rules.values import other
 from ..rules.words import counted, listed, spelled
 from .deeds import against_the_odds, deaths_in, unseen_events
-from .ending import steps_to_main_entrance
 from .names import capital, level_name_at, unit_label, unit_name
 
 

@@ -18,7 +18,7 @@ from citadel_pbem.rules.units import Hero, Unit
 from tests.helpers.defective_files import IN
 from tests.helpers.game_table import Table
 from tests.helpers.other_terms import AMBUSH_TERMS, QUICK_TERMS, SLOW_TERMS, terms_with
-from tests.helpers.plain_citadel import SETUP, played, setup_with
+from tests.helpers.plain_citadel import SETUP, layout_of, played, setup_with
 
 
 def explored(heroes, minions=(), face_down="", **terms):
@@ -32,7 +32,7 @@ def explored(heroes, minions=(), face_down="", **terms):
 
 
 def guards(points, wounds):
-    return [(points, wounds, square) for square in SETUP.layout().floor["1C3"]]
+    return [(points, wounds, square) for square in layout_of(SETUP).floor["1C3"]]
 
 
 def strong_orders(position):
@@ -73,7 +73,7 @@ def test_the_strong_players_beat_the_easy_ones_where_those_are_even(side):
 def ambush(hero, hidden):
     """One hero in the plain citadel, in which the only minions are these."""
     setup = SETUP._replace(cards={at: card for at, card in SETUP.cards.items() if not card.cost} | hidden)
-    position = Position.start(AMBUSH_TERMS, setup.layout())
+    position = Position.start(AMBUSH_TERMS, layout_of(setup))
     position.heroes, position.good_turns = {"H1": hero}, 1
     return position, setup.cards
 
@@ -87,7 +87,7 @@ def test_strong_evil_springs_the_minion_that_can_do_most():
 
 
 def test_strong_evil_keeps_the_talismans_guards_hidden():
-    position, hidden = ambush(Unit("H1", 40, 4, "1A2"), dict.fromkeys(SETUP.layout().floor["1C3"], cards.MONSTER))
+    position, hidden = ambush(Unit("H1", 40, 4, "1A2"), dict.fromkeys(layout_of(SETUP).floor["1C3"], cards.MONSTER))
     assert bots.suggest(Plan(position, "evil"), hidden, Random(0)).woken == {}
     position.turn_up({"1C3": cards.TALISMAN})
     assert len(bots.suggest(Plan(position, "evil"), hidden, Random(0)).woken) == 1
@@ -115,7 +115,7 @@ def test_a_minion_that_strong_evil_wakes_has_something_to_do(wakes):
 def test_strong_good_reads_the_layout():
     """What is shut in is no minion, and the marker before it calls for a party."""
     setup = setup_with({"1C3": cards.HUMAN, "1H1": cards.TALISMAN, "1G1": cards.MONSTER, "1H2": cards.MONSTER})
-    position = Position.start(SLOW_TERMS, setup.layout()).with_roster([Hero(40)] * 3)
+    position = Position.start(SLOW_TERMS, layout_of(setup)).with_roster([Hero(40)] * 3)
     guesses = hunches(position)
     assert guesses["1H1"].minion_chance == 0 < guesses["1C3"].minion_chance < guesses["1G1"].minion_chance
     assert guesses["1H1"].promise > guesses["1C3"].promise
@@ -160,7 +160,7 @@ def test_a_wounded_hero_in_a_narrow_place_makes_way_or_searches_and_nobody_waits
     setup = Setup(
         (passage, *SETUP.levels[1:]), "1A1", {at: it for at, it in SETUP.cards.items() if it.is_doorway} | nest
     )
-    position = Position.start(terms_with(hero_move=4), setup.layout())
+    position = Position.start(terms_with(hero_move=4), layout_of(setup))
     position.turn_up({at: card for at, card in setup.cards.items() if at not in nest})
     position.heroes = {"H1": Unit("H1", 40, 3, "1F1")} | {name: Unit(name, 40, 6, at) for name, at in fit.items()}
     position.good_turns = 1
@@ -170,7 +170,7 @@ def test_a_wounded_hero_in_a_narrow_place_makes_way_or_searches_and_nobody_waits
 
 def test_a_likely_minion_is_as_far_away_as_the_fit_hero_who_must_search_it():
     """By the halved H1 it would be the nearest marker, until H1 had walked on and another was."""
-    position = Position.start(terms_with(hero_move=2), SETUP.layout())
+    position = Position.start(terms_with(hero_move=2), layout_of(SETUP))
     position.heroes = {"H1": Unit("H1", 40, 3, "1G2"), "H2": Unit("H2", 40, 6, "1D5")}
     guesses = {"1G1": Hunch(0.5, 0.9), "1A6": Hunch(0.5, 0.9)}
     squad = Squad(position, "good")

@@ -10,7 +10,7 @@
 """
 
 from citadel_pbem.rules import cards
-from citadel_pbem.rules.levels import Level
+from citadel_pbem.rules.levels import Level, checked_layout, in_order
 from citadel_pbem.rules.orders import Action, Move, Orders
 from citadel_pbem.rules.setup import Setup
 from citadel_pbem.rules.units import Hero
@@ -38,6 +38,10 @@ def setup_with(changes):
 
 
 SHUT_IN = setup_with({"1C3": None, "1H1": cards.TALISMAN, "1G1": cards.PITFALL, "1H2": cards.PITFALL})
+
+
+def layout_of(setup):
+    return checked_layout(setup.levels, setup.main_entrance, in_order(setup.cards))
 
 
 def orders(enter="", act=None, break_off=0, **moves):

@@ -11,6 +11,7 @@ from citadel_pbem.bots.builder import fill_in, random_levels
 from citadel_pbem.rules.cards import GREAT_MONSTER, TALISMAN
 from citadel_pbem.rules.levels import floor_of_all, spread
 from citadel_pbem.rules.setup import Setup, setup_faults
+from tests.helpers.plain_citadel import layout_of
 
 
 def clues(layout):
@@ -78,7 +79,7 @@ def rates(setups, learn):
     numbers = defaultdict(lambda: len(numbers))
     cases = [
         (
-            {at: [numbers[clue] for clue in noticed] for at, noticed in clues(setup.layout()).items()},
+            {at: [numbers[clue] for clue in noticed] for at, noticed in clues(layout_of(setup)).items()},
             next(at for at, card in setup.cards.items() if card.kind == "talisman"),
         )
         for setup in setups

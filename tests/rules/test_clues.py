@@ -12,11 +12,11 @@ from citadel_pbem.rules.position import Position
 from citadel_pbem.rules.terms import PRESETS
 from citadel_pbem.story.scoreboard import level_clue
 from tests.helpers.other_terms import RACE_TERMS, SLOW_TERMS, terms_with
-from tests.helpers.plain_citadel import SETUP, setup_with
+from tests.helpers.plain_citadel import SETUP, layout_of, setup_with
 
 
 def opened(squares="", setup=SETUP, **terms):
-    position = Position.start(terms_with(**terms), setup.layout())
+    position = Position.start(terms_with(**terms), layout_of(setup))
     position.turn_up({square: setup.cards[square] for square in squares.split()})
     return position
 
@@ -63,7 +63,7 @@ def test_no_clue_is_ever_wrong(seed):
     rng = Random(seed)
     terms = rng.choice([PRESETS["Classic"].terms, SLOW_TERMS, RACE_TERMS])
     setup = bots.make_setup(rng.choice(["easy", "strong"]), terms, rng)
-    position = Position.start(terms, setup.layout())
+    position = Position.start(terms, layout_of(setup))
     for square in rng.sample(sorted(setup.cards), len(setup.cards)):
         for level in LEVELS:
             doorways = sum(setup.cards[at].is_doorway for at in face_down_on(position, level))

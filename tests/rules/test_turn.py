@@ -25,13 +25,13 @@ from citadel_pbem.rules.turn import give_orders
 from citadel_pbem.rules.units import Hero, Unit
 from tests.helpers.defective_files import FALL_ALONE, HOME, IN, ONE_WAY, TAKE, WAIT
 from tests.helpers.other_terms import terms_with
-from tests.helpers.plain_citadel import CARDS, SETUP, orders, played, setup_with
+from tests.helpers.plain_citadel import CARDS, SETUP, layout_of, orders, played, setup_with
 
 BESIDE_2D3 = ("2C3", "2E3", "2D2", "2D4")
 
 
 def board(*units, **terms):
-    position = Position.start(terms_with(**terms), SETUP.layout())
+    position = Position.start(terms_with(**terms), layout_of(SETUP))
     for unit in units:
         position.put(unit)
     return position

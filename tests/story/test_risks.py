@@ -23,7 +23,7 @@ from citadel_pbem.story.risks import preview, roll_sums
 from tests.helpers.defective_files import FIND_GREAT, FIND_SINKHOLE, IN, ONE_WAY, TAKE
 from tests.helpers.doors import signed
 from tests.helpers.game_table import seat_profile
-from tests.helpers.plain_citadel import SETUP, orders, played, setup_with
+from tests.helpers.plain_citadel import SETUP, layout_of, orders, played, setup_with
 
 SIDES_OF_1C3 = ("1C2", "1B3", "1D3", "1C4")
 NAMES = ("Maud", "Osric", "Freya", "Rowan")
@@ -31,7 +31,7 @@ NAMES = ("Maud", "Osric", "Freya", "Rowan")
 
 def searching(*heroes, break_off=0, found=""):
     """On Classic's terms, heroes of these points and wound points search 1C3."""
-    position = Position.start(PRESETS["Classic"].terms, SETUP.layout())
+    position = Position.start(PRESETS["Classic"].terms, layout_of(SETUP))
     position.turn_up({square: SETUP.cards[square] for square in found.split()})
     for number, ((points, left), square, name) in enumerate(zip(heroes, SIDES_OF_1C3, NAMES, strict=False), 1):
         position.put(Unit(f"H{number}", points, left, square, name))
