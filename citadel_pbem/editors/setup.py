@@ -371,8 +371,8 @@ class SetupDraft(Undoable[Setup]):
             self._built = self.setup
 
     def replace(self, setup: Setup, select: str = "") -> None:
-        self.selected = select
         self._change_to(with_exits_chosen(setup))
+        self.selected = select
 
     def sign(self, confirmed: Collection[str] = ()) -> StoredGame:
         """Sign the citadel, as the answer to Good's invitation or as a new invitation."""

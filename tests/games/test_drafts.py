@@ -268,6 +268,16 @@ def test_the_editor_chooses_which_end_of_a_two_way_doorway_is_the_exit():
     assert draft.routes() == "Doorways: 12 of 12. To the Talisman and back: 24 steps, or 3 turns of walking."
 
 
+def test_a_doorway_whose_second_end_could_not_be_saved_can_still_be_finished():
+    draft = editor(SETUP._replace(cards={}))
+    draft.tool = Tool.ONE_WAY_DOORWAY
+    draft.click("1B2")
+    with unwritable("new-game.json", errno.ENOSPC):
+        assert refusal_of(draft.click, "2B2").code == "cannot-write"
+    draft.click("2B2")
+    assert draft.setup.cards == cards.doorway("1B2", "2B2", two_way=False)
+
+
 def test_the_editor_warns_when_the_talisman_stands_out():
     draft = editor(SETUP._replace(cards={"2H1": cards.TALISMAN, "2G1": cards.MONSTER, "2H2": cards.HUMAN}))
     assert draft.report()[-1][0] == "caution"
