@@ -240,18 +240,41 @@ class StoppedClock(datetime):
         return STARTED
 
 
-@pytest.fixture(params=SEEDS)
-def seed(request, monkeypatch, passphrase):
+@pytest.fixture(autouse=True)
+def nothing_left_to_chance(monkeypatch, passphrase):
     """The time is in the hash, and so in the dice. And whether the list of games is cached goes by the real clock."""
-    secrets, urandom = Random(request.param), os.urandom
-    monkeypatch.setattr(os, "urandom", lambda size: secrets.randbytes(size) if size == 32 else urandom(size))
     monkeypatch.setattr("citadel_pbem.chain.turns.datetime", StoppedClock)
     monkeypatch.setattr(Profile, "stamp", lambda *_: 0)
-    return request.param
 
 
-def test_in_the_end_both_hold_the_same_game_or_one_is_told_what_to_do(post, seed):
-    world = World(seed, post)
+@pytest.fixture
+def new_world(post, monkeypatch):
+    urandom = os.urandom
+
+    def make(seed, player=Player):
+        secrets = Random(seed)
+        monkeypatch.setattr(os, "urandom", lambda size: secrets.randbytes(size) if size == 32 else urandom(size))
+        return World(seed, post, player)
+
+    return make
+
+
+def test_a_seed_always_takes_the_same_course(new_world, post, monkeypatch, tmp_path_factory):
+    def course():
+        monkeypatch.chdir(tmp_path_factory.mktemp("world"))
+        post.empty()
+        world = new_world(1)
+        for _ in range(15):
+            world.step()
+        return [player.signed for player in world.players], world.counts, world.rng.random()
+
+    first = course()
+    assert all(first[0]) and course() == first
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_in_the_end_both_hold_the_same_game_or_one_is_told_what_to_do(new_world, seed):
+    world = new_world(seed)
     world.players[0].check_mail()
     for _ in range(STEPS):
         world.step()
@@ -331,8 +354,9 @@ class CarelessPlayer(Player):
         self.start()
 
 
-def test_with_copied_and_rolled_back_profiles_the_game_ends_with_no_manual_step(post, seed):
-    world = World(seed, post, CarelessPlayer)
+@pytest.mark.parametrize("seed", SEEDS)
+def test_with_copied_and_rolled_back_profiles_the_game_ends_with_no_manual_step(new_world, seed):
+    world = new_world(seed, CarelessPlayer)
     rng = world.rng
     for _ in range(STEPS):
         player = rng.choice(world.players)
