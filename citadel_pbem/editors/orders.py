@@ -8,7 +8,7 @@ from typing import NamedTuple
 from .. import bots
 from ..chain.seat import Decision
 from ..errors import Illegal
-from ..games.game import StoredGame, draft_file, keep_break_off, reloaded
+from ..games.game import StoredGame, draft_file, keep_break_off
 from ..picture.level import Marks
 from ..rules.cards import Cards
 from ..rules.levels import in_order, level_of
@@ -52,7 +52,7 @@ class OrdersDraft(Undoable[_Choices]):
             self.plan = Plan(self._position, self.side, self.file.draft.orders, woken)
         except (Illegal, KeyError):  # The saved draft does not fit the position.
             self.plan = Plan(self._position, self.side)
-        self._kept_break_off = reloaded(stored).state.break_off
+        self._kept_break_off = stored.folder.state().break_off
         super().__init__(_Choices(self.plan.orders, self.plan.woken, self._kept_break_off))
 
         self.remark = ""  # why the last click did less than it asked for

@@ -6,6 +6,7 @@ from typing import Any, Literal, NamedTuple
 
 from ..bots import talisman_stands_out
 from ..chain.form import read_turns
+from ..chain.keys import fingerprint
 from ..chain.turns import now
 from ..chain.verdict import Verdict
 from ..errors import Refusal
@@ -40,7 +41,7 @@ def briefing(stored: StoredGame, rolls: bool = False) -> Briefing:
     terms = ""
     warnings = []
     if stored.opponent and stored.turns <= 2 and not stored.last_is_own and not stored.is_practice:
-        opponent = f"Your opponent's fingerprint is {stored.opponent_fingerprint()}."
+        opponent = f"Your opponent's fingerprint is {fingerprint(stored.opponent.key)}."
         about_key, is_warning = acquaintance(stored)
         if is_warning:
             warnings.append(about_key)

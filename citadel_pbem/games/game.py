@@ -10,7 +10,6 @@ from enum import StrEnum
 from functools import cached_property
 
 from ..chain.game import Game
-from ..chain.keys import fingerprint
 from ..chain.seat import Due, Seat
 from ..chain.turns import Player, now
 from ..chain.verdict import Verdict, check, standing
@@ -103,9 +102,6 @@ class StoredGame:
         if self.side or self.turns == 1:
             return self.address or "nobody yet"
         return " and ".join(quoted(self.game.players[side].name) for side in SIDES)
-
-    def opponent_fingerprint(self) -> str:
-        return fingerprint(self.opponent.key) if self.opponent else ""
 
     # What the player may do
 

@@ -2,9 +2,9 @@
 
 import tempfile
 from collections.abc import Sequence
-from functools import cached_property
 from pathlib import Path
 from random import SystemRandom
+from typing import Literal
 
 from msgspec import UNSET
 
@@ -66,36 +66,29 @@ def pass_to(profile: Profile, stored: StoredGame) -> StoredGame:
 
 def practice_games(profile: Profile) -> list[Summary]:
     """It makes no profile for one who has never practised."""
-    return summaries(Practice(profile).player) if profile.practice_home("player").is_dir() else []
+    return summaries(practice_profile(profile)) if profile.practice_home("player").is_dir() else []
 
 
-class Practice:
-    """Its profiles are apart from the real one, so that practising makes no secret that would block a restore."""
+def practice_profile(profile: Profile, who: Literal["player", "computer"] = "player") -> Profile:
+    """It is apart from the real one, so that practising makes no secret that would block a restore."""
+    return Profile.open(profile.practice_home(who))
 
-    def __init__(self, profile: Profile) -> None:
-        self._real_profile = profile
 
-    @cached_property
-    def player(self) -> Profile:
-        return Profile.open(self._real_profile.practice_home("player"))
+def new_practice_game(profile: Profile, side: Side, terms: Terms, skill: str) -> StoredGame:
+    player = practice_profile(profile)
+    player.change_settings(name=profile.settings().name)
+    invitation = _invitation(practice_profile(profile, "computer"), other(side), terms, skill, f"Computer ({skill})")
+    player.folder(invitation.game.id).change_state(practice=skill)
+    return pass_to(player, invitation)
 
-    @cached_property
-    def _computer(self) -> Profile:
-        return Profile.open(self._real_profile.practice_home("computer"))
 
-    def start(self, side: Side, terms: Terms, skill: str) -> StoredGame:
-        self.player.change_settings(name=self._real_profile.settings().name)
-        invitation = _invitation(self._computer, other(side), terms, skill, f"Computer ({skill})")
-        self.player.folder(invitation.game.id).change_state(practice=skill)
-        return pass_to(self.player, invitation)
-
-    def answer(self, stored: StoredGame) -> StoredGame:
-        """It is safe to call this again after a crash: an answer that is signed already is only passed on."""
-        copy = pass_to(self._computer, stored)
-        if copy.game.hashes == stored.game.hashes:
-            signing.check_may_sign(copy, _ALL_CAUTIONS)
-            copy = signing.sign(copy, chosen_by(stored.state.practice, copy), _ALL_CAUTIONS)
-        return pass_to(self.player, copy)
+def computers_answer(profile: Profile, stored: StoredGame) -> StoredGame:
+    """It is safe to call this again after a crash: an answer that is signed already is only passed on."""
+    copy = pass_to(practice_profile(profile, "computer"), stored)
+    if copy.game.hashes == stored.game.hashes:
+        signing.check_may_sign(copy, _ALL_CAUTIONS)
+        copy = signing.sign(copy, chosen_by(stored.state.practice, copy), _ALL_CAUTIONS)
+    return pass_to(practice_profile(profile), copy)
 
 
 def play_demo(file: Path) -> Verdict:

@@ -233,20 +233,18 @@ def mark_caught_up(seen: StoredGame) -> None:
                 change_state(seen, catch_up=CatchUp(catch_up.since, catch_up.cause, seen.turns))
 
 
-def mark_handed_over(seen: StoredGame, copied: bool = False) -> StoredGame:
+def mark_handed_over(seen: StoredGame, copied: bool = False) -> None:
     mark_caught_up(seen)
-    return change_outgoing(seen, lambda outgoing: outgoing.handed_over(copied))
+    change_outgoing(seen, lambda outgoing: outgoing.handed_over(copied))
 
 
-def mark_sent(seen: StoredGame) -> StoredGame:
+def mark_sent(seen: StoredGame) -> None:
     mark_caught_up(seen)
-    return change_outgoing(seen, Outgoing.sent)
+    change_outgoing(seen, Outgoing.sent)
 
 
-def change_outgoing(seen: StoredGame, change: Callable[[Outgoing], Outgoing]) -> StoredGame:
+def change_outgoing(seen: StoredGame, change: Callable[[Outgoing], Outgoing]) -> None:
     with locked_and_reloaded(seen) as stored:
-        if stored.last_own != seen.last_own:  # What became of an earlier turn no longer matters.
-            return stored
-        stored = change_state(stored, outgoing=change(stored.outgoing))
-        drop_notice(stored, NoticeKind.PERHAPS_BOUNCED)  # That was about the email before this one.
-        return stored
+        if stored.last_own == seen.last_own:  # What became of an earlier turn no longer matters.
+            change_state(stored, outgoing=change(stored.outgoing))
+            drop_notice(stored, NoticeKind.PERHAPS_BOUNCED)  # That was about the email before this one.

@@ -113,10 +113,6 @@ def sign(seen: StoredGame, decision: Decision, confirmed: Collection[str] = ()) 
         return signed
 
 
-def resign(seen: StoredGame, confirmed: Collection[str] = ()) -> StoredGame:
-    return sign(seen, Decision(resign=True), confirmed)
-
-
 def answer_automatically(profile: Profile, game_id: str) -> StoredGame | None:
     """Signs an empty reply, or returns None if the turn needs the player."""
     with profile.locked():

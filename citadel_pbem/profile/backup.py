@@ -2,7 +2,6 @@
 
 import os
 import unicodedata
-from collections.abc import Collection
 from typing import Annotated, Literal
 
 import msgspec
@@ -23,7 +22,6 @@ from .state import AFTER_A_RESTORE, Notice, NoticeKind
 
 _VERSION = 1
 _NONCE = bytes(12)  # Each backup has a fresh salt, and so a fresh key.
-SET_SECRET_ASIDE = "set-secret-aside"  # the code that the player confirms
 WHAT_A_BACKUP_DOES = (
     "One small file protects all your games, future ones too. With its passphrase and a game's emails, "
     "you can play on from any computer."
@@ -74,16 +72,16 @@ def is_backup_of(secret: PlayerSecret | None, passphrase: str, data: bytes) -> b
 
 
 def what_a_restore_sets_aside(profile: Profile) -> str:
-    """What the player must be told before they confirm `SET_SECRET_ASIDE`, or "" if nothing is at stake."""
+    """What the player must be told before a restore with `set_unused_aside`, or "" if nothing is at stake."""
     if File.SECRET in names_in(profile.home) and not profile.has_signed():
         return "This profile's own secret has signed nothing. If the backup holds another, it is set aside."
     return ""
 
 
-def restore(profile: Profile, data: bytes, passphrase: str, confirmed: Collection[str] = ()) -> PlayerSecret:
+def restore(profile: Profile, data: bytes, passphrase: str, set_unused_aside: bool = False) -> PlayerSecret:
     contents = _opened(data, passphrase)
     secret = PlayerSecret(bytes.fromhex(contents.secret))
-    profile.adopt(secret, SET_SECRET_ASIDE in confirmed, now())
+    profile.adopt(secret, set_unused_aside, now())
     settings = profile.settings()
     profile.change_settings(
         name=settings.name or contents.name,

@@ -210,7 +210,7 @@ class Profile:
         return list(filter(re.compile("[0-9a-f]{64}").fullmatch, names_in(self.home / "games")))
 
     def turns_of(self, game_id: str) -> Sequence[SignedTurn]:
-        """None if the copy is missing or damaged. It writes nothing."""
+        """Empty if the copy is missing or damaged. It writes nothing."""
         try:
             return self.folder(game_id).game(read_only=True).turns
         except Refusal as refusal:

@@ -19,7 +19,7 @@ from ..errors import Refusal
 from ..games.game import Step, StoredGame, draft_file, load, mark_seen
 from ..games.listing import games_waiting, summaries, with_game_names
 from ..games.mailbox import MailSession, Progress
-from ..games.practice import Practice, practice_games
+from ..games.practice import computers_answer, practice_games
 from ..picture import GOLD
 from ..picture.poster import app_icon
 from ..profile.profile import Profile
@@ -203,7 +203,7 @@ class App:
             if notice.is_about(stored.game.id):
                 self.news.drop(notice.message)
         if stored.is_practice and stored.step is Step.WAIT:
-            self.jobs.run("The computer is thinking…", lambda _: Practice(self.profile).answer(stored), self.show_game)
+            self.jobs.run("The computer is thinking…", lambda _: computers_answer(self.profile, stored), self.show_game)
             return
 
         screen: Screen

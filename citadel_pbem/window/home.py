@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from ..games.game import load, put_away
 from ..games.listing import GameName, Summary, game_names, games_waiting
-from ..games.practice import Practice
+from ..games.practice import practice_profile
 from ..games.sending import Way, hand_over
 from ..games.signing import has_unsigned_citadel
 from ..mail.account import stored_account
@@ -209,7 +209,7 @@ class HomeScreen(Screen):
             self._chosen_id = game.game if self.tree.index(game.game) else ""
 
     def _profile_of(self, game_id: str) -> Profile:
-        return Practice(self.app.profile).player if self._rows[game_id].is_practice else self.app.profile
+        return practice_profile(self.app.profile) if self._rows[game_id].is_practice else self.app.profile
 
     def _open_game(self, game_id: str) -> None:
         self.app.open_game(game_id, self._profile_of(game_id))

@@ -11,7 +11,7 @@ from ..games.saving import back_up
 from ..games.sending import checked_link
 from ..games.signing import checked_name
 from ..mail.address import full_address
-from ..profile.backup import SET_SECRET_ASIDE, WHAT_A_BACKUP_DOES, check_passphrase, restore, what_a_restore_sets_aside
+from ..profile.backup import WHAT_A_BACKUP_DOES, check_passphrase, restore, what_a_restore_sets_aside
 from ..profile.disk import read_file
 from .dialogs import Dialog, ask_where, ask_which, show_message
 from .screen import Banner
@@ -105,7 +105,7 @@ def ask_restore(app: "App") -> None:
     if not file_name:
         return
     warning = what_a_restore_sets_aside(app.profile)
-    confirmed = [SET_SECRET_ASIDE] if warning else []  # The dialog shows the warning, so Restore confirms it.
+    is_warned = bool(warning)  # The dialog shows the warning, so Restore confirms it.
     text = f"This brings your secret back. Your games then come from their emails. {warning}"
     dialog = Dialog(app, "Restore", text.strip())
     entry = field(dialog.body, "The backup's passphrase", secret=True)
@@ -118,6 +118,6 @@ def ask_restore(app: "App") -> None:
     def start() -> None:
         data = read_file(file_name, MAX_ARRIVAL)
         passphrase = entry.get()
-        app.jobs.run("Unlocking the backup…", lambda _: restore(app.profile, data, passphrase, confirmed), show_success)
+        app.jobs.run("Unlocking the backup…", lambda _: restore(app.profile, data, passphrase, is_warned), show_success)
 
     dialog.add_submit("Restore", start)

@@ -10,7 +10,7 @@ from ..errors import Caution, Refusal
 from ..games import signing
 from ..games.game import StoredGame, draft_file
 from ..games.opponents import rematch_offers, score_sentence
-from ..games.practice import Practice
+from ..games.practice import new_practice_game
 from ..games.sending import WAYS, usual_way
 from ..profile.drafts import DraftFile
 from ..rules.terms import Terms
@@ -100,11 +100,11 @@ def ask_resign(app: "App", stored: StoredGame) -> None:
     text = "Your opponent wins, and it cannot be taken back."
     if stored.side == "evil":
         text += " It also shows Good your whole citadel."
-    confirm(app, "Resign this game?", text, "Resign", lambda: sign_with(app, partial(signing.resign, stored)))
+    confirm(app, "Resign this game?", text, "Resign", lambda: sign_and_send(app, stored, Decision(resign=True)))
 
 
 def start_practice(app: "App", side: Side, terms: Terms, skill: str) -> None:
-    app.jobs.run("Setting up…", lambda _: Practice(app.profile).start(side, terms, skill), app.show_game)
+    app.jobs.run("Setting up…", lambda _: new_practice_game(app.profile, side, terms, skill), app.show_game)
 
 
 def start_invitation(

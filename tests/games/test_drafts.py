@@ -15,7 +15,7 @@ from citadel_pbem.editors.setup import TOOLS, SetupDraft, Tool
 from citadel_pbem.editors.timeline import Timeline
 from citadel_pbem.errors import Illegal
 from citadel_pbem.games import signing
-from citadel_pbem.games.practice import Practice
+from citadel_pbem.games.practice import practice_games
 from citadel_pbem.games.receiving import take_in
 from citadel_pbem.games.signing import invite
 from citadel_pbem.profile.profile import Profile
@@ -249,7 +249,7 @@ def test_no_constructor_writes_to_the_disk():
 
     before = on_disk()
     Profile("nobody")
-    Practice(invited.profile)
+    practice_games(invited.profile)
     RosterDraft(invited)
     SetupDraft(to_move.profile)
     Timeline(to_move.view, OrdersDraft(to_move))

@@ -10,7 +10,6 @@ import pytest
 from citadel_pbem import bots
 from citadel_pbem.chain.turns import now
 from citadel_pbem.editors.setup import move, remove, swap_levels
-from citadel_pbem.games.signing import resign
 from citadel_pbem.rules.terms import PRESETS
 from tests.helpers import doors
 from tests.helpers.bad_disks import unwritable
@@ -45,7 +44,7 @@ def refused_in_a_window(seen, *confirmed, **decision):
 )
 def test_nothing_is_signed_when_it_is_not_due_and_only_a_command_advises_a_command(cli, side, table, code, words):
     seat(cli, table, side)
-    in_a_window = doors.refusal_of(resign, doors.snapshot(side))
+    in_a_window = doors.refusal_of(doors.sign_as_seen, doors.snapshot(side), resign=True)
     by_command = signed(cli, side, "play", "--resign", status=1)
     refusal(code, words, in_a_window)
     refusal(code, words, by_command)

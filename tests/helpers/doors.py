@@ -18,7 +18,7 @@ from citadel_pbem.errors import Refusal
 from citadel_pbem.games import sending, signing
 from citadel_pbem.games.game import draft_file, load
 from citadel_pbem.games.mailbox import MailSession, send_turn
-from citadel_pbem.games.practice import Practice, chosen_by, practice_games
+from citadel_pbem.games.practice import chosen_by, computers_answer, practice_games, practice_profile
 from citadel_pbem.games.receiving import take_in
 from citadel_pbem.mail.account import stored_account
 from citadel_pbem.mail.envelope import Envelope
@@ -200,7 +200,7 @@ def change_settings(home, **changes):
 
 def practise_on(home):
     """The only practice game, after one more turn by each side."""
-    practice = Practice(Profile.open(home))
-    (game,) = practice_games(Profile.open(home))
-    stored = load(practice.player, game.game)
-    return practice.answer(signing.sign(stored, chosen_by("easy", stored))).game
+    profile = Profile.open(home)
+    (game,) = practice_games(profile)
+    stored = load(practice_profile(profile), game.game)
+    return computers_answer(profile, signing.sign(stored, chosen_by("easy", stored))).game

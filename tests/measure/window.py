@@ -13,7 +13,7 @@ from citadel_pbem.chain.seat import Decision
 from citadel_pbem.games import signing
 from citadel_pbem.games.game import load
 from citadel_pbem.games.listing import summaries
-from citadel_pbem.games.practice import Practice, chosen_by
+from citadel_pbem.games.practice import chosen_by, new_practice_game, practice_profile
 from citadel_pbem.profile.profile import Profile
 from citadel_pbem.rules.levels import Level
 from citadel_pbem.rules.setup import Setup
@@ -72,13 +72,13 @@ def main(scratch):
     print("The strong computer, from signing to the player's next move")
     Profile.open(scratch / "practice").change_settings(name="Kim")
     player = Player(scratch / "practice")
-    app, practice = player.app, Practice(player.app.profile)
+    app = player.app
     for side in ("good", "evil"):
-        ready = {"stored": practice.start(side, HUNT, "strong")}
+        ready = {"stored": new_practice_game(app.profile, side, HUNT, "strong")}
 
         def think(ready=ready, side=side):
-            stored = load(practice.player, ready["stored"].game.id)
-            ready["stored"] = stored if stored.due else practice.start(side, HUNT, "strong")
+            stored = load(practice_profile(app.profile), ready["stored"].game.id)
+            ready["stored"] = stored if stored.due else new_practice_game(app.profile, side, HUNT, "strong")
             ready["decision"] = chosen_by("strong", ready["stored"])
 
         def answer(ready=ready):

@@ -10,7 +10,7 @@ from cryptography.hazmat.primitives.ciphers.aead import ChaCha20Poly1305
 from cryptography.hazmat.primitives.kdf.scrypt import Scrypt
 
 from citadel_pbem.errors import Refusal
-from citadel_pbem.profile.backup import SET_SECRET_ASIDE, make_backup, restore, what_a_restore_sets_aside
+from citadel_pbem.profile.backup import make_backup, restore, what_a_restore_sets_aside
 from citadel_pbem.profile.profile import Profile
 from tests.helpers.defective_files import IN
 from tests.helpers.doors import listed, opened, seat, stored_json
@@ -106,10 +106,10 @@ def test_a_secret_is_set_aside_only_if_confirmed_and_unused():
     secret = unused.secret_to_sign()
     used = seat_profile("evil", played(IN), "evil")
     assert what_a_restore_sets_aside(unused) and not what_a_restore_sets_aside(used)
-    for profile, confirmed in ((unused, []), (used, [SET_SECRET_ASIDE])):
+    for profile, confirmed in ((unused, False), (used, True)):
         with pytest.raises(Refusal, match="already has another secret"):
             restore(profile, backup, "three plain words", confirmed)
-    restore(unused, backup, "three plain words", [SET_SECRET_ASIDE])
+    restore(unused, backup, "three plain words", set_unused_aside=True)
     (aside,) = Path("new").glob("secret-old-*")
     assert secret.raw.hex() in aside.read_text() and unused.secret().key == Profile.open("old").secret().key
 

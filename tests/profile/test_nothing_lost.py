@@ -12,7 +12,7 @@ import pytest
 from citadel_pbem import verify
 from citadel_pbem.chain.form import write_turns
 from citadel_pbem.errors import Refusal
-from citadel_pbem.games.practice import Practice, practice_games
+from citadel_pbem.games.practice import new_practice_game, practice_games
 from citadel_pbem.profile.profile import Profile
 from citadel_pbem.profile.records import File
 from tests.helpers.defective_files import FIND_HUMAN, IN, WAIT
@@ -242,7 +242,7 @@ def test_after_a_rollback_a_reply_with_a_comment_is_safe_only_once_its_email_is_
 
 def test_practice_lives_in_its_own_folder_and_can_be_lost():
     profile = Profile.open("me")
-    Practice(profile).start("good", SLOW_TERMS, "easy")
+    new_practice_game(profile, "good", SLOW_TERMS, "easy")
     assert Path("me/practice/computer/secret.json").exists() and len(practice_games(profile)) == 1
     shutil.rmtree("me/practice")
     assert practice_games(profile) == [] and profile.secret() is None
