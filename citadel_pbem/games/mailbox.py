@@ -21,11 +21,11 @@ from ..profile.records import File
 from ..profile.state import Notice, NoticeKind
 from ..rules.words import counted
 from .briefing import Receipt
-from .game import Step, StoredGame, change_state, check_not_moved_on, load, locked_and_reloaded, reloaded
+from .game import Step, StoredGame, change_state, load
 from .listing import Summary, summaries, summary_named, summary_of
 from .notices import all_notices
 from .receiving import pasted_number, take_in, tell_of_lost_email
-from .sending import change_outgoing, letter_for, mark_sent, save_copy
+from .sending import mark_sent, send_turn, try_sending
 from .signing import answer_automatically
 
 Progress = Callable[[str], None]  # Slow work calls it with a few words on how far it has got.
@@ -259,7 +259,7 @@ def _empty_outbox(profile: Profile, sender: Sender, progress: Progress, this_rou
     for count, stored in enumerate(outbox, 1):
         progress(f"Sending game {stored.game.id[:8]}…")
         with this_round.reporting_refusals(stored.game.id):
-            sent = _try_sending(stored, sender)
+            sent = try_sending(stored, sender)
             this_round.sent.append(stored.game.id)
             mark_sent(sent)
         if sender.stopped and count < len(outbox):
@@ -267,38 +267,6 @@ def _empty_outbox(profile: Profile, sender: Sender, progress: Progress, this_rou
                 f"The outbox also keeps {counted(len(outbox) - count, 'other turn')} for next time."
             )
             break
-
-
-def send_turn(seen: StoredGame, account: Account, password: str) -> str:
-    """As a reminder, if an email has gone before. Returns any note for the player."""
-    with suppress(Refusal):  # The email holds the whole game too.
-        save_copy(seen)
-    with seen.profile.locked(File.MAIL_LOCK):
-        if seen.in_outbox and not reloaded(seen).in_outbox:  # A round has sent it while this waited for the lock.
-            return ""
-        with Sender(account, password) as sender:
-            mark_sent(_try_sending(seen, sender))
-    return sender.keep_copies()
-
-
-def _try_sending(seen: StoredGame, sender: Sender) -> StoredGame:
-    """Where the try cannot be noted on the disk, nothing is sent. Or the turn would go again in every round."""
-    try:
-        with locked_and_reloaded(seen) as stored:
-            check_not_moved_on(seen, stored)
-            stored = change_state(stored, outgoing=stored.outgoing.sending(stored.address))
-    except Refusal as refusal:
-        raise Refusal(refusal.code, f"Your turn was not sent. {refusal.message}") from None
-    try:
-        if not stored.address:
-            raise Refusal("no-address", "There is no address for your opponent. Add one.")
-        sender.send(letter_for(stored)._replace(sender=sender.account.address).email(), stored.address)
-    except Refusal as refusal:
-        reason = refusal.message
-        with suppress(Refusal):
-            change_outgoing(stored, lambda outgoing: outgoing.failed(reason, stored.must_send_again))
-        raise
-    return stored
 
 
 class MailSession:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from enum import StrEnum
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import platformdirs
 
@@ -14,16 +14,20 @@ from .. import desktop
 from ..chain.keys import sha256
 from ..chain.turns import MAX_ARRIVAL
 from ..errors import Refusal
-from ..mail.account import stored_account
+from ..mail.account import Account, stored_account
 from ..mail.letter import Letter
 from ..profile.disk import make_folder, read_file
 from ..profile.profile import Profile
+from ..profile.records import File
 from ..profile.state import CatchUp, NoticeKind, Outgoing
 from ..rules.words import plain
 from .game import StoredGame, change_state, check_not_moved_on, drop_notice, locked_and_reloaded, reloaded
 from .listing import rematch_of
 from .opponents import name_at, score_sentence
 from .saving import TURN, write_outside
+
+if TYPE_CHECKING:
+    from ..mail.servers import Sender
 
 _PASTE_SOON = "before you close this program"  # On Linux the clipboard empties then.
 
@@ -221,6 +225,43 @@ def _check_opened(has_opened: bool) -> None:
         raise Refusal("nothing-opened", "No mail program or browser opened, so the turn is not sent. Try another way.")
 
 
+# By the mail account
+
+
+def send_turn(seen: StoredGame, account: Account, password: str) -> str:
+    """As a reminder, if an email has gone before. Returns any note for the player."""
+    from ..mail.servers import Sender
+
+    with suppress(Refusal):  # The email holds the whole game too.
+        save_copy(seen)
+    with seen.profile.locked(File.MAIL_LOCK):
+        if seen.in_outbox and not reloaded(seen).in_outbox:  # A round has sent it while this waited for the lock.
+            return ""
+        with Sender(account, password) as sender:
+            mark_sent(try_sending(seen, sender))
+    return sender.keep_copies()
+
+
+def try_sending(seen: StoredGame, sender: "Sender") -> StoredGame:
+    """Where the try cannot be noted on the disk, nothing is sent. Or the turn would go again in every round."""
+    try:
+        with locked_and_reloaded(seen) as stored:
+            check_not_moved_on(seen, stored)
+            stored = change_state(stored, outgoing=stored.outgoing.sending(stored.address))
+    except Refusal as refusal:
+        raise Refusal(refusal.code, f"Your turn was not sent. {refusal.message}") from None
+    try:
+        if not stored.address:
+            raise Refusal("no-address", "There is no address for your opponent. Add one.")
+        sender.send(letter_for(stored)._replace(sender=sender.account.address).email(), stored.address)
+    except Refusal as refusal:
+        reason = refusal.message
+        with suppress(Refusal):
+            _change_outgoing(stored, lambda outgoing: outgoing.failed(reason, stored.must_send_again))
+        raise
+    return stored
+
+
 # How far it has got
 
 
@@ -235,15 +276,15 @@ def mark_caught_up(seen: StoredGame) -> None:
 
 def mark_handed_over(seen: StoredGame, copied: bool = False) -> None:
     mark_caught_up(seen)
-    change_outgoing(seen, lambda outgoing: outgoing.handed_over(copied))
+    _change_outgoing(seen, lambda outgoing: outgoing.handed_over(copied))
 
 
 def mark_sent(seen: StoredGame) -> None:
     mark_caught_up(seen)
-    change_outgoing(seen, Outgoing.sent)
+    _change_outgoing(seen, Outgoing.sent)
 
 
-def change_outgoing(seen: StoredGame, change: Callable[[Outgoing], Outgoing]) -> None:
+def _change_outgoing(seen: StoredGame, change: Callable[[Outgoing], Outgoing]) -> None:
     with locked_and_reloaded(seen) as stored:
         if stored.last_own == seen.last_own:  # What became of an earlier turn no longer matters.
             change_state(stored, outgoing=change(stored.outgoing))

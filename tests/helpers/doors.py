@@ -17,7 +17,7 @@ from citadel_pbem.chain.verdict import check
 from citadel_pbem.errors import Refusal
 from citadel_pbem.games import sending, signing
 from citadel_pbem.games.game import draft_file, load
-from citadel_pbem.games.mailbox import MailSession, send_turn
+from citadel_pbem.games.mailbox import MailSession
 from citadel_pbem.games.practice import chosen_by, computers_answer, practice_games, practice_profile
 from citadel_pbem.games.receiving import take_in
 from citadel_pbem.mail.account import stored_account
@@ -177,7 +177,7 @@ def note_as_sent(home):
 
 
 def send_as_seen(seen, password):
-    send_turn(seen, stored_account(seen.profile), password)
+    sending.send_turn(seen, stored_account(seen.profile), password)
 
 
 def mail_session(home):
