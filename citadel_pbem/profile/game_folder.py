@@ -1,5 +1,6 @@
 """The files that a profile keeps for one game."""
 
+import os
 import re
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, suppress
@@ -144,10 +145,13 @@ class GameFolder:
         alike = [evidence for evidence in self.evidence(kind) if evidence.number == number]
         if any(evidence.path == path and evidence.read() == data for evidence in alike):
             return
-        # More evidence of one thing proves no more, and anyone could send it without end.
-        if sum(evidence.path != path for evidence in alike) < 4 or kind == "damaged-copy":
-            make_folder(self.evidence_path)
-            write_file(path, data)
+        make_folder(self.evidence_path)
+        write_file(path, data)
+        # More evidence of one thing proves no more, and anyone could send it without end. The first four stay too.
+        earlier = [evidence.path for evidence in alike if evidence.path != path and kind != "damaged-copy"]
+        with suppress(OSError):
+            for surplus in sorted(earlier, key=os.path.getmtime)[4:]:
+                surplus.unlink()
 
     def keep_damaged_copy(self) -> None:
         data = read_if_there(self.path / _COPY)

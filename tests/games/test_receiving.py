@@ -131,6 +131,14 @@ def test_a_waiver_holds_for_one_cheat_and_a_failed_one_loses_nothing(cli, waitin
     assert listed(cli, "evil").turns == 4
 
 
+def test_a_waiver_holds_however_many_cheats_came_before(cli, waiting):
+    for comment in "abcdef":
+        cheat = at_turn(3).forged({"orders": orders(H1="1H5")}, comment=comment)
+        assert "forfeits" in opened(cli, "evil", cheat, status=1).message
+        cli("evil", "game", "--play-on")
+        assert "waived that forfeit" in opened(cli, "evil", cheat, status=1).message
+
+
 EVENTS = {
     "cheat": lambda _: fetched("evil", CHEAT),
     "legal": lambda _: fetched("evil", LEGAL),
@@ -198,11 +206,14 @@ def test_a_strangers_game_cannot_fill_the_disk_by_its_size_or_its_forks():
     assert "large" in fetched("other", table.file()).message and size_of("other") < 1000
 
 
-def test_at_most_four_versions_of_a_turn_are_kept(cli):
+def test_only_the_first_four_versions_of_a_turn_and_the_newest_are_kept(cli):
     seat(cli, at_turn(4))
-    for comment in "abcdef":
+    for age, comment in enumerate("abcdefg"):
         opened(cli, "evil", at_turn(3).forged({"orders": WAIT}, comment=comment), status=5)
-    assert len(list(Path("evil").rglob("fork-4-*"))) == 4
+        for file in Path("evil").rglob("fork-4-*"):  # A disk's clock may not have ticked yet.
+            os.utime(file, (min(age, file.stat().st_mtime),) * 2)
+    kept = [read_turns(file.read_bytes())[-1].turn.comment or "held" for file in Path("evil").rglob("fork-4-*")]
+    assert sorted(kept) == ["a", "b", "c", "g", "held"]
 
 
 # Downloads
