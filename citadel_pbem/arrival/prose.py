@@ -12,7 +12,7 @@ import msgspec
 
 from .budget import Budget, over_budget
 
-MOST_PASTED_JSON = 2 * 2**20
+MOST_COPIED = 2 * 2**20  # bytes of JSON, or of an email's source, that are mended as a copy
 _MOST_MATCHES = 200_000  # Each clean-up costs time for every match, so text with more is left as it is.
 
 _JSON_START = re.compile(r'(?<![^\s>:`])\{[\s>|]{0,200}+["“](?:format|version|turns|game)["”]')
@@ -53,6 +53,19 @@ def email_source_in(text: bytes) -> bytes:
     return re.sub(rb"(?m)^(?:> ?)++", b"", source) if header["quoting"] else source
 
 
+def with_headers_mended(email: bytes, budget: Budget) -> bytes:
+    """A parser stops at the first line that is no header, and a copy of an email's source may have lost its indents."""
+
+    def indented(paragraph: re.Match[bytes]) -> bytes:
+        budget.spend(500)
+        if not re.search(rb"(?im)^content-t", paragraph[0]):  # It is only text, such as the top of a pasted email.
+            return paragraph[0]
+        return re.sub(rb"\n(?![ \t]|[!-9;-~]++:|--|\Z)(?:\xc2?\xa0)*+", b"\n ", paragraph[0])
+
+    budget.spend(2 * len(email))
+    return re.sub(rb"(?m)^[!-9;-~]++:.*+\n(?:[^\r\n].*+\n)*+", indented, email)
+
+
 def uuencoded_files(text: bytes, budget: Budget) -> Iterator[tuple[str, bytes]]:
     for start in re.finditer(rb"begin [0-7]{3,4} ([^\r\n]++)\r?\n?", text):
         budget.count_part()
@@ -72,9 +85,9 @@ def pasted_json_in(data: bytes, budget: Budget) -> Iterator[list[bytes]]:
     first_mention = data.find(b"citadel-pbem")
     if first_mention < 0:
         return
-    budget.spend(16 * min(len(data), MOST_PASTED_JSON))
-    offset = max(0, first_mention - MOST_PASTED_JSON // 2)
-    text = data[offset : offset + MOST_PASTED_JSON].decode(errors="replace")
+    budget.spend(16 * min(len(data), MOST_COPIED))
+    offset = max(0, first_mention - MOST_COPIED // 2)
+    text = data[offset : offset + MOST_COPIED].decode(errors="replace")
     if text.count("\n") > _MOST_MATCHES:
         return
     starts = [start.start() for start in _JSON_START.finditer(text)]
@@ -116,7 +129,7 @@ def _readings(pasted: str, unquoted: str) -> list[bytes]:
 
 def without_added_links(data: bytes) -> list[bytes]:
     """Outlook writes `<mailto:…>` after an address, and the like after a link, even inside a signed string."""
-    if len(data) > MOST_PASTED_JSON or b"<" not in data:
+    if len(data) > MOST_COPIED or b"<" not in data:
         return []
     schemes = (b"mailto:", b"mailto:|https?://|tel:")
     return [re.sub(rb' ?<(?:%b)[^<>\s"]{1,2000}+>' % scheme, b"", data) for scheme in schemes]

@@ -6,7 +6,7 @@ import zipfile
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from email.errors import InvalidBase64LengthDefect
+from email.errors import InvalidBase64LengthDefect, MissingHeaderBodySeparatorDefect
 from email.message import Message
 from email.parser import BytesFeedParser
 from email.policy import Compat32
@@ -76,6 +76,9 @@ class Search:
     def look_in(self, data: bytes, name: str = "", depth: int = 0) -> None:
         """`name` is that of a file inside another, `depth` layers down. Raises Damaged if it would cost too much."""
         self._budget.count_part(len(data) if depth else 0, depth)
+        self._look_by_kind(data, name, depth)
+
+    def _look_by_kind(self, data: bytes, name: str, depth: int) -> None:
         if _SMIME_ENVELOPE in data[:20] or data.startswith(_PROTECTED_BY_OUTLOOK):
             self.other_things.add("encrypted")
         elif data.startswith((b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"RIFF", b"II*\0", b"MM\0*")):
@@ -133,15 +136,26 @@ class Search:
         if data.startswith(b"From "):  # an mbox
             emails = re.split(rb"\nFrom [^\n]{1,200}\n(?=[!-9;-z]{1,80}:)", data, maxsplit=MOST_PARTS)
         for email in emails:
-            message = parse_email(email, self._budget, depth)
+            message = self._parsed(email, depth)
             self.message_id = self.message_id or str(message.get("message-id", "")).strip()
             for part in message.walk():
                 if part.get_content_subtype() in ("encrypted", "pkcs7-mime", "x-pkcs7-mime"):
                     self.other_things.add("encrypted")
                 if not part.is_multipart():
-                    self.look_in(content_of(part), part.get_filename(""), depth + 1)
+                    content = content_of(part)
+                    self._budget.spend(len(content))
+                    self._look_by_kind(content, part.get_filename(""), depth + 1)
         if len(self.finds) == finds_before and len(data) <= MAX_BYTES:
             self._look_in_prose(data)  # Its parts may not be as its headers say.
+
+    def _parsed(self, email: bytes, depth: int) -> Message:
+        self._budget.count_part(depth=depth)  # Parsing counts the parts inside it.
+        email = re.sub(rb"(?i)\A>?From [^\n]*+\n", b"", email)  # `email` knows an mbox's line only as "From ".
+        message = parse_email(email, self._budget, depth)
+        defects = {type(defect) for part in message.walk() for defect in part.defects}
+        if MissingHeaderBodySeparatorDefect in defects and len(email) <= prose.MOST_COPIED:
+            return parse_email(prose.with_headers_mended(email, self._budget), self._budget, depth)
+        return message
 
     def _look_in_json(self, text: bytes, name: str, attached: bool) -> None:
         may_be_signed = b'"signature"' in text or _ESCAPED_LETTER in text
@@ -160,7 +174,7 @@ class Search:
         numbered = re.search(r"turn-([0-9]{1,4})\b", name)
         number = int(numbered[1]) if numbered else 0
         sent_as_text = not attached or not text.isascii()  # The program writes pure ASCII.
-        if len(text) > prose.MOST_PASTED_JSON or prose.compact_json(text):
+        if len(text) > prose.MOST_COPIED or prose.compact_json(text):
             self._add([text, *prose.without_added_links(text)], number, attached, sent_as_text)
             return
         # It may be a paste with words after it, or the top of a thread.

@@ -104,6 +104,7 @@ def in_chat(text, header, most=2000, whole_lines=False):
 UUENCODED = uuencoded(FILE)
 ONE_LINE = json.dumps(json.loads(FILE))
 SENT = LETTER.email().as_bytes()
+FOLDED = encoded_part("base64", base64.encodebytes(FILE), "application/json;\n\tname=turn.json")
 
 FORMS = {
     "clean": FILE,
@@ -124,6 +125,13 @@ FORMS = {
     "email in utf-16": SENT.decode().encode("utf-16"),
     "mbox": b"From evil@example.org Fri Dec 25 09:30:00 2026\n" + SENT,
     "mbox of two": b"From - Fri Dec 25\n" + OLDER.email().as_bytes() + b"\nFrom - Sat Dec 26\n" + SENT,
+    "mbox of 130": b"From - Fri Dec 25\n".join([b"", *[SENT + b"\n"] * 130]),
+    "email with an mbox's escaped line": b">From - Fri Dec 25\n" + SENT,
+    "that, forwarded": encoded_part("7bit", b">From - Fri Dec 25\n" + SENT, "message/rfc822"),
+    "paste after words like an mbox's": f"from Kim\nSubject: Turn\n\n{PASTE}".encode(),
+    "source copied without its indents": re.sub(rb"(?m)^[ \t]+", b"", FOLDED),
+    "source copied with no-break spaces": re.sub(rb"(?m)^[ \t]", "\xa0".encode(), FOLDED),
+    "subject broken over two lines": mail(UNESCAPED, cte="quoted-printable").replace(b"Re: a", b"Re:\na"),
     "base64": encoded_part("BASE64", base64.encodebytes(FILE)),
     "quoted-printable": encoded_part("quoted-printable", quopri.encodestring(UNESCAPED.encode())),
     "7bit": encoded_part("7bit", FILE, "text/plain"),
@@ -132,6 +140,7 @@ FORMS = {
     "uuencode": encoded_part("x-uuencode", UUENCODED),
     "forwarded as an attachment": mail("Look", LETTER.email()),
     "forwarded in base64": encoded_part("base64", base64.encodebytes(SENT), "message/rfc822"),
+    "forwarded in quoted-printable": encoded_part("quoted-printable", quopri.encodestring(SENT), "message/rfc822"),
     "attachment with a broken name": encoded_part("7bit", FILE, "text/plain; name*=a; name*0=b"),
     "forwarded as a file": mail("Look", SENT, filename="Citadel.eml"),
     "forwarded inline": mail("---------- Forwarded message ---------\nFrom: Evil\n\nHi", FILE),

@@ -118,6 +118,8 @@ INPUTS = {
     "email of short lines": lambda: HEAD + b"\na\n" * 700_000,
     "email of short lines, nested": lambda: HEAD + nested(b"\na\n" * 150_000, multipart, 22),
     "email of short headers": lambda: HEAD + b"a:b\n" * 1_400_000,
+    "email of broken headers": lambda: HEAD + b"x\n\n" + b"Content-Type:a\nb\n\n" * 110_000,
+    "mbox of broken headers": lambda: filled(b"", b"From a\nFrom: b\n" + (b"a" * 60 + b":\nb\n\n") * 30_000, mib=35),
     "email of long parameters": lambda: encoded_part("7bit", (b"\n--=_x\nContent-Type: a/b" + b';"' * 9000) * 490),
     "email of one line": lambda: filled(HEAD + b"\n\xff", b"a", mib=35),
     "emails in emails": lambda: nested(
