@@ -76,7 +76,7 @@ class _Parser(ArgumentParser):
 
 
 def parse(words: list[str]) -> Namespace:
-    """The command is the first word that is not a flag, or the value of --home. With none the window opens."""
+    """The command is the first word that is neither a flag nor the value of --home. With none the window opens."""
     operands = [at for at, word in enumerate(words) if not word.startswith("-") and words[:at][-1:] != ["--home"]]
     word = words[operands[0]] if operands else ""
     subparsers = _Parser(prog="citadel-pbem").add_subparsers(prog="citadel-pbem")
