@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..chain.form import decode_file, write_turns
@@ -11,7 +10,7 @@ from ..chain.game import Game
 from ..chain.joining import CopyOf, Links, no_copies
 from ..chain.keys import turn_hash
 from ..chain.turns import MAX_ARRIVAL, MAX_BYTES, ShortTurn, SignedTurn, TurnFile
-from ..chain.verdict import Verdict, check
+from ..chain.verdict import Verdict, check, damaged
 from ..errors import Damaged, Newer, Unjoined
 from .budget import over_budget
 
@@ -63,7 +62,7 @@ def _judge_finds(search: Search, copy_of: CopyOf) -> Arrival:
     if any(find.may_be_short for find in finds):
         verdicts = _Thread(finds, copy_of).verdicts()
     else:
-        verdicts = [_best_verdict(_newest_whole_files(finds))]
+        verdicts = [_best_verdict(_newest_whole_files(finds), check)]
     if any(find.attached for find in finds):  # No words around a file outweigh it.
         return Arrival(verdicts, search.message_id)
 
@@ -92,12 +91,12 @@ def _newest_whole_files(finds: list[Find]) -> list[Find]:
     return [find for find in finds if find.number == highest]
 
 
-def _best_verdict(finds: list[Find]) -> Verdict:
+def _best_verdict(finds: list[Find], verdict_on: Callable[[bytes], Verdict]) -> Verdict:
     """Judges the readings of one turn until one is valid, or the work is too much."""
     find_by_reading = {reading: find for find in finds for reading in find.readings}
     verdicts = []
     for reading, find in list(find_by_reading.items())[:8]:
-        verdict = _as_verdict(reading) if isinstance(reading, Damaged) else _with_advice(check(reading), find)
+        verdict = _as_verdict(reading) if isinstance(reading, Damaged) else _with_advice(verdict_on(reading), find)
         verdicts.append(verdict)
         if verdict.kind == "valid" or sum(len(tried.data) for tried in verdicts) > MAX_BYTES // 2:
             break
@@ -123,9 +122,16 @@ class _Thread:
         if sum(map(len, readings)) > MAX_BYTES:
             raise over_budget()
         self._candidates = []
+        self._faults = {}  # Decoding a large one a second time would take seconds.
         for data, find in readings.items():
-            with suppress(Damaged, Newer):
-                self._candidates.append(_candidate(find, data, decode_file(data)))
+            try:
+                file = decode_file(data)
+            except Damaged as damage:
+                self._faults[data] = damaged(damage)._replace(data=data)
+            except Newer as newer:
+                self._faults[data] = Verdict("newer", newer.message, Game(), newer.code)
+            else:
+                self._candidates.append(_candidate(find, data, file))
         readable = {candidate.data for candidate in self._candidates}
         self._unreadable = [find for find in finds if readable.isdisjoint(find.readings)]
         self._links = Links((signed for candidate in self._candidates for signed in candidate.turns), copy_of)
@@ -144,7 +150,7 @@ class _Thread:
         unreadable = max((find.number for find in self._unreadable), default=0)
         if not newest or unreadable > newest[0].number:
             finds = [find for find in self._unreadable if find.number == unreadable]
-            return [_best_verdict(finds)]
+            return [_best_verdict(finds, lambda data: self._faults[data])]
         verdicts = self._judge_each(newest)
         if any(verdict.kind == "damaged" for verdict in verdicts):
             return verdicts
