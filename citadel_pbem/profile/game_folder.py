@@ -147,8 +147,10 @@ class GameFolder:
             return
         make_folder(self.evidence_path)
         write_file(path, data)
+        if kind == "damaged-copy":
+            return
         # More evidence of one thing proves no more, and anyone could send it without end. The first four stay too.
-        earlier = [evidence.path for evidence in alike if evidence.path != path and kind != "damaged-copy"]
+        earlier = [evidence.path for evidence in alike if evidence.path != path]
         with suppress(OSError):
             for surplus in sorted(earlier, key=os.path.getmtime)[4:]:
                 surplus.unlink()

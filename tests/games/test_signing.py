@@ -44,7 +44,7 @@ def refused_in_a_window(seen, *confirmed, **decision):
 )
 def test_nothing_is_signed_when_it_is_not_due_and_only_a_command_advises_a_command(cli, side, table, code, words):
     seat(cli, table, side)
-    in_a_window = doors.refusal_of(doors.sign_as_seen, doors.snapshot(side), resign=True)
+    in_a_window = refused_in_a_window(doors.snapshot(side), resign=True)
     by_command = signed(cli, side, "play", "--resign", status=1)
     refusal(code, words, in_a_window)
     refusal(code, words, by_command)
